@@ -1,0 +1,57 @@
+use super::outline::{signed_area, smooth_runs};
+use super::{Mesh, Zone};
+use crate::math::{DVec2, DVec3, sin_cos};
+
+/// A profile of (radius, height) points, turned about Y.
+#[derive(Clone, Debug)]
+pub(crate) struct Lathe {
+    profile: Vec<DVec2>,
+    sides: u32,
+}
+
+impl Lathe {
+    pub fn new(mut profile: Vec<DVec2>, sides: Option<u32>) -> Self {
+        let ends = [profile[profile.len() - 1], profile[0]].map(|end| DVec2::new(0.0, end.y));
+        if signed_area(&[&profile[..], &ends].concat()) < 0.0 {
+            profile.reverse();
+        }
+        let radius = profile.iter().map(|point| point.x).fold(0.0, f64::max);
+        // Facets of about 0.3 m, in fours so that the shape reaches its full radius on each axis.
+        let sides = sides.unwrap_or(4 * (radius * 5.5).ceil().clamp(4.0, 32.0) as u32);
+        Self { profile, sides }
+    }
+
+    pub fn cylinder(radius: f64, height: f64, sides: Option<u32>) -> Self {
+        let profile = [(0.0, -0.5), (radius, -0.5), (radius, 0.5), (0.0, 0.5)];
+        Self::new(profile.map(|(x, y)| DVec2::new(x, y * height)).to_vec(), sides)
+    }
+
+    pub fn triangle_count(&self) -> u64 {
+        let off_axis = |pair: &[DVec2]| pair.iter().filter(|point| point.x > 0.0).count() as u64;
+        self.profile.windows(2).map(off_axis).sum::<u64>() * u64::from(self.sides)
+    }
+
+    pub fn mesh(&self) -> Mesh {
+        let mut mesh = Mesh::default();
+        mesh.curved = true;
+        // Few sides are meant to be seen, so each then has its own vertices.
+        let sides_in_strip = if self.sides < 12 { 1 } else { self.sides };
+        for run in smooth_runs(&self.profile) {
+            let zone = if run[0].x > run[run.len() - 1].x || run.len() > 2 { Zone::Floor } else { Zone::Side };
+            for first_side in (0..self.sides).step_by(sides_in_strip as usize) {
+                let (first, count) = (mesh.positions.len() as u32, run.len() as u32);
+                let columns = if sides_in_strip == 1 { 2 } else { self.sides };
+                for side in first_side..first_side + columns {
+                    let (sin, cos) = sin_cos(360.0 * f64::from(side % self.sides) / f64::from(self.sides));
+                    run.iter()
+                        .for_each(|point| _ = mesh.vertex(DVec3::new(point.x * sin, point.y, point.x * cos), zone));
+                }
+                for side in 0..sides_in_strip {
+                    let (here, next) = (first + side * count, first + (side + 1) % columns * count);
+                    (0..count - 1).for_each(|k| mesh.quad([here + k, next + k, next + k + 1, here + k + 1]));
+                }
+            }
+        }
+        mesh
+    }
+}

@@ -1,0 +1,197 @@
+//! A road along a path of straights, turns and loops.
+
+use crate::math::{DMat3, DQuat, DVec3, euler, sin_cos, smoothstep};
+
+mod skin;
+
+/// Degrees of turn from one station to the next.
+const STEP: f64 = 2.0;
+
+/// The road's cross-section. Angles are in degrees.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Section {
+    pub width: f64,
+    pub slope: f64,
+    pub bank: f64,
+    pub curl: f64,
+    /// Heights, left and right.
+    pub rails: [f64; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Bend {
+    Straight { length: f64 },
+    Turn { degrees: f64, radius: f64 },
+    Loop { degrees: f64, radius: f64 },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TrackPiece {
+    pub bend: Bend,
+    pub shift: f64,
+    pub gap: bool,
+    pub mark: Option<String>,
+    /// The section that is reached at the piece's end.
+    pub end: Section,
+}
+
+/// A track as it is written, which can be counted before it is built.
+#[derive(Clone, Debug)]
+pub(crate) struct TrackPlan {
+    pub start: Section,
+    pub thickness: f64,
+    pub pieces: Vec<TrackPiece>,
+}
+
+/// A place on the centre line.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Station {
+    pub distance: f64,
+    pub position: DVec3,
+    /// How the path is turned, before slope and bank.
+    pub level: DMat3,
+    section: Section,
+    /// How many strips the floor has across here.
+    columns: u32,
+    /// Whether there is a floor between the last station and this one.
+    floored: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Track {
+    stations: Vec<Station>,
+    thickness: f64,
+    pub marks: Vec<(String, f64)>,
+}
+
+impl Section {
+    fn towards(self, end: Self, share: f64) -> Self {
+        let mix = |from: f64, to: f64, share: f64| from + (to - from) * share;
+        let eased = |from, to| mix(from, to, smoothstep(share));
+        Self {
+            width: eased(self.width, end.width),
+            // An even change of slope is an arc, which presses on the ball evenly.
+            slope: mix(self.slope, end.slope, share),
+            bank: eased(self.bank, end.bank),
+            curl: eased(self.curl, end.curl),
+            rails: [0, 1].map(|side| eased(self.rails[side], end.rails[side])),
+        }
+    }
+}
+
+impl TrackPiece {
+    /// Degrees turned about X and Y, and the length of the arc.
+    fn arc(&self) -> (DVec3, f64) {
+        match self.bend {
+            Bend::Straight { length } => (DVec3::ZERO, length),
+            Bend::Turn { degrees, radius } => (DVec3::Y * degrees, degrees.abs().to_radians() * radius),
+            Bend::Loop { degrees, radius } => (DVec3::X * degrees, degrees.abs().to_radians() * radius),
+        }
+    }
+
+    /// How many steps the piece takes along, and how many strips across.
+    fn division(&self, start: Section) -> (u32, u32) {
+        let ((turned, length), end) = (self.arc(), self.end);
+        let (rolled, pitched) = ((end.bank - start.bank).abs(), (end.slope - start.slope).abs());
+        let curled = (end.curl - start.curl).abs() / 2.0;
+        let reshaped = self.shift != 0.0 || Section { slope: end.slope, ..start } != end;
+        let for_shape = if reshaped { (length * 2.0).clamp(8.0, 48.0) } else { 1.0 };
+        let steps = ((turned.length() + pitched).max(1.5 * (rolled + curled)) / STEP).max(for_shape).ceil();
+
+        // A twisted floor is creased along the diagonal of each strip, by its twist over the strip's width.
+        let steepest = sin_cos(start.slope.abs().max(end.slope.abs())).0;
+        let twist = (1.5 * (rolled + curled) + turned.y.abs() * steepest) / length;
+        let width = start.width.max(end.width);
+        let for_twist = (width * twist / 1.5).min(width * 4.0).min(48.0);
+        (steps as u32, for_twist.max(start.curl.abs().max(end.curl.abs()) / 5.0).ceil().max(1.0) as u32)
+    }
+}
+
+impl TrackPlan {
+    fn divided(&self) -> impl Iterator<Item = (&TrackPiece, Section, u32, u32)> {
+        let starts = [self.start].into_iter().chain(self.pieces.iter().map(|piece| piece.end));
+        self.pieces.iter().zip(starts).map(|(piece, start)| {
+            let (steps, columns) = piece.division(start);
+            (piece, start, steps, columns)
+        })
+    }
+
+    /// Near enough to refuse a track that is far too large, before it is built.
+    pub fn triangle_estimate(&self) -> u64 {
+        self.divided().map(|(_, _, steps, columns)| 2 * u64::from(steps) * u64::from(columns + 3)).sum()
+    }
+
+    pub fn lay(&self) -> Track {
+        let section = self.start;
+        let mut last = Station {
+            distance: 0.0,
+            position: DVec3::ZERO,
+            level: DMat3::IDENTITY,
+            section,
+            columns: 1,
+            floored: false,
+        };
+        let (mut stations, mut marks) = (vec![last], Vec::new());
+        for (piece, start, steps, columns) in self.divided() {
+            let ((turned, length), first_level, count) = (piece.arc(), last.level, f64::from(steps));
+            let joint = stations.len() - 1;
+            stations[joint].columns = last.columns.max(columns);
+            let half_step = turned.length() / count / 2.0;
+            let chord_share = if half_step > 0.0 { sin_cos(half_step).0 / half_step.to_radians() } else { 1.0 };
+            for step in 1..=steps {
+                let [before, middle, share] = [1.0, 0.5, 0.0].map(|back| (f64::from(step) - back) / count);
+                let slope = start.towards(piece.end, middle).slope;
+                // A turn keeps its radius in plan, however steep it is.
+                let stretch = if turned.y == 0.0 { 1.0 } else { 1.0 / sin_cos(slope).1.max(0.2) };
+                let run = length / count * stretch;
+                let heading = first_level * euler(turned * middle);
+                let aside = heading.x_axis * piece.shift * (smoothstep(share) - smoothstep(before));
+                last = Station {
+                    distance: last.distance + run,
+                    position: last.position - (heading * euler(DVec3::X * slope)).z_axis * run * chord_share + aside,
+                    level: first_level * euler(turned * share),
+                    section: if step == steps { piece.end } else { start.towards(piece.end, share) },
+                    columns,
+                    floored: !piece.gap,
+                };
+                stations.push(last);
+            }
+            marks.extend(piece.mark.clone().map(|mark| (mark, last.distance)));
+        }
+        Track { stations, thickness: self.thickness, marks }
+    }
+}
+
+impl Station {
+    /// How the floor is turned, with its slope and bank.
+    pub fn frame(&self) -> DMat3 {
+        self.level * euler(DVec3::new(self.section.slope, 0.0, self.section.bank))
+    }
+}
+
+impl Track {
+    pub fn length(&self) -> f64 {
+        self.stations[self.stations.len() - 1].distance
+    }
+
+    /// The place this many metres along, which must be on the track.
+    pub fn at(&self, distance: f64) -> Station {
+        let next =
+            self.stations.partition_point(|station| station.distance < distance).clamp(1, self.stations.len() - 1);
+        let (a, b) = (self.stations[next - 1], self.stations[next]);
+        let share = (distance - a.distance) / (b.distance - a.distance);
+        if share > 1.0 - 1e-9 {
+            return b;
+        }
+        let mix = |from: f64, to: f64| from + (to - from) * share;
+        let (slope, bank) = (mix(a.section.slope, b.section.slope), mix(a.section.bank, b.section.bank));
+        let turned = || DMat3::from_quat(DQuat::from_mat3(&a.level).lerp(DQuat::from_mat3(&b.level), share));
+        Station {
+            distance,
+            position: a.position.lerp(b.position, share),
+            level: if a.level == b.level { a.level } else { turned() },
+            section: Section { slope, bank, ..a.section },
+            ..a
+        }
+    }
+}

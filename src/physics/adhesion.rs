@@ -1,0 +1,43 @@
+//! Keeping the ball on adhesive surfaces.
+
+use super::BALL_RADIUS;
+use super::contact::Contact;
+use super::step::Step;
+use super::tolerances::SKIN;
+use crate::math::DVec3;
+
+impl Step<'_> {
+    /// Cancels the part of `velocity` that would leave an adhesive contact, unless it rolls on along another.
+    pub(super) fn cling(&mut self, velocity: DVec3) -> DVec3 {
+        let leaving = |contact: &Contact| contact.normal.dot(velocity - contact.velocity);
+        let adhesive = self.work.contacts.iter().filter(|contact| self.space.service.surface(contact.body).adhesive);
+        let Some(&held) = adhesive.min_by(|a, b| leaving(a).total_cmp(&leaving(b))) else { return velocity };
+        self.work.clinging = !self.work.launched;
+        if self.work.launched || self.work.contacts.iter().any(|contact| leaving(contact) < 1e-9) {
+            return velocity;
+        }
+        let along = velocity - held.normal * leaving(&held);
+        along + self.constrain(along).0.change
+    }
+
+    /// Brings a ball that has rolled over a convex bend back to the surface, at the same speed.
+    pub(super) fn snap_back(&mut self, travelled: f64) {
+        let (service, centre) = (self.space.service, self.ball.position);
+        let Some((body, point)) = self.space.nearest(centre, BALL_RADIUS + travelled + 0.01, |_| true) else { return };
+        if !service.surface(body).adhesive {
+            return;
+        }
+        let normal = (centre - point).normalize_or_zero();
+        if centre.distance(point) > BALL_RADIUS + SKIN / 2.0 {
+            self.travel(point + normal * BALL_RADIUS, 1.0, 1.0);
+        }
+        let carried = self.space.velocity_at(service.bodies[body].owner, point, 1.0);
+        let relative = self.ball.velocity - carried;
+        if relative.dot(normal) > 0.0 {
+            let along = relative.reject_from_normalized(normal);
+            // What leaves steeply is not a bend in the path: the surface has stopped under the ball.
+            let speed = if along.length() > 0.5 * relative.length() { relative.length() } else { along.length() };
+            self.ball.velocity = carried + along.normalize_or_zero() * speed;
+        }
+    }
+}

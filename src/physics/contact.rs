@@ -1,0 +1,174 @@
+//! Finding what the ball touches, and pushing it out of what it overlaps.
+
+use super::mover::Mover;
+use super::planes::{Plane, solve};
+use super::step::Step;
+use super::tolerances::{FLUSH, LONGEST_PUSH, ROUNDING, SANE_RATIO, SKIN};
+use super::{BALL_RADIUS, Form};
+use crate::geometry::Triangle;
+use crate::math::{Bounds, DVec3};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Contact {
+    pub body: usize,
+    /// Which of the body's triangles.
+    pub index: usize,
+    pub point: DVec3,
+    /// From the surface to the centre.
+    pub normal: DVec3,
+    /// Negative when the ball overlaps.
+    pub gap: f64,
+    /// How the body moves here. A belt is not in it.
+    pub velocity: DVec3,
+    pub on_face: bool,
+    pub moves: bool,
+}
+
+impl Contact {
+    #[inline]
+    fn with(triangle: &Triangle, centre: DVec3, body: usize, index: usize) -> (f64, Option<Self>) {
+        let (point, on_face) = triangle.closest(centre);
+        let distance = point.distance(centre);
+        let gap = distance - BALL_RADIUS;
+        let contact = (gap <= SKIN).then(|| {
+            let normal = match on_face || distance < ROUNDING {
+                true => triangle.normal * triangle.normal.dot(centre - point).signum(),
+                false => (centre - point) / distance,
+            };
+            Self { body, index, point, normal, gap, velocity: DVec3::ZERO, on_face, moves: false }
+        });
+        (gap, contact)
+    }
+
+    /// Whether a point is no higher than the contact's plane, to within a seam.
+    #[inline]
+    pub fn covers(&self, point: DVec3) -> bool {
+        (point - self.point).dot(self.normal) <= FLUSH
+    }
+
+    /// Faces in the file's order, and then edges from the nearest. So no tree or cache can change a result.
+    #[inline]
+    fn rank(&self) -> (f64, usize, usize) {
+        (if self.on_face { f64::NEG_INFINITY } else { self.gap }, self.body, self.index)
+    }
+}
+
+impl Step<'_> {
+    /// Finds the contacts at `share` of the tick and moves the ball clear. Gives the overlap that it could not undo.
+    pub(super) fn settle(&mut self, share: f64) -> f64 {
+        for _ in 0..8 {
+            self.find_contacts(share);
+            let contacts = &self.work.contacts;
+            let depth = contacts.iter().fold(0.0, |depth: f64, contact| depth.max(-contact.gap));
+            if depth < ROUNDING {
+                return 0.0;
+            }
+            let push = |heeded: &dyn Fn(&Contact) -> bool| {
+                let need = |contact: &Contact| if heeded(contact) { -contact.gap } else { f64::NEG_INFINITY };
+                let solution =
+                    solve(contacts.len(), |k| Plane { normal: contacts[k].normal, need: need(&contacts[k]) });
+                solution.map(|solution| solution.change).filter(|push| push.length() <= SANE_RATIO * depth)
+            };
+            // In a squeeze it is what moves that sinks into the ball, and not the ball into the floor.
+            let (push, is_clear) = match push(&|_| true) {
+                Some(push) => (push, true),
+                None => (push(&|contact| !contact.moves).unwrap_or_default(), false),
+            };
+            let push = push.clamp_length_max(LONGEST_PUSH);
+            self.travel(self.ball.position + push, share, share);
+            if !is_clear {
+                return depth;
+            }
+            if push.length_squared() < SKIN * SKIN {
+                break;
+            }
+        }
+        0.0
+    }
+
+    pub(super) fn find_contacts(&mut self, share: f64) {
+        let (service, centre) = (self.space.service, self.ball.position);
+        let region = Bounds::around(centre, BALL_RADIUS + SKIN);
+        let work = &mut *self.work;
+        work.nearby.cover(service, region, centre, self.ball.velocity);
+        work.contacts.clear();
+        let odometer = work.nearby.odometer;
+        for sleeper in work.nearby.sleepers.iter_mut().filter(|sleeper| sleeper.wakes_at <= odometer + 2.0 * SKIN) {
+            let fixed = &service.fixed[sleeper.item];
+            let (gap, contact) = Contact::with(&fixed.triangle, centre, fixed.body as usize, fixed.index as usize);
+            sleeper.wakes_at = odometer + gap;
+            work.contacts.extend(contact);
+        }
+        for item in 0..self.work.nearby.free.len() {
+            if let Some(mover) = self.mover(item, region, share) {
+                self.touch_mover(&mover, region);
+            }
+        }
+        let contacts = &mut self.work.contacts;
+        if contacts.len() > 1 {
+            contacts.sort_unstable_by(|a, b| a.rank().partial_cmp(&b.rank()).unwrap_or(std::cmp::Ordering::Equal));
+            drop_seams(contacts);
+        }
+    }
+
+    fn touch_mover(&mut self, mover: &Mover, region: Bounds) {
+        let (body, centre) = (&self.space.service.bodies[mover.body], self.ball.position);
+        let mut keep = |contact: Contact| {
+            let velocity = mover.velocity_at(contact.point);
+            self.work.contacts.push(Contact { velocity, moves: mover.moves, ..contact });
+        };
+        if let Form::Mesh(mesh) = &body.form {
+            mover.triangles(mesh, region, |index, triangle| {
+                Contact::with(triangle, centre, mover.body, index).1.into_iter().for_each(&mut keep);
+            });
+            return;
+        }
+        let (offset, radius) = (centre - mover.now.translation, body.form.radius_in(&mover.now));
+        let (gap, normal) = (offset.length() - radius - BALL_RADIUS, offset.normalize_or(DVec3::Y));
+        if gap <= SKIN {
+            let point = mover.now.translation + normal * radius;
+            keep(Contact {
+                body: mover.body,
+                index: 0,
+                point,
+                normal,
+                gap,
+                velocity: DVec3::ZERO,
+                on_face: true,
+                moves: false,
+            });
+        }
+    }
+
+    /// Takes the ball out of a solid that has just jumped over its centre, by the nearest side.
+    pub(super) fn escape_solids(&mut self) {
+        for item in 0..self.work.nearby.free.len() {
+            let centre = self.ball.position;
+            let Some(mover) = self.mover(item, Bounds::around(centre, 0.0), 0.0) else { continue };
+            let body = &self.space.service.bodies[mover.body];
+            let Form::Mesh(mesh) = &body.form else { continue };
+            let local = mover.inverse.transform_point3(centre);
+            if mesh.bounds().holds(Bounds::around(local, 0.0))
+                && self.space.scene.jumped(body.owner, self.space.timeline)
+                && mesh.is_closed()
+                && mesh.contains(local)
+                && let Some(side) = mesh.nearest_in(&mover.now, mesh.bounds(), centre)
+            {
+                self.ball.position = side + (side - centre).normalize_or(-self.forces.down) * BALL_RADIUS;
+            }
+        }
+    }
+}
+
+/// Drops each edge that lies in the plane of a contact before it, whichever objects they belong to.
+fn drop_seams(contacts: &mut Vec<Contact>) {
+    let mut kept = 1;
+    for index in 1..contacts.len() {
+        let contact = contacts[index];
+        if contact.on_face || !contacts[..kept].iter().any(|other| other.covers(contact.point)) {
+            contacts[kept] = contact;
+            kept += 1;
+        }
+    }
+    contacts.truncate(kept);
+}

@@ -1,0 +1,66 @@
+//! Hard bodies that are not in the fixed tree, placed for one moment of a tick.
+
+use super::step::Step;
+use crate::geometry::{Mesh, Triangle};
+use crate::math::{Bounds, DAffine3, DVec3};
+use crate::scene::TICK;
+
+impl Step<'_> {
+    /// A nearby hard body that is not in the fixed tree, as it stands at `share`, if it can be in `region`.
+    #[inline]
+    pub(super) fn mover(&mut self, item: usize, region: Bounds, share: f64) -> Option<Mover> {
+        let free = &self.work.nearby.free[item];
+        let body = free.body;
+        (free.hard && free.reach.meets(region) && self.space.is_shown(body)).then(|| self.place_mover(body, share))
+    }
+
+    fn place_mover(&mut self, body: usize, share: f64) -> Mover {
+        let [first, last] = self.work.part;
+        let (start, end) = (self.space.hard_place(body, first), self.space.hard_place(body, last));
+        let mix = |from: f64, to: f64| DAffine3 {
+            matrix3: start.matrix3 * from + end.matrix3 * to,
+            translation: start.translation * from + end.translation * to,
+        };
+        let moves = self.space.scene.moves(self.space.service.bodies[body].owner);
+        let is_still = start == end;
+        let along = (share - first) / (last - first);
+        let now = if is_still || share == first { start } else { mix(1.0 - along, along) };
+        self.work.met_mover |= !is_still;
+        let per_second = 1.0 / ((last - first) * TICK);
+        let motion = (!is_still).then(|| (end, mix(-per_second, per_second)));
+        Mover { body, now, inverse: now.inverse(), motion, moves }
+    }
+}
+
+/// A free hard body during the rest of one part of a tick.
+pub(super) struct Mover {
+    pub body: usize,
+    pub now: DAffine3,
+    pub inverse: DAffine3,
+    /// Where it ends the part, and the map from its own points to their velocities.
+    motion: Option<(DAffine3, DAffine3)>,
+    pub moves: bool,
+}
+
+impl Mover {
+    pub fn velocity_at(&self, point: DVec3) -> DVec3 {
+        self.motion.map_or(DVec3::ZERO, |(_, rate)| rate.transform_point3(self.inverse.transform_point3(point)))
+    }
+
+    /// Where a point at the end of the part is relative to the body, if the body stayed as it is now.
+    pub fn as_seen_now(&self, point: DVec3) -> DVec3 {
+        self.motion.map_or(point, |(end, _)| self.now.transform_point3(end.inverse().transform_point3(point)))
+    }
+
+    /// Visits, in world space, at least the triangles that meet `region`.
+    #[inline]
+    pub fn triangles(&self, mesh: &Mesh, region: Bounds, mut visit: impl FnMut(usize, &Triangle)) {
+        let local = region.transformed(&self.inverse);
+        mesh.tree().within(local, |index| {
+            let [a, b, c] = mesh.corners(index);
+            if local.meets(Bounds { min: a.min(b).min(c), max: a.max(b).max(c) }) {
+                visit(index, &Triangle::new([a, b, c].map(|corner| self.now.transform_point3(corner))));
+            }
+        });
+    }
+}

@@ -1,0 +1,160 @@
+//! Questions about where bodies are, which change nothing.
+
+use super::{BALL_RADIUS, Form, Service};
+use crate::geometry::{Triangle, line_through_sphere};
+use crate::math::{Bounds, DAffine3, DVec3};
+use crate::scene::{Frame, Poses, Scene, Timeline};
+
+/// The bodies as they stand during one tick.
+pub(crate) struct Space<'a> {
+    pub service: &'a Service,
+    pub scene: &'a Scene,
+    pub timeline: &'a Timeline,
+    pub poses: &'a mut Poses,
+    /// How far yielding bodies are lowered.
+    pub sunk: DVec3,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RayHit {
+    pub body: usize,
+    /// The share of the line.
+    pub along: f64,
+    /// Faces the line's start.
+    pub normal: DVec3,
+}
+
+impl Space<'_> {
+    #[inline]
+    pub fn frame(&mut self, object: usize, share: f64) -> Frame {
+        self.poses.frame(self.scene, self.timeline, object, share)
+    }
+
+    /// The velocity over the tick of the point of an object that is at `point` at `share`.
+    pub fn velocity_at(&mut self, object: usize, point: DVec3, share: f64) -> DVec3 {
+        if !self.scene.moves(object) {
+            return DVec3::ZERO;
+        }
+        let local = self.frame(object, share).place.inverse().transform_point3(point);
+        let [start, end] = [0.0, 1.0].map(|share| self.frame(object, share).place.transform_point3(local));
+        (end - start) / crate::scene::TICK
+    }
+
+    #[inline]
+    pub(super) fn is_shown(&self, body: usize) -> bool {
+        self.scene.is_shown(self.service.bodies[body].owner, self.timeline)
+    }
+
+    pub(super) fn hard_place(&mut self, body: usize, share: f64) -> DAffine3 {
+        let mut place = self.frame(self.service.bodies[body].owner, share).place;
+        if self.service.surface(body).yielding {
+            place.translation += self.sunk;
+        }
+        place
+    }
+
+    /// The first hard body that is `wanted` on the line from `from` to `from + line`.
+    pub fn cast_ray(&mut self, share: f64, from: DVec3, line: DVec3, wanted: impl Fn(usize) -> bool) -> Option<RayHit> {
+        let service = self.service;
+        let mut best: Option<(RayHit, usize)> = None;
+        let mut offer = |body: usize, index: usize, along: f64, normal: DVec3| {
+            if best.is_none_or(|(hit, old)| (along, body, index) < (hit.along, hit.body, old)) && wanted(body) {
+                best = Some((RayHit { body, along, normal: -normal * normal.dot(line).signum() }, index));
+            }
+        };
+        service.fixed_tree.along(from, line, |item| {
+            let fixed = &service.fixed[item];
+            if let Some((along, _)) = fixed.triangle.crossing(from, line) {
+                offer(fixed.body as usize, fixed.index as usize, along, fixed.triangle.normal);
+            }
+        });
+        let region = Bounds::of([from, from + line]);
+        service.free_tree.along(from, line, |item| {
+            let free = service.free[item];
+            if !free.hard || !free.reach.meets(region) || !self.is_shown(free.body) {
+                return;
+            }
+            let place = self.hard_place(free.body, share);
+            if let Form::Mesh(mesh) = &service.bodies[free.body].form {
+                let inverse = place.inverse();
+                mesh.tree().along(inverse.transform_point3(from), inverse.transform_vector3(line), |index| {
+                    let triangle = Triangle::new(mesh.corners(index).map(|corner| place.transform_point3(corner)));
+                    if let Some((along, _)) = triangle.crossing(from, line) {
+                        offer(free.body, index, along, triangle.normal);
+                    }
+                });
+            } else {
+                let (offset, radius) = (from - place.translation, service.bodies[free.body].form.radius_in(&place));
+                let mut shares = line_through_sphere(offset, line, radius).into_iter().flatten();
+                if let Some(along) = shares.find(|along| (0.0..=1.0).contains(along)) {
+                    offer(free.body, 0, along, (offset + line * along).normalize());
+                }
+            }
+        });
+        best.map(|(hit, _)| hit)
+    }
+
+    /// The nearest point of any hard body that is `wanted`, within `reach`, as the tick ends.
+    pub fn nearest(&mut self, point: DVec3, reach: f64, wanted: impl Fn(usize) -> bool) -> Option<(usize, DVec3)> {
+        let (service, region) = (self.service, Bounds::around(point, reach));
+        let mut best = ((reach, usize::MAX, 0), None);
+        let mut offer = |body: usize, index: u32, near: DVec3| {
+            if (near.distance(point), body, index) < best.0 {
+                best = ((near.distance(point), body, index), Some((body, near)));
+            }
+        };
+        service.fixed_tree.within(region, |item| {
+            let fixed = &service.fixed[item];
+            if wanted(fixed.body as usize) {
+                offer(fixed.body as usize, fixed.index, fixed.triangle.closest(point).0);
+            }
+        });
+        service.free_tree.within(region, |item| {
+            let free = service.free[item];
+            if free.hard && free.reach.meets(region) && wanted(free.body) && self.is_shown(free.body) {
+                let place = self.hard_place(free.body, 1.0);
+                if let Some(near) = service.bodies[free.body].form.nearest(&place, point, reach) {
+                    offer(free.body, 0, near);
+                }
+            }
+        });
+        best.1
+    }
+
+    /// The gap between the ball and the nearest yielding body, if it is less than the ball's diameter.
+    pub fn gap_to_yielding(&mut self, position: DVec3) -> Option<f64> {
+        let service = self.service;
+        let (_, near) = self.nearest(position, 3.0 * BALL_RADIUS, |body| service.surface(body).yielding)?;
+        Some(near.distance(position) - BALL_RADIUS)
+    }
+}
+
+impl Form {
+    /// The radius of a placed sphere.
+    #[inline]
+    pub(super) fn radius_in(&self, place: &DAffine3) -> f64 {
+        if let Self::Sphere(radius) = self { radius * place.matrix3.x_axis.length() } else { 0.0 }
+    }
+
+    /// The nearest point on the surface of a placed mesh or sphere. It may be found beyond `reach`.
+    pub(super) fn nearest(&self, place: &DAffine3, point: DVec3, reach: f64) -> Option<DVec3> {
+        match self {
+            Self::Mesh(mesh) => {
+                mesh.nearest_in(place, Bounds::around(point, reach).transformed(&place.inverse()), point)
+            }
+            _ => Some(place.translation + (point - place.translation).normalize_or(DVec3::Y) * self.radius_in(place)),
+        }
+    }
+
+    /// Whether a point of the form's own space is inside it.
+    pub(crate) fn contains(&self, point: DVec3) -> bool {
+        match *self {
+            Self::Mesh(ref mesh) => mesh.contains(point),
+            Self::Sphere(radius) | Self::Reach(radius) => point.length_squared() < radius * radius,
+            Self::Cylinder { radius, height } => {
+                point.with_y(0.0).length() < radius && (0.0..height).contains(&point.y)
+            }
+            Self::Opening { .. } => false,
+        }
+    }
+}

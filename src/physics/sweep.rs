@@ -1,0 +1,85 @@
+//! How far the ball can go in a straight line before it hits something.
+
+use super::contact::Contact;
+use super::step::Step;
+use super::tolerances::{ARRIVAL, PAST_SEAM, SKIN};
+use super::{BALL_RADIUS, Form};
+use crate::geometry::{Triangle, line_through_sphere};
+use crate::math::{Bounds, DVec3};
+
+/// Closing on a plane by less than this over a whole sweep is rounding.
+const PARALLEL: f64 = 1e-9;
+
+impl Step<'_> {
+    /// The share of `line` that is free, starting at `share` of the tick and ending with this part of it.
+    pub(super) fn sweep(&mut self, line: DVec3, share: f64) -> f64 {
+        let (service, from) = (self.space.service, self.ball.position);
+        let region = Bounds::of([from, from + line]).grown(BALL_RADIUS + SKIN);
+        let work = &mut *self.work;
+        work.nearby.cover(service, region, from, self.ball.velocity);
+        let mut free = 1.0;
+        let horizon = work.nearby.odometer + line.length() + 2.0 * SKIN;
+        for sleeper in work.nearby.sleepers.iter().filter(|sleeper| sleeper.wakes_at <= horizon) {
+            let triangle = &service.fixed[sleeper.item].triangle;
+            if !is_behind(triangle, &work.contacts, |contact| contact.normal.dot(line) >= -PARALLEL) {
+                free = advance(triangle, from, line, free, &work.contacts);
+            }
+        }
+        for item in 0..self.work.nearby.free.len() {
+            let Some(mover) = self.mover(item, region, share) else { continue };
+            let (contacts, form) = (&self.work.contacts, &service.bodies[mover.body].form);
+            let line = mover.as_seen_now(from + line) - from;
+            if let Form::Mesh(mesh) = form {
+                // A body that turns curves away from its own contact planes. The push-out mends that.
+                let clears = |contact: &Contact| contact.body == mover.body || contact.normal.dot(line) >= -PARALLEL;
+                mover.triangles(mesh, Bounds::of([from, from + line]).grown(BALL_RADIUS + SKIN), |_, triangle| {
+                    if !is_behind(triangle, contacts, clears) {
+                        free = advance(triangle, from, line, free, contacts);
+                    }
+                });
+            } else if contacts.iter().all(|contact| contact.body != mover.body)
+                && let Some([hit, _]) =
+                    line_through_sphere(from - mover.now.translation, line, form.radius_in(&mover.now) + BALL_RADIUS)
+                && hit >= 0.0
+            {
+                free = f64::min(free, hit);
+            }
+        }
+        free
+    }
+}
+
+/// Whether the triangle lies wholly behind a contact plane that the ball stays clear of.
+#[inline]
+fn is_behind(triangle: &Triangle, contacts: &[Contact], clears: impl Fn(&Contact) -> bool) -> bool {
+    let [a, b, c] = triangle.corners;
+    contacts.iter().any(|contact| contact.covers(a) && contact.covers(b) && contact.covers(c) && clears(contact))
+}
+
+/// Conservative advancement: step to the plane through the closest point, and repeat. Gives at most `limit`.
+#[inline]
+fn advance(triangle: &Triangle, from: DVec3, line: DVec3, limit: f64, contacts: &[Contact]) -> f64 {
+    let (mut share, mut radius) = (0.0, BALL_RADIUS);
+    for _ in 0..32 {
+        let centre = from + line * share;
+        let (point, on_face) = triangle.closest(centre);
+        let distance = point.distance(centre);
+        let closing = (point - centre).dot(line) / distance;
+        // Distance to a triangle is convex along a line: once it stops falling, it never falls again.
+        if closing.is_nan() || closing <= PARALLEL {
+            return limit;
+        }
+        if distance - radius <= ARRIVAL {
+            let is_seam = !on_face && radius == BALL_RADIUS && contacts.iter().any(|contact| contact.covers(point));
+            if !is_seam {
+                return share;
+            }
+            radius -= PAST_SEAM;
+        }
+        share += ((distance - radius) / closing).max(0.0);
+        if share >= limit {
+            return limit;
+        }
+    }
+    share
+}

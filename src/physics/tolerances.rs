@@ -1,0 +1,35 @@
+//! Every tolerance of the physics, with its reason. Changing one means raising the physics version.
+
+/// A surface this near is in contact. It is too small to see, and far above rounding at 100 km.
+pub const SKIN: f64 = 2e-4;
+/// A sweep stops this near a surface. It is inside the skin, so the next round finds the contact.
+pub const ARRIVAL: f64 = 1e-4;
+/// An edge this near the plane of a contact is a seam. Meshes stored as `f32` are flush to about this.
+pub const FLUSH: f64 = 5e-4;
+/// How far a sweep may sink past a seam, to learn whether the triangle beyond it rises.
+pub const PAST_SEAM: f64 = FLUSH + 2.0 * ARRIVAL;
+/// Less overlap than this is rounding, and pushing it out would make a resting ball creep.
+pub const ROUNDING: f64 = 1e-7;
+/// The longest push out of an overlap at one go. Half the radius cannot carry the centre through anything.
+pub const LONGEST_PUSH: f64 = 0.25;
+/// An impact slower than this, in m/s, does not bounce, so that the ball settles.
+pub const DEAD_IMPACT: f64 = 3.0;
+/// Escaping a squeeze may take this many times the speed of what closes in. That is a wedge of about 1.5 degrees.
+pub const SANE_RATIO: f64 = 40.0;
+/// A ball with no way out is crushed at this overlap.
+pub const CRUSH: f64 = 0.05;
+/// The sine of the sharpest bend between two facets of a curved shape that still rolls as a curve: 7 degrees.
+pub const FACET_BEND: f64 = 0.122;
+/// A contact must have been lost for this many ticks to begin again. A ball skips over convex facets.
+pub const TOUCH_MEMORY: u8 = 4;
+/// Degrees that a body may turn in one part of a tick, over which its points move in straight lines.
+pub const TURN_PER_PART: f64 = 1.0;
+/// Metres by which a fast ball's straight path may stray from a turning body's curved one, in one part of a tick.
+pub const STRAY_PER_PART: f64 = 0.002;
+pub const MOST_PARTS: f64 = 256.0;
+/// A ball that needs more rounds than this in one part of a tick is jammed, and stays where it is.
+pub const MOST_ROUNDS: u32 = 48;
+/// The shortest line that is tested against a trigger. The direction of a shorter one is mostly rounding.
+pub const SHORTEST_TRACE: f64 = 0.01;
+/// A point in a trigger's frame that has moved more than this between two pieces of the path has jumped.
+pub const CONTINUITY: f64 = 1e-6;

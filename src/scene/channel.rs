@@ -1,0 +1,117 @@
+use crate::math::{Bounds, DVec3, Hasher};
+
+/// Rounding can stop a clock just short of a key, so a key counts as reached this many seconds early.
+pub(super) const EARLY: f64 = 1e-9;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Ease {
+    Linear,
+    Smooth,
+    Spline,
+    Step,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Key {
+    pub time: f64,
+    pub value: DVec3,
+    /// For the way on to the next key.
+    pub ease: Ease,
+}
+
+/// The keys of one of position, rotation and scale, in order of time. There is at least one.
+#[derive(Clone, Debug)]
+pub(crate) struct Channel {
+    pub keys: Vec<Key>,
+    /// Whether the last key leads into the first, so that a spline rounds the join.
+    pub cyclic: bool,
+}
+
+impl Channel {
+    /// The value at `time`, on the side of any step where `now` is. So both ends of a tick come from after its jump.
+    pub(super) fn value(&self, time: f64, now: f64, extend_ends: bool) -> DVec3 {
+        let keys = &self.keys;
+        let steps_after = |passed: usize| passed > 0 && passed < keys.len() && keys[passed - 1].ease == Ease::Step;
+        let (least, most) =
+            if extend_ends { (usize::from(keys[0].time == 0.0), keys.len() - 1) } else { (0, keys.len()) };
+        let mut passed = keys.partition_point(|key| key.time <= now + EARLY);
+        while passed > least && time < keys[passed - 1].time && !steps_after(passed - 1) {
+            passed -= 1;
+        }
+        while passed < most && time > keys[passed].time && !steps_after(passed) {
+            passed += 1;
+        }
+        if passed == 0 || passed == keys.len() {
+            return keys[passed.saturating_sub(1)].value;
+        }
+        let [a, b, c, d] = self.cubic(passed - 1);
+        let u = (time - keys[passed - 1].time) / (keys[passed].time - keys[passed - 1].time);
+        // Beyond its keys the way goes straight on, because a cubic would run wild.
+        let within = u.clamp(0.0, 1.0);
+        let slope = b + (c * 2.0 + d * (3.0 * within)) * within;
+        a + (b + (c + d * within) * within) * within + slope * (u - within)
+    }
+
+    /// The coefficients of 1, u, u² and u³ on the way from key `index` to the next.
+    fn cubic(&self, index: usize) -> [DVec3; 4] {
+        let (from, to) = (self.keys[index], self.keys[index + 1]);
+        let change = to.value - from.value;
+        let (leaving, arriving) = match from.ease {
+            Ease::Step => return [from.value, DVec3::ZERO, DVec3::ZERO, DVec3::ZERO],
+            Ease::Linear => return [from.value, change, DVec3::ZERO, DVec3::ZERO],
+            Ease::Smooth => (DVec3::ZERO, DVec3::ZERO),
+            Ease::Spline => (self.slope(index) * (to.time - from.time), self.slope(index + 1) * (to.time - from.time)),
+        };
+        [from.value, leaving, change * 3.0 - leaving * 2.0 - arriving, leaving + arriving - change * 2.0]
+    }
+
+    /// The slope of the line between a key's neighbours.
+    fn slope(&self, index: usize) -> DVec3 {
+        let last = self.keys.len() - 1;
+        let span = |from: usize, to: usize| {
+            (self.keys[to].value - self.keys[from].value, self.keys[to].time - self.keys[from].time)
+        };
+        let (change, seconds) = if self.cyclic && (index == 0 || index == last) {
+            let (before, after) = (span(last - 1, last), span(0, 1));
+            (before.0 + after.0, before.1 + after.1)
+        } else {
+            span(index.saturating_sub(1), last.min(index + 1))
+        };
+        change / seconds
+    }
+
+    /// Every value that the channel takes. A spline can overshoot its keys.
+    pub(crate) fn range(&self) -> Bounds {
+        let mut range = Bounds::of(self.keys.iter().map(|key| key.value));
+        for index in (0..self.keys.len() - 1).filter(|&index| self.keys[index].ease == Ease::Spline) {
+            let [a, b, c, d] = self.cubic(index);
+            for (axis, side) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
+                // A root of the slope, in a form that holds when the cubic is a parabola.
+                let u = -b[axis] / (c[axis] + side * (c[axis] * c[axis] - 3.0 * d[axis] * b[axis]).sqrt());
+                let u = if b[axis] == 0.0 { -2.0 * c[axis] / (3.0 * d[axis]) } else { u };
+                if u > 0.0 && u < 1.0 {
+                    range = range.join(Bounds::around(a + (b + (c + d * u) * u) * u, 0.0));
+                }
+            }
+        }
+        range
+    }
+
+    /// The greatest rate of change, steps aside.
+    pub(crate) fn top_speed(&self) -> f64 {
+        let fastest = |index: usize| {
+            let [_, b, c, d] = self.cubic(index);
+            let speeds = (0..=8).map(|k| f64::from(k) / 8.0).map(|u| (b + (c * 2.0 + d * (3.0 * u)) * u).length());
+            speeds.fold(0.0, f64::max) / (self.keys[index + 1].time - self.keys[index].time)
+        };
+        (0..self.keys.len() - 1).map(fastest).fold(0.0, f64::max)
+    }
+
+    pub(super) fn hash(&self, hasher: &mut Hasher) {
+        for key in &self.keys {
+            hasher.number(key.time);
+            hasher.vector(key.value);
+            hasher.word(key.ease as u64);
+        }
+    }
+}

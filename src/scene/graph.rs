@@ -1,0 +1,95 @@
+use super::{Frame, Motion, Timeline};
+use crate::math::{Bounds, DAffine3, DVec3};
+
+/// An object's place in the graph. Chains of still objects are multiplied out at load.
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    /// The nearest ancestor that moves. Without one, `offset` is in the world.
+    pub carrier: Option<usize>,
+    /// From the carrier to this object or, if it has a motion, to the frame in which it moves.
+    pub offset: Frame,
+    pub motion: Option<Box<Motion>>,
+    /// Its own flag in the timeline's `hidden`.
+    pub veil: Option<usize>,
+    /// The nearest ancestor that has a veil.
+    pub veiled_by: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scene {
+    pub nodes: Vec<Node>,
+}
+
+impl Scene {
+    pub fn of_size(count: usize) -> Self {
+        Self {
+            nodes: vec![
+                Node { carrier: None, offset: Frame::IDENTITY, motion: None, veil: None, veiled_by: None };
+                count
+            ],
+        }
+    }
+
+    /// Places an object under a parent that is already placed. With a motion, `offset` leaves out its own pose.
+    pub fn place(
+        &mut self,
+        node: usize,
+        parent: Option<usize>,
+        offset: Frame,
+        motion: Option<Motion>,
+        veil: Option<usize>,
+    ) {
+        let above = parent.map(|parent| &self.nodes[parent]);
+        let (carrier, offset) = match above {
+            Some(above) if above.motion.is_some() => (parent, offset),
+            Some(above) => (above.carrier, above.offset * offset),
+            None => (None, offset),
+        };
+        let veiled_by = above.and_then(|above| if above.veil.is_some() { parent } else { above.veiled_by });
+        self.nodes[node] = Node { carrier, offset, motion: motion.map(Box::new), veil, veiled_by };
+    }
+
+    #[inline]
+    pub fn moves(&self, node: usize) -> bool {
+        self.nodes[node].carrier.is_some() || self.nodes[node].motion.is_some()
+    }
+
+    pub fn can_hide(&self, node: usize) -> bool {
+        self.nodes[node].veil.is_some() || self.nodes[node].veiled_by.is_some()
+    }
+
+    #[inline]
+    pub fn is_shown(&self, node: usize, timeline: &Timeline) -> bool {
+        let mut veiled = std::iter::successors(Some(&self.nodes[node]), |node| Some(&self.nodes[node.veiled_by?]));
+        !veiled.any(|node| node.veil.is_some_and(|veil| timeline.hidden[veil]))
+    }
+
+    /// The node and each ancestor that moves, innermost first.
+    pub fn chain(&self, node: usize) -> impl Iterator<Item = &Node> {
+        std::iter::successors(Some(&self.nodes[node]), |node| Some(&self.nodes[node.carrier?]))
+    }
+
+    /// Whether the object was put somewhere new, or appeared, as the latest tick began.
+    pub fn jumped(&self, node: usize, timeline: &Timeline) -> bool {
+        let differs = |motion: &Motion| {
+            !motion.frame(timeline, 0.0, 0.0).place.abs_diff_eq(motion.frame(timeline, 0.0, 1.0).place, 1e-3)
+        };
+        timeline.jolted || self.chain(node).any(|node| node.motion.as_deref().is_some_and(differs))
+    }
+
+    /// A box round everywhere that a body can ever be. `bounds_in` gives the body's box under a transform, and
+    /// `start` is the object's frame at time 0.
+    pub fn reach(&self, node: usize, start: &Frame, bounds_in: impl Fn(&DAffine3) -> Bounds) -> Bounds {
+        let carry = |bounds: Bounds| {
+            self.chain(node).fold(bounds, |bounds, node| {
+                node.motion.as_ref().map_or(bounds, |motion| motion.sweep(bounds)).transformed(&node.offset.place)
+            })
+        };
+        if self.chain(node).all(|node| node.motion.as_deref().is_none_or(Motion::only_slides)) {
+            // What never turns gets an exact box: its own, moved to wherever its origin goes.
+            return bounds_in(&DAffine3::from_mat3(start.place.matrix3))
+                .shifted_by(carry(Bounds::around(DVec3::ZERO, 0.0)));
+        }
+        carry(bounds_in(&DAffine3::IDENTITY))
+    }
+}

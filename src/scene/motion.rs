@@ -1,0 +1,137 @@
+use std::sync::Arc;
+
+use super::{Animation, Channel, Frame, Play, TICK, TICK_RATE, Timeline};
+use crate::math::{Bounds, DAffine3, DMat3, DVec3, Hasher, euler, turn_about};
+
+/// Position, rotation in degrees, and scale, as a stage writes them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pose {
+    pub position: DVec3,
+    pub rotation: DVec3,
+    pub scale: DVec3,
+}
+
+impl Pose {
+    pub fn frame(&self) -> Frame {
+        self.frame_turned(euler(self.rotation))
+    }
+
+    fn frame_turned(&self, rotation: DMat3) -> Frame {
+        let scaled =
+            |by: DVec3| DMat3::from_cols(rotation.x_axis * by.x, rotation.y_axis * by.y, rotation.z_axis * by.z);
+        Frame {
+            place: DAffine3::from_mat3_translation(scaled(self.scale), self.position),
+            turn: scaled(self.scale.signum()),
+        }
+    }
+}
+
+/// All that moves an object within its parent.
+#[derive(Clone, Debug)]
+pub(crate) struct Motion {
+    pub rest: Pose,
+    pub animation: Option<Arc<Animation>>,
+    /// Seconds added to the clock, for the animation.
+    pub offset: f64,
+    /// Degrees per second.
+    pub spin: DVec3,
+    /// Seconds added to the clock, for the spin.
+    pub spin_offset: f64,
+    /// Its clock in the timeline, if it is in a group. Otherwise it follows the timeline's own.
+    pub clock: Option<usize>,
+    /// Its hinge in the timeline, the axis, and the most it turns each way.
+    pub hinge: Option<(usize, DVec3, f64)>,
+}
+
+impl Motion {
+    /// Where a group's clock stops, in ticks.
+    pub fn clock_end(&self) -> f64 {
+        match &self.animation {
+            Some(animation) if animation.play == Play::Once && self.spin == DVec3::ZERO => {
+                (animation.lap - self.offset).max(0.0) * f64::from(TICK_RATE)
+            }
+            _ => f64::INFINITY,
+        }
+    }
+
+    /// The frame `share` of the way through the timeline's latest tick, on the side of any jump where `side` is.
+    pub(super) fn frame(&self, timeline: &Timeline, share: f64, side: f64) -> Frame {
+        let seconds = |share: f64| {
+            let tick = timeline.moment(share);
+            self.clock.map_or(tick, |clock| timeline.clocks[clock].read(tick)) * TICK
+        };
+        let time = seconds(share);
+        let pose = match &self.animation {
+            Some(animation) => animation.pose(&self.rest, time + self.offset, seconds(side) + self.offset),
+            None => self.rest,
+        };
+        let mut rotation = if pose.rotation == DVec3::ZERO { DMat3::IDENTITY } else { euler(pose.rotation) };
+        if let Some(axis) = self.spin.try_normalize() {
+            rotation *= turn_about(axis, self.spin.length() * (time + self.spin_offset));
+        }
+        if let Some((hinge, axis, _)) = self.hinge {
+            rotation *= turn_about(axis, timeline.hinges[hinge].angle_at(share));
+        }
+        pose.frame_turned(rotation)
+    }
+
+    /// Every value of position, rotation and scale.
+    pub fn ranges(&self) -> [Bounds; 3] {
+        let range = |channel: Option<&Channel>, rest| channel.map_or(Bounds::around(rest, 0.0), Channel::range);
+        let keyed = self.animation.as_deref();
+        [
+            range(keyed.and_then(|keyed| keyed.position.as_ref()), self.rest.position),
+            range(keyed.and_then(|keyed| keyed.rotation.as_ref()), self.rest.rotation),
+            range(keyed.and_then(|keyed| keyed.scale.as_ref()), self.rest.scale),
+        ]
+    }
+
+    /// An upper bound on how fast it turns, in degrees per second.
+    pub fn turn_rate(&self) -> f64 {
+        let keyed = self.animation.as_ref().and_then(|keyed| keyed.rotation.as_ref()).map_or(0.0, Channel::top_speed);
+        keyed + self.spin.length() + self.hinge.map_or(0.0, |(_, _, limit)| 4.0 * limit)
+    }
+
+    pub(super) fn only_slides(&self) -> bool {
+        let keyed = self.animation.as_ref().is_some_and(|keyed| keyed.rotation.is_some() || keyed.scale.is_some());
+        !keyed && self.spin == DVec3::ZERO && self.hinge.is_none()
+    }
+
+    /// Everywhere a box in the object's own frame can be, in its parent's.
+    pub(super) fn sweep(&self, bounds: Bounds) -> Bounds {
+        let [position, rotation, scale] = self.ranges();
+        let scaled = |by: DVec3| bounds.turned(DMat3::from_diagonal(by));
+        let mut swept = scaled(scale.min).join(scaled(scale.max));
+        if let Some((_, axis, limit)) = self.hinge {
+            swept = swept.swept_about(axis, -limit, limit);
+        }
+        if let Some(axis) = self.spin.try_normalize() {
+            swept = swept.swept_about(axis, 0.0, 360.0);
+        }
+        for axis in [2, 0, 1] {
+            swept = swept.swept_about(DVec3::AXES[axis], rotation.min[axis], rotation.max[axis]);
+        }
+        swept.shifted_by(position)
+    }
+
+    /// The top surface speeds that the spin and the animation each give to a box in the object's own frame.
+    pub fn surface_speeds(&self, bounds: Bounds) -> [f64; 2] {
+        let [_, rotation, scale] = self.ranges();
+        let scaled = bounds.turned(DMat3::from_diagonal(scale.min.abs().max(scale.max.abs())));
+        let spun = self.spin.length().to_radians() * scaled.radius_about(self.spin.normalize_or_zero());
+        let Some(animation) = &self.animation else { return [spun, 0.0] };
+        let speed = |channel: &Option<Channel>| channel.as_ref().map_or(0.0, Channel::top_speed);
+        let turning = rotation.size().cmpgt(DVec3::ZERO);
+        let axis = if turning.bitmask().count_ones() == 1 { rotation.size().normalize() } else { DVec3::ZERO };
+        let turned =
+            speed(&animation.rotation).to_radians() * scaled.radius_about(euler(rotation.min).transpose() * axis);
+        [spun, speed(&animation.position).max(turned).max(speed(&animation.scale) * bounds.radius_about(DVec3::ZERO))]
+    }
+
+    pub fn hash(&self, hasher: &mut Hasher) {
+        hasher.vector(self.spin);
+        hasher.number(self.offset);
+        hasher.number(self.spin_offset);
+        self.animation.iter().for_each(|animation| animation.hash(hasher));
+    }
+}

@@ -1,0 +1,65 @@
+/// All that decides where a scene's objects are and whether they are there. It describes the latest tick, whole.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Timeline {
+    pub tick: u32,
+    pub clocks: Vec<Clock>,
+    pub hinges: Vec<Hinge>,
+    pub hidden: Vec<bool>,
+    /// Whether something was reset or shown as the latest tick began.
+    pub jolted: bool,
+}
+
+impl Timeline {
+    /// The time in ticks, `share` of the way through the latest tick.
+    #[inline]
+    pub fn moment(&self, share: f64) -> f64 {
+        (f64::from(self.tick) - 1.0 + share).max(0.0)
+    }
+
+    /// Like `clone_from`, but it keeps its memory.
+    pub fn copy_from(&mut self, other: &Self) {
+        (self.tick, self.jolted) = (other.tick, other.jolted);
+        self.clocks.clone_from(&other.clocks);
+        self.hinges.clone_from(&other.hinges);
+        self.hidden.clone_from(&other.hidden);
+    }
+}
+
+/// A group member's clock, in ticks. It is stored as its last change, so that a running one costs nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Clock {
+    reading: f64,
+    since: f64,
+    /// 1 forwards, −1 backwards, or 0.
+    pub rate: f64,
+    pub end: f64,
+}
+
+impl Clock {
+    pub fn waiting(end: f64) -> Self {
+        Self { reading: 0.0, since: 0.0, rate: 0.0, end }
+    }
+
+    #[inline]
+    pub fn read(&self, moment: f64) -> f64 {
+        (self.reading + self.rate * (moment - self.since)).clamp(0.0, self.end)
+    }
+
+    pub fn run(&mut self, rate: f64, moment: f64) {
+        *self = Self { reading: self.read(moment), since: moment, rate, end: self.end };
+    }
+}
+
+/// A joint that the ball can turn. Angles are in degrees.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Hinge {
+    pub before: f64,
+    pub angle: f64,
+    pub speed: f64,
+}
+
+impl Hinge {
+    pub fn angle_at(&self, share: f64) -> f64 {
+        self.before * (1.0 - share) + self.angle * share
+    }
+}

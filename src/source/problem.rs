@@ -1,0 +1,79 @@
+use std::fmt;
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// One mistake in a file: where it is, its cause and what to try.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Problem {
+    pub severity: Severity,
+    pub file: PathBuf,
+    /// Lines and columns count from 1.
+    pub line: usize,
+    pub column: usize,
+    pub message: String,
+    pub help: Option<String>,
+    /// The source line, or the part of a long one that holds the mistake.
+    #[serde(skip)]
+    pub(super) excerpt: String,
+    /// The characters of `excerpt` to underline.
+    #[serde(skip)]
+    pub(super) underline: std::ops::Range<usize>,
+}
+
+impl Problem {
+    /// An error about a file as a whole.
+    pub fn in_file(file: impl Into<PathBuf>, message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            file: file.into(),
+            line: 1,
+            column: 1,
+            message: message.into(),
+            help: None,
+            excerpt: String::new(),
+            underline: 0..0,
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let severity = if self.severity == Severity::Error { "error" } else { "warning" };
+        write!(out, "{}:{}:{}: {severity}: {}", self.file.display(), self.line, self.column, printable(&self.message))?;
+        if !self.excerpt.is_empty() {
+            let (indent, marks) = (" ".repeat(self.underline.start), "^".repeat(self.underline.len().max(1)));
+            write!(out, "\n{:>5} | {}\n      | {indent}{marks}", self.line, printable(&self.excerpt))?;
+        }
+        self.help.iter().try_for_each(|help| write!(out, "\n      = help: {}", printable(help)))
+    }
+}
+
+/// A stage's text must not steer the terminal that shows it.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// Every mistake found in a file and in those that it names, in order of position.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Problems(pub Vec<Problem>);
+
+impl fmt::Display for Problems {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}", self.0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl std::error::Error for Problems {}
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}

@@ -1,0 +1,155 @@
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use toml::de::DeTable;
+
+use super::{Field, Files, Problem, Problems, Severity, Value, decode};
+
+mod check;
+
+pub(crate) const MAX_TOML_BYTES: u64 = 16 << 20;
+/// Past this many, more messages help nobody, and finding suggestions for them would be slow.
+const MAX_PROBLEMS: usize = 100;
+
+/// A stretch of one of the files that a [`Reader`] has read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place {
+    file: u32,
+    start: u32,
+    end: u32,
+}
+
+impl Place {
+    fn at(self, span: std::ops::Range<usize>) -> Self {
+        Self { start: span.start as u32, end: span.end as u32, ..self }
+    }
+}
+
+/// Reads TOML files against their descriptions, and collects every mistake in them.
+#[derive(Default)]
+pub(crate) struct Reader {
+    texts: Vec<(PathBuf, String)>,
+    /// A map, because the copies of a repeated object all make the same mistake.
+    found: BTreeMap<(Severity, Place, String), Option<String>>,
+    errors: usize,
+}
+
+impl Reader {
+    /// Gives `None` if the file is too broken to say more about it than is already reported.
+    pub fn read(&mut self, files: &dyn Files, path: &Path, fields: &'static [Field]) -> io::Result<Option<Value>> {
+        let bytes = files.read(path, MAX_TOML_BYTES)?;
+        let (text, malformed) = decode(&bytes);
+        let file = Place { file: self.texts.len() as u32, start: 0, end: 0 };
+        self.texts.push((path.to_owned(), text.to_string()));
+        if let Some(at) = text.find(|c| c == '\0' || malformed && c == char::REPLACEMENT_CHARACTER) {
+            self.error_with(file.at(at..at), "this is not UTF-8 text", "save the file as UTF-8");
+            return Ok(None);
+        }
+        let (table, errors) = DeTable::parse_recoverable(&text);
+        let mut last_line = None;
+        for error in errors.iter().take(MAX_PROBLEMS) {
+            let span = error.span().unwrap_or(0..0);
+            // The parser's further complaints about one line only follow from its first.
+            let line = Some(text.as_bytes()[..span.start.min(text.len())].iter().rposition(|&byte| byte == b'\n'));
+            if std::mem::replace(&mut last_line, line) != line {
+                self.report(Severity::Error, file.at(span), error.message().into(), None);
+            }
+        }
+        Ok(errors.is_empty().then(|| self.document(table.get_ref(), fields, file)).flatten())
+    }
+
+    /// Like [`read`](Self::read), for the file that the user asked for.
+    pub fn read_first(&mut self, files: &dyn Files, path: &Path, fields: &'static [Field]) -> Result<Value, Problems> {
+        let read = self.read(files, path, fields);
+        let value = read.map_err(|error| Problem::in_file(path, format!("cannot read this file: {error}")))?;
+        value.ok_or_else(|| self.problems())
+    }
+
+    pub fn path(&self, place: Place) -> &Path {
+        &self.texts[place.file as usize].0
+    }
+
+    pub fn error(&mut self, place: Place, message: impl Into<String>) {
+        self.report(Severity::Error, place, message.into(), None);
+    }
+
+    pub fn error_with(&mut self, place: Place, message: impl Into<String>, help: impl Into<String>) {
+        self.report(Severity::Error, place, message.into(), Some(help.into()));
+    }
+
+    pub fn warn(&mut self, place: Place, message: impl Into<String>, help: impl Into<String>) {
+        self.report(Severity::Warning, place, message.into(), Some(help.into()));
+    }
+
+    /// Reports a name that is none of the `known` ones, and suggests the nearest.
+    pub fn unknown<'a>(&mut self, place: Place, message: String, name: &str, known: impl IntoIterator<Item = &'a str>) {
+        let help = (self.errors < MAX_PROBLEMS).then(|| suggestion(name, known.into_iter().collect())).flatten();
+        self.report(Severity::Error, place, message, help);
+    }
+
+    /// Reports a file that could not be read, and suggests one in its folder if it is missing.
+    pub fn unreadable(&mut self, place: Place, files: &dyn Files, path: &Path, error: &io::Error) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if error.kind() != io::ErrorKind::NotFound {
+            return self.error(place, format!("cannot read `{name}`: {error}"));
+        }
+        let others = files.list(path.parent().unwrap_or(Path::new("")));
+        self.unknown(place, format!("there is no file `{}`", path.display()), &name, others.iter().map(String::as_str));
+    }
+
+    pub fn stop_on_errors(&self) -> Result<(), Problems> {
+        if self.errors == 0 { Ok(()) } else { Err(self.problems()) }
+    }
+
+    pub fn problems(&self) -> Problems {
+        let mut problems: Vec<_> = (self.found.iter())
+            .map(|((severity, place, message), help)| self.locate(*severity, *place, message, help))
+            .collect();
+        if self.errors > MAX_PROBLEMS {
+            problems.push(Problem::in_file(&self.texts[0].0, "there are more errors, which are not shown"));
+        }
+        Problems(problems)
+    }
+
+    fn report(&mut self, severity: Severity, place: Place, message: String, help: Option<String>) {
+        let is_error = severity == Severity::Error;
+        let count = if is_error { self.errors } else { self.found.len() };
+        let is_new = count >= MAX_PROBLEMS || self.found.insert((severity, place, message), help).is_none();
+        self.errors += usize::from(is_error && is_new);
+    }
+
+    fn locate(&self, severity: Severity, place: Place, message: &str, help: &Option<String>) -> Problem {
+        let (file, text) = &self.texts[place.file as usize];
+        let (before, after) = text.split_at(text.floor_char_boundary(place.start as usize));
+        let lead = before.rsplit('\n').next().unwrap_or_default();
+        let rest = after.lines().next().unwrap_or_default();
+        let column = lead.chars().count();
+        let shown = column.min(60);
+        let marked = rest[..rest.floor_char_boundary(place.end.saturating_sub(place.start) as usize)].chars().count();
+        Problem {
+            severity,
+            file: file.clone(),
+            line: before.matches('\n').count() + 1,
+            column: column + 1,
+            message: message.into(),
+            help: help.clone(),
+            excerpt: lead.chars().skip(column - shown).chain(rest.chars().take(60)).collect(),
+            underline: shown..shown + marked.min(60),
+        }
+    }
+}
+
+fn suggestion(name: &str, mut known: Vec<&str>) -> Option<String> {
+    known.sort_unstable();
+    known.dedup();
+    let name = name.to_lowercase();
+    let allowed = (name.chars().count() / 3).max(1);
+    let similar = known.iter().filter(|other| name.len() < 100 && other.len().abs_diff(name.len()) <= 4 * allowed);
+    let nearest = similar.map(|other| (strsim::damerau_levenshtein(&name, &other.to_lowercase()), other)).min();
+    match nearest {
+        Some((distance, other)) if distance <= allowed => Some(format!("did you mean `{other}`?")),
+        _ if (1..=40).contains(&known.len()) => Some(format!("there are: {}", known.join(", "))),
+        _ => None,
+    }
+}
