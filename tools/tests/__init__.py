@@ -1,0 +1,1 @@
+"""Tests of the tools. tools/test runs them, after it has built the game."""
