@@ -76,7 +76,7 @@ impl Mesh {
     }
 
     /// The tight box round the triangles, once they are placed.
-    pub(crate) fn bounds_in(&self, frame: &DAffine3) -> Bounds {
+    pub fn bounds_in(&self, frame: &DAffine3) -> Bounds {
         Bounds::of(self.triangles.as_flattened().iter().map(|&v| frame.transform_point3(self.positions[v as usize])))
     }
 

@@ -116,6 +116,13 @@ impl Ball {
         self.traces.clone_from(&other.traces);
     }
 
+    /// Puts the ball somewhere with no past.
+    pub fn put(&mut self, position: DVec3, velocity: DVec3) {
+        (self.position, self.velocity) = (position, velocity);
+        self.touching.clear();
+        self.traces.clear();
+    }
+
     /// The hard bodies that the ball is rolling on, allowing for small skips.
     pub fn touching(&self) -> impl Iterator<Item = usize> {
         self.touching.iter().map(|touch| touch.0)

@@ -66,10 +66,6 @@ impl Reader {
         value.ok_or_else(|| self.problems())
     }
 
-    pub fn path(&self, place: Place) -> &Path {
-        &self.texts[place.file as usize].0
-    }
-
     pub fn error(&mut self, place: Place, message: impl Into<String>) {
         self.report(Severity::Error, place, message.into(), None);
     }

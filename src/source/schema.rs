@@ -49,6 +49,8 @@ pub enum Kind {
     Text,
     /// The id of an object in the same stage or part.
     Object,
+    /// A name that is looked up at load, such as a goal model's.
+    Name,
     /// `"#rrggbb"`.
     Colour,
     Choice(Vec<&'static str>),
@@ -96,6 +98,11 @@ impl Kind {
         Self::Choice(words.to_vec())
     }
 
+    /// A choice among the names of a table, to be read with [`Value::chosen`](super::Value::chosen).
+    pub(crate) fn named<T>(table: &[(&'static str, T)]) -> Self {
+        Self::Choice(table.iter().map(|row| row.0).collect())
+    }
+
     pub(crate) fn list(of: Self) -> Self {
         Self::List(Box::new(of))
     }
@@ -107,7 +114,7 @@ impl Kind {
             Self::Number { min, max, unit } => measured(format!("a number from {min} to {max}"), unit),
             Self::Whole { min, max } => format!("a whole number from {min} to {max}"),
             Self::Flag => "true or false".into(),
-            Self::Text => "text in quotes".into(),
+            Self::Text | Self::Name => "text in quotes".into(),
             Self::Object => "an object's id in quotes".into(),
             Self::Colour => "a colour such as \"#ff8800\"".into(),
             Self::Choice(words) => words.iter().map(|word| format!("\"{word}\"")).collect::<Vec<_>>().join(" or "),

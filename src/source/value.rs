@@ -66,6 +66,25 @@ impl Value {
         self.get(key).map_or(&[], Self::as_list)
     }
 
+    /// A table that the description requires.
+    pub(crate) fn table(&self, key: &str) -> &Value {
+        self.written(key).unwrap_or(self)
+    }
+
+    /// One of a description's tables with nothing written in it, which gives its defaults.
+    pub(crate) fn defaults(fields: &'static [Field], key: &str) -> Self {
+        let data = match fields.iter().find(|field| field.key == key).map(|field| &field.kind) {
+            Some(Kind::Table(inner)) => Data::Table(inner, Vec::new()),
+            _ => Data::Wrong,
+        };
+        Self { place: Place::default(), data }
+    }
+
+    /// What a choice stands for in the table that it was described by.
+    pub(crate) fn chosen<T: Copy>(&self, key: &str, table: &[(&str, T)]) -> Option<T> {
+        table.iter().find(|row| row.0 == self.text(key)).map(|row| row.1)
+    }
+
     pub(crate) fn given_number(&self, key: &str) -> Option<f64> {
         self.get(key)?.as_number()
     }
@@ -129,7 +148,7 @@ impl Value {
     }
 
     /// Hashes what the value means, whatever the order of its keys. Defaults are left out, so that a key added to
-    /// the format later does not change a stage's fingerprint, and so are ids, which are only labels.
+    /// the format later does not change a stage's fingerprint, and so are names, which are only labels.
     pub(crate) fn hash(&self, hasher: &mut Hasher) {
         match &self.data {
             Data::Wrong | Data::Names(_) => {}
@@ -140,7 +159,9 @@ impl Value {
             Data::List(items) => items.iter().for_each(|item| item.hash(hasher)),
             Data::Table(_, entries) => {
                 let mut entries: Vec<_> = entries.iter().collect();
-                entries.retain(|(field, value)| !matches!(field.kind, Kind::Object) && !value.is_default_of(field));
+                entries.retain(|(field, value)| {
+                    !matches!(field.kind, Kind::Object | Kind::Name) && !value.is_default_of(field)
+                });
                 entries.sort_by_key(|(field, _)| field.key);
                 for (field, value) in entries {
                     hasher.text(field.key);

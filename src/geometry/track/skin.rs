@@ -64,7 +64,7 @@ impl Track {
         std::array::from_fn(|face| match face {
             FLOOR => row(station.columns, 0.0, 1.0),
             UNDERSIDE => row(station.columns.min((section.curl.abs() / 7.5) as u32 + 1), -thickness, -1.0),
-            ..UNDERSIDE => vec![right[face - 1], right[face]],
+            1..UNDERSIDE => vec![right[face - 1], right[face]],
             _ => vec![left[10 - face], left[9 - face]],
         })
     }

@@ -72,7 +72,7 @@ impl Reader {
                 _ => return Err(format!("`{key}` is not a whole number")),
             },
             (Kind::Flag, DeValue::Boolean(flag)) => Data::Flag(*flag),
-            (Kind::Text | Kind::Object, DeValue::String(text)) => Data::Text(text.to_string()),
+            (Kind::Text | Kind::Object | Kind::Name, DeValue::String(text)) => Data::Text(text.to_string()),
             (Kind::Colour, DeValue::String(text)) => match text.strip_prefix('#') {
                 Some(digits) if digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()) => {
                     Data::Text(text.to_string())
