@@ -1,0 +1,176 @@
+//! Lists of objects as they are written, with their parents and parts resolved and their copies counted.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::source::{Place, Reader, Value};
+use crate::stage::MAX_DEPTH;
+use crate::stage::shelf::Shelf;
+
+const MAX_NESTING: usize = 64;
+
+/// One `[[object]]` or `[[part.NAME]]`.
+pub(in crate::stage) struct Entry {
+    pub keys: Arc<Value>,
+    pub document: usize,
+    /// Another entry, and which of its copies if only one was named.
+    pub parent: Option<(usize, Option<u64>)>,
+    /// Its own `repeat`.
+    pub count: u64,
+    /// With those of its ancestors.
+    pub copies: u64,
+    /// The list that it uses.
+    pub part: Option<usize>,
+}
+
+pub(super) struct List {
+    pub entries: std::ops::Range<usize>,
+    /// How many objects one instance has.
+    pub size: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Lists {
+    pub entries: Vec<Entry>,
+    pub lists: Vec<List>,
+    /// By document and part. One that is still being read has no size yet.
+    known: BTreeMap<(usize, Option<String>), usize>,
+    reading: Vec<(usize, String)>,
+}
+
+impl Lists {
+    /// A document's own objects.
+    pub fn objects_of(&mut self, shelf: &mut Shelf, document: usize) -> usize {
+        let value = shelf.documents[document].value.clone();
+        self.read(shelf, document, None, value.list("object"))
+    }
+
+    /// How many objects each copy of an entry comes to.
+    pub fn stride(&self, entry: usize) -> u64 {
+        self.entries[entry].part.map_or(0, |part| self.lists[part].size).saturating_add(1)
+    }
+
+    fn read(&mut self, shelf: &mut Shelf, document: usize, name: Option<&str>, written: &[Value]) -> usize {
+        let (list, first) = (self.lists.len(), self.entries.len());
+        let known = *self.known.entry((document, name.map(Into::into))).or_insert(list);
+        if known != list {
+            return known;
+        }
+        self.entries.extend(written.iter().map(|keys| {
+            let count = keys.get("repeat").map_or(1, |repeat| repeat.number("count") as u64).max(1);
+            Entry { keys: Arc::new(keys.clone()), document, parent: None, count, copies: count, part: None }
+        }));
+        let entries = first..self.entries.len();
+        self.lists.push(List { entries: entries.clone(), size: 0 });
+        link(&mut self.entries[first..], first, &mut shelf.reader);
+        self.reading.push((list, name.unwrap_or_default().into()));
+        let mut size = 0u64;
+        for (entry, keys) in entries.zip(written) {
+            self.entries[entry].part = keys.get("use").and_then(|name| self.part(shelf, document, name));
+            size = size.saturating_add(self.entries[entry].copies.saturating_mul(self.stride(entry)));
+        }
+        self.reading.pop();
+        self.lists[list].size = size;
+        list
+    }
+
+    fn part(&mut self, shelf: &mut Shelf, document: usize, written: &Value) -> Option<usize> {
+        let (text, place) = (written.as_text()?, written.place);
+        let (document, name) = match text.rsplit_once('#') {
+            Some((file, name)) => (shelf.kit(document, file, place)?, name),
+            None => (document, text),
+        };
+        let value = shelf.documents[document].value.clone();
+        let parts = value.get("part").map_or(&[][..], Value::as_names);
+        let Some((_, objects)) = parts.iter().find(|part| part.0 == name) else {
+            shelf.reader.unknown(
+                place,
+                format!("there is no part `{name}`"),
+                name,
+                parts.iter().map(|part| part.0.as_str()),
+            );
+            return None;
+        };
+        let known = self.known.get(&(document, Some(name.into())));
+        if let Some(start) = self.reading.iter().position(|(list, _)| Some(list) == known) {
+            let names = self.reading[start..].iter().map(|(_, name)| name.as_str());
+            report_cycle(&mut shelf.reader, place, "these parts use each other", names.collect());
+            return None;
+        }
+        if self.reading.len() > MAX_NESTING {
+            shelf.reader.error(place, format!("parts are nested past the limit of {MAX_NESTING} deep"));
+            return None;
+        }
+        Some(self.read(shelf, document, Some(name), objects.as_list()))
+    }
+}
+
+fn report_cycle(reader: &mut Reader, place: Place, what: &str, mut names: Vec<&str>) {
+    names.push(names[0]);
+    reader.error(place, format!("{what}, in a cycle: `{}`", names.join("` → `")));
+}
+
+/// Finds each entry's parent and counts its copies. `first` is the index of the first entry.
+fn link(entries: &mut [Entry], first: usize, reader: &mut Reader) {
+    let written: Vec<_> = entries.iter().map(|entry| entry.keys.clone()).collect();
+    let mut ids = BTreeMap::new();
+    for (index, keys) in written.iter().enumerate() {
+        if let Some(id) = keys.given_text("id")
+            && *ids.entry(id).or_insert(index) != index
+        {
+            reader.error_with(keys.place_of("id"), format!("the id `{id}` is used twice"), "give each object its own");
+        }
+    }
+    let mut parents: Vec<_> = (written.iter())
+        .map(|keys| {
+            let name = keys.given_text("parent")?;
+            let one_copy = || {
+                let (id, copy) = name.rsplit_once('.')?;
+                let (&parent, copy) = (ids.get(id)?, copy.parse::<u64>().ok()?);
+                (written[parent].has("repeat") && copy < entries[parent].count).then_some((parent, Some(copy)))
+            };
+            ids.get(name).map(|&parent| (parent, None)).or_else(one_copy).or_else(|| {
+                reader.unknown(
+                    keys.place_of("parent"),
+                    format!("there is no parent `{name}`"),
+                    name,
+                    ids.keys().copied(),
+                );
+                None
+            })
+        })
+        .collect();
+
+    // A depth of 0 is not yet known, and each walk up marks its way with the entry that it began at.
+    let (mut depths, mut walked_by) = (vec![0; entries.len()], vec![usize::MAX; entries.len()]);
+    for start in 0..entries.len() {
+        let (mut way, mut next) = (Vec::new(), Some(start));
+        while let Some(at) = next.filter(|&at| depths[at] == 0) {
+            if std::mem::replace(&mut walked_by[at], start) == start {
+                let members =
+                    way.iter().skip_while(|&&member| member != at).map(|&member: &usize| written[member].text("id"));
+                report_cycle(
+                    reader,
+                    written[at].place_of("parent"),
+                    "these objects are each other's parents",
+                    members.collect(),
+                );
+                way.last().into_iter().for_each(|&last| parents[last] = None);
+                break;
+            }
+            way.push(at);
+            next = parents[at].map(|(parent, _)| parent);
+        }
+        for &at in way.iter().rev() {
+            depths[at] = parents[at].map_or(0, |(parent, _)| depths[parent]) + 1;
+            if depths[at] > MAX_DEPTH + 1 {
+                reader.error(written[at].place_of("parent"), format!("parents go past the limit of {MAX_DEPTH} deep"));
+                (parents[at], depths[at]) = (None, 1);
+            }
+            let Some((parent, copy)) = parents[at] else { continue };
+            let above = entries[parent].copies / if copy.is_some() { entries[parent].count } else { 1 };
+            entries[at].copies = entries[at].count.saturating_mul(above);
+            entries[at].parent = Some((first + parent, copy));
+        }
+    }
+}

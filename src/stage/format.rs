@@ -1,0 +1,171 @@
+//! The description of stage, kit and goal model files.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use super::{FORMAT, MAX_OBJECTS, MAX_TIME, groups, look, motion, shapes};
+use crate::math::DVec3;
+use crate::mechanics::MECHANICS;
+use crate::physics::STANDARD_GRAVITY;
+use crate::source::{Field, Files, Kind, MAX_DISTANCE, MAX_TOML_BYTES, decode};
+
+pub(super) static STAGE: LazyLock<Vec<Field>> = LazyLock::new(|| {
+    let seconds = Kind::number(0.001, MAX_TIME, "s");
+    let medal = |key| Field::required(key, seconds.clone(), "The slowest time that earns it.");
+    vec![
+        Field::format(FORMAT),
+        Field::required("name", Kind::Text, "What players see."),
+        Field::optional("id", Kind::Text, "What records know it by, even if it is renamed or moved."),
+        Field::optional("author", Kind::Text, "Who made it."),
+        Field::optional("hint", Kind::Text, "A line that is shown at the start."),
+        Field::defaulted(
+            "time_limit",
+            Kind::Either(vec![seconds.clone(), Kind::choice(&["none"])]),
+            60.0,
+            "How long a run may last.",
+        ),
+        Field::table("medals", "Times to beat.", ["gold", "silver", "bronze"].map(medal)),
+        Field::optional(
+            "route",
+            Kind::list(Kind::Object),
+            "Objects that the intended route passes, in order, for `solve`.",
+        ),
+        Field::required("start", Kind::Table(start()), "Where the ball begins."),
+        Field::table("physics", "How the ball behaves on this stage.", physics()),
+        look::of_stage(),
+        Field::optional("meta", Kind::Free, "Free for tools. The game does not read it."),
+        objects(),
+        parts(),
+    ]
+});
+
+pub(super) static KIT: LazyLock<Vec<Field>> =
+    LazyLock::new(|| vec![Field::format(FORMAT), Field::optional("meta", Kind::Free, "Free for tools."), parts()]);
+
+pub(super) static GOAL_MODEL: LazyLock<Vec<Field>> = LazyLock::new(|| {
+    let size = |help| {
+        Kind::Table(vec![
+            Field::required(help, Kind::LENGTH, "Across."),
+            Field::required("height", Kind::LENGTH, "Up from the origin."),
+        ])
+    };
+    let trigger = vec![
+        Field::optional("opening", size("width"), "A rectangle in the XY plane, which the centre passes either way."),
+        Field::optional("cylinder", size("radius"), "An upright cylinder, which the centre enters."),
+    ];
+    let tape = [
+        Field::required("width", Kind::LENGTH, "From post to post."),
+        Field::required("height", Kind::LENGTH, "Above the origin."),
+        Field::optional("colour", Kind::Colour, "Of the tape."),
+    ];
+    vec![
+        Field::format(FORMAT),
+        Field::required("trigger", Kind::Table(trigger), "What the ball's centre must reach."),
+        Field::table("tape", "A tape that snaps.", tape),
+        objects(),
+        parts(),
+    ]
+});
+
+/// The keys of a stage file.
+pub fn fields() -> &'static [Field] {
+    &STAGE
+}
+
+fn start() -> Vec<Field> {
+    vec![
+        Field::required("position", Kind::POSITION, "The ball's centre, which is 0.5 above a floor."),
+        Field::defaulted("yaw", Kind::number(-1e9, 1e9, "degrees"), 0.0, "About +Y: 0 faces −Z, and 90 faces −X."),
+        Field::defaulted("velocity", Kind::VELOCITY, DVec3::ZERO, "How it is moving."),
+    ]
+}
+
+fn physics() -> Vec<Field> {
+    vec![
+        Field::defaulted("gravity", Kind::number(0.0, 10_000.0, "m/s²"), STANDARD_GRAVITY, "Its strength."),
+        Field::defaulted("max_tilt", Kind::number(0.0, 60.0, "degrees"), 23.0, "How far the full stick tilts gravity."),
+        Field::defaulted("restitution", Kind::SHARE, 0.5, "Rebound = restitution × (impact speed − 3 m/s)."),
+        Field::defaulted("rolling_drag", Kind::DRAG, 0.6, "Speed along a surface decays as exp(−drag × time)."),
+    ]
+}
+
+fn objects() -> Field {
+    Field::optional("object", Kind::list(Kind::Table(object())), "The things that it is made of.")
+}
+
+fn parts() -> Field {
+    Field::optional(
+        "part",
+        Kind::Names(Box::new(Kind::list(Kind::Table(object())))),
+        "Named lists of objects, for `use`.",
+    )
+}
+
+fn object() -> Vec<Field> {
+    let along = Kind::number(-MAX_DISTANCE, MAX_DISTANCE, "m");
+    let repeat = [
+        Field::required("count", Kind::whole(1, MAX_OBJECTS as u32), "How many copies there are in all."),
+        Field::defaulted("move", Kind::POSITION, DVec3::ZERO, "From one copy to the next, in the parent's frame."),
+        Field::defaulted("turn", Kind::ANGLES, DVec3::ZERO, "From one copy to the next, about the parent's origin."),
+        Field::defaulted("along", along.clone(), 0.0, "From one copy to the next, along the parent track."),
+        Field::defaulted(
+            "phase",
+            Kind::number(-1.0, 1.0, ""),
+            0.0,
+            "How much of a cycle each copy is ahead of the last.",
+        ),
+    ];
+    let mut fields = vec![
+        Field::optional("id", Kind::Text, "A unique name, needed only if something refers to it."),
+        Field::optional("parent", Kind::Object, "The object that it moves with, which may come later in the file."),
+        Field::defaulted("position", Kind::POSITION, DVec3::ZERO, "In the parent's frame."),
+        Field::defaulted("rotation", Kind::ANGLES, DVec3::ZERO, "About Z, then X, then Y."),
+        Field::defaulted("scale", Kind::SCALE, DVec3::ONE, "A negative one mirrors."),
+        Field::optional(
+            "at",
+            Kind::Either(vec![along, Kind::Text]),
+            "A place on the parent track: metres, a mark or \"end\".",
+        ),
+        Field::defaulted("level", Kind::Flag, false, "With `at`: leave out the track's slope and bank."),
+        Field::table("repeat", "Makes copies of it and its children. Their ids end in `.0`, `.1` and so on.", repeat),
+        Field::optional("use", Kind::Text, "A part, as `NAME` or `kit.toml#NAME`, whose objects become its children."),
+        shapes::field(),
+        Field::optional(
+            "body",
+            Kind::choice(&["hard", "trigger", "none"]),
+            "What its shape is to the ball. It is hard, unless it is a volume or a prop. `none` is scenery.",
+        ),
+        look::of_object(),
+    ];
+    fields.extend(motion::fields());
+    fields.extend(groups::fields());
+    fields.extend(MECHANICS.iter().map(|mechanic| Field::table(mechanic.key, mechanic.help, (mechanic.fields)())));
+    fields
+}
+
+/// What a TOML file among stages is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileKind {
+    Stage,
+    Kit,
+    Course,
+    GoalModel,
+}
+
+impl FileKind {
+    /// Tells by the top-level keys. A file that has none to tell by is a stage, whose loading says what is wrong.
+    pub fn of(files: &dyn Files, path: &Path) -> Self {
+        let bytes = files.read(path, MAX_TOML_BYTES).unwrap_or_default();
+        let text = decode(&bytes).0;
+        let table = toml::de::DeTable::parse_recoverable(&text).0;
+        let has = |key: &str| table.get_ref().contains_key(key);
+        match () {
+            () if has("start") => Self::Stage,
+            () if has("course") => Self::Course,
+            () if has("trigger") => Self::GoalModel,
+            () if has("part") && !has("name") && !has("object") => Self::Kit,
+            () => Self::Stage,
+        }
+    }
+}

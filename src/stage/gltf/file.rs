@@ -1,0 +1,162 @@
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use base64::Engine;
+use gltf::json::{self, Root};
+
+use super::material::{MAX_TEXTURE_SIDE, picture_size};
+use super::{Texture, item};
+use crate::source::{Files, beside, decode};
+
+/// For a glTF file together with the files that it names.
+const MAX_BYTES: u64 = 512 << 20;
+const MAX_TEXELS: u64 = 1 << 27;
+const GLB_HEADER: usize = 12;
+
+/// Extensions whose meshes we cannot read, and how to do without each.
+const COMPRESSIONS: [(&str, &str); 3] = [
+    ("KHR_draco_mesh_compression", "In Blender's export, turn off Data > Compression"),
+    ("EXT_meshopt_compression", "Export it with meshopt compression turned off (no `-c` or `-cc` for gltfpack)"),
+    ("KHR_meshopt_compression", "Export it with meshopt compression turned off (no `-c` or `-cc` for gltfpack)"),
+];
+
+pub(in crate::stage) struct GltfFile {
+    pub(super) root: Root,
+    buffers: Vec<Vec<u8>>,
+    pub(super) images: Vec<Image>,
+    /// What will not be drawn as it should.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Image {
+    pub bytes: Vec<u8>,
+    pub decoded: OnceLock<Option<Arc<Texture>>>,
+}
+
+/// Reads the files that one glTF file names, within one budget.
+struct Fetcher<'a> {
+    files: &'a dyn Files,
+    path: &'a Path,
+    sources: &'a mut Vec<PathBuf>,
+    budget: u64,
+}
+
+impl GltfFile {
+    pub const MAX_BYTES: u64 = MAX_BYTES;
+
+    /// Adds each further file that it reads to `sources`.
+    pub fn parse(bytes: &[u8], files: &dyn Files, path: &Path, sources: &mut Vec<PathBuf>) -> Result<Self, String> {
+        let (root, mut blob) = split(bytes)?;
+        for (name, cure) in COMPRESSIONS {
+            if root.extensions_required.iter().any(|required| required == name) {
+                return Err(format!("its meshes are compressed with {name}. {cure}"));
+            }
+        }
+        let mut fetcher = Fetcher { files, path, sources, budget: MAX_BYTES - bytes.len() as u64 };
+        let mut buffers = Vec::new();
+        for buffer in &root.buffers {
+            let bytes =
+                buffer.uri.as_ref().map_or_else(|| Ok(blob.take().unwrap_or_default()), |uri| fetcher.fetch(uri))?;
+            let is_stand_in = buffer.uri.is_none() && buffer.extensions.is_some();
+            if (bytes.len() as u64) < buffer.byte_length.0 && !is_stand_in {
+                return Err(format!(
+                    "it is cut short: a buffer has {} of its {} bytes",
+                    bytes.len(),
+                    buffer.byte_length.0
+                ));
+            }
+            buffers.push(bytes);
+        }
+        let mut file = Self { root, buffers, images: Vec::new(), warnings: Vec::new() };
+        file.read_images(&mut fetcher)?;
+        Ok(file)
+    }
+
+    /// A buffer view's bytes and its stride.
+    pub(super) fn view(&self, index: json::Index<json::buffer::View>) -> Result<(&[u8], Option<usize>), String> {
+        let view = item(&self.root.buffer_views, index, "buffer view")?;
+        let start = view.byte_offset.map_or(0, |offset| offset.0) as usize;
+        let buffer = self.buffers.get(view.buffer.value());
+        let bytes = buffer.and_then(|buffer| buffer.get(start..)?.get(..view.byte_length.0 as usize));
+        Ok((
+            bytes.ok_or_else(|| format!("buffer view {index} reaches past its buffer"))?,
+            view.byte_stride.map(|stride| stride.0),
+        ))
+    }
+
+    /// Keeps the pictures that give a material its colour, undecoded.
+    fn read_images(&mut self, fetcher: &mut Fetcher) -> Result<(), String> {
+        let mut images: Vec<Option<Image>> = self.root.images.iter().map(|_| None).collect();
+        let mut texels = 0;
+        for material in &self.root.materials {
+            let Some(info) = &material.pbr_metallic_roughness.base_color_texture else { continue };
+            let source = item(&self.root.textures, info.index, "texture")?.source;
+            let Some(slot @ None) = images.get_mut(source.value()) else { continue };
+            let image = &self.root.images[source.value()];
+            let bytes = match (&image.uri, image.buffer_view) {
+                (Some(uri), _) => fetcher.fetch(uri),
+                (None, Some(view)) => self.view(view).and_then(|(bytes, _)| fetcher.spend(bytes.to_vec())),
+                (None, None) => Err("it has no data".into()),
+            };
+            match bytes.and_then(|bytes| Ok((picture_size(&bytes)?, bytes))) {
+                Ok(((width, height), _)) if width.max(height) > MAX_TEXTURE_SIDE => {
+                    return Err(format!(
+                        "a texture of {width}×{height} is past the limit of {MAX_TEXTURE_SIDE} a side"
+                    ));
+                }
+                Ok(((width, height), bytes)) => {
+                    texels += u64::from(width) * u64::from(height);
+                    *slot = Some(Image { bytes, ..Image::default() });
+                }
+                Err(cause) => {
+                    self.warnings.push(format!("picture {source} will not be drawn: {cause}"));
+                    *slot = Some(Image::default());
+                }
+            }
+        }
+        if texels > MAX_TEXELS {
+            return Err(format!("its textures have {texels} pixels, past the limit of {MAX_TEXELS}"));
+        }
+        self.images = images.into_iter().map(Option::unwrap_or_default).collect();
+        Ok(())
+    }
+}
+
+/// The JSON and, in a `.glb`, the binary chunk.
+fn split(bytes: &[u8]) -> Result<(Root, Option<Vec<u8>>), String> {
+    let parse = |json: &[u8]| match serde_json::from_str(&decode(json).0) {
+        Err(error) if error.is_eof() => Err("it is cut short".to_owned()),
+        parsed => parsed.map_err(|error| format!("it is not glTF 2: {error}")),
+    };
+    if !bytes.starts_with(b"glTF") {
+        return Ok((parse(bytes)?, None));
+    }
+    let claimed = bytes.get(8..).and_then(<[u8]>::first_chunk).map(|length| u32::from_le_bytes(*length) as usize);
+    let Some(length) = claimed.filter(|length| (GLB_HEADER..=bytes.len()).contains(length)) else {
+        return Err(format!("it is cut short, at {} bytes", bytes.len()));
+    };
+    let glb = gltf::Glb::from_slice(&bytes[..length]).map_err(|error| format!("it is damaged: {error}"))?;
+    Ok((parse(&glb.json)?, glb.bin.map(Into::into)))
+}
+
+impl Fetcher<'_> {
+    fn fetch(&mut self, uri: &str) -> Result<Vec<u8>, String> {
+        if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
+            return base64::prelude::BASE64_STANDARD
+                .decode(data)
+                .map_err(|error| format!("its data is damaged: {error}"));
+        }
+        let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+        let path = beside(self.path, &name);
+        self.sources.push(path.clone());
+        let bytes = self.files.read(&path, MAX_BYTES).map_err(|error| format!("it needs `{name}`: {error}"))?;
+        self.spend(bytes.into_owned())
+    }
+
+    fn spend(&mut self, bytes: Vec<u8>) -> Result<Vec<u8>, String> {
+        let left = self.budget.checked_sub(bytes.len() as u64);
+        self.budget = left.ok_or_else(|| format!("its files are past the size limit of {} MB", MAX_BYTES >> 20))?;
+        Ok(bytes)
+    }
+}

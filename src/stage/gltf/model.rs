@@ -1,0 +1,213 @@
+use std::sync::Arc;
+
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{self, Index};
+
+use super::material::texture_mapping;
+use super::{GltfFile, Material, item};
+use crate::geometry::Mesh;
+use crate::math::{DAffine3, DQuat, DVec2, DVec3};
+
+/// A glTF scene or subtree.
+pub struct Model {
+    /// All its triangles, as they are hit.
+    pub mesh: Arc<Mesh>,
+    selection: Selection,
+}
+
+/// One primitive of a model, placed in the model's frame. Attributes that it does not have are empty.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Piece {
+    pub positions: Vec<[f32; 3]>,
+    pub normals: Vec<[f32; 3]>,
+    pub uvs: Vec<[f32; 2]>,
+    pub colours: Vec<[f32; 4]>,
+    /// Three for each triangle, anticlockwise from its front.
+    pub indices: Vec<u32>,
+    pub material: Option<Material>,
+}
+
+/// The meshes of a scene or subtree, counted but not yet read.
+#[derive(Clone)]
+pub(in crate::stage) struct Selection {
+    file: Arc<GltfFile>,
+    instances: Vec<(usize, DAffine3)>,
+    /// For each mesh that is used: those of its primitives that have triangles, and how many.
+    primitives: Vec<Option<Vec<(usize, u64)>>>,
+    pub triangles: u64,
+}
+
+/// A primitive's triangles.
+struct Indexed {
+    /// Which of the accessors' elements each vertex is.
+    vertices: Vec<u32>,
+    positions: Vec<DVec3>,
+    triangles: Vec<[u32; 3]>,
+}
+
+impl GltfFile {
+    pub fn node_names(&self) -> impl Iterator<Item = &str> {
+        self.root.nodes.iter().filter_map(|node| node.name.as_deref())
+    }
+
+    fn roots(&self) -> Result<Vec<Index<json::Node>>, String> {
+        let root = &self.root;
+        let scene = root.scene.map(|scene| item(&root.scenes, scene, "scene")).transpose()?.or(root.scenes.first());
+        Ok(scene.map(|scene| scene.nodes.clone()).unwrap_or_default())
+    }
+
+    fn triangle_count(&self, primitive: &Primitive) -> Result<u64, String> {
+        let Some(&positions) = primitive.attributes.get(&Valid(Semantic::Positions)) else { return Ok(0) };
+        let vertices = self.accessor(positions)?.count;
+        let corners =
+            primitive.indices.map_or(Ok(vertices), |indices| self.accessor(indices).map(|all| all.count))? as u64;
+        Ok(match primitive.mode {
+            Valid(Mode::Triangles) => corners / 3,
+            Valid(Mode::TriangleStrip | Mode::TriangleFan) => corners.saturating_sub(2),
+            _ => 0,
+        })
+    }
+
+    fn read(&self, primitive: &Primitive, count: u64, place: &DAffine3) -> Result<Indexed, String> {
+        let points = self.accessor(primitive.attributes[&Valid(Semantic::Positions)])?;
+        let indices = primitive.indices.map(|indices| self.accessor(indices)).transpose()?;
+        let corner =
+            |k: usize| indices.as_ref().and_then(|indices| indices.get(k)).map_or(k as u32, |index| index[0] as u32);
+        let corners_of = |k: usize| match primitive.mode {
+            Valid(Mode::TriangleStrip) => [k, k + 1 + k % 2, k + 2 - k % 2],
+            Valid(Mode::TriangleFan) => [k + 1, k + 2, 0],
+            _ => [3 * k, 3 * k + 1, 3 * k + 2],
+        };
+        let mut triangles: Vec<_> = (0..count as usize).map(|k| corners_of(k).map(corner)).collect();
+        if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= points.count) {
+            return Err(format!("a triangle names vertex {index}, but its mesh has {}", points.count));
+        }
+        // Primitives may share one long list of vertices, which must not be copied for each.
+        let vertices: Vec<u32> = if points.count > 3 * triangles.len() {
+            triangles.as_flattened_mut().iter_mut().zip(0..).map(|(index, own)| std::mem::replace(index, own)).collect()
+        } else {
+            (0..points.count as u32).collect()
+        };
+        let position = |&vertex: &u32| DVec3::from_slice(&points.get(vertex as usize).unwrap_or_default());
+        let positions: Vec<_> = vertices.iter().map(|vertex| place.transform_point3(position(vertex))).collect();
+        if triangles.as_flattened().iter().any(|&vertex| !positions[vertex as usize].is_finite()) {
+            return Err("a vertex is not a finite number".into());
+        }
+        if place.matrix3.determinant() < 0.0 {
+            triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+        Ok(Indexed { vertices, positions, triangles })
+    }
+}
+
+fn placement(node: &json::Node) -> DAffine3 {
+    if let Some(matrix) = node.matrix {
+        return DAffine3::from_mat4(glam::DMat4::from_cols_array(&matrix.map(f64::from)));
+    }
+    let vector = |written: Option<[f32; 3]>, default| written.map_or(default, |xyz| DVec3::from(xyz.map(f64::from)));
+    let rotation = node.rotation.map_or(DQuat::IDENTITY, |turn| DQuat::from_array(turn.0.map(f64::from)).normalize());
+    DAffine3::from_scale_rotation_translation(
+        vector(node.scale, DVec3::ONE),
+        rotation,
+        vector(node.translation, DVec3::ZERO),
+    )
+}
+
+impl Selection {
+    /// The default scene or, with a `name`, the first subtree of that name in it. Gives `None` if there is none.
+    pub fn of(file: &Arc<GltfFile>, name: Option<&str>) -> Result<Option<Self>, String> {
+        let root = &file.root;
+        let mut all =
+            Self { file: file.clone(), instances: Vec::new(), primitives: vec![None; root.meshes.len()], triangles: 0 };
+        let mut waiting: Vec<_> =
+            file.roots()?.into_iter().rev().map(|node| (node, DAffine3::IDENTITY, name.is_none())).collect();
+        let (mut reached, mut found) = (vec![false; root.nodes.len()], name.is_none());
+        while let Some((index, above, mut is_taken)) = waiting.pop() {
+            let node = item(&root.nodes, index, "node")?;
+            if std::mem::replace(&mut reached[index.value()], true) {
+                return Err(format!("node {index} has two parents, or is its own ancestor"));
+            }
+            if !found && node.name.as_deref() == name {
+                (found, is_taken) = (true, true);
+            }
+            let place = above * placement(node);
+            if let Some(mesh) = node.mesh.filter(|_| is_taken) {
+                all.add(mesh, place)?;
+            }
+            waiting.extend(node.children.iter().flatten().rev().map(|&child| (child, place, is_taken)));
+        }
+        Ok(found.then_some(all))
+    }
+
+    fn add(&mut self, mesh: Index<json::Mesh>, place: DAffine3) -> Result<(), String> {
+        let written = &item(&self.file.root.meshes, mesh, "mesh")?.primitives;
+        let primitives = match &mut self.primitives[mesh.value()] {
+            Some(counted) => counted,
+            uncounted => {
+                let counts = written.iter().map(|primitive| self.file.triangle_count(primitive));
+                let counts = counts.collect::<Result<Vec<_>, _>>()?.into_iter().enumerate();
+                uncounted.insert(counts.filter(|(_, count)| *count > 0).collect())
+            }
+        };
+        // Past the limit the sum no longer matters, and a hostile file could make it slow.
+        if self.triangles <= crate::stage::MAX_TRIANGLES {
+            self.triangles = primitives.iter().fold(self.triangles, |sum, (_, count)| sum.saturating_add(*count));
+        }
+        self.instances.push((mesh.value(), place));
+        Ok(())
+    }
+
+    fn each(&self) -> impl Iterator<Item = (&Primitive, u64, &DAffine3)> {
+        self.instances.iter().flat_map(|(mesh, place)| {
+            let written = &self.file.root.meshes[*mesh].primitives;
+            self.primitives[*mesh].iter().flatten().map(move |&(primitive, count)| (&written[primitive], count, place))
+        })
+    }
+
+    pub fn build(&self) -> Result<Model, String> {
+        let mut mesh = Mesh::default();
+        for (primitive, count, place) in self.each() {
+            let (read, first) = (self.file.read(primitive, count, place)?, mesh.positions.len() as u32);
+            mesh.positions.extend(read.positions);
+            mesh.triangles.extend(read.triangles.iter().map(|triangle| triangle.map(|vertex| first + vertex)));
+        }
+        Ok(Model { mesh: Arc::new(mesh), selection: self.clone() })
+    }
+}
+
+impl Model {
+    /// The model as it is drawn. This decodes its textures, so keep the result.
+    pub fn pieces(&self) -> Vec<Piece> {
+        let file = &self.selection.file;
+        let piece = |(primitive, count, place): (&Primitive, u64, &DAffine3)| {
+            let read = file.read(primitive, count, place).ok()?;
+            let attribute = |semantic| {
+                let accessor = file.accessor(*primitive.attributes.get(&Valid(semantic))?).ok()?;
+                read.vertices.iter().map(|&vertex| accessor.get(vertex as usize)).collect::<Option<Vec<_>>>()
+            };
+            let values = |semantic| attribute(semantic).into_iter().flatten();
+            let material = primitive.material.and_then(|material| file.root.materials.get(material.value()));
+            let ((set, mapped), turn) = (texture_mapping(material), place.matrix3.inverse().transpose());
+            let normal = |xyz: [f64; 4]| (turn * DVec3::from_slice(&xyz)).normalize_or(DVec3::Y).as_vec3().to_array();
+            Some(Piece {
+                positions: read.positions.iter().map(|position| position.as_vec3().to_array()).collect(),
+                normals: values(Semantic::Normals).map(normal).collect(),
+                uvs: values(Semantic::TexCoords(set))
+                    .map(|uv| mapped(DVec2::from_slice(&uv)).as_vec2().to_array())
+                    .collect(),
+                colours: values(Semantic::Colors(0)).map(|rgba| rgba.map(|channel| channel as f32)).collect(),
+                indices: read.triangles.as_flattened().to_vec(),
+                material: material.map(|material| file.material(material)),
+            })
+        };
+        self.selection.each().filter_map(piece).collect()
+    }
+}
+
+impl std::fmt::Debug for Model {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "Model({} triangles)", self.mesh.triangles.len())
+    }
+}

@@ -1,0 +1,146 @@
+//! Mistakes that show only once a stage's objects have their shapes and places.
+
+use super::build::Placed;
+use super::{BodyKind, Object, Shape, Stage};
+use crate::math::{Bounds, DMat3, DVec3};
+use crate::physics::{BALL_RADIUS, Role, Space};
+use crate::scene::{Ease, Motion, Poses};
+use crate::source::{MAX_SPEED, Place, Reader};
+
+/// The range of a whole chain of scales, and the farthest that it may put anything, within which rounding is harmless.
+const SCALES: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
+const FARTHEST: f64 = 1e9;
+/// A start may be this far into a floor, as rounded figures put it.
+const START_SLACK: f64 = 0.05;
+
+pub(super) fn check_objects(objects: &[Object], order: &[usize], placed: &Placed, reader: &mut Reader) {
+    let (scene, mut poses) = (&placed.scene, Poses::new(&placed.scene));
+    let mut unevenness: Vec<Option<Place>> = vec![None; objects.len()];
+    for &index in order {
+        let (object, motion) = (&objects[index], scene.nodes[index].motion.as_deref());
+        unevenness[index] = check_scale(object, motion, reader).or_else(|| unevenness[object.parent?]);
+        let place = poses.frame(scene, &placed.timeline, index, 1.0).place;
+        if let (Some(Shape::Sphere(_)), Some(culprit)) = (&object.shape, unevenness[index])
+            && (object.moves || !is_even(place.matrix3))
+        {
+            let help = "use one scale on all three axes, or make the shape a lathe";
+            reader.error_with(culprit, "this uneven scale reaches a true sphere", help);
+        }
+        let size = own_bounds(object).join(Bounds::around(DVec3::ZERO, 0.0)).transformed(&place);
+        let axes = [place.matrix3.x_axis, place.matrix3.y_axis, place.matrix3.z_axis];
+        if !axes.iter().all(|axis| SCALES.contains(&axis.length())) {
+            let message = "with its parents' this scale is past the limit of a million times, either way";
+            reader.error(object.keys.place_of("scale"), message);
+        } else if !Bounds::around(DVec3::ZERO, FARTHEST).holds(size) {
+            reader.error(object.keys.place, "this object reaches past the limit of a million km");
+        }
+    }
+    if scene.nodes.iter().any(|node| node.motion.is_some()) {
+        check_speeds(objects, order, placed, reader);
+    }
+}
+
+fn own_bounds(object: &Object) -> Bounds {
+    match &object.shape {
+        Some(Shape::Sphere(radius)) => Bounds::around(DVec3::ZERO, *radius),
+        shape => shape.as_ref().and_then(Shape::mesh).map_or(Bounds::EMPTY, |mesh| mesh.bounds()),
+    }
+}
+
+fn is_even(matrix: DMat3) -> bool {
+    let square = matrix.transpose() * matrix;
+    square.abs_diff_eq(DMat3::IDENTITY * square.x_axis.x, 1e-9 * square.x_axis.x)
+}
+
+/// Refuses a scale that is ever zero. Gives the place of one that is uneven.
+fn check_scale(object: &Object, motion: Option<&Motion>, reader: &mut Reader) -> Option<Place> {
+    let is_uneven = |scale: DVec3| scale.abs().min_element() != scale.abs().max_element();
+    let (own, place) = (object.keys.vector("scale"), object.keys.place_of("scale"));
+    if own.abs().min_element() == 0.0 {
+        reader.error_with(place, "a scale of zero flattens the object", "to make it vanish, use `hidden` or a rule");
+    }
+    let Some(channel) = motion.and_then(|motion| motion.animation.as_ref()?.scale.as_ref()) else {
+        return is_uneven(own).then_some(place);
+    };
+    let (range, place) = (channel.range(), object.keys.place_of("animation"));
+    let only_jumps = channel.keys.iter().rev().skip(1).all(|key| key.ease == Ease::Step);
+    let has_zero = channel.keys.iter().any(|key| key.value.abs().min_element() < *SCALES.start());
+    if has_zero || !only_jumps && (range.min * range.max).min_element() <= 0.0 {
+        reader.error_with(place, "these keys take a scale through zero", "to make it vanish, use a rule that hides it");
+    }
+    channel.keys.iter().any(|key| is_uneven(key.value)).then_some(place)
+}
+
+fn check_speeds(objects: &[Object], order: &[usize], placed: &Placed, reader: &mut Reader) {
+    let bodies =
+        objects.iter().map(|object| if object.body == BodyKind::None { Bounds::EMPTY } else { own_bounds(object) });
+    let mut carried: Vec<_> = bodies.collect();
+    for &index in order.iter().rev() {
+        let (object, bounds) = (&objects[index], carried[index]);
+        let speeds = placed.scene.nodes[index].motion.as_ref().map_or([0.0; 2], |motion| motion.surface_speeds(bounds));
+        for (key, speed) in ["spin", "animation"].into_iter().zip(speeds).filter(|(_, speed)| *speed > MAX_SPEED) {
+            let message = format!("`{key}` gives a surface speed of {speed:.0} m/s, past the limit of {MAX_SPEED} m/s");
+            reader.error(object.keys.place_of(key), message);
+        }
+        if let Some(parent) = object.parent {
+            carried[parent] = carried[parent].join(bounds.transformed(&placed.locals[index].place));
+        }
+    }
+}
+
+/// What can be played, but is unlikely to be meant.
+pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
+    let document = &stage.document;
+    if stage.goals().next().is_none() {
+        reader.warn(document.place_of("name"), "this stage has no goal", "add an object with goal.model = \"gate\"");
+    }
+    if is_start_in_solid(stage) {
+        let place = document.table("start").place_of("position");
+        reader.warn(
+            place,
+            "the ball starts inside a solid",
+            "`position` is the ball's centre, which is 0.5 above a floor",
+        );
+    }
+    if stage.medals.is_some_and(|medals| !medals.is_sorted()) {
+        reader.warn(document.place_of("medals"), "the medals are out of order", "gold is the shortest time");
+    }
+    for object in &stage.objects {
+        for rule in object.keys.list("on") {
+            let can_happen = match rule.text("when") {
+                "touch" => object.body == BodyKind::Hard || object.goal_model.is_some(),
+                "enter" | "exit" => object.body == BodyKind::Trigger,
+                "collect" => object.get("pickup").is_some(),
+                _ => true,
+            };
+            if !can_happen {
+                let help = "`touch` needs a hard shape, `enter` and `exit` a trigger, and `collect` a pickup";
+                reader.warn(rule.place_of("when"), "this never happens to this object", help);
+            }
+        }
+        if object.body == BodyKind::Trigger
+            && object.shape.as_ref().and_then(Shape::mesh).is_some_and(|mesh| !mesh.is_closed())
+        {
+            reader.warn(
+                object.keys.place_of("shape"),
+                "this trigger is not closed, so it has no inside",
+                "fill its holes",
+            );
+        }
+    }
+}
+
+fn is_start_in_solid(stage: &Stage) -> bool {
+    let (service, scene, timeline, start) = (&stage.service, &stage.scene, &stage.timeline, stage.start.position);
+    let mut space = Space { service, scene, timeline, poses: &mut Poses::new(scene), sunk: DVec3::ZERO };
+    let overlaps = space.nearest(start, BALL_RADIUS - START_SLACK, |_| true).is_some();
+    let mut solids =
+        service.bodies.iter().filter(|body| matches!(body.role, Role::Hard(_)) && scene.is_shown(body.owner, timeline));
+    overlaps || solids.any(|body| {
+        let local = space.frame(body.owner, 1.0).place.inverse().transform_point3(start);
+        // Searching a large model for its inside would slow every load.
+        !matches!(stage.objects[body.owner].shape, Some(Shape::Model(ref model)) if model.mesh.triangles.len() > 20_000)
+            && body.form.contains(local)
+            && stage.objects[body.owner].shape.as_ref().and_then(Shape::mesh).is_none_or(|mesh| mesh.is_closed())
+    })
+}

@@ -1,0 +1,140 @@
+//! The keys that place and move an object.
+
+use std::sync::Arc;
+
+use crate::geometry::Track;
+use crate::math::{DVec3, euler};
+use crate::scene::{Animation, Channel, Ease, Frame, Key, Motion, Play, Pose};
+use crate::source::{Field, Kind, Reader, Value};
+
+const EASES: [(&str, Ease); 4] =
+    [("linear", Ease::Linear), ("smooth", Ease::Smooth), ("spline", Ease::Spline), ("step", Ease::Step)];
+const PLAYS: [(&str, Play); 3] = [("once", Play::Once), ("loop", Play::Loop), ("ping-pong", Play::PingPong)];
+const LONGEST: f64 = 1e6;
+
+pub(super) fn fields() -> [Field; 2] {
+    let key = vec![
+        Field::required("time", Kind::number(0.0, LONGEST, "s"), "When it is reached."),
+        Field::optional("position", Kind::POSITION, "In place of the object's own."),
+        Field::optional("rotation", Kind::ANGLES, "In place of the object's own. From 0 to 360 is one turn."),
+        Field::optional("scale", Kind::SCALE, "In place of the object's own."),
+        Field::optional("ease", Kind::named(&EASES), "For the way on from this key."),
+    ];
+    let animation = [
+        Field::defaulted("play", Kind::named(&PLAYS), "loop", "A lap runs from 0 to the last key."),
+        Field::defaulted(
+            "ease",
+            Kind::named(&EASES),
+            "linear",
+            "Between keys. A step is a jump, which crosses nothing.",
+        ),
+        Field::defaulted("offset", Kind::number(-LONGEST, LONGEST, "s"), 0.0, "Added to its clock."),
+        Field::required("keys", Kind::list(Kind::Table(key)), "Each channel runs between the keys that name it."),
+    ];
+    [
+        Field::defaulted(
+            "spin",
+            Kind::Vector { max: 1e9, unit: "degrees a second" },
+            DVec3::ZERO,
+            "In its own frame, on top of its rotation.",
+        ),
+        Field::table("animation", "Keyed movement.", animation),
+    ]
+}
+
+pub(super) fn rest_pose(keys: &Value) -> Pose {
+    // A scale that is refused is replaced, so that loading can go on to find other mistakes.
+    let scale = Some(keys.vector("scale")).filter(|scale| scale.abs().min_element() > 0.0).unwrap_or(DVec3::ONE);
+    Pose { position: keys.vector("position"), rotation: keys.vector("rotation"), scale }
+}
+
+pub(super) fn animation(written: &Value, reader: &mut Reader) -> Option<Arc<Animation>> {
+    if !written.is_sound() {
+        return None;
+    }
+    let mut keys: Vec<_> = written.list("keys").iter().collect();
+    keys.sort_by(|a, b| a.number("time").total_cmp(&b.number("time")));
+    let Some(lap) = keys.last().map(|key| key.number("time")) else {
+        reader.error_with(
+            written.place_of("keys"),
+            "an animation has no keys",
+            "add { time = 0, position = [0, 0, 0] }",
+        );
+        return None;
+    };
+    let (play, ease) = (written.chosen("play", &PLAYS)?, written.chosen("ease", &EASES)?);
+    let [position, rotation, scale] = ["position", "rotation", "scale"].map(|name| {
+        let mut own = Vec::<Key>::new();
+        for (key, value) in keys.iter().filter_map(|key| Some((key, key.given_vector(name)?))) {
+            let time = key.number("time");
+            if own.last().is_some_and(|last| time - last.time < 1e-6) {
+                let message = format!("two keys set `{name}` at {time} s");
+                reader.error_with(key.place_of("time"), message, "for a jump, give the key before it ease = \"step\"");
+            } else {
+                own.push(Key { time, value, ease: key.chosen("ease", &EASES).unwrap_or(ease) });
+            }
+        }
+        let (first, last) = (*own.first()?, *own.last()?);
+        let cyclic =
+            play == Play::Loop && own.len() > 2 && first.value == last.value && (first.time, last.time) == (0.0, lap);
+        Some(Channel { keys: own, cyclic })
+    });
+    Some(Arc::new(Animation { play, lap, position, rotation, scale }))
+}
+
+/// An object's motion, if it has any. It is `phase` cycles ahead, and has no clock of its own yet.
+pub(super) fn motion(
+    keys: &Value,
+    animation: Option<Arc<Animation>>,
+    phase: f64,
+    hinge: Option<(usize, DVec3, f64)>,
+) -> Option<Motion> {
+    let (rest, spin) = (rest_pose(keys), keys.vector("spin"));
+    let written = keys.get("animation").map_or(0.0, |animation| animation.number("offset"));
+    let offset = written + phase * animation.as_ref().map_or(0.0, |animation| animation.cycle());
+    let spin_offset = if spin.length() > 1e-9 { phase * 360.0 / spin.length() } else { 0.0 };
+    // The hinge turns before the object's own scale is applied, so a mirror in that must be undone.
+    let mirror = rest.scale.signum();
+    let hinge = hinge.map(|(hinge, axis, limit)| (hinge, axis * mirror * mirror.element_product(), limit));
+    (animation.is_some() || spin != DVec3::ZERO || hinge.is_some()).then_some(Motion {
+        rest,
+        animation,
+        offset,
+        spin,
+        spin_offset,
+        clock: None,
+        hinge,
+    })
+}
+
+/// What `repeat` and `at` put between the parent and one copy's own pose.
+pub(super) fn seat(keys: &Value, copy: f64, track: Option<&Track>, reader: &mut Reader) -> Frame {
+    let repeat = keys.get("repeat");
+    let step = repeat.map_or(Frame::IDENTITY, |repeat| {
+        Frame::rigid(euler(repeat.vector("turn") * copy), repeat.vector("move") * copy)
+    });
+    let along = repeat.map_or(0.0, |repeat| repeat.number("along"));
+    if !keys.has("at") && along == 0.0 {
+        return step;
+    }
+    let place = keys.place_of(if keys.has("at") { "at" } else { "repeat" });
+    let Some(track) = track else {
+        reader.error_with(place, "`at` and `along` need a parent that is a track", "set `parent` to a track's id");
+        return step;
+    };
+    let marks =
+        || track.marks.iter().map(|(name, distance)| (name.as_str(), *distance)).chain([("end", track.length())]);
+    let first = match keys.given_text("at") {
+        Some(name) => marks().find(|mark| mark.0 == name).map(|mark| mark.1).unwrap_or_else(|| {
+            reader.unknown(place, format!("the track has no mark `{name}`"), name, marks().map(|mark| mark.0));
+            0.0
+        }),
+        None => keys.number("at"),
+    };
+    let distance = first + along * copy;
+    if !(-1e-6..=track.length() + 1e-6).contains(&distance) {
+        reader.error(place, format!("this goes off its track, which is {:.2} m long", track.length()));
+    }
+    let station = track.at(distance.clamp(0.0, track.length()));
+    step * Frame::rigid(if keys.flag("level") { station.level } else { station.frame() }, station.position)
+}

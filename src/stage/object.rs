@@ -1,0 +1,108 @@
+use std::sync::Arc;
+
+use super::Model;
+use crate::geometry::Mesh;
+use crate::math::DVec3;
+use crate::mechanics::{MECHANICS, Needs};
+use crate::physics::Form;
+use crate::source::Value;
+
+/// A place in the scene graph, an optional shape, and any number of behaviours.
+#[derive(Clone, Debug)]
+pub struct Object {
+    /// Copies end in `.0`, `.1` and so on, and an object in a part begins with its instance's id and a slash.
+    pub id: Option<String>,
+    pub parent: Option<usize>,
+    pub shape: Option<Shape>,
+    pub body: BodyKind,
+    /// Whether it or an ancestor has an animation, a spin or a hinge.
+    pub moves: bool,
+    pub can_hide: bool,
+    pub group: Option<usize>,
+    /// The groups that its rules act on.
+    pub sends_to: Vec<usize>,
+    /// The goal whose model it is a piece of.
+    pub part_of: Option<usize>,
+    /// Which `[[object]]` of the stage's file made it.
+    pub entry: usize,
+    /// A track's marks, and then its end.
+    pub marks: Vec<Mark>,
+    /// A goal's entry in the goal database.
+    pub goal_model: Option<Arc<Value>>,
+    pub(crate) keys: Arc<Value>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    /// A box, a cylinder, a prism, a lathe or a track.
+    Built(Arc<Mesh>),
+    /// A true sphere of this radius.
+    Sphere(f64),
+    Model(Arc<Model>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BodyKind {
+    Hard,
+    Trigger,
+    /// Scenery, props, and objects with no shape.
+    None,
+}
+
+/// A named place on a track, in the track's own frame.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mark {
+    pub name: String,
+    /// Metres along the track.
+    pub distance: f64,
+    pub position: DVec3,
+    /// The way on.
+    pub direction: DVec3,
+}
+
+impl Object {
+    /// One of the object's keys as it was written, such as `wind` or `look`.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.keys.get(key)
+    }
+
+    /// Whether its own `look` says that it is not drawn.
+    pub fn is_invisible(&self) -> bool {
+        self.get("look").is_some_and(|look| look.flag("invisible"))
+    }
+}
+
+impl Shape {
+    /// Its triangles, unless it is a sphere.
+    pub fn mesh(&self) -> Option<&Arc<Mesh>> {
+        match self {
+            Self::Built(mesh) => Some(mesh),
+            Self::Model(model) => Some(&model.mesh),
+            Self::Sphere(_) => None,
+        }
+    }
+
+    pub(crate) fn form(&self) -> Form {
+        match self {
+            Self::Built(mesh) => Form::Mesh(mesh.clone()),
+            Self::Model(model) => Form::Mesh(model.mesh.clone()),
+            Self::Sphere(radius) => Form::Sphere(*radius),
+        }
+    }
+}
+
+impl BodyKind {
+    pub(super) fn of(keys: &Value) -> Self {
+        let asks_for = |needs| MECHANICS.iter().any(|mechanic| mechanic.needs == needs && keys.has(mechanic.key));
+        match keys.given_text("body") {
+            _ if !keys.has("shape") => Self::None,
+            Some("hard") => Self::Hard,
+            Some("trigger") => Self::Trigger,
+            Some(_) => Self::None,
+            None if asks_for(Needs::Scenery) => Self::None,
+            None if asks_for(Needs::Volume) => Self::Trigger,
+            None => Self::Hard,
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The `track` shape, as it is written.
+
+use crate::geometry::{Bend, Section, TrackPiece, TrackPlan};
+use crate::source::{Field, Kind, MAX_DISTANCE, Reader, Value};
+
+pub(super) fn field() -> Field {
+    let angle = |most: f64| Kind::number(-most, most, "degrees");
+    let rail = Kind::Either(vec![Kind::number(0.0, 100.0, "m"), Kind::Pair { min: 0.0, max: 100.0 }]);
+    let section = |width: Field| {
+        vec![
+            width,
+            Field::optional("slope", angle(90.0), "Positive climbs."),
+            Field::optional("bank", angle(3600.0), "Positive raises the right."),
+            Field::optional(
+                "curl",
+                angle(360.0),
+                "The profile: 0 is flat, 180 a half-pipe, 360 a tube, and negative convex.",
+            ),
+            Field::optional("rails", rail.clone(), "Their height, or [left, right]."),
+        ]
+    };
+    let mut piece = vec![
+        Field::optional("straight", Kind::LENGTH, "Its length."),
+        Field::optional("turn", angle(36_000.0), "Positive is to the left."),
+        Field::optional("loop", angle(36_000.0), "Positive is up."),
+        Field::optional("radius", Kind::LENGTH, "Of a turn or a loop."),
+        Field::defaulted(
+            "shift",
+            Kind::number(-MAX_DISTANCE, MAX_DISTANCE, "m"),
+            0.0,
+            "Eases it rightwards, so that a loop misses itself.",
+        ),
+        Field::defaulted("gap", Kind::Flag, false, "It has no floor."),
+        Field::optional("mark", Kind::Text, "A name for its end, for `at`."),
+    ];
+    piece.extend(section(Field::optional("width", Kind::LENGTH, "Along the curve of the profile.")));
+    let mut fields = section(Field::defaulted("width", Kind::LENGTH, 4.0, "Along the curve of the profile."));
+    fields.extend([
+        Field::defaulted("thickness", Kind::number(0.01, 1000.0, "m"), 0.5, "Below the floor."),
+        Field::required(
+            "path",
+            Kind::list(Kind::Table(piece)),
+            "Its pieces. A piece reaches its own width, slope, bank, curl and rails by its end, and they persist.",
+        ),
+    ]);
+    Field::table("track", "A road that starts at its origin, on its floor, and heads along −Z.", fields)
+}
+
+pub(super) fn plan(value: &Value, reader: &mut Reader) -> Option<TrackPlan> {
+    let start =
+        section(value, Section { width: value.number("width"), slope: 0.0, bank: 0.0, curl: 0.0, rails: [0.0; 2] });
+    let (mut pieces, mut end) = (Vec::<TrackPiece>::new(), start);
+    let mut marks = std::collections::BTreeSet::from(["end"]);
+    for written in value.list("path") {
+        end = section(written, end);
+        let mark = written.given_text("mark");
+        if let Some(mark) = mark.filter(|mark| !marks.insert(mark)) {
+            reader.error(written.place_of("mark"), format!("this track already has a mark `{mark}`"));
+        }
+        match bend(written) {
+            Ok(bend) => {
+                let (shift, gap, mark) = (written.number("shift"), written.flag("gap"), mark.map(Into::into));
+                pieces.push(TrackPiece { bend, shift, gap, mark, end });
+            }
+            Err(message) => reader.error(written.place, message),
+        }
+    }
+    if value.list("path").is_empty() {
+        reader.error_with(value.place_of("path"), "a track's path is empty", "add a piece, such as { straight = 10 }");
+    }
+    let is_whole = !pieces.is_empty() && pieces.len() == value.list("path").len();
+    is_whole.then(|| TrackPlan { start, thickness: value.number("thickness"), pieces })
+}
+
+fn bend(piece: &Value) -> Result<Bend, &'static str> {
+    match ["straight", "turn", "loop", "radius"].map(|key| piece.given_number(key)) {
+        [Some(length), None, None, None] => Ok(Bend::Straight { length }),
+        [Some(_), None, None, Some(_)] => Err("a straight has no `radius`"),
+        [None, Some(degrees), None, _] | [None, None, Some(degrees), _] if degrees.abs() < 0.001 => {
+            Err("a turn or a loop of no degrees has no length")
+        }
+        [None, Some(degrees), None, Some(radius)] => Ok(Bend::Turn { degrees, radius }),
+        [None, None, Some(degrees), Some(radius)] => Ok(Bend::Loop { degrees, radius }),
+        [None, Some(_), None, None] | [None, None, Some(_), None] => Err("a turn or a loop needs a `radius`"),
+        _ => Err("a piece of track must have exactly one of `straight`, `turn` and `loop`"),
+    }
+}
+
+fn section(written: &Value, before: Section) -> Section {
+    let number = |key, before| written.given_number(key).unwrap_or(before);
+    let rails = written
+        .get("rails")
+        .and_then(|rails| rails.as_number().map(|both| [both; 2]).or(rails.as_pair().map(Into::into)));
+    Section {
+        width: number("width", before.width),
+        slope: number("slope", before.slope),
+        bank: number("bank", before.bank),
+        curl: number("curl", before.curl),
+        rails: rails.unwrap_or(before.rails),
+    }
+}
