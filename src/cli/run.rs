@@ -1,0 +1,100 @@
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
+
+use serde_json::json;
+use tiltway::math::DVec2;
+use tiltway::replay::{Recorder, read_script};
+use tiltway::scene::TICK_RATE;
+use tiltway::sim::{EventKind, Input, State, step};
+use tiltway::source::Disk;
+use tiltway::stage::Stage;
+
+use super::{Done, say, seconds, write_replay};
+
+/// Play a stage with no window, with a held stick or a script, and print how it ends
+#[derive(clap::Args)]
+pub struct Run {
+    stage: PathBuf,
+    /// Stop after this long, with the outcome `running`
+    #[arg(long, value_name = "S", value_parser = seconds, default_value = "3600")]
+    seconds: f64,
+    /// Hold the stick here: right and forward, each from -1 to 1
+    #[arg(long, value_name = "X,Y", value_parser = tilt, default_value = "0,0", allow_hyphen_values = true)]
+    tilt: DVec2,
+    /// Play a text file of moves first, each a line of `SECONDS X Y [HEADING]`
+    #[arg(long, value_name = "SCRIPT")]
+    inputs: Option<PathBuf>,
+    /// First print a line of JSON for each tick
+    #[arg(long)]
+    trace: bool,
+    /// Write the replay here, and not to `replays/last-run.replay` in the game's own folder
+    #[arg(short, long, value_name = "REPLAY")]
+    output: Option<PathBuf>,
+}
+
+impl Run {
+    pub fn run(&self, json: bool) -> Done {
+        let stage = Stage::load(&Disk, &self.stage)?;
+        let script = self.inputs.as_ref().map(|path| read_script(&Disk, path)).transpose()?.unwrap_or_default();
+        let inputs = script.into_iter().chain(std::iter::repeat(Input::new(self.tilt, 0.0)));
+        let (mut state, mut recorder) = (State::new(&stage), Recorder::new(&stage));
+        recorder.marks.simulated = true;
+        let mut out = BufWriter::new(std::io::stdout().lock());
+        let mut trace =
+            |state: &State| if self.trace { writeln!(out, "{}", trace_line(&stage, state)) } else { Ok(()) };
+        trace(&state)?;
+        for input in inputs.take((self.seconds * f64::from(TICK_RATE)).round() as usize) {
+            step(&stage, &mut state, input);
+            recorder.record(input, &state);
+            trace(&state)?;
+            if state.ending().is_some() {
+                break;
+            }
+        }
+        out.flush()?;
+        let replay = recorder.replay(&state);
+        if let Some(path) = &self.output {
+            write_replay(&replay, path)?;
+        } else if let Err(failure) = write_replay(&replay, &tiltway::home::folder().join("replays/last-run.replay")) {
+            eprintln!("warning: {failure}");
+        }
+        report(&state, json)
+    }
+}
+
+/// Prints how a run stands.
+pub fn report(state: &State, json: bool) -> Done {
+    let outcome = state.ending().map_or("running", |ending| ending.outcome.name());
+    let (time, ticks, score, hash) = (state.time(), state.tick(), state.score(), format!("{:016x}", state.hash()));
+    if json {
+        return say(json!({ "outcome": outcome, "time": time, "ticks": ticks, "score": score, "hash": hash }));
+    }
+    say(format_args!("{outcome} at {time:.3} s ({ticks} ticks), score {score}, hash {hash}"))
+}
+
+pub fn trace_line(stage: &Stage, state: &State) -> serde_json::Value {
+    let events = state.events().iter().filter_map(|event| {
+        let kind = match event.kind {
+            EventKind::Touch => "touch",
+            EventKind::Enter => "enter",
+            EventKind::Exit => "exit",
+            EventKind::Collect => "collect",
+            _ => return None,
+        };
+        Some(json!({ "kind": kind, "object": stage.objects[event.object].id }))
+    });
+    json!({
+        "tick": state.tick(),
+        "time": f64::from(state.tick()) / f64::from(TICK_RATE),
+        "position": state.position(),
+        "velocity": state.velocity(),
+        "down": state.down(),
+        "events": events.collect::<Vec<_>>(),
+    })
+}
+
+fn tilt(text: &str) -> Result<DVec2, &'static str> {
+    let axis = |text: &str| text.trim().parse().ok().filter(|axis| (-1.0..=1.0).contains(axis));
+    let both = text.split_once(',').and_then(|(x, y)| axis(x).zip(axis(y)));
+    both.map(DVec2::from).ok_or("expected two numbers from -1 to 1, such as 0,1")
+}

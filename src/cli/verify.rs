@@ -1,0 +1,37 @@
+use std::path::PathBuf;
+
+use tiltway::sim::step;
+use tiltway::source::Disk;
+use tiltway::stage::Stage;
+
+use super::run::{report, trace_line};
+use super::{Done, about, read_replay, say, stage_of};
+
+/// Simulate a replay's inputs again, and fail if the run is not as it claims
+#[derive(clap::Args)]
+pub struct Verify {
+    replay: PathBuf,
+    /// Its stage, if that is not beside it, where it was recorded, or one of the game's own
+    #[arg(long)]
+    stage: Option<PathBuf>,
+    /// First print a line of JSON for each tick
+    #[arg(long)]
+    trace: bool,
+}
+
+impl Verify {
+    pub fn run(&self, json: bool) -> Done {
+        let replay = read_replay(&self.replay)?;
+        let stage =
+            self.stage.as_ref().map_or_else(|| stage_of(&replay, &self.replay), |path| Stage::load(&Disk, path))?;
+        if self.trace {
+            let mut state = replay.header.marks.start(&stage);
+            say(trace_line(&stage, &state))?;
+            for &input in &replay.inputs {
+                step(&stage, &mut state, input);
+                say(trace_line(&stage, &state))?;
+            }
+        }
+        report(&replay.verify(&stage).map_err(|mismatch| about(&self.replay, mismatch))?, json)
+    }
+}

@@ -1,0 +1,243 @@
+use std::sync::Arc;
+
+use super::{Ending, Event, Input};
+use crate::math::{DVec3, Hasher, sin_cos};
+use crate::mechanics::{Context, Effects, World};
+use crate::physics::{Ball, Workspace};
+use crate::scene::{Poses, TICK, TICK_RATE};
+use crate::stage::{BodyKind, Stage};
+
+/// Seconds after which a run with no time limit ends all the same, so that every replay has a bound.
+pub(crate) const ENDLESS: f64 = 36_000.0;
+
+/// All that changes in a run. A restart, a rewind and a ghost are each a clone of one.
+#[derive(Debug)]
+pub struct State {
+    pub(crate) world: World,
+    /// The world as the last checkpoint left it. It is there from the start on a stage that has one.
+    pub(super) saved: Option<Box<World>>,
+    /// The run's own clock, which a checkpoint does not turn back.
+    pub(super) tick: u32,
+    /// When time is up, in ticks.
+    pub(super) last_tick: f64,
+    pub(super) ending: Option<Ending>,
+    pub(super) events: Vec<Event>,
+    pub(super) contact: Option<Contact>,
+    /// Where the latest tick began, as if it had no teleport.
+    pub(super) previous: DVec3,
+    pub(super) scratch: Option<Box<Scratch>>,
+}
+
+/// The hardest contact of the latest tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    pub object: usize,
+    pub point: DVec3,
+    pub normal: DVec3,
+    /// How the body moves there. A belt is not in it.
+    pub surface_velocity: DVec3,
+}
+
+/// Caches and buffers, which never affect a result and are not cloned.
+#[derive(Debug)]
+pub(super) struct Scratch {
+    /// Which stage they were made for.
+    pub token: Arc<()>,
+    pub work: Workspace,
+    pub poses: Poses,
+    pub effects: Effects,
+}
+
+impl Scratch {
+    pub fn new(stage: &Stage) -> Self {
+        let (work, poses) = (Workspace::new(&stage.service), Poses::new(&stage.scene));
+        Self { token: stage.token.clone(), work, poses, effects: Effects::new() }
+    }
+
+    pub fn context<'a>(
+        &'a mut self,
+        stage: &'a Stage,
+        world: &'a mut World,
+        events: &'a mut Vec<Event>,
+    ) -> Context<'a> {
+        let (service, scene, poses, effects) = (&stage.service, &stage.scene, &mut self.poses, &mut self.effects);
+        Context { service, scene, poses, world, effects, events, object: 0, share: 1.0 }
+    }
+}
+
+impl State {
+    /// The state before the first tick.
+    pub fn new(stage: &Stage) -> Self {
+        let (sin, cos) = sin_cos(stage.start.yaw);
+        let mut world = World {
+            timeline: stage.timeline.clone(),
+            ball: Ball::new(stage.start.position, stage.start.velocity),
+            down: DVec3::NEG_Y,
+            forward: DVec3::new(-sin, 0.0, -cos),
+            spent: vec![false; stage.installed.spendable.len()],
+            queue: Vec::with_capacity(4 * stage.rules.rules.len()),
+            ..World::default()
+        };
+        let (mut scratch, mut events) = (Box::new(Scratch::new(stage)), Vec::with_capacity(64));
+        stage.rules.send_start(&mut world);
+        stage.rules.apply(&mut scratch.context(stage, &mut world, &mut events));
+        events.clear();
+        let saved = stage.has_checkpoints.then(|| Box::new(world.clone()));
+        let (previous, last_tick) = (stage.start.position, stage.time_limit.unwrap_or(ENDLESS) * f64::from(TICK_RATE));
+        Self { world, saved, tick: 0, last_tick, ending: None, events, contact: None, previous, scratch: Some(scratch) }
+    }
+
+    /// The stage as it stands after `seconds` in which the ball has done nothing, with the ball at its start.
+    pub fn at_time(stage: &Stage, seconds: f64) -> Self {
+        let mut state = Self::new(stage);
+        for _ in 0..(seconds.clamp(0.0, 3600.0) * f64::from(TICK_RATE)).round() as u32 {
+            super::pose(stage, &mut state, stage.start.position, DVec3::NEG_Y, []);
+        }
+        state.events.clear();
+        state
+    }
+
+    /// The state before the first tick, with the ball at rest somewhere else. No replay of it verifies.
+    pub fn starting_at(stage: &Stage, position: DVec3) -> Self {
+        let mut state = Self::new(stage);
+        (state.world.ball, state.previous) = (Ball::new(position, DVec3::ZERO), position);
+        state
+    }
+
+    /// The same state with twice the stage's time limit, as an assist.
+    pub fn with_more_time(self) -> Self {
+        Self { last_tick: (2.0 * self.last_tick).min(ENDLESS * f64::from(TICK_RATE)), ..self }
+    }
+
+    /// How many ticks have been stepped, also after the end.
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    /// Seconds on the run's clock, which stops at the end.
+    pub fn time(&self) -> f64 {
+        self.ending.map_or(f64::from(self.tick) / f64::from(TICK_RATE), |ending| ending.time)
+    }
+
+    /// Seconds on the stage's own clock, which a return to a checkpoint turns back.
+    pub fn stage_time(&self) -> f64 {
+        f64::from(self.world.timeline.tick) * TICK
+    }
+
+    pub fn position(&self) -> DVec3 {
+        self.world.ball.position
+    }
+
+    /// The ball's centre, `share` of the way through the latest tick. A teleport is never smeared.
+    pub fn position_at(&self, share: f64) -> DVec3 {
+        self.previous.lerp(self.position(), share)
+    }
+
+    pub fn velocity(&self) -> DVec3 {
+        self.world.ball.velocity
+    }
+
+    pub fn down(&self) -> DVec3 {
+        self.world.down
+    }
+
+    /// Where a heading of 0 points.
+    pub fn forward(&self) -> DVec3 {
+        self.world.forward
+    }
+
+    /// Gravity points along *down* + *lean*.
+    pub fn lean(&self) -> DVec3 {
+        self.world.lean
+    }
+
+    /// The latest input's heading in degrees or, after a return, the one that the checkpoint was passed with.
+    pub fn heading(&self) -> f64 {
+        Input { stick: [0, 0], heading: self.world.heading }.heading()
+    }
+
+    pub fn score(&self) -> u32 {
+        self.world.score
+    }
+
+    /// Metres into quicksand.
+    pub fn sunk(&self) -> f64 {
+        self.world.sunk
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        self.ending
+    }
+
+    /// What happened in the latest tick.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    pub fn contact(&self) -> Option<Contact> {
+        self.contact
+    }
+
+    /// The checkpoint that a fall would return to.
+    pub fn checkpoint(&self) -> Option<usize> {
+        self.world.checkpoint
+    }
+
+    /// Whether an object is there: neither hidden nor a pickup that has been collected.
+    pub fn is_shown(&self, stage: &Stage, object: usize) -> bool {
+        let is_spent = stage.installed.spendable.binary_search(&object).is_ok_and(|flag| self.world.spent[flag]);
+        let is_solid = stage.objects[object].shape.is_some() && stage.objects[object].body == BodyKind::Hard;
+        stage.scene.is_shown(object, &self.world.timeline) && (is_solid || !is_spent)
+    }
+
+    /// Whether the score is enough for a goal.
+    pub fn is_open(&self, stage: &Stage, goal: usize) -> bool {
+        stage.installed.locks.iter().all(|&(object, score)| object != goal || self.score() >= score)
+    }
+
+    /// A hash of the simulation, which no label, look or prop changes.
+    pub fn hash(&self) -> u64 {
+        let (world, mut hasher) = (&self.world, Hasher::default());
+        for vector in [world.ball.position, world.ball.velocity, world.down, world.forward, world.lean, world.blown] {
+            hasher.vector(vector);
+        }
+        hasher.number(world.sunk);
+        [self.tick, world.timeline.tick, world.score].into_iter().for_each(|word| hasher.word(word.into()));
+        world.spent.iter().for_each(|&spent| hasher.word(spent.into()));
+        world.timeline.hinges.iter().for_each(|hinge| hasher.number(hinge.angle));
+        hasher.word(self.ending.map_or(0, |ending| 1 + ending.outcome as u64));
+        hasher.finish()
+    }
+}
+
+impl Clone for State {
+    fn clone(&self) -> Self {
+        Self {
+            world: self.world.clone(),
+            saved: self.saved.clone(),
+            events: self.events.clone(),
+            scratch: None,
+            ..*self
+        }
+    }
+
+    /// Keeps its memory and its caches, so that a restart allocates nothing.
+    fn clone_from(&mut self, other: &Self) {
+        self.world.copy_from(&other.world);
+        match (&mut self.saved, &other.saved) {
+            (Some(own), Some(saved)) => own.copy_from(saved),
+            (own, saved) => own.clone_from(saved),
+        }
+        self.events.clone_from(&other.events);
+        self.last_tick = other.last_tick;
+        (self.tick, self.ending, self.contact, self.previous) =
+            (other.tick, other.ending, other.contact, other.previous);
+    }
+}
+
+impl PartialEq for State {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.world, &self.saved, self.tick, self.ending) == (&other.world, &other.saved, other.tick, other.ending)
+    }
+}
