@@ -109,7 +109,7 @@ impl Mesh {
     }
 
     /// Whether a point is inside a closed mesh, or inside any of the overlapping solids that make it up.
-    pub(crate) fn contains(&self, point: DVec3) -> bool {
+    pub fn contains(&self, point: DVec3) -> bool {
         const RAYS: [[f64; 3]; 3] = [[0.3127, 0.8791, 0.3597], [-0.7713, 0.2939, 0.5645], [0.4391, -0.5233, -0.7303]];
         if !self.bounds().holds(Bounds::around(point, 0.0)) {
             return false;

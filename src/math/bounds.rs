@@ -37,7 +37,7 @@ impl Bounds {
     }
 
     #[inline]
-    pub(crate) fn grown(self, margin: f64) -> Self {
+    pub fn grown(self, margin: f64) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
@@ -47,12 +47,12 @@ impl Bounds {
     }
 
     #[inline]
-    pub(crate) fn meets(self, other: Self) -> bool {
+    pub fn meets(self, other: Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
     #[inline]
-    pub(crate) fn holds(self, other: Self) -> bool {
+    pub fn holds(self, other: Self) -> bool {
         self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
     }
 

@@ -119,7 +119,7 @@ impl Value {
         self.as_vector().map(DVec3::truncate)
     }
 
-    pub(crate) fn as_list(&self) -> &[Value] {
+    pub fn as_list(&self) -> &[Value] {
         if let Data::List(items) = &self.data { items } else { &[] }
     }
 

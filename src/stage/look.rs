@@ -8,15 +8,20 @@ const PATTERNS: [&str; 15] = [
     "stars", "bands", "rings", "rays",
 ];
 
-pub(crate) fn of_stage() -> Field {
+pub(super) fn of_stage() -> Field {
     Field::table(
         "look",
         "How the stage is drawn.",
-        [Field::defaulted("world", Kind::choice(&WORLDS), WORLDS[0], "Its sky, far scenery, floor colours and ball.")],
+        [Field::defaulted(
+            "world",
+            Kind::choice(&WORLDS),
+            WORLDS[0],
+            "Its sky, far scenery, floor colours, ball and music.",
+        )],
     )
 }
 
-pub(crate) fn of_object() -> Field {
+pub(super) fn of_object() -> Field {
     Field::table(
         "look",
         "How it is drawn. An object with no shape hands each key down to its children.",
