@@ -1,6 +1,8 @@
 //! The `tiltway` command, and the game itself.
 
 mod cli;
+#[cfg(feature = "game")]
+mod game;
 mod shipped;
 
 fn main() -> std::process::ExitCode {

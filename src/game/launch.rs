@@ -2,12 +2,15 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use bevy::app::PluginGroupBuilder;
+use bevy::app::{PluginGroupBuilder, TerminalCtrlCHandlerPlugin};
 use bevy::log::{Level, LogPlugin};
 use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::settings::{InstanceFlags, WgpuSettings};
+use bevy::window::ExitCondition;
+use bevy::winit::WinitPlugin;
 
 use super::view::{self, Quality};
 
@@ -39,15 +42,25 @@ fn size(text: &str) -> Result<UVec2, String> {
 /// An app with a window, Bevy's plugins and the view.
 pub fn app(options: &WindowOptions) -> Result<App, String> {
     let window = Window { title: "Tiltway".into(), resolution: options.size().into(), ..default() };
-    start(plugins().set(WindowPlugin { primary_window: Some(window), ..default() }), options)
+    start(plugins(false).set(WindowPlugin { primary_window: Some(window), ..default() }), options)
 }
 
-fn plugins() -> PluginGroupBuilder {
+/// The same with no window, for drawing into images. Call `update` to draw a frame.
+pub fn windowless(options: &WindowOptions) -> Result<App, String> {
+    let no_window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
+    let plugins = plugins(true).set(no_window).disable::<WinitPlugin>().disable::<PipelinedRenderingPlugin>();
+    let mut app = start(plugins.disable::<GilrsPlugin>().disable::<TerminalCtrlCHandlerPlugin>(), options)?;
+    app.finish();
+    app.cleanup();
+    Ok(app)
+}
+
+fn plugins(synchronous_pipeline_compilation: bool) -> PluginGroupBuilder {
     // Validation layers would otherwise be on in the profile that people play in.
     let graphics = WgpuSettings { instance_flags: InstanceFlags::empty().with_env(), ..default() };
     DefaultPlugins
         .set(LogPlugin { level: Level::ERROR, filter: String::new(), ..default() })
-        .set(RenderPlugin { render_creation: graphics.into(), ..default() })
+        .set(RenderPlugin { render_creation: graphics.into(), synchronous_pipeline_compilation, ..default() })
         // A stage is a few meshes, so sorting them on the GPU costs more than it saves.
         .set(PbrPlugin { use_gpu_instance_buffer_builder: false, ..default() })
 }

@@ -1,0 +1,109 @@
+// The two halves of the sky. The lower is an endless ground, on which the far scenery stands.
+
+#import tiltway::common::{around, cover, hazed, lines, picture, picture_sampler, placement, scatter, square, view}
+
+struct Pixel {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) way: vec3<f32>,
+}
+
+@vertex
+fn vertex(@builtin(instance_index) instance: u32, @location(0) position: vec3<f32>) -> Pixel {
+    let clip = view.clip_from_world * (placement(instance) * vec4(position, 0.0));
+    return Pixel(vec4(clip.xy, 1e-7, clip.w), position);
+}
+
+// Red is cloudy noise, green the same a step towards the light, and blue another.
+fn noise(p: vec2<f32>) -> vec3<f32> {
+    return textureSampleLevel(picture, picture_sampler, p, 0.0).rgb;
+}
+
+fn stars(p: vec2<f32>, blur: f32) -> f32 {
+    let luck = scatter(floor(p));
+    let offset = fract(p) - 0.2 - 0.6 * fract(luck * vec2(23.0, 157.0));
+    let size = 0.015 + 0.07 * luck * luck * luck;
+    let twinkle = 0.8 + 0.2 * sin(around.idle_time * 2.0 + luck * 90.0);
+    return cover(length(offset) - max(size, blur * 0.5), blur) * min(size * 2.0 / blur, 1.0) * twinkle;
+}
+
+fn above(way: vec3<f32>) -> vec3<f32> {
+    let height = way.y / (way.y + 0.16) * 1.16;
+    var colour = mix(around.haze.rgb, around.zenith.rgb, height);
+    let sunward = saturate(dot(way, around.sun_in_sky.xyz));
+    let halo = sunward / (60.0 - 59.0 * sunward) * saturate(way.y * 25.0);
+    colour += around.sunlight.rgb * (0.35 * halo + saturate(halo * 40.0 - 35.5)) * around.sun_in_sky.w;
+#ifdef CLOUDS
+    let puff = noise(way.xz / (way.y + 0.3) * 0.3 + around.idle_time * 0.002);
+    let shaded = mix(around.cloud.rgb, mix(around.haze.rgb, around.zenith.rgb, 0.3), saturate((puff.r - puff.g) * -9.0 + 0.3));
+    colour = mix(colour, shaded, smoothstep(0.55, 0.6, puff.r) * saturate(way.y * 14.0 - 0.2));
+#else
+    let dome = way.xz / (way.y + 1.0);
+    colour += stars(dome * 42.0, length(fwidth(dome)) * 36.0) * saturate(way.y * 10.0);
+#endif
+#ifdef AURORA
+    let drift = noise(normalize(way.xz + 1e-5) * 0.22 + around.idle_time * 0.003);
+    let rise = (way.y - 0.02 - drift.b * drift.b * 0.42) * 4.0;
+    let curtain = saturate(rise * 14.0) * saturate(1.0 - rise) * saturate(1.0 - rise) * saturate(drift.r * 3.0 - 0.7);
+    colour += mix(around.cloud.rgb, around.cloud.gbg * 0.8, saturate(rise * 1.6 - 0.2)) * curtain;
+#endif
+#ifdef NEBULA
+    let dust = noise(way.xz / (way.y + 1.0) * 0.7);
+    colour += around.cloud.rgb * smoothstep(0.4, 0.8, dust.r) * dust.b * saturate(way.y * 8.0);
+#endif
+    return colour;
+}
+
+fn ground(p: vec2<f32>) -> vec3<f32> {
+    let blurs = fwidth(p) + 0.001;
+    let blur = max(blurs.x, blurs.y);
+    let plain = around.ground.rgb;
+    let accent = around.ground_accent.rgb;
+    var colour = plain;
+#ifdef CLOTH
+    let wave = square(p / 16.0, blurs / 16.0);
+    let cloth = 0.5 + 0.25 * (wave.x + wave.y);
+    colour = mix(plain, accent, cloth * (1.4 - 0.4 * cloth));
+#endif
+#ifdef CLOUDSEA
+    let puff = noise(p / 800.0 + around.idle_time * 0.002);
+    let sea = plain * (0.75 + 0.5 * puff.b) * (1.0 - 0.35 * smoothstep(0.42, 0.5, puff.g));
+    let top = mix(accent, around.cloud.rgb, saturate((puff.r - puff.g) * 8.0 + (puff.r - 0.4) * 3.5));
+    colour = mix(sea, top, smoothstep(0.47, 0.52, puff.r));
+#endif
+#ifdef QUARRY
+    let land = noise(p / 1500.0);
+    let level = land.r * 11.0;
+    let soft = fwidth(level) + 0.001;
+    let terrace = (floor(level) + saturate(fract(level) / soft)) / 11.0;
+    let cliff = lines(level + 0.1, 0.2, soft) * saturate(0.6 - (land.r - land.g) * 25.0);
+    colour = mix(plain, accent, saturate(terrace * 2.6 - 0.9)) * (1.0 - 0.5 * cliff);
+    colour = mix(colour, vec3(1.0, 0.42, 0.02) * (1.9 - level * 0.28), cover(level - 4.0, soft));
+#endif
+#ifdef FLOES
+    let land = noise(p / 1000.0);
+    let soft = fwidth(land.r) + 0.001;
+    let sea = plain * (0.3 + 2.0 * land.r) + around.cloud.rgb * 0.1 * smoothstep(0.45, 0.8, land.b);
+    let snow = accent * (0.85 + (land.r - land.g) * 2.5);
+    colour = mix(mix(sea, mix(sea, accent, 0.3), cover(0.47 - land.r, soft)), snow, cover(0.5 - land.r, soft));
+#endif
+#ifdef CHART
+    let spokes = atan2(p.x, p.y) * 3.8197186;
+    let reach = length(p);
+    let rule = max(lines(reach / 45.0, 0.012, blur / 45.0), lines(spokes, 1.6 / reach, blur * 3.82 / reach));
+    colour = plain * (0.35 + 1.4 * noise(p / 900.0).r);
+    colour = mix(colour, accent, rule * 0.55) + stars(p / 13.0, blur / 13.0) * saturate(2.0 - blur * 0.4);
+#endif
+    return colour;
+}
+
+@fragment
+fn fragment(in: Pixel) -> @location(0) vec4<f32> {
+    let way = normalize(in.way);
+#ifdef ABOVE
+    let colour = above(way);
+#else
+    let distance = around.eye_over_ground.y / max(-way.y, 0.0005);
+    let colour = hazed(ground(around.eye_over_ground.xz + way.xz * distance), distance * around.scenery_scale);
+#endif
+    return vec4(colour, 1.0);
+}

@@ -1,0 +1,111 @@
+use std::collections::BTreeSet;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::ValueEnum;
+use serde_json::json;
+use tiltway::camera::{Chase, overview};
+use tiltway::scene::TICK_RATE;
+use tiltway::sim::State;
+use tiltway::source::{Disk, has_extension};
+use tiltway::stage::Stage;
+
+use super::{Done, Failure, about, read_replay, say, seconds};
+use crate::game::launch::WindowOptions;
+use crate::game::shot::Studio;
+
+/// Save pictures of stages. It needs no display
+#[derive(clap::Args)]
+pub struct Shot {
+    #[arg(required = true, value_name = "STAGE")]
+    stages: Vec<PathBuf>,
+    /// A .png file, or a folder for files named STAGE-VIEW.png
+    #[arg(short, long, value_name = "PNG")]
+    output: PathBuf,
+    /// One or more, with commas between
+    #[arg(long, value_delimiter = ',', default_value = "start")]
+    view: Vec<Viewpoint>,
+    /// Seconds into the run. Several, with commas between, add the time to each file's name
+    #[arg(long, value_name = "S", value_delimiter = ',', default_value = "0", value_parser = seconds)]
+    time: Vec<f64>,
+    /// Show this run at that time. With no FILE, the .replay beside each stage
+    #[arg(long, value_name = "FILE")]
+    replay: Option<Option<PathBuf>>,
+    #[command(flatten)]
+    window: WindowOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Viewpoint {
+    /// From behind the ball
+    Start,
+    /// The whole stage, from above
+    Overview,
+}
+
+impl Shot {
+    pub fn run(&self, json: bool) -> Done {
+        let files: Vec<_> =
+            self.stages.iter().flat_map(|stage| self.takes().map(|take| self.file(stage, take))).collect();
+        if files.iter().collect::<BTreeSet<_>>().len() < files.len() {
+            return Err(about(
+                &self.output,
+                "two pictures would have one name: give a folder, and stages of different names",
+            ));
+        }
+        // A stage that fails does not cost the others their pictures.
+        let mut studio = None;
+        let failures = self.stages.iter().filter_map(|path| self.shoot(path, &mut studio, json).err());
+        let failures: Vec<_> = failures.map(|failure| failure.to_string()).collect();
+        if failures.is_empty() { Ok(()) } else { Err(failures.join("\n").into()) }
+    }
+
+    fn takes(&self) -> impl Iterator<Item = (Viewpoint, f64)> {
+        self.time.iter().flat_map(|&time| self.view.iter().map(move |&view| (view, time)))
+    }
+
+    fn file(&self, stage: &Path, (view, time): (Viewpoint, f64)) -> PathBuf {
+        if has_extension(&self.output, "png") {
+            return self.output.clone();
+        }
+        let view = if view == Viewpoint::Start { "start" } else { "overview" };
+        let time = if self.time.len() > 1 { format!("-{time}") } else { String::new() };
+        self.output.join(format!("{}-{view}{time}.png", stage.file_stem().unwrap_or_default().to_string_lossy()))
+    }
+
+    fn shoot(&self, path: &Path, studio: &mut Option<Result<Studio, String>>, json: bool) -> Done {
+        let stage = Arc::new(Stage::load(&Disk, path)?);
+        let replay = self.replay.as_ref().map(|file| -> Result<_, Failure> {
+            let file = file.clone().unwrap_or_else(|| path.with_extension("replay"));
+            let replay = read_replay(&file)?;
+            let is_of_stage = replay.header.fingerprint == stage.fingerprint();
+            if is_of_stage {
+                Ok(replay)
+            } else {
+                Err(about(&file, "it is a run of another stage, or this one has changed since"))
+            }
+        });
+        let replay = replay.transpose()?;
+        let studio =
+            studio.get_or_insert_with(|| Studio::open(&self.window)).as_mut().map_err(|cause| cause.clone())?;
+        for (view, time) in self.takes() {
+            let eye = (view == Viewpoint::Overview).then(|| overview(&stage));
+            let picture = match &replay {
+                Some(replay) => studio.of_run(&stage, replay, (time * f64::from(TICK_RATE)).round() as u32, eye)?,
+                None => {
+                    let state = State::at_time(&stage, time);
+                    let eye = eye.unwrap_or_else(|| Chase::new(&stage, &state).eye(1.0));
+                    studio.still(&stage, state, eye)?
+                }
+            };
+            let (file, mut png) = (self.file(path, (view, time)), Cursor::new(Vec::new()));
+            picture.write_to(&mut png, image::ImageFormat::Png)?;
+            tiltway::home::write_atomically(&file, png.get_ref())
+                .map_err(|error| about(&file, format!("cannot write this file: {error}")))?;
+            let name = file.to_string_lossy();
+            if json { say(json!({ "file": name })) } else { say(name) }?;
+        }
+        Ok(())
+    }
+}

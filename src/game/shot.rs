@@ -1,0 +1,112 @@
+//! Pictures of stages, drawn off screen.
+
+use std::sync::{Arc, mpsc};
+
+use bevy::camera::RenderTarget;
+use bevy::prelude::*;
+use bevy::render::render_resource::TextureFormat;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use image::RgbImage;
+use tiltway::camera::Eye;
+use tiltway::replay::{Playback, Replay};
+use tiltway::scene::TICK_RATE;
+use tiltway::sim::State;
+use tiltway::stage::Stage;
+
+use super::launch::{self, WindowOptions};
+use super::view::{Ready, View};
+
+/// So many ticks before a picture of a run are played, so that props and sparks are where they would be.
+const RUN_UP: u32 = 3 * TICK_RATE;
+const TICKS_A_FRAME: u32 = 6;
+/// Frames that a picture may take to come back from the GPU.
+const PATIENCE: u32 = 1000;
+
+pub struct Studio {
+    app: App,
+    camera: Entity,
+    film: Handle<Image>,
+}
+
+impl Studio {
+    pub fn open(options: &WindowOptions) -> Result<Self, String> {
+        let mut app = launch::windowless(options)?;
+        let size = options.size();
+        let film =
+            app.world_mut().add_asset(Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None));
+        let camera = app.world_mut().spawn_empty().id();
+        Ok(Self { app, camera, film })
+    }
+
+    /// The stage as it stands in `state`.
+    pub fn still(&mut self, stage: &Arc<Stage>, state: State, eye: Eye) -> Result<RgbImage, String> {
+        self.show(View { state, ..View::new(stage.clone(), eye) });
+        self.expose()
+    }
+
+    /// A run as its player saw it, or from `eye`. Past its end the ball coasts on.
+    pub fn of_run(
+        &mut self,
+        stage: &Arc<Stage>,
+        replay: &Replay,
+        tick: u32,
+        eye: Option<Eye>,
+    ) -> Result<RgbImage, String> {
+        let (mut playback, last) = (Playback::new(stage, replay), tick.min(replay.header.ticks + RUN_UP));
+        let first = last.saturating_sub(RUN_UP);
+        playback.seek(stage, first);
+        self.show(View { state: playback.state().clone(), ..View::new(stage.clone(), playback.chase().eye(1.0)) });
+        self.set_drawing(false);
+        for now in first + 1..=last {
+            playback.seek(stage, now);
+            self.edit(|view| {
+                view.state.clone_from(playback.state());
+                view.events.extend(playback.state().events());
+                view.eye = playback.chase().eye(1.0);
+            });
+            if (last - now) % TICKS_A_FRAME == 0 {
+                self.app.update();
+            }
+        }
+        self.edit(|view| view.eye = eye.unwrap_or(view.eye));
+        self.set_drawing(true);
+        self.app.update();
+        self.expose()
+    }
+
+    fn show(&mut self, view: View) {
+        let target = RenderTarget::Image(self.film.clone().into());
+        self.app.world_mut().entity_mut(self.camera).insert((View { restarted: true, ..view }, target));
+        self.app.update();
+        while !self.app.world().resource::<Ready>().0 {
+            self.app.update();
+        }
+    }
+
+    fn edit(&mut self, change: impl FnOnce(&mut View)) {
+        if let Some(mut view) = self.app.world_mut().get_mut::<View>(self.camera) {
+            change(&mut view);
+        }
+    }
+
+    fn set_drawing(&mut self, is_drawing: bool) {
+        if let Some(mut camera) = self.app.world_mut().get_mut::<Camera>(self.camera) {
+            camera.is_active = is_drawing;
+        }
+    }
+
+    fn expose(&mut self) -> Result<RgbImage, String> {
+        let (sender, receiver) = mpsc::channel();
+        let send = move |taken: On<ScreenshotCaptured>| _ = sender.send(taken.image.clone());
+        self.app.world_mut().spawn(Screenshot::image(self.film.clone())).observe(send);
+        self.app.update();
+        self.set_drawing(false);
+        let taken = (0..PATIENCE).find_map(|_| {
+            self.app.update();
+            receiver.try_recv().ok()
+        });
+        self.set_drawing(true);
+        let taken = taken.ok_or("the GPU gave no picture back")?;
+        Ok(taken.try_into_dynamic().map_err(|error| error.to_string())?.into_rgb8())
+    }
+}

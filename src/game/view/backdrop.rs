@@ -1,0 +1,102 @@
+//! The world round a stage: its sky, its ground and its far scenery.
+
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::prelude::*;
+use tiltway::math::Bounds;
+use tiltway::stage::Stage;
+
+use super::batch::Finish;
+use super::material::{Coat, Layer, Lighting, Surroundings};
+use super::puppet::Puppet;
+use super::workshop::{Canvas, Places, Workshop, put};
+use super::worlds::{self, Sky};
+use super::{Comfort, View, lens};
+
+/// A world's file leaves room for a stage of this radius, this high above its ground. For a larger, it is enlarged.
+const CLEARING: f32 = 100.0;
+const ALTITUDE: f32 = 55.0;
+/// The distance at which haze hides half of a thing's colour.
+const HAZE: f32 = 750.0;
+
+#[derive(Component)]
+pub struct Backdrop {
+    sky: &'static Sky,
+    dome: Entity,
+    scenery: Puppet,
+    /// From the world's file to the stage.
+    place: Transform,
+    idle_time: f32,
+}
+
+impl Backdrop {
+    pub fn new(shop: &mut Workshop, canvas: &mut Canvas, stage: &Stage) -> Self {
+        let world = worlds::of(stage);
+        let (sky, texture) = (&world.sky, shop.shelf.noise.clone());
+        let halves = shop.meshes(|batches| {
+            for (pattern, layer, pole) in [(sky.above, Layer::Above, Vec3::Y), (sky.below, Layer::Below, Vec3::NEG_Y)] {
+                let finish =
+                    Finish { coat: Coat { pattern, layer, texture: texture.clone() }, ..Finish::plain(Srgba::WHITE) };
+                for way in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
+                    batches.polygon([pole, way, way.cross(Vec3::Y)].map(|corner| (corner, Vec2::ZERO)), &finish);
+                }
+            }
+        });
+        let dome = shop.hang(canvas, canvas.root, &Vec::new(), default());
+        for (coat, mesh) in halves {
+            let paint = shop.paint(canvas, &coat);
+            shop.commands.spawn((Mesh3d(mesh), paint, NoFrustumCulling, ChildOf(dome)));
+        }
+        Self { sky, dome, scenery: Puppet::new(shop, canvas, world.name), place: placement(stage), idle_time: 0.0 }
+    }
+}
+
+/// Below the stage's middle, and turned so that the run starts facing the world's best side.
+fn placement(stage: &Stage) -> Transform {
+    let extent = stage.extent().join(Bounds::around(stage.start.position, 1.0));
+    let size = extent.size().as_vec3();
+    let scale = (size.xz().length().max(size.y) / 2.0 / CLEARING).max(1.0);
+    Transform {
+        translation: extent.centre().as_vec3().with_y(extent.min.y as f32 - ALTITUDE * scale),
+        rotation: Quat::from_rotation_y((stage.start.yaw as f32).to_radians()),
+        scale: Vec3::splat(scale),
+    }
+}
+
+pub fn surround(
+    mut views: Query<(&View, &Transform, &mut Backdrop, &mut Lighting)>,
+    mut places: Places,
+    comfort: Res<Comfort>,
+    time: Res<Time<Real>>,
+) {
+    for (view, eye, mut backdrop, mut lighting) in &mut views {
+        let seconds = if comfort.reduced_motion { 0.0 } else { time.delta_secs().min(0.1) };
+        let (sky, place) = (backdrop.sky, lens::tilt(view, &comfort) * backdrop.place);
+        backdrop.idle_time += seconds;
+        backdrop.scenery.play(seconds.into(), Some(place), &mut places);
+        put(&mut places, backdrop.dome, Some(Transform::from_rotation(place.rotation)));
+        let eye_over_ground = place.compute_affine().inverse().transform_point3(eye.translation);
+        // The light follows a new *down*, so that a ceiling is as bright to roll on as a floor.
+        let up = lighting.surroundings.up.lerp(-view.state.down().as_vec3(), 1.0 - (-6.0 * time.delta_secs()).exp());
+        let up =
+            if view.restarted || lighting.surroundings.sun == Vec3::ZERO { -view.state.down().as_vec3() } else { up };
+        let light = sky.light.normalize();
+        lighting.surroundings = Surroundings {
+            up,
+            run_time: view.run_time() as f32,
+            idle_time: backdrop.idle_time,
+            sun: (place.rotation * light.with_y(0.0) + up * light.y).normalize_or(Vec3::Y),
+            haze_distance: HAZE * place.scale.x,
+            eye_over_ground: eye_over_ground.with_y(eye_over_ground.y.max(2.0)),
+            scenery_scale: place.scale.x,
+            sun_in_sky: sky.sun.normalize().extend(1.0),
+            sunlight: sky.sunlight.linear() * 1.12,
+            shade: sky.shade.linear(),
+            haze: sky.haze.linear(),
+            zenith: sky.zenith.linear(),
+            cloud: sky.cloud.linear(),
+            ground: sky.ground.linear(),
+            ground_accent: sky.ground_accent.linear(),
+            ..lighting.surroundings
+        };
+    }
+}

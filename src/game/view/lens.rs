@@ -1,0 +1,71 @@
+//! The camera: its place, its share of the window, and the drawn tilt.
+
+use bevy::camera::Viewport;
+use bevy::prelude::*;
+
+use super::{Comfort, Quality, Seat, View};
+
+/// Pixels left dark between the seats of a split screen.
+const GUTTER: u32 = 1;
+/// Beyond the scenery of the largest stage.
+const FAR: f32 = 1e7;
+
+/// Turns the camera and the sky about the ball, which looks the same as turning the stage the other way.
+pub fn tilt(view: &View, comfort: &Comfort) -> Transform {
+    let (down, ball) = (view.state.down().as_vec3(), view.state.position_at(view.share).as_vec3());
+    let leaning = (down + view.state.lean().as_vec3()).normalize_or(down);
+    let rotation = Quat::IDENTITY.slerp(Quat::from_rotation_arc(down, leaning), comfort.drawn_tilt);
+    Transform { translation: ball - rotation * ball, rotation, scale: Vec3::ONE }
+}
+
+pub fn aim(
+    mut views: Query<(&View, &mut Transform, &mut Camera, &mut Projection, &mut Msaa)>,
+    comfort: Res<Comfort>,
+    quality: Res<Quality>,
+) {
+    for (view, mut transform, mut camera, mut projection, mut msaa) in &mut views {
+        let eye = Transform::from_translation(view.eye.position.as_vec3()).with_rotation(view.eye.rotation.as_quat());
+        *transform = tilt(view, &comfort) * eye;
+        msaa.set_if_neq(if *quality == Quality::Low { Msaa::Off } else { Msaa::Sample4 });
+        camera.order = view.seat.index as isize;
+        camera.clear_color = if view.seat.index == 0 { Color::BLACK.into() } else { ClearColorConfig::None };
+        camera.viewport = camera.physical_target_size().and_then(|size| viewport(view.seat, size));
+        let fov = comfort.field_of_view.clamp(20.0, 140.0).to_radians();
+        if !matches!(&*projection, Projection::Perspective(lens) if lens.fov == fov && lens.far == FAR) {
+            *projection = PerspectiveProjection { fov, far: FAR, ..default() }.into();
+        }
+    }
+}
+
+fn viewport(seat: Seat, window: UVec2) -> Option<Viewport> {
+    let (area, size) = (seat.area(), window.as_vec2());
+    let gutter =
+        |edge: Vec2, outer: f32| UVec2::select(edge.cmpeq(Vec2::splat(outer)), UVec2::ZERO, UVec2::splat(GUTTER));
+    let start = (area.min * size).as_uvec2() + gutter(area.min, 0.0);
+    let end = (area.max * size).as_uvec2().saturating_sub(gutter(area.max, 1.0));
+    (seat.count > 1 && start.cmplt(end).all()).then(|| Viewport {
+        physical_position: start,
+        physical_size: end - start,
+        ..default()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn seats_stay_in_the_window_and_apart() {
+        let window = UVec2::new(641, 361);
+        for count in 2..=4 {
+            let area = |index| {
+                let viewport = viewport(Seat { index, count }, window).unwrap();
+                URect::from_corners(viewport.physical_position, viewport.physical_position + viewport.physical_size)
+            };
+            for index in 0..count {
+                assert!(area(index).max.cmple(window).all());
+                assert!((0..index).all(|other| area(other).intersect(area(index)).is_empty()));
+            }
+        }
+    }
+}

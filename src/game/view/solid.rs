@@ -1,0 +1,175 @@
+//! A shape's triangles, ready to be painted.
+
+use std::f32::consts::{FRAC_PI_4, PI, TAU};
+
+use bevy::math::Affine3A;
+use bevy::prelude::*;
+use tiltway::geometry::{self, Zone};
+use tiltway::stage::Piece;
+
+use super::batch::{Batches, Finish, Vertex};
+use super::pattern::Wrap;
+
+/// In the object's own frame, but to scale, so that patterns are in metres.
+#[derive(Default)]
+pub struct Solid {
+    pub positions: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+    /// Empty where the facets are meant to be seen.
+    normals: Vec<Vec3>,
+    /// For each triangle.
+    zones: Vec<Zone>,
+    /// Places in the pattern, for a shape that has its own.
+    spots: Vec<Vec2>,
+    tints: Vec<[f32; 4]>,
+}
+
+impl Solid {
+    pub fn built(mesh: &geometry::Mesh, scale: Vec3) -> Self {
+        let mut solid = Self {
+            positions: mesh.positions.iter().map(|position| position.as_vec3() * scale).collect(),
+            triangles: mesh.triangles.clone(),
+            zones: mesh.triangles.iter().map(|corners| mesh.zones[corners[0] as usize]).collect(),
+            spots: mesh.path_coordinates.iter().map(|&spot| Vec2::from(spot) * scale.xz()).collect(),
+            ..default()
+        };
+        let mut normals = vec![Vec3::ZERO; solid.positions.len()];
+        for corners in &solid.triangles {
+            let facing = solid.facing(*corners);
+            corners.iter().for_each(|&corner| normals[corner as usize] += facing);
+        }
+        solid.normals = normals;
+        solid
+    }
+
+    /// A cube blown up round, with a whole number of metre squares on each face.
+    pub fn sphere(radius: f32, divisions: u32) -> Self {
+        let mut solid = Self::default();
+        let half_face = (radius * FRAC_PI_4).round().max(1.0);
+        for normal in [Vec3::X, Vec3::Y, Vec3::Z, -Vec3::X, -Vec3::Y, -Vec3::Z] {
+            let (across, first, row) = (normal.yzx(), solid.positions.len() as u32, divisions + 1);
+            for index in 0..row * row {
+                let cell = UVec2::new(index % row, index / row);
+                let share = cell.as_vec2() / divisions as f32 * 2.0 - 1.0;
+                let [x, y] = (share * FRAC_PI_4).to_array().map(f32::tan);
+                solid.normals.push((normal + across * x + normal.cross(across) * y).normalize());
+                solid.spots.push(share * half_face);
+                if cell.max_element() < divisions {
+                    let at = first + index;
+                    solid.triangles.extend([[at, at + 1, at + row + 1], [at, at + row + 1, at + row]]);
+                }
+            }
+            solid.positions.extend(solid.normals[first as usize..].iter().map(|normal| *normal * radius));
+        }
+        solid.zones = vec![Zone::Floor; solid.triangles.len()];
+        solid
+    }
+
+    pub fn piece(piece: &Piece, scale: Vec3) -> Self {
+        let mut solid = Self {
+            positions: piece.positions.iter().map(|&position| Vec3::from(position) * scale).collect(),
+            triangles: piece.indices.as_chunks().0.to_vec(),
+            normals: piece.normals.iter().map(|&normal| Vec3::from(normal) / scale).collect(),
+            tints: piece.colours.clone(),
+            ..default()
+        };
+        if piece.material.as_ref().is_some_and(|material| material.texture.is_some()) {
+            solid.spots = piece.uvs.iter().map(|&spot| spot.into()).collect();
+        }
+        let zone = |corners: &[u32; 3]| if solid.facing(*corners).y.abs() > 0.15 { Zone::Floor } else { Zone::Side };
+        solid.zones = solid.triangles.iter().map(zone).collect();
+        solid
+    }
+
+    /// Adds the triangles of the wanted zones, moved by `place`.
+    pub fn paint(&self, batches: &mut Batches, place: Affine3A, finish: &Finish, wanted: impl Fn(Zone) -> bool) {
+        let (batch, colours) = (batches.of(&finish.coat), [finish.paper.to_u8_array(), finish.ink.to_u8_array()]);
+        let girth = self.positions.iter().map(|position| position.xz().length()).fold(0.0, f32::max) * TAU;
+        let chart =
+            Chart { wrap: finish.wrap, size: finish.size, squares_round: (girth / finish.size / 2.0).ceil() * 2.0 };
+        let shares_vertices = !self.normals.is_empty() && !matches!(finish.wrap, Wrap::Angle | Wrap::Round);
+        let is_mirrored = place.matrix3.determinant() < 0.0;
+        let mut added = vec![[None; 3]; self.positions.len()];
+        for (&[a, b, c], _) in self.triangles.iter().zip(&self.zones).filter(|(_, zone)| wanted(**zone)) {
+            let facing = self.facing([a, b, c]);
+            let axis = (facing.abs() * Vec3::new(1.0, 1.6, 1.01)).max_position();
+            let middle = self.positions[a as usize] + self.positions[b as usize] + self.positions[c as usize];
+            for corner in if is_mirrored { [a, c, b] } else { [a, b, c] }.map(|corner| corner as usize) {
+                let index = added[corner][axis].filter(|_| shares_vertices).unwrap_or_else(|| {
+                    let position = self.positions[corner];
+                    let normal = self.normals.get(corner).and_then(|normal| normal.try_normalize()).unwrap_or(facing);
+                    let vertex = Vertex {
+                        position: place.transform_point3(position),
+                        normal: place.transform_vector3(normal),
+                        spot: chart.spot(position, self.spots.get(corner).copied(), axis, middle),
+                    };
+                    batch.vertex(vertex, finish, self.tints.get(corner).map_or(colours, |&tint| tinted(finish, tint)))
+                });
+                added[corner][axis] = Some(index);
+                batch.indices.push(index);
+            }
+        }
+    }
+
+    fn facing(&self, corners: [u32; 3]) -> Vec3 {
+        let [a, b, c] = corners.map(|corner| self.positions[corner as usize]);
+        (b - a).cross(c - a).normalize_or(Vec3::Y)
+    }
+}
+
+fn tinted(finish: &Finish, tint: [f32; 4]) -> [[u8; 4]; 2] {
+    let linear = [finish.paper, finish.ink].map(|colour| LinearRgba::from(colour).to_vec4() * Vec4::from(tint));
+    linear.map(|colour| Srgba::from(LinearRgba::from_vec4(colour)).to_u8_array())
+}
+
+struct Chart {
+    wrap: Wrap,
+    size: f32,
+    /// An even number, so that a pattern meets itself.
+    squares_round: f32,
+}
+
+impl Chart {
+    /// `axis` is the one that the triangle faces most, and `middle` points at the triangle.
+    fn spot(&self, position: Vec3, own: Option<Vec2>, axis: usize, middle: Vec3) -> Vec2 {
+        let flat = |way: Vec3| [Vec2::new(-way.z, way.y), Vec2::new(way.x, -way.z), way.xy()][axis];
+        let turned = |spot: Vec2, way: Vec2| {
+            let way = way.normalize_or(Vec2::Y);
+            Vec2::new(spot.perp_dot(way), spot.dot(way))
+        };
+        let radius = position.xz().length();
+        let round = || {
+            // Measured from the triangle's own bearing, so that none spans the seam.
+            let aside = if radius > 1e-4 { middle.xz().angle_to(position.xz()) } else { 0.0 };
+            (middle.xz().to_angle() + PI + if aside.is_finite() { aside } else { 0.0 }) / TAU * self.squares_round
+        };
+        match (self.wrap, own) {
+            (Wrap::Flat, _) => own.unwrap_or_else(|| flat(position)) / self.size,
+            (Wrap::Along(way), Some(own)) => turned(own, Vec2::new(way.x, -way.z)) / self.size,
+            (Wrap::Along(way) | Wrap::Straight(way), _) => turned(flat(position), flat(way)) / self.size,
+            (Wrap::Height, _) => Vec2::new(0.0, position.y / self.size + 0.01),
+            (Wrap::Radius, _) => Vec2::new(0.0, radius / self.size + 0.01),
+            (Wrap::Angle, _) => Vec2::new(0.0, round()),
+            (Wrap::Round, _) => Vec2::new(round(), (position.y - radius) / self.size),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_belts_pattern_runs_the_way_it_moves() {
+        for way in [Vec3::X, Vec3::NEG_Z, Vec3::new(-3.0, 0.0, 4.0)] {
+            let chart = Chart { wrap: Wrap::Along(way), size: 2.0, squares_round: 2.0 };
+            assert!(chart.spot(way.normalize() * 6.0, None, 1, way).abs_diff_eq(Vec2::Y * 3.0, 1e-5));
+        }
+    }
+
+    #[test]
+    fn a_sphere_faces_outwards() {
+        let sphere = Solid::sphere(2.0, 4);
+        assert!(sphere.triangles.iter().all(|&face| sphere.facing(face).dot(sphere.positions[face[0] as usize]) > 1.8));
+    }
+}

@@ -1,0 +1,185 @@
+//! The line along a drop: a strip on each face of every convex crease that nothing lies flush with.
+
+use bevy::math::Affine3A;
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+
+use super::batch::{Batches, Finish};
+
+const WIDTH: f32 = 0.13;
+/// The cosine of the largest bend that is not a crease: 30 degrees.
+const SMOOTH: f32 = 0.866;
+/// How far beyond a crease another surface is felt for.
+const FEELER: f32 = 0.05;
+/// How near to that point a surface must be. A crease's own faces are further, by the sine of the bend.
+pub const FLUSH: f32 = 0.02;
+/// Metres between the places along a crease at which that is tried.
+const STRIDE: f32 = 0.5;
+
+/// One side of one triangle.
+#[derive(Clone, Copy)]
+struct Side {
+    triangle: usize,
+    ends: [u32; 2],
+    normal: Vec3,
+    inward: Vec3,
+}
+
+/// Triangles joined into smooth patches.
+struct Patches(Vec<usize>);
+
+impl Patches {
+    fn of(&mut self, mut triangle: usize) -> usize {
+        while self.0[triangle] != triangle {
+            self.0[triangle] = self.0[self.0[triangle]];
+            triangle = self.0[triangle];
+        }
+        triangle
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.of(a), self.of(b));
+        self.0[a] = b;
+    }
+}
+
+/// A stretch of trim: its two ends on the crease, and the way from each to the strip's inner edge.
+pub struct Strip {
+    ends: [Vec3; 2],
+    insets: [Vec3; 2],
+}
+
+impl Strip {
+    pub fn paint(&self, batches: &mut Batches, place: Affine3A, finish: &Finish) {
+        let ([a, b], [from_a, from_b]) = (self.ends, self.insets);
+        batches
+            .polygon([a, b, b + from_b, a + from_a].map(|corner| (place.transform_point3(corner), Vec2::ZERO)), finish);
+    }
+}
+
+/// The trim of a mesh. `is_flush` says whether any surface is within [`FLUSH`] of a point.
+pub fn strips(positions: &[Vec3], triangles: &[[u32; 3]], is_flush: impl Fn(Vec3) -> bool) -> Vec<Strip> {
+    let (mut patches, borders) = borders(positions, triangles);
+    let ends = |side: &Side| side.ends.map(|end| positions[end as usize]);
+    let mut sizes = vec![Vec2::ZERO; triangles.len()];
+    for (triangle, corners) in triangles.iter().enumerate() {
+        let [a, b, c] = corners.map(|corner| positions[corner as usize]);
+        sizes[patches.of(triangle)].x += (b - a).cross(c - a).length();
+    }
+    let mut corners = HashMap::<(usize, u32), Vec<Vec3>>::new();
+    for (side, _) in &borders {
+        let (patch, [a, b]) = (patches.of(side.triangle), ends(side));
+        sizes[patch].y += a.distance(b);
+        side.ends.iter().for_each(|&end| corners.entry((patch, end)).or_default().push(side.inward));
+    }
+    let mut strips = Vec::new();
+    for (side, beyond) in &borders {
+        let Some(beyond) = beyond else { continue };
+        let (patch, [a, b]) = (patches.of(side.triangle), ends(side));
+        // Twice the area over the perimeter is the breadth of a long patch, such as the top of a rail.
+        let width = WIDTH.min(0.22 * sizes[patch].x / sizes[patch].y);
+        // The inner edge is lifted clear of a floor that curves upwards.
+        let [from_a, from_b] =
+            side.ends.map(|end| (mitre(&corners[&(patch, end)], side.inward) + side.normal * 0.04) * width);
+        let is_bare = |share| [side.inward, *beyond].iter().all(|way| !is_flush(a.lerp(b, share) - *way * FEELER));
+        strips.extend(spans(a.distance(b), is_bare).into_iter().map(|span| Strip {
+            ends: span.map(|share| a.lerp(b, share)),
+            insets: span.map(|share| from_a.lerp(from_b, share)),
+        }));
+    }
+    strips
+}
+
+/// The smooth patches, and each side that borders one. A convex side comes with the way into the face beyond it.
+fn borders(positions: &[Vec3], triangles: &[[u32; 3]]) -> (Patches, Vec<(Side, Option<Vec3>)>) {
+    let mut seen = HashMap::<IVec3, u32>::new();
+    let weld =
+        |(position, index): (&Vec3, u32)| *seen.entry((*position * 2e3 + 0.2371).floor().as_ivec3()).or_insert(index);
+    let welded: Vec<u32> = positions.iter().zip(0..).map(weld).collect();
+    let mut by_first_end = vec![Vec::new(); positions.len()];
+    for (triangle, corners) in triangles.iter().enumerate() {
+        let corners = corners.map(|corner| welded[corner as usize]);
+        let points = corners.map(|corner| positions[corner as usize]);
+        let Some(normal) = (points[1] - points[0]).cross(points[2] - points[0]).try_normalize() else { continue };
+        for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+            let inward = normal.cross(points[to] - points[from]).normalize();
+            let ends = [corners[from], corners[to]];
+            by_first_end[ends[0].min(ends[1]) as usize].push(Side { triangle, ends, normal, inward });
+        }
+    }
+    let (mut patches, mut borders) = (Patches((0..triangles.len()).collect()), Vec::new());
+    let last_end = |side: &Side| side.ends[0].max(side.ends[1]);
+    for sides in &mut by_first_end {
+        sides.sort_unstable_by_key(last_end);
+        for edge in sides.chunk_by(|a, b| last_end(a) == last_end(b)) {
+            for side in edge {
+                let mut others = edge.iter().filter(|other| other.triangle != side.triangle);
+                if let Some(smooth) = others.clone().find(|other| other.inward.dot(side.inward) < -SMOOTH) {
+                    patches.join(side.triangle, smooth.triangle);
+                    continue;
+                }
+                let is_convex = others.clone().all(|other| other.inward.dot(side.normal) < 0.1);
+                borders.push((*side, is_convex.then(|| others.next().unwrap_or(side).inward)));
+            }
+        }
+    }
+    (patches, borders)
+}
+
+fn mitre(inwards: &[Vec3], own: Vec3) -> Vec3 {
+    match *inwards {
+        [a, b] => ((a + b) / (1.0 + a.dot(b)).max(0.01)).clamp_length_max(2.5),
+        _ => own,
+    }
+}
+
+/// The stretches of a crease, as shares of its length, along which `is_bare` holds.
+fn spans(length: f32, is_bare: impl Fn(f32) -> bool) -> Vec<[f32; 2]> {
+    let count = (length / STRIDE).ceil().clamp(1.0, 200.0);
+    let mut last = 0.5 / count;
+    let mut start = is_bare(last).then_some(0.0);
+    let mut spans = Vec::new();
+    for share in (1..count as u32).map(|step| (step as f32 + 0.5) / count) {
+        if is_bare(share) != start.is_some() {
+            let halve = |(low, high): (f32, f32), _| match low.midpoint(high) {
+                middle if is_bare(middle) == start.is_some() => (middle, high),
+                middle => (low, middle),
+            };
+            let (change, _) = (0..6).fold((last, share), halve);
+            match start.take() {
+                Some(start) => spans.push([start, change]),
+                None => start = Some(change),
+            }
+        }
+        last = share;
+    }
+    spans.extend(start.map(|start| [start, 1.0]));
+    spans
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A floor of 4 m by 2 m, and a face that leaves its far edge for `fold`.
+    fn folded(fold: Vec3, is_flush: impl Fn(Vec3) -> bool) -> f32 {
+        let [left, right] = [Vec3::ZERO, Vec3::X * 4.0];
+        let positions = [left + Vec3::Z * 2.0, right + Vec3::Z * 2.0, right, left, right + fold, left + fold];
+        let strips = strips(&positions, &[[0, 1, 2], [0, 2, 3], [3, 2, 4], [3, 4, 5]], is_flush);
+        let on_fold = strips.iter().filter(|strip| strip.ends.iter().all(|end| end.y == 0.0 && end.z == 0.0));
+        on_fold.map(|strip| strip.ends[0].distance(strip.ends[1])).sum()
+    }
+
+    #[test]
+    fn only_a_convex_crease_is_trimmed_and_on_both_faces() {
+        assert_eq!(folded(Vec3::NEG_Y, |_| false), 8.0);
+        assert_eq!(folded(Vec3::Y, |_| false), 0.0);
+        assert_eq!(folded(Vec3::new(0.0, -0.2, -1.0), |_| false), 0.0);
+    }
+
+    #[test]
+    fn trim_stops_where_another_floor_lies_flush() {
+        let path = |point: Vec3| point.y.abs() < FLUSH && point.z < 0.0 && (1.1..2.6).contains(&point.x);
+        assert!((folded(Vec3::NEG_Y, path) - 5.0).abs() < 0.05);
+    }
+}

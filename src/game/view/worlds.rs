@@ -1,0 +1,124 @@
+//! The worlds and the balls. Each is a stage file under `assets/`, with its colours in `[meta]`.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use bevy::prelude::*;
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use tiltway::source::Embedded;
+use tiltway::stage::Stage;
+
+use super::pattern::Pattern;
+
+static MODELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/worlds");
+const NAMES: [&str; 5] = ["breakfast", "harbour", "amber", "polar", "atlas"];
+
+pub static WORLDS: LazyLock<[Setting; 5]> = LazyLock::new(|| NAMES.map(|name| Setting { name, ..meta(name) }));
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Colour(pub Srgba);
+
+impl TryFrom<String> for Colour {
+    type Error = bevy::color::HexColorError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        Srgba::hex(text).map(Self)
+    }
+}
+
+impl Colour {
+    pub fn linear(self) -> Vec4 {
+        LinearRgba::from(self.0).to_vec4()
+    }
+}
+
+/// One world.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Setting {
+    #[serde(skip)]
+    pub name: &'static str,
+    pub palette: Palette,
+    pub sky: Sky,
+    pub ball: Ball,
+}
+
+/// How a floor with no `look` is painted.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Palette {
+    pub pattern: Pattern,
+    pub floor: Colour,
+    pub accent: Colour,
+    pub side: Colour,
+    pub rail: Colour,
+    pub trim: Colour,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sky {
+    pub above: Pattern,
+    pub below: Pattern,
+    /// Where the light comes from.
+    pub light: Vec3,
+    /// Where the sun or the moon is drawn, which is lower so that it can be seen.
+    pub sun: Vec3,
+    pub sunlight: Colour,
+    pub shade: Colour,
+    pub haze: Colour,
+    pub zenith: Colour,
+    pub cloud: Colour,
+    pub ground: Colour,
+    pub ground_accent: Colour,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ball {
+    pub name: String,
+    pub colour: Colour,
+}
+
+pub fn of(stage: &Stage) -> &'static Setting {
+    let name = stage.look().map(|look| look.text("world"));
+    WORLDS.iter().find(|world| Some(world.name) == name).unwrap_or(&WORLDS[0])
+}
+
+/// One of the game's own models, such as `fittings/coil`.
+pub fn model(name: &str) -> Stage {
+    Stage::load(&Embedded(&MODELS), Path::new(&format!("{name}.toml")))
+        .unwrap_or_else(|problems| panic!("a built-in model is wrong:\n{problems}"))
+}
+
+fn meta<T: DeserializeOwned>(name: &str) -> T {
+    #[derive(Deserialize)]
+    struct File<T> {
+        meta: T,
+    }
+    let text = MODELS.get_file(format!("{name}.toml")).and_then(|file| file.contents_utf8()).unwrap_or_default();
+    toml::from_str::<File<T>>(text).unwrap_or_else(|error| panic!("the world `{name}` is wrong: {error}")).meta
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_world_has_its_colours_scenery_and_runner() {
+        for world in WORLDS.iter() {
+            assert!(model(world.name).objects.len() > 20, "{}", world.name);
+            assert!(model(&format!("runners/{}", world.name)).objects.iter().any(|object| object.moves));
+        }
+    }
+
+    #[test]
+    fn every_fitting_loads() {
+        for file in MODELS.get_dir("fittings").unwrap().files() {
+            assert!(!model(&file.path().with_extension("").to_string_lossy()).objects.is_empty());
+        }
+    }
+}
