@@ -27,12 +27,14 @@
 //! ```
 
 pub mod camera;
+pub mod course;
 pub mod geometry;
 pub mod home;
 pub mod math;
 mod mechanics;
 pub mod physics;
 pub mod replay;
+pub mod save;
 pub mod scene;
 pub mod sim;
 pub mod sound;

@@ -2,6 +2,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use tiltway::course::Course;
 use tiltway::math::{Bounds, DVec3};
 use tiltway::sim::{Layout, State};
 use tiltway::source::{Disk, Problems, has_extension};
@@ -12,7 +13,7 @@ use super::{Done, Failure, about, say, seconds};
 /// Find the mistakes in stages, and print their sizes and their tracks' marks
 #[derive(clap::Args)]
 pub struct Check {
-    /// Stage files. A folder stands for every stage in it, at any depth
+    /// Stage or course files. A folder stands for every stage in it, at any depth
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Also print where each object that has an id is at this time
@@ -24,6 +25,10 @@ impl Check {
     pub fn run(&self, json: bool) -> Done {
         let (mut count, mut failed) = (0, 0);
         for path in stage_files(&self.paths)? {
+            if self.paths.contains(&path) && FileKind::of(&Disk, &path) == FileKind::Course {
+                (count, failed) = (count + 1, failed + usize::from(!check_course(&path, json)?));
+                continue;
+            }
             let loaded = Stage::load(&Disk, &path);
             let problems = loaded.as_ref().map_or_else(|problems| problems, |stage| &stage.warnings);
             if !problems.0.is_empty() {
@@ -92,6 +97,23 @@ impl Check {
             .iter()
             .try_for_each(|(id, position)| say(format_args!("  {}: at {}", id.escape_debug(), point(*position))))
     }
+}
+
+/// Says whether it is sound. Its stages must be there, but are not loaded.
+fn check_course(path: &Path, json: bool) -> Result<bool, Failure> {
+    let loaded = Course::load(&Disk, path);
+    let problems = loaded.as_ref().err().cloned().unwrap_or_default();
+    if loaded.is_err() {
+        writeln!(std::io::stderr(), "{problems}")?;
+    }
+    match &loaded {
+        _ if json => {
+            say(json!({ "file": path.to_string_lossy(), "ok": loaded.is_ok(), "problems": listed(&problems) }))?
+        }
+        Ok(course) => say(format_args!("{}: ok, a course of {} stages", path.display(), course.stages.len()))?,
+        Err(_) => {}
+    }
+    Ok(loaded.is_ok())
 }
 
 fn point(point: DVec3) -> String {

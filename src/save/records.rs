@@ -1,0 +1,93 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Document;
+
+/// The exact stage or course, and the exact physics, that a time was set on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edition {
+    pub fingerprint: u64,
+    pub physics: u32,
+}
+
+/// The best run of one edition, with or without assists.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Record {
+    pub edition: Edition,
+    pub assisted: bool,
+    pub time: f64,
+    /// The highest score, which may be from a slower run.
+    pub score: u64,
+    /// The name of a stage record's file in the replays folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay: Option<String>,
+    /// A course's running time at the end of each stage, or none where a warp skipped it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub splits: Vec<Option<f64>>,
+}
+
+impl Record {
+    pub fn new(edition: Edition, assisted: bool, time: f64, score: u64) -> Self {
+        Self { edition, assisted, time, score, ..Self::default() }
+    }
+}
+
+/// Every record, by the key of its stage or course. Nothing is ever taken out, so any two can be merged.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Records {
+    records: BTreeMap<String, Vec<Record>>,
+}
+
+impl Records {
+    /// Keeps the record if it is the fastest of its kind, and says whether it was.
+    pub fn offer(&mut self, key: &str, record: Record) -> bool {
+        let kept = self.records.entry(key.to_owned()).or_default();
+        let Some(rival) = kept.iter_mut().find(|it| (it.edition, it.assisted) == (record.edition, record.assisted))
+        else {
+            kept.push(record);
+            return true;
+        };
+        let (is_faster, score) = (record.time < rival.time, record.score.max(rival.score));
+        if is_faster {
+            *rival = record;
+        }
+        rival.score = score;
+        is_faster
+    }
+
+    /// Whether any edition was ever finished, with assists or not.
+    pub fn is_cleared(&self, key: &str) -> bool {
+        !self.all(key).is_empty()
+    }
+
+    pub fn best(&self, key: &str, edition: Edition, assisted: bool) -> Option<&Record> {
+        self.all(key).iter().find(|record| (record.edition, record.assisted) == (edition, assisted))
+    }
+
+    /// The fastest record from any edition but this one.
+    pub fn old(&self, key: &str, edition: Edition) -> Option<&Record> {
+        self.all(key).iter().filter(|record| record.edition != edition).min_by(|a, b| a.time.total_cmp(&b.time))
+    }
+
+    /// The names of the replays that hold records.
+    pub fn replays(&self) -> impl Iterator<Item = &str> {
+        self.records.values().flatten().filter_map(|record| record.replay.as_deref())
+    }
+
+    pub fn all(&self, key: &str) -> &[Record] {
+        self.records.get(key).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Document for Records {
+    const NAME: &'static str = "records";
+    const FORMAT: u32 = 1;
+
+    fn absorb(&mut self, newer: &Self) {
+        for (key, records) in &newer.records {
+            records.iter().for_each(|record| _ = self.offer(key, record.clone()));
+        }
+    }
+}

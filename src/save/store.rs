@@ -1,0 +1,169 @@
+use std::fs::{self, File};
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{fmt, io, thread};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::home::write_atomically;
+use crate::source::{Disk, Files, decode};
+
+const MAX_BYTES: u64 = 64 << 20;
+/// How long to wait for another copy of the game to finish saving.
+const LOCK_PATIENCE: Duration = Duration::from_secs(5);
+
+/// Something that is saved as one versioned JSON file.
+pub trait Document: Serialize + DeserializeOwned + Default {
+    /// The file's name, with no extension.
+    const NAME: &'static str;
+    const FORMAT: u32;
+
+    /// Takes in what the running game knows. `self` is what the file held, which another copy may have written.
+    fn absorb(&mut self, newer: &Self);
+}
+
+/// Why a file could not be read or written. Its text is meant for the player.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// The file is from a later version of the game, and is left as it is.
+    Newer(PathBuf),
+    Disk(PathBuf, io::Error),
+}
+
+/// A document, and what the player should be told about how it was come by.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Opened<T> {
+    pub document: T,
+    pub notice: Option<String>,
+}
+
+/// The file of one [`Document`] in a folder, with its backup and its lock.
+pub struct Store<T> {
+    folder: PathBuf,
+    document: PhantomData<fn() -> T>,
+}
+
+#[derive(Serialize)]
+struct Versioned<'a, T> {
+    format: u32,
+    #[serde(flatten)]
+    document: &'a T,
+}
+
+#[derive(Deserialize)]
+struct Version {
+    format: u32,
+}
+
+enum Found<T> {
+    Missing,
+    Damaged(Vec<u8>),
+    Good(T),
+}
+
+impl<T: Document> Store<T> {
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), document: PhantomData }
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.file("json")
+    }
+
+    /// Reads the document, mending a damaged file. What cannot be read gives the default, and a notice.
+    pub fn open(&self) -> Opened<T> {
+        let with = |document, error: SaveError| Opened { document, notice: Some(error.to_string()) };
+        match read(&self.path()) {
+            Ok(Found::Good(document)) => Opened { document, notice: None },
+            Ok(Found::Missing) => Opened { document: T::default(), notice: None },
+            Ok(Found::Damaged(_)) => self
+                .change(|_| ())
+                .unwrap_or_else(|error| with(self.backup().ok().flatten().unwrap_or_default(), error)),
+            Err(error) => with(T::default(), error),
+        }
+    }
+
+    /// Merges `document` into the file, and gives what the file then holds. It blocks until that is on the disk.
+    pub fn save(&self, document: &T) -> Result<Opened<T>, SaveError> {
+        self.change(|stored| stored.absorb(document))
+    }
+
+    fn change(&self, change: impl FnOnce(&mut T)) -> Result<Opened<T>, SaveError> {
+        let failed = |error| SaveError::Disk(self.path(), error);
+        let _lock = self.lock().map_err(failed)?;
+        let mut opened = match read(&self.path())? {
+            Found::Good(document) => Opened { document, notice: None },
+            Found::Missing => Opened { document: T::default(), notice: None },
+            Found::Damaged(bytes) => self.recover(&bytes)?,
+        };
+        change(&mut opened.document);
+        let versioned = Versioned { format: T::FORMAT, document: &opened.document };
+        let bytes = serde_json::to_vec_pretty(&versioned).map_err(|error| failed(error.into()))?;
+        write_atomically(&self.path(), &bytes).map_err(failed)?;
+        write_atomically(&self.file("backup.json"), &bytes).map_err(failed)?;
+        Ok(opened)
+    }
+
+    fn recover(&self, damaged: &[u8]) -> Result<Opened<T>, SaveError> {
+        let backup = self.backup()?;
+        let aside = self.file(&format!("damaged-{:08x}.json", crc32fast::hash(damaged)));
+        write_atomically(&aside, damaged).map_err(|error| SaveError::Disk(aside.clone(), error))?;
+        let remedy = if backup.is_some() { "The last good copy is in use" } else { "There was no good copy" };
+        let notice = format!("Your {} file was damaged. {remedy}. It is kept as {}.", T::NAME, aside.display());
+        Ok(Opened { document: backup.unwrap_or_default(), notice: Some(notice) })
+    }
+
+    fn backup(&self) -> Result<Option<T>, SaveError> {
+        Ok(if let Found::Good(document) = read(&self.file("backup.json"))? { Some(document) } else { None })
+    }
+
+    /// The system lets go of the lock when its holder dies, so a killed game never leaves one behind.
+    fn lock(&self) -> io::Result<File> {
+        fs::create_dir_all(&self.folder)?;
+        let file = File::options().create(true).append(true).read(true).open(self.file("lock"))?;
+        let asked = Instant::now();
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(file),
+                Err(fs::TryLockError::Error(error)) => return Err(error),
+                Err(_) if asked.elapsed() < LOCK_PATIENCE => thread::sleep(Duration::from_millis(2)),
+                Err(_) => return Err(io::Error::other("another copy of the game is holding it")),
+            }
+        }
+    }
+
+    fn file(&self, ending: &str) -> PathBuf {
+        self.folder.join(format!("{}.{ending}", T::NAME))
+    }
+}
+
+fn read<T: Document>(path: &Path) -> Result<Found<T>, SaveError> {
+    let bytes = match Disk.read(path, MAX_BYTES) {
+        Ok(bytes) => bytes,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Found::Missing),
+        Err(error) => return Err(SaveError::Disk(path.to_owned(), error)),
+    };
+    let (text, _) = decode(&bytes);
+    match serde_json::from_str(&text) {
+        Ok(Version { format }) if format > T::FORMAT => Err(SaveError::Newer(path.to_owned())),
+        Ok(_) if let Ok(document) = serde_json::from_str(&text) => Ok(Found::Good(document)),
+        _ => Ok(Found::Damaged(bytes.to_vec())),
+    }
+}
+
+impl fmt::Display for SaveError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Newer(path) => {
+                write!(out, "{} is from a newer Tiltway. It is left alone, so changes are not saved.", path.display())
+            }
+            Self::Disk(path, error) => write!(out, "Cannot use {}: {error}. Changes are not saved.", path.display()),
+        }
+    }
+}
+
+impl std::error::Error for SaveError {}

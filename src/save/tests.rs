@@ -1,0 +1,122 @@
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{env, fs, thread};
+
+use super::*;
+
+const EDITION: Edition = Edition { fingerprint: u64::MAX - 1, physics: 1 };
+
+fn one(key: &str, time: f64) -> Records {
+    let mut records = Records::default();
+    records.offer(key, Record::new(EDITION, false, time, 0));
+    records
+}
+
+fn scratch() -> (tempfile::TempDir, Store<Records>) {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::new(folder.path());
+    (folder, store)
+}
+
+#[test]
+fn only_a_faster_time_of_the_same_kind_replaces_a_record() {
+    let mut records = one("a", 10.0);
+    let edited = Edition { fingerprint: 2, ..EDITION };
+    assert!(!records.offer("a", Record::new(EDITION, false, 11.0, 7)));
+    assert!(records.offer("a", Record::new(EDITION, true, 5.0, 0)));
+    assert!(records.offer("a", Record::new(edited, false, 20.0, 0)));
+    assert_eq!(records.best("a", EDITION, false), Some(&Record::new(EDITION, false, 10.0, 7)));
+    assert_eq!(records.old("a", edited).map(|record| (record.time, record.assisted)), Some((5.0, true)));
+}
+
+#[test]
+fn a_file_of_format_1_opens_however_an_editor_saved_it() {
+    let text = "{\"format\": 1,\r\n\"records\": {\"a\": [{\"edition\": {\"fingerprint\": 18446744073709551614, \
+                \"physics\": 1}, \"assisted\": false, \"time\": 9.5, \"score\": 0}]}}";
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.into(), format!("\u{feff}{text}").into_bytes(), utf16] {
+        let (_folder, store) = scratch();
+        fs::write(store.path(), bytes).unwrap();
+        let opened = store.open();
+        assert_eq!((opened.document, opened.notice), (one("a", 9.5), None));
+    }
+}
+
+#[test]
+fn a_cut_file_is_kept_aside_and_the_backup_is_used() {
+    let (folder, store) = scratch();
+    store.save(&one("a", 9.5)).unwrap();
+    let whole = fs::read(store.path()).unwrap();
+    for length in (0..whole.len()).step_by(23) {
+        fs::write(store.path(), &whole[..length]).unwrap();
+        let opened = store.open();
+        assert_eq!(opened.document, one("a", 9.5));
+        assert!(opened.notice.unwrap().contains("damaged"));
+        let mut files = fs::read_dir(folder.path()).unwrap();
+        assert!(files.any(|file| fs::read(file.unwrap().path()).unwrap() == whole[..length]));
+        assert_eq!(store.open().notice, None);
+    }
+}
+
+#[test]
+fn a_newer_file_is_never_overwritten() {
+    let (_folder, store) = scratch();
+    let newer = r#"{"format": 2, "times": []}"#;
+    fs::write(store.path(), newer).unwrap();
+    assert!(store.open().notice.unwrap().contains("newer"));
+    assert!(matches!(store.save(&one("a", 1.0)), Err(SaveError::Newer(_))));
+    assert_eq!(fs::read_to_string(store.path()).unwrap(), newer);
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_is_reported() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let error = Store::new(file.path().join("home")).save(&one("a", 1.0)).unwrap_err();
+    assert!(error.to_string().contains("not saved"), "{error}");
+}
+
+#[test]
+fn two_copies_keep_each_others_records() {
+    let (_folder, store) = scratch();
+    let keys = |copy: &'static str| (0..10).map(move |index| format!("{copy}{index}"));
+    thread::scope(|scope| {
+        for copy in ["a", "b"] {
+            let store = &store;
+            scope.spawn(move || keys(copy).for_each(|key| _ = store.save(&one(&key, 1.0)).unwrap()));
+        }
+    });
+    let records = store.open().document;
+    assert!(keys("a").chain(keys("b")).all(|key| records.is_cleared(&key)));
+}
+
+/// The test runs itself as a child that saves without end, and kills it.
+#[test]
+fn being_killed_while_saving_loses_no_earlier_record() {
+    const FOLDER: &str = "TILTWAY_TEST_SAVE_FOLDER";
+    if let Some(folder) = env::var_os(FOLDER) {
+        for index in 0..10_000 {
+            let key = format!("{}-{index}", std::process::id());
+            Store::new(&folder).save(&one(&key, 1.0)).unwrap();
+            println!("saved {key}");
+        }
+        return;
+    }
+    let (folder, store) = scratch();
+    let (mut saved, mut random) = (Vec::new(), crate::math::Random::new(5));
+    for _ in 0..25 {
+        let mut command = Command::new(env::current_exe().unwrap());
+        command.args(["being_killed_while_saving", "--nocapture"]).env(FOLDER, folder.path());
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let mut keys = lines.filter_map(|line| Some(line.split_once("saved ")?.1.to_owned()));
+        saved.push(keys.next().unwrap());
+        thread::sleep(Duration::from_secs_f64(random.between(0.0, 0.01)));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        saved.extend(keys);
+        let opened = store.open();
+        assert_eq!(opened.notice, None);
+        assert!(saved.iter().all(|key| opened.document.is_cleared(key)));
+    }
+}
