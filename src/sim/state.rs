@@ -110,6 +110,11 @@ impl State {
         Self { last_tick: (2.0 * self.last_tick).min(ENDLESS * f64::from(TICK_RATE)), ..self }
     }
 
+    /// The seconds that this run has, if the stage has a limit.
+    pub fn time_limit(&self, stage: &Stage) -> Option<f64> {
+        stage.time_limit.map(|_| self.last_tick / f64::from(TICK_RATE))
+    }
+
     /// How many ticks have been stepped, also after the end.
     pub fn tick(&self) -> u32 {
         self.tick

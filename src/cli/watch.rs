@@ -1,0 +1,34 @@
+use std::path::PathBuf;
+
+use tiltway::home;
+
+use super::{Done, about, read_replay};
+use crate::game::launch::WindowOptions;
+use crate::game::library::{Entry, Library};
+use crate::game::screens::Found;
+use crate::game::{self, Opening};
+
+/// Watch a replay: pause, scrub, step, fly the camera, or take over
+#[derive(clap::Args)]
+pub struct Watch {
+    replay: PathBuf,
+    /// Its stage, if that is not beside it, where it was recorded, or in the game's menus
+    #[arg(long)]
+    stage: Option<PathBuf>,
+    #[command(flatten)]
+    window: WindowOptions,
+}
+
+impl Watch {
+    pub fn run(&self) -> Done {
+        let replay = read_replay(&self.replay)?;
+        let found = match self.stage.as_deref().map(Entry::on_disk) {
+            Some(entry) => Found { stage: entry.load()?, entry, replay: replay.into() },
+            None => {
+                let listed = Library::standard(&home::folder()).stages().cloned().collect();
+                Found::search(replay, &self.replay, listed).map_err(|cause| about(&self.replay, cause))?
+            }
+        };
+        Ok(game::start(&self.window, Opening::Watch(found))?)
+    }
+}

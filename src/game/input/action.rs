@@ -1,0 +1,159 @@
+//! Everything that a player can ask for, and the contexts in which it is heard.
+
+use bevy::prelude::*;
+use leafwing_input_manager::Actionlike;
+use serde::{Deserialize, Serialize};
+
+#[derive(Actionlike, Reflect, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    TiltForward,
+    TiltBack,
+    TiltLeft,
+    TiltRight,
+    Retry,
+    Pause,
+    Rewind,
+    Slow,
+    Save,
+    Load,
+    Accept,
+    Cancel,
+    Up,
+    Down,
+    Left,
+    Right,
+    PreviousPage,
+    NextPage,
+    PlayOrStop,
+    ScrubBack,
+    ScrubOn,
+    StepBack,
+    StepOn,
+    Slower,
+    Faster,
+    Camera,
+    TakeOver,
+    FlyForward,
+    FlyBack,
+    FlyLeft,
+    FlyRight,
+    LookUp,
+    LookDown,
+    LookLeft,
+    LookRight,
+    #[actionlike(DualAxis)]
+    MainStick,
+    #[actionlike(DualAxis)]
+    OtherStick,
+}
+
+use Action::*;
+
+/// Forward, back, left and right.
+pub type Cross = [Action; 4];
+pub const TILT: Cross = [TiltForward, TiltBack, TiltLeft, TiltRight];
+pub const FLY: Cross = [FlyForward, FlyBack, FlyLeft, FlyRight];
+pub const LOOK: Cross = [LookUp, LookDown, LookLeft, LookRight];
+
+const RUN: &[Action] = &[Retry, Pause];
+const PRACTICE: &[Action] = &[Rewind, Slow, Save, Load];
+const CHOOSING: &[Action] = &[Accept, Cancel, Up, Down, Left, Right];
+const PAGING: &[Action] = &[PreviousPage, NextPage];
+const VIEWER: &[Action] = &[PlayOrStop, ScrubBack, ScrubOn, StepBack, StepOn, Slower, Faster, Camera, TakeOver];
+
+/// Every action that can be bound, under the headings that the settings show.
+pub const GROUPS: [(&str, &[&[Action]]); 5] = [
+    ("Rolling", &[&TILT, RUN]),
+    ("Practice", &[PRACTICE]),
+    ("Menus", &[CHOOSING, PAGING]),
+    ("Viewer", &[VIEWER]),
+    ("Free camera", &[&FLY, &LOOK]),
+];
+
+/// Which actions a screen hears. Screens are a stack, and only the top one's context hears anything.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Context {
+    #[default]
+    Menu,
+    Rolling,
+    /// A menu over a run, which still hears the keys that go back into it.
+    Card,
+    Viewer,
+    /// No actions: the screen reads the keys themselves.
+    Raw,
+}
+
+impl Context {
+    /// Where one key is bound to two of these, the earlier wins.
+    pub fn actions(self) -> impl Iterator<Item = Action> {
+        let groups: &[&[Action]] = match self {
+            Self::Menu => &[CHOOSING, PAGING],
+            Self::Rolling => &[RUN, PRACTICE, &TILT],
+            Self::Card => &[CHOOSING, RUN, PRACTICE],
+            Self::Viewer => &[&[Cancel], VIEWER, &FLY, &LOOK],
+            Self::Raw => &[],
+        };
+        groups.iter().copied().flatten().copied()
+    }
+
+    pub fn hears(self, action: Action) -> bool {
+        self.actions().any(|own| own == action)
+    }
+}
+
+impl Action {
+    pub fn all() -> impl Iterator<Item = Self> {
+        GROUPS.into_iter().flat_map(|(_, groups)| groups).copied().flatten().copied()
+    }
+
+    /// Whether it only counts while it is held, so that a press need not wait its turn.
+    pub fn is_continuous(self) -> bool {
+        [TILT, FLY, LOOK].as_flattened().contains(&self) || matches!(self, Rewind | Slow | ScrubBack | ScrubOn)
+    }
+
+    pub fn repeats(self) -> bool {
+        matches!(self, Up | Down | Left | Right | StepBack | StepOn)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            TiltForward => "Tilt forward",
+            TiltBack => "Tilt back",
+            TiltLeft => "Tilt left",
+            TiltRight => "Tilt right",
+            Retry => "Retry",
+            Pause => "Pause",
+            Rewind => "Rewind",
+            Slow => "Slow motion",
+            Save => "Save state",
+            Load => "Load state",
+            Accept => "Choose",
+            Cancel => "Back",
+            Up => "Up",
+            Down => "Down",
+            Left => "Left",
+            Right => "Right",
+            PreviousPage => "Previous page",
+            NextPage => "Next page",
+            PlayOrStop => "Play or stop",
+            ScrubBack => "Scrub back",
+            ScrubOn => "Scrub on",
+            StepBack => "Tick back",
+            StepOn => "Tick on",
+            Slower => "Slower",
+            Faster => "Faster",
+            Camera => "Camera",
+            TakeOver => "Take over",
+            FlyForward => "Fly forward",
+            FlyBack => "Fly back",
+            FlyLeft => "Fly left",
+            FlyRight => "Fly right",
+            LookUp => "Look up",
+            LookDown => "Look down",
+            LookLeft => "Look left",
+            LookRight => "Look right",
+            MainStick | OtherStick => "Stick",
+        }
+    }
+}

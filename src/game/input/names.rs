@@ -1,0 +1,129 @@
+//! What to call a key or a button on the screen.
+
+use bevy::prelude::*;
+
+use super::{Action, Bindings, Control, Cross, TILT};
+
+const PLACEHOLDERS: [(&str, Action); 10] = [
+    ("{forward}", Action::TiltForward),
+    ("{back}", Action::TiltBack),
+    ("{left}", Action::TiltLeft),
+    ("{right}", Action::TiltRight),
+    ("{retry}", Action::Retry),
+    ("{pause}", Action::Pause),
+    ("{rewind}", Action::Rewind),
+    ("{slow}", Action::Slow),
+    ("{save}", Action::Save),
+    ("{load}", Action::Load),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hand {
+    Keys,
+    Mouse,
+    Pad { right_stick: bool },
+}
+
+/// Names controls for whatever the player is holding.
+#[derive(Clone)]
+pub struct Names {
+    pub bindings: Bindings,
+    pub hand: Hand,
+}
+
+impl Names {
+    pub fn of(&self, action: Action) -> String {
+        let [first, second, button] = self.bindings.get(action).controls();
+        let key = first.or(second);
+        let control = if matches!(self.hand, Hand::Pad { .. }) { button.or(key) } else { key.or(button) };
+        control.map_or_else(|| "(unbound)".into(), Control::name)
+    }
+
+    /// The four keys of one side of the keyboard, such as "WASD".
+    pub fn cross(&self, [forward, back, left, right]: Cross, side: usize) -> Option<String> {
+        let keys = [forward, left, back, right].map(|action| self.bindings.get(action).keys[side]);
+        let names: Vec<_> = keys.into_iter().map(|key| key.map(key_name)).collect::<Option<_>>()?;
+        Some(match names.concat() {
+            all if all == "↑←↓→" => "the arrow keys".into(),
+            all if all.chars().count() == names.len() => all,
+            _ => names.join(", "),
+        })
+    }
+
+    /// A stage's hint, with its placeholders filled in.
+    pub fn hint(&self, hint: &str) -> String {
+        let steering = |way: &str| match self.hand {
+            Hand::Keys => None,
+            Hand::Mouse => Some(format!("the mouse{way}")),
+            Hand::Pad { right_stick } => Some(format!("the {} stick{way}", if right_stick { "right" } else { "left" })),
+        };
+        let sides: Vec<_> = (0..2).filter_map(|side| self.cross(TILT, side)).collect();
+        let keys = if sides.is_empty() { TILT.map(|action| self.of(action)).join(", ") } else { sides.join(" or ") };
+        PLACEHOLDERS.iter().fold(hint.replace("{tilt}", &steering("").unwrap_or(keys)), |hint, &(word, action)| {
+            let pushed = steering(&format!(" {}", word.trim_matches(['{', '}']))).filter(|_| TILT.contains(&action));
+            hint.replace(word, &pushed.unwrap_or_else(|| self.of(action)))
+        })
+    }
+}
+
+impl Control {
+    pub fn name(self) -> String {
+        match self {
+            Self::Key(key) => key_name(key),
+            Self::Button(button) => button_name(button),
+        }
+    }
+}
+
+fn key_name(key: KeyCode) -> String {
+    match key {
+        KeyCode::ArrowUp => "↑",
+        KeyCode::ArrowDown => "↓",
+        KeyCode::ArrowLeft => "←",
+        KeyCode::ArrowRight => "→",
+        KeyCode::Escape => "Esc",
+        KeyCode::Comma => ",",
+        KeyCode::Period => ".",
+        KeyCode::Unidentified(_) => "?",
+        _ => return format!("{key:?}").trim_start_matches("Key").trim_start_matches("Digit").into(),
+    }
+    .into()
+}
+
+fn button_name(button: GamepadButton) -> String {
+    match button {
+        GamepadButton::South => "A",
+        GamepadButton::East => "B",
+        GamepadButton::West => "X",
+        GamepadButton::North => "Y",
+        GamepadButton::LeftTrigger => "LB",
+        GamepadButton::RightTrigger => "RB",
+        GamepadButton::LeftTrigger2 => "LT",
+        GamepadButton::RightTrigger2 => "RT",
+        GamepadButton::LeftThumb => "L3",
+        GamepadButton::RightThumb => "R3",
+        GamepadButton::DPadUp => "▲",
+        GamepadButton::DPadDown => "▼",
+        GamepadButton::DPadLeft => "◄",
+        GamepadButton::DPadRight => "►",
+        _ => return format!("{button:?}"),
+    }
+    .into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::input::bindings::Binding;
+
+    #[test]
+    fn a_hint_names_what_is_really_bound() {
+        let mut names = Names { bindings: Bindings::default(), hand: Hand::Keys };
+        let hint = "{tilt}; {forward}; {retry}; {other}";
+        assert_eq!(names.hint(hint), "WASD or the arrow keys; W; R; {other}");
+        names.bindings.set(Action::TiltForward, Binding { keys: [Some(KeyCode::Digit2), None], button: None });
+        assert_eq!(names.hint(hint), "2ASD; 2; R; {other}");
+        names.hand = Hand::Pad { right_stick: false };
+        assert_eq!(names.hint(hint), "the left stick; the left stick forward; Y; {other}");
+    }
+}

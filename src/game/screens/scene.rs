@@ -1,0 +1,47 @@
+//! Hands runs to the view: one [`View`] for each seat, kept from screen to screen.
+
+use bevy::prelude::*;
+
+use crate::game::run::Shot;
+use crate::game::settings::Settings;
+use crate::game::ui::SKY;
+use crate::game::view::{Ghost, Quality, Seat, View};
+
+/// Above every seat's camera.
+const OVERLAY_ORDER: isize = 10;
+
+#[derive(Resource, Default)]
+pub struct Scene {
+    views: Vec<Entity>,
+    /// The menus' own camera, for when no one view fills the window.
+    overlay: Option<Entity>,
+}
+
+pub fn draw(world: &mut World, seat: Seat, shot: Shot, ghosts: Vec<Ghost>) {
+    let ball = if seat.count > 1 { Some(seat.index) } else { world.resource::<Settings>().ball };
+    world.resource_scope(|world, mut scene: Mut<Scene>| {
+        let spare = seat.count.min(scene.views.len());
+        scene.views.drain(spare..).for_each(|view| _ = world.despawn(view));
+        while scene.views.len() <= seat.index {
+            scene.views.push(world.spawn(View::new(shot.stage.clone(), shot.eye)).id());
+        }
+        let Some(mut view) = world.get_mut::<View>(scene.views[seat.index]) else { return };
+        view.state.clone_from(shot.state);
+        (view.stage, view.share, view.eye, view.events) = (shot.stage.clone(), shot.share, shot.eye, shot.events);
+        (view.ghosts, view.seat, view.ball) = (ghosts, seat, ball);
+        view.restarted |= shot.jumped;
+    });
+}
+
+pub fn keep_overlay(mut commands: Commands, mut scene: ResMut<Scene>, quality: Res<Quality>) {
+    let is_needed = scene.views.len() != 1;
+    if let Some(overlay) = scene.overlay.take_if(|_| !is_needed) {
+        commands.entity(overlay).despawn();
+    }
+    if is_needed {
+        let clear_color = if scene.views.is_empty() { ClearColorConfig::Custom(SKY) } else { ClearColorConfig::None };
+        let samples = if *quality == Quality::Low { Msaa::Off } else { Msaa::Sample4 };
+        let overlay = *scene.overlay.get_or_insert_with(|| commands.spawn((Camera2d, IsDefaultUiCamera)).id());
+        commands.entity(overlay).insert((Camera { order: OVERLAY_ORDER, clear_color, ..default() }, samples));
+    }
+}

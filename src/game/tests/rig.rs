@@ -1,0 +1,122 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy::input::gamepad::*;
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::input::{ButtonState, InputPlugin};
+use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
+use bevy::window::ExitCondition;
+use tempfile::TempDir;
+use tiltway::source::Memory;
+
+use crate::game::library::{Library, Source};
+use crate::game::view::{Comfort, Quality, Ready};
+use crate::game::{Opening, install};
+
+/// The game at its title, with one world of two runways and one pad plugged in.
+pub struct Rig {
+    pub app: App,
+    pub home: TempDir,
+    pads: [Entity; 2],
+}
+
+fn library() -> Library {
+    let stage = |name: &str| {
+        let id = name.to_lowercase();
+        let text = format!(
+            "format = 1\nname = '{name}'\nid = '{id}'\nstart.position = [0, 0.5, 0]\n\
+             [[object]]\nposition = [0, -0.5, -4]\nshape.box = [4, 1, 12]\n\
+             [[object]]\nposition = [0, 0, -6]\ngoal.model = 'pad'"
+        );
+        (format!("{id}.toml").into(), text.into())
+    };
+    let course = "format = 1\ncourse = { name = 'World', stages = ['first.toml', 'second.toml'] }";
+    let files = Memory([stage("First"), stage("Second"), ("course.toml".into(), course.into())].into());
+    let mut library = Library::default();
+    library.add(Source { name: "Tests".into(), files: Arc::new(files), root: default(), is_on_disk: false });
+    library
+}
+
+impl Rig {
+    pub fn new() -> Self {
+        let (mut app, home) = (App::new(), tempfile::tempdir().unwrap());
+        let no_window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
+        app.add_plugins((MinimalPlugins, InputPlugin, no_window));
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(40)));
+        app.init_resource::<Quality>().init_resource::<Comfort>().insert_resource(Ready(true));
+        install(&mut app, home.path(), library());
+        Opening::Title.open(app.world_mut());
+        let pads = [(); 2].map(|()| app.world_mut().spawn_empty().id());
+        let mut rig = Self { app, home, pads };
+        rig.plug(0, true);
+        rig
+    }
+
+    pub fn frames(&mut self, count: usize) {
+        (0..count).for_each(|_| self.app.update());
+    }
+
+    pub fn plug(&mut self, pad: usize, is_in: bool) {
+        let connected = GamepadConnection::Connected { name: "Pad".into(), vendor_id: None, product_id: None };
+        let connection = if is_in { connected } else { GamepadConnection::Disconnected };
+        self.app.world_mut().write_message(GamepadConnectionEvent::new(self.pads[pad], connection));
+        self.frames(2);
+    }
+
+    /// Taps these buttons of the first pad, all within one frame.
+    pub fn press(&mut self, buttons: &[GamepadButton]) {
+        for (&button, value) in buttons.iter().flat_map(|button| [(button, 1.0), (button, 0.0)]) {
+            let event = RawGamepadButtonChangedEvent::new(self.pads[0], button, value);
+            self.app.world_mut().write_message(RawGamepadEvent::Button(event));
+        }
+        self.frames(buttons.len() + 1);
+    }
+
+    pub fn push(&mut self, pad: usize, stick: Vec2) {
+        for (axis, value) in [(GamepadAxis::LeftStickX, stick.x), (GamepadAxis::LeftStickY, stick.y)] {
+            let event = RawGamepadAxisChangedEvent::new(self.pads[pad], axis, value);
+            self.app.world_mut().write_message(RawGamepadEvent::Axis(event));
+        }
+        self.frames(1);
+    }
+
+    /// Holds a key down.
+    pub fn key(&mut self, key_code: KeyCode) {
+        let (logical_key, state, window) = (Key::Dead(None), ButtonState::Pressed, Entity::PLACEHOLDER);
+        self.app.world_mut().write_message(KeyboardInput {
+            key_code,
+            logical_key,
+            state,
+            text: None,
+            repeat: false,
+            window,
+        });
+        self.frames(1);
+    }
+
+    pub fn shows(&mut self, words: &str) -> bool {
+        self.texts().iter().any(|text| text == words)
+    }
+
+    pub fn wait_for(&mut self, words: &str) {
+        for _ in 0..5000 {
+            if self.shows(words) {
+                return;
+            }
+            // Stages load on threads of their own.
+            std::thread::sleep(Duration::from_micros(500));
+            self.frames(1);
+        }
+        panic!("`{words}` never showed. There is: {:?}", self.texts());
+    }
+
+    pub fn quit(&mut self) {
+        self.app.world_mut().write_message(AppExit::Success);
+        self.frames(1);
+    }
+
+    fn texts(&mut self) -> Vec<String> {
+        self.app.world_mut().query::<&Text>().iter(self.app.world()).map(|text| text.0.clone()).collect()
+    }
+}

@@ -1,0 +1,176 @@
+//! What a screen wants on show, as plain data that it builds afresh each frame.
+
+use bevy::prelude::*;
+
+use super::Target;
+
+#[derive(Clone, Default)]
+pub struct Element {
+    pub(super) look: Look,
+    pub(super) children: Vec<Element>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Look {
+    pub node: Node,
+    pub fill: BackgroundColor,
+    pub edge: BorderColor,
+    pub transform: UiTransform,
+    pub content: Content,
+    pub target: Option<Target>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) enum Content {
+    #[default]
+    Nothing,
+    Text(Words),
+    Picture(Handle<Image>),
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Words {
+    pub text: String,
+    pub size: f32,
+    pub colour: Color,
+    /// How its lines sit, if it may have more than one.
+    pub wrap: Option<Justify>,
+}
+
+pub fn row() -> Element {
+    Element::default().node(|node| node.align_items = AlignItems::Center)
+}
+
+pub fn column() -> Element {
+    Element::default().node(|node| node.flex_direction = FlexDirection::Column)
+}
+
+/// A column that covers its parent.
+pub fn layer() -> Element {
+    column().at(0.0, 0.0).node(|node| (node.width, node.height) = (percent(100), percent(100)))
+}
+
+/// Takes up the room that is left.
+pub fn space() -> Element {
+    Element::default().grow()
+}
+
+pub fn text(text: impl Into<String>, size: f32, colour: Color) -> Element {
+    holding(Content::Text(Words { text: text.into(), size, colour, wrap: None }))
+}
+
+pub fn paragraph(text: impl Into<String>, size: f32, colour: Color, justify: Justify) -> Element {
+    holding(Content::Text(Words { text: text.into(), size, colour, wrap: Some(justify) }))
+}
+
+pub fn picture(image: Handle<Image>) -> Element {
+    holding(Content::Picture(image))
+}
+
+fn holding(content: Content) -> Element {
+    Element { look: Look { content, ..default() }, children: Vec::new() }
+}
+
+impl Element {
+    pub fn with(self, child: Element) -> Self {
+        self.with_all([child])
+    }
+
+    /// Also takes an `Option`.
+    pub fn with_all(mut self, children: impl IntoIterator<Item = Element>) -> Self {
+        self.children.extend(children);
+        self
+    }
+
+    pub fn node(mut self, change: impl FnOnce(&mut Node)) -> Self {
+        change(&mut self.look.node);
+        self
+    }
+
+    pub fn width(self, width: f32) -> Self {
+        self.node(|node| (node.width, node.flex_shrink) = (px(width), 0.0))
+    }
+
+    pub fn height(self, height: f32) -> Self {
+        self.node(|node| node.height = px(height))
+    }
+
+    pub fn size(self, width: f32, height: f32) -> Self {
+        self.width(width).height(height)
+    }
+
+    pub fn widest(self, width: f32) -> Self {
+        self.node(|node| node.max_width = px(width))
+    }
+
+    pub fn grow(self) -> Self {
+        self.node(|node| node.flex_grow = 1.0)
+    }
+
+    pub fn gap(self, gap: f32) -> Self {
+        self.node(|node| (node.row_gap, node.column_gap) = (px(gap), px(gap)))
+    }
+
+    pub fn pad(self, sides: f32, ends: f32) -> Self {
+        self.node(|node| node.padding = UiRect::axes(px(sides), px(ends)))
+    }
+
+    /// Places the children across its direction.
+    pub fn align(self, align: AlignItems) -> Self {
+        self.node(|node| node.align_items = align)
+    }
+
+    /// Places the children along its direction.
+    pub fn justify(self, justify: JustifyContent) -> Self {
+        self.node(|node| node.justify_content = justify)
+    }
+
+    pub fn centred(self) -> Self {
+        self.align(AlignItems::Center).justify(JustifyContent::Center)
+    }
+
+    /// Takes it out of the flow, and puts it this far from its parent's top left.
+    pub fn at(self, left: f32, top: f32) -> Self {
+        self.node(|node| (node.position_type, node.left, node.top) = (PositionType::Absolute, px(left), px(top)))
+    }
+
+    pub fn round(self, radius: f32) -> Self {
+        self.node(|node| node.border_radius = BorderRadius::all(px(radius)))
+    }
+
+    pub fn clipped(self) -> Self {
+        self.node(|node| node.overflow = Overflow::clip())
+    }
+
+    pub fn fill(mut self, colour: Color) -> Self {
+        self.look.fill = BackgroundColor(colour);
+        self
+    }
+
+    /// A border, which is thicker at the bottom by `lip`.
+    pub fn edge(mut self, colour: Color, width: f32, lip: f32) -> Self {
+        self.look.edge = BorderColor::all(colour);
+        self.node(|node| node.border = UiRect::all(px(width)).with_bottom(px(width + lip)))
+    }
+
+    pub fn shifted(mut self, right: f32, down: f32) -> Self {
+        self.look.transform.translation = Val2::px(right, down);
+        self
+    }
+
+    pub fn scaled(mut self, scale: f32) -> Self {
+        self.look.transform.scale = Vec2::splat(scale);
+        self
+    }
+
+    pub fn turned(mut self, degrees: f32) -> Self {
+        self.look.transform.rotation = Rot2::degrees(degrees);
+        self
+    }
+
+    /// What a click on it does.
+    pub fn target(mut self, target: Target) -> Self {
+        self.look.target = Some(target);
+        self
+    }
+}
