@@ -1,7 +1,7 @@
 // Each pattern is a pipeline of its own, because a software renderer pays for every branch.
 #define_import_path tiltway::patterns
 
-#import tiltway::common::{cover, lines, scatter, square}
+#import tiltway::basics::{cover, lines, scatter, square}
 
 const TAU: f32 = 6.2831853;
 

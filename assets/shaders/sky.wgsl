@@ -1,6 +1,6 @@
 // The two halves of the sky. The lower is an endless ground, on which the far scenery stands.
 
-#import tiltway::common::{around, cover, hazed, lines, picture, picture_sampler, placement, scatter, square, view}
+#import tiltway::basics::{around, cover, hazed, lines, picture, picture_sampler, placement, scatter, square, view}
 
 struct Pixel {
     @builtin(position) clip: vec4<f32>,

@@ -1,6 +1,6 @@
 // Everything but the sky: two colours and a pattern, lit by sun and sky, with the ball's shadow and haze.
 
-#import tiltway::common::{around, cover, hazed, picture, picture_sampler, placement, view}
+#import tiltway::basics::{around, cover, hazed, picture, picture_sampler, placement, view}
 #import tiltway::patterns::inked
 
 struct Vertex {

@@ -23,7 +23,7 @@ const TICKS_A_FRAME: u32 = 6;
 const PATIENCE: u32 = 1000;
 
 pub struct Studio {
-    app: App,
+    pub(super) app: App,
     camera: Entity,
     film: Handle<Image>,
 }
@@ -74,7 +74,7 @@ impl Studio {
         self.expose()
     }
 
-    fn show(&mut self, view: View) {
+    pub(super) fn show(&mut self, view: View) {
         let target = RenderTarget::Image(self.film.clone().into());
         self.app.world_mut().entity_mut(self.camera).insert((View { restarted: true, ..view }, target));
         self.app.update();
@@ -83,7 +83,7 @@ impl Studio {
         }
     }
 
-    fn edit(&mut self, change: impl FnOnce(&mut View)) {
+    pub(super) fn edit(&mut self, change: impl FnOnce(&mut View)) {
         if let Some(mut view) = self.app.world_mut().get_mut::<View>(self.camera) {
             change(&mut view);
         }

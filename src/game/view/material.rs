@@ -20,7 +20,7 @@ pub const PAPER: MeshVertexAttribute = MeshVertexAttribute::new("Paper", 0x7117_
 pub const INK: MeshVertexAttribute = MeshVertexAttribute::new("Ink", 0x7117_0002, VertexFormat::Unorm8x4);
 pub const TRAITS: MeshVertexAttribute = MeshVertexAttribute::new("Traits", 0x7117_0003, VertexFormat::Float32x4);
 
-const COMMON: Handle<Shader> = uuid_handle!("6f0c1d52-7a1e-4b7b-9d33-52a1c07e0001");
+const BASICS: Handle<Shader> = uuid_handle!("6f0c1d52-7a1e-4b7b-9d33-52a1c07e0001");
 const PATTERNS: Handle<Shader> = uuid_handle!("6f0c1d52-7a1e-4b7b-9d33-52a1c07e0002");
 const SURFACE: Handle<Shader> = uuid_handle!("6f0c1d52-7a1e-4b7b-9d33-52a1c07e0003");
 const SKY: Handle<Shader> = uuid_handle!("6f0c1d52-7a1e-4b7b-9d33-52a1c07e0004");
@@ -28,7 +28,7 @@ const SKY: Handle<Shader> = uuid_handle!("6f0c1d52-7a1e-4b7b-9d33-52a1c07e0004")
 pub fn plugin(app: &mut App) {
     let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
     for (handle, name, source) in [
-        (COMMON, "common.wgsl", include_str!("../../../assets/shaders/common.wgsl")),
+        (BASICS, "basics.wgsl", include_str!("../../../assets/shaders/basics.wgsl")),
         (PATTERNS, "patterns.wgsl", include_str!("../../../assets/shaders/patterns.wgsl")),
         (SURFACE, "surface.wgsl", include_str!("../../../assets/shaders/surface.wgsl")),
         (SKY, "sky.wgsl", include_str!("../../../assets/shaders/sky.wgsl")),
@@ -68,7 +68,7 @@ pub struct Paint {
     pub surroundings: Buffer,
 }
 
-/// What changes each frame. It matches the struct in `common.wgsl`.
+/// What changes each frame. It matches the struct in `basics.wgsl`.
 #[derive(Clone, Default, ShaderType)]
 pub struct Surroundings {
     pub ball: Vec3,

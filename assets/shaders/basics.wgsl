@@ -1,5 +1,5 @@
 // What the surface and sky shaders both read.
-#define_import_path tiltway::common
+#define_import_path tiltway::basics
 
 #import bevy_render::view::View
 #import bevy_render::maths::affine3_to_square
