@@ -123,16 +123,11 @@ impl Rules {
         }
     }
 
-    /// Hashes what the rules have done to the members that affect play. `grain` is how many ticks of a clock count
-    /// as the same.
-    pub fn hash_members(&self, world: &World, grain: f64, hasher: &mut Hasher) {
-        let timeline = &world.timeline;
+    /// Hashes what the rules have done to the members that affect play: which run, which way, and which are hidden.
+    pub fn hash_members(&self, world: &World, hasher: &mut Hasher) {
         for member in self.groups.iter().flatten().filter(|member| member.affects_play) {
-            if let Some(clock) = member.clock.map(|clock| timeline.clocks[clock]) {
-                hasher.number(clock.rate);
-                hasher.number((clock.read(timeline.moment(1.0)) / grain).floor());
-            }
-            member.veil.iter().for_each(|&veil| hasher.word(timeline.hidden[veil].into()));
+            member.clock.iter().for_each(|&clock| hasher.number(world.timeline.clocks[clock].rate));
+            member.veil.iter().for_each(|&veil| hasher.word(world.timeline.hidden[veil].into()));
         }
     }
 }
