@@ -38,6 +38,7 @@ pub mod replay;
 pub mod save;
 pub mod scene;
 pub mod sim;
+pub mod soak;
 pub mod solver;
 pub mod sound;
 pub mod source;

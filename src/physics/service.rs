@@ -106,4 +106,14 @@ impl Service {
         });
         found
     }
+
+    /// Visits the owner of each hard body that moves, and can ever be in `region`.
+    pub fn movers_in(&self, scene: &Scene, region: Bounds, mut visit: impl FnMut(usize)) {
+        self.free_tree.within(region, |item| {
+            let (free, owner) = (&self.free[item], self.bodies[self.free[item].body].owner);
+            if free.hard && free.reach.meets(region) && scene.moves(owner) {
+                visit(owner);
+            }
+        });
+    }
 }

@@ -1,0 +1,67 @@
+use std::path::PathBuf;
+
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use serde_json::json;
+use tiltway::soak::{Soaked, soak};
+use tiltway::source::{Disk, Files};
+use tiltway::stage::Stage;
+
+use super::check::stage_files;
+use super::{Done, say, write_replay};
+use crate::shipped;
+
+/// Play stages at random, and check the physics' promises on every tick
+#[derive(clap::Args)]
+pub struct Soak {
+    /// Stage files, or folders of them. With none, the game's own stages
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// How many ticks to play in all, shared equally among the stages
+    #[arg(long, value_name = "N", default_value = "1000000")]
+    ticks: u64,
+    /// The same seed gives the same play
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: u64,
+    /// Write the replay of each breach here, and not to `replays` in the game's own folder
+    #[arg(short, long, value_name = "FOLDER")]
+    output: Option<PathBuf>,
+}
+
+impl Soak {
+    pub fn run(&self, json: bool) -> Done {
+        let (files, paths): (&dyn Files, Vec<_>) = match self.paths.is_empty() {
+            true => (&shipped::STAGES, shipped::stage_paths().collect()),
+            false => (&Disk, stage_files(&self.paths)?),
+        };
+        let stages = paths.iter().map(|path| Stage::load(files, path)).collect::<Result<Vec<_>, _>>()?;
+        let (each, bar) = (self.ticks.div_ceil(stages.len().max(1) as u64), ProgressBar::new(stages.len() as u64));
+        let results: Vec<_> =
+            stages.par_iter().map(|stage| soak(stage, each, self.seed)).inspect(|_| bar.inc(1)).collect();
+        bar.finish_and_clear();
+        stages.iter().zip(&results).try_for_each(|(stage, soaked)| self.report(stage, soaked, json))?;
+        match results.iter().filter(|soaked| soaked.breach.is_some()).count() {
+            0 => Ok(()),
+            broken => Err(format!("the physics broke a promise on {broken} of {} stages", stages.len()).into()),
+        }
+    }
+
+    fn report(&self, stage: &Stage, soaked: &Soaked, json: bool) -> Done {
+        let (file, ticks) = (stage.path.to_string_lossy(), soaked.ticks);
+        let Some((breach, replay)) = &soaked.breach else {
+            return if json {
+                say(json!({ "file": file, "ok": true, "ticks": ticks }))
+            } else {
+                say(format_args!("{file}: ok, {ticks} ticks"))
+            };
+        };
+        let folder = self.output.clone().unwrap_or_else(|| tiltway::home::folder().join("replays"));
+        let path = folder.join(format!("soak-{:016x}-{}.replay", stage.fingerprint(), self.seed));
+        write_replay(replay, &path)?;
+        let (breach, path) = (breach.describe(stage).to_string(), path.to_string_lossy());
+        if json {
+            return say(json!({ "file": file, "ok": false, "ticks": ticks, "breach": breach, "replay": path }));
+        }
+        say(format_args!("{file}: {breach}. Its replay is {path}"))
+    }
+}
