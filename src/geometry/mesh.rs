@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 use super::{Tree, Triangle};
 use crate::math::{Bounds, DAffine3, DQuat, DVec3, Hasher};
 
-/// Which part of a built-in shape a vertex belongs to. It is for drawing only.
+/// Which part of a built-in shape a vertex belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Zone {
     Floor,
@@ -69,6 +69,11 @@ impl Mesh {
     pub fn corners(&self, triangle: usize) -> [DVec3; 3] {
         let [a, b, c] = self.triangles[triangle];
         [self.positions[a as usize], self.positions[b as usize], self.positions[c as usize]]
+    }
+
+    #[inline]
+    pub(crate) fn is_rail(&self, triangle: usize) -> bool {
+        !self.path_frames.is_empty() && self.zones[self.triangles[triangle][0] as usize] == Zone::Rail
     }
 
     pub fn bounds(&self) -> Bounds {

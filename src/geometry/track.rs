@@ -96,7 +96,10 @@ impl TrackPiece {
         let curled = (end.curl - start.curl).abs() / 2.0;
         let reshaped = self.shift != 0.0 || Section { slope: end.slope, ..start } != end;
         let for_shape = if reshaped { (length * 2.0).clamp(8.0, 48.0) } else { 1.0 };
-        let steps = ((turned.length() + pitched).max(1.5 * (rolled + curled)) / STEP).max(for_shape).ceil();
+        // A fast ball hops over the long facets of a gentle crest.
+        let for_crest = (length * 2.0).min(pitched * 4.0);
+        let for_angle = (turned.length() + pitched).max(1.5 * (rolled + curled)) / STEP;
+        let steps = for_angle.max(for_shape).max(for_crest).ceil();
 
         // A twisted floor is creased along the diagonal of each strip, by its twist over the strip's width.
         let steepest = sin_cos(start.slope.abs().max(end.slope.abs())).0;

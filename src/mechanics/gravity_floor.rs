@@ -1,11 +1,11 @@
 use super::effects::Claim;
 use super::{Behaviour, Context, Mechanic, Needs};
-use crate::physics::Happened;
+use crate::physics::{Happened, Press};
 use crate::source::{Field, Kind};
 
 pub(super) const MECHANIC: Mechanic = Mechanic {
     key: "gravity_floor",
-    help: "*Down* turns to face this surface when the ball touches it, and stays so.",
+    help: "*Down* turns to face this surface when the ball touches it, and stays so. A track's rails do not turn it.",
     needs: Needs::Surface,
     fields: || {
         vec![
@@ -28,7 +28,9 @@ struct GravityFloor {
 impl Behaviour for GravityFloor {
     fn answer(&self, what: &Happened, context: &mut Context) {
         match *what {
-            Happened::Pressed(press) => context.claim_down(Claim::Touch { impulse: press.impulse }, -press.normal),
+            Happened::Pressed(Press { footing: Some(up), impulse, .. }) => {
+                context.claim_down(Claim::Touch { impulse }, -up)
+            }
             Happened::Below { normal, distance } if distance <= self.reach => context.claim_down(Claim::Ray, -normal),
             _ => {}
         }

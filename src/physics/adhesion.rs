@@ -28,8 +28,13 @@ impl Step<'_> {
             return;
         }
         let normal = (centre - point).normalize_or_zero();
-        if centre.distance(point) > BALL_RADIUS + SKIN / 2.0 {
+        let has_lifted = centre.distance(point) > BALL_RADIUS + SKIN / 2.0;
+        if has_lifted {
             self.travel(point + normal * BALL_RADIUS, 1.0, 1.0);
+        }
+        // A footing from before the bend would pull the ball ever faster round a gravity floor.
+        for pressed in self.work.presses.iter_mut().filter(|pressed| pressed.body == body && has_lifted) {
+            pressed.press.footing = pressed.press.footing.and(Some(normal));
         }
         let carried = self.space.velocity_at(service.bodies[body].owner, point, 1.0);
         let relative = self.ball.velocity - carried;

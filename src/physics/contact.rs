@@ -4,7 +4,7 @@ use super::mover::Mover;
 use super::planes::{Plane, solve};
 use super::step::Step;
 use super::tolerances::{FLUSH, LONGEST_PUSH, ROUNDING, SANE_RATIO, SKIN};
-use super::{BALL_RADIUS, Form};
+use super::{BALL_RADIUS, Form, Service};
 use crate::geometry::Triangle;
 use crate::math::{Bounds, DVec3};
 
@@ -44,6 +44,13 @@ impl Contact {
     #[inline]
     pub fn covers(&self, point: DVec3) -> bool {
         (point - self.point).dot(self.normal) <= FLUSH
+    }
+
+    /// Its normal, unless it is on a track's rail.
+    #[inline]
+    pub fn footing(&self, service: &Service) -> Option<DVec3> {
+        let is_rail = matches!(&service.bodies[self.body].form, Form::Mesh(mesh) if mesh.is_rail(self.index));
+        (!is_rail).then_some(self.normal)
     }
 
     /// Faces in the file's order, and then edges from the nearest. So no tree or cache can change a result.

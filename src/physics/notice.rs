@@ -40,6 +40,8 @@ pub(crate) struct Press {
     pub point: DVec3,
     pub normal: DVec3,
     pub surface_velocity: DVec3,
+    /// The normal that the ball stands on. A track's rails give none.
+    pub footing: Option<DVec3>,
     /// The speed that the body gave the ball over the tick, by impact and by bearing its weight.
     pub impulse: f64,
     /// The speed of the hardest impact.

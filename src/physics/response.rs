@@ -116,10 +116,14 @@ impl Step<'_> {
     }
 
     fn note_contact(&mut self, contact: &Contact, share: f64) {
-        if self.work.presses.iter().all(|pressed| pressed.body != contact.body) {
-            let (point, normal) = (contact.point, contact.normal);
-            let press = Press { point, normal, surface_velocity: contact.velocity, impulse: 0.0, impact: 0.0 };
-            self.work.presses.push(Pressed { body: contact.body, share, hardest: 0.0, press });
+        let footing = contact.footing(self.space.service);
+        match self.work.presses.iter_mut().find(|pressed| pressed.body == contact.body) {
+            Some(pressed) => pressed.press.footing = pressed.press.footing.or(footing),
+            None => {
+                let (point, normal, surface_velocity) = (contact.point, contact.normal, contact.velocity);
+                let press = Press { point, normal, surface_velocity, footing, impulse: 0.0, impact: 0.0 };
+                self.work.presses.push(Pressed { body: contact.body, share, hardest: 0.0, firmest: 0.0, press });
+            }
         }
     }
 
@@ -138,6 +142,11 @@ impl Step<'_> {
                 (pressed.hardest, pressed.press) =
                     (push, Press { point, normal, surface_velocity: contact.velocity, ..pressed.press });
             }
+            if push > pressed.firmest
+                && let Some(footing) = contact.footing(self.space.service)
+            {
+                (pressed.firmest, pressed.press.footing) = (push, Some(footing));
+            }
         }
     }
 }
@@ -149,5 +158,7 @@ pub(super) struct Pressed {
     /// When it began.
     pub share: f64,
     hardest: f64,
+    /// The hardest push that gave a footing.
+    firmest: f64,
     pub press: Press,
 }

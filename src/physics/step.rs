@@ -196,6 +196,7 @@ impl Step<'_> {
                 // A normal from earlier in the tick would pull a ball on a planet ever faster round it.
                 press.normal =
                     (self.ball.position - self.space.frame(pressed.owner, 1.0).origin()).normalize_or(press.normal);
+                press.footing = Some(press.normal);
             }
             post(&mut self.work.notices, body, share, Happened::Pressed(press));
         }

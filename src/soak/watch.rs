@@ -150,11 +150,11 @@ impl Watch {
     }
 }
 
-/// Whether a hard body can neither push the ball nor give way.
+/// Whether a hard body can neither push the ball, nor pull it, nor give way.
 fn is_inert(stage: &Stage, body: usize) -> bool {
     let (surface, object) = (stage.service.surface(body), &stage.objects[stage.service.bodies[body].owner]);
     let drives = surface.belt.is_some() || surface.launch.is_some() || surface.kick > 0.0;
-    !(drives || surface.yielding || object.moves || object.can_hide)
+    !(drives || surface.yielding || surface.adhesive || object.moves || object.can_hide)
 }
 
 impl Breach {
