@@ -26,18 +26,14 @@ pub(super) struct Contact {
 
 impl Contact {
     #[inline]
-    fn with(triangle: &Triangle, centre: DVec3, body: usize, index: usize) -> (f64, Option<Self>) {
+    fn with(triangle: &Triangle, centre: DVec3, body: usize, index: usize) -> Self {
         let (point, on_face) = triangle.closest(centre);
         let distance = point.distance(centre);
-        let gap = distance - BALL_RADIUS;
-        let contact = (gap <= SKIN).then(|| {
-            let normal = match on_face || distance < ROUNDING {
-                true => triangle.normal * triangle.normal.dot(centre - point).signum(),
-                false => (centre - point) / distance,
-            };
-            Self { body, index, point, normal, gap, velocity: DVec3::ZERO, on_face, moves: false }
-        });
-        (gap, contact)
+        let normal = match on_face || distance < ROUNDING {
+            true => triangle.normal * triangle.normal.dot(centre - point).signum(),
+            false => (centre - point) / distance,
+        };
+        Self { body, index, point, normal, gap: distance - BALL_RADIUS, velocity: DVec3::ZERO, on_face, moves: false }
     }
 
     /// Whether a point is no higher than the contact's plane, to within a seam.
@@ -101,10 +97,17 @@ impl Step<'_> {
         work.contacts.clear();
         let odometer = work.nearby.odometer;
         for sleeper in work.nearby.sleepers.iter_mut().filter(|sleeper| sleeper.wakes_at <= odometer + 2.0 * SKIN) {
-            let fixed = &service.fixed[sleeper.item];
-            let (gap, contact) = Contact::with(&fixed.triangle, centre, fixed.body as usize, fixed.index as usize);
+            let mut gap = sleeper.clearance(centre);
+            if gap <= 2.0 * SKIN {
+                let fixed = &service.fixed[sleeper.item];
+                let contact = Contact::with(&fixed.triangle, centre, fixed.body as usize, fixed.index as usize);
+                sleeper.face(&fixed.triangle, contact.normal);
+                gap = contact.gap;
+                if gap <= SKIN {
+                    work.contacts.push(contact);
+                }
+            }
             sleeper.wakes_at = odometer + gap;
-            work.contacts.extend(contact);
         }
         for item in 0..self.work.nearby.free.len() {
             if let Some(mover) = self.mover(item, region, share) {
@@ -126,7 +129,10 @@ impl Step<'_> {
         };
         if let Form::Mesh(mesh) = &body.form {
             mover.triangles(mesh, region, |index, triangle| {
-                Contact::with(triangle, centre, mover.body, index).1.into_iter().for_each(&mut keep);
+                let contact = Contact::with(triangle, centre, mover.body, index);
+                if contact.gap <= SKIN {
+                    keep(contact);
+                }
             });
             return;
         }

@@ -1,5 +1,6 @@
 //! Hard bodies that are not in the fixed tree, placed for one moment of a tick.
 
+use super::Form;
 use super::step::Step;
 use crate::geometry::{Mesh, Triangle};
 use crate::math::{Bounds, DAffine3, DVec3};
@@ -11,10 +12,11 @@ impl Step<'_> {
     pub(super) fn mover(&mut self, item: usize, region: Bounds, share: f64) -> Option<Mover> {
         let free = &self.work.nearby.free[item];
         let body = free.body;
-        (free.hard && free.reach.meets(region) && self.space.is_shown(body)).then(|| self.place_mover(body, share))
+        (free.hard && free.reach.meets(region) && self.space.is_shown(body))
+            .then(|| self.place_mover(body, region, share))?
     }
 
-    fn place_mover(&mut self, body: usize, share: f64) -> Mover {
+    fn place_mover(&mut self, body: usize, region: Bounds, share: f64) -> Option<Mover> {
         let [first, last] = self.work.part;
         let (start, end) = (self.space.hard_place(body, first), self.space.hard_place(body, last));
         let mix = |from: f64, to: f64| DAffine3 {
@@ -23,12 +25,20 @@ impl Step<'_> {
         };
         let moves = self.space.scene.moves(self.space.service.bodies[body].owner);
         let is_still = start == end;
+        self.work.met_mover |= !is_still;
+        // A body's reach covers its whole journey, and for most of that it is elsewhere.
+        if let Form::Mesh(mesh) = &self.space.service.bodies[body].form {
+            let (first, last) = (mesh.bounds().transformed(&start), mesh.bounds().transformed(&end));
+            let travel = (last.min - first.min).abs().max((last.max - first.max).abs()).max_element();
+            if !first.join(last).grown(travel + 0.1).meets(region) {
+                return None;
+            }
+        }
         let along = (share - first) / (last - first);
         let now = if is_still || share == first { start } else { mix(1.0 - along, along) };
-        self.work.met_mover |= !is_still;
         let per_second = 1.0 / ((last - first) * TICK);
         let motion = (!is_still).then(|| (end, mix(-per_second, per_second)));
-        Mover { body, now, inverse: now.inverse(), motion, moves }
+        Some(Mover { body, now, inverse: now.inverse(), motion, moves })
     }
 }
 

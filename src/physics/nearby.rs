@@ -1,5 +1,6 @@
-use super::Service;
 use super::service::Free;
+use super::{BALL_RADIUS, Service};
+use crate::geometry::Triangle;
 use crate::math::{Bounds, DVec3};
 
 /// How far beyond the ball's needs a refill looks.
@@ -22,6 +23,24 @@ pub(super) struct Nearby {
 pub(super) struct Sleeper {
     pub wakes_at: f64,
     pub item: usize,
+    /// A plane that it lies wholly behind. A ball that rolls past stays clear of it for much longer than it sleeps.
+    facing: DVec3,
+    level: f64,
+}
+
+impl Sleeper {
+    /// No more than the gap between the triangle and a ball at `centre`.
+    #[inline]
+    pub fn clearance(&self, centre: DVec3) -> f64 {
+        self.facing.dot(centre) - self.level
+    }
+
+    /// Turns the plane to face along a direction of unit length or zero.
+    #[inline]
+    pub fn face(&mut self, triangle: &Triangle, facing: DVec3) {
+        let [a, b, c] = triangle.corners;
+        (self.facing, self.level) = (facing, facing.dot(a).max(facing.dot(b)).max(facing.dot(c)) + BALL_RADIUS);
+    }
 }
 
 impl Nearby {
@@ -51,10 +70,16 @@ impl Nearby {
         let ahead = Bounds::of([DVec3::ZERO, (velocity * 0.15).clamp_length_max(2.0)]);
         let region = needed.shifted_by(ahead).grown(MARGIN);
         (self.region, self.odometer) = (region, 0.0);
+        let centre = self.last_seen;
         self.sleepers.clear();
         service.fixed_tree.within(region, |item| {
-            if service.fixed[item].triangle.bounds().meets(region) {
-                self.sleepers.push(Sleeper { wakes_at: f64::NEG_INFINITY, item });
+            let bounds = service.fixed[item].triangle.bounds();
+            if bounds.meets(region) {
+                // The first plane touches the triangle's box.
+                let corner = centre.clamp(bounds.min, bounds.max);
+                let facing = (centre - corner).normalize_or_zero();
+                let level = facing.dot(corner) + BALL_RADIUS;
+                self.sleepers.push(Sleeper { wakes_at: facing.dot(centre) - level, item, facing, level });
             }
         });
         self.free.clear();

@@ -20,6 +20,9 @@ impl Step<'_> {
         let mut free = 1.0;
         let horizon = work.nearby.odometer + line.length() + 2.0 * SKIN;
         for sleeper in work.nearby.sleepers.iter().filter(|sleeper| sleeper.wakes_at <= horizon) {
+            if sleeper.clearance(from).min(sleeper.clearance(from + line)) > 2.0 * SKIN {
+                continue;
+            }
             let triangle = &service.fixed[sleeper.item].triangle;
             if !is_behind(triangle, &work.contacts, |contact| contact.normal.dot(line) >= -PARALLEL) {
                 free = advance(triangle, from, line, free, &work.contacts);
