@@ -2,6 +2,7 @@
 
 use super::{Event, EventKind, Outcome, World};
 use crate::math::DVec3;
+use crate::physics::tolerances::SINK_SLACK;
 use crate::physics::{BALL_RADIUS, Service, Space};
 use crate::scene::{Frame, Poses, Scene, TICK};
 
@@ -111,7 +112,9 @@ impl Context<'_> {
         if self.effects.sinking.is_some() || self.world.sunk > 0.0 {
             self.sink();
         }
-        if let Some((_, object, down)) = self.effects.down {
+        if let Some((_, object, down)) = self.effects.down
+            && (self.world.sunk == 0.0 || self.move_with_sand((down - self.world.down) * self.world.sunk))
+        {
             if down.dot(self.world.down) < SHARP_TURN {
                 self.events.push(Event { object, position: self.world.ball.position, kind: EventKind::Gravity });
             }
@@ -119,11 +122,27 @@ impl Context<'_> {
         }
     }
 
+    /// Sand is lowered along *down*, so it shifts when that turns. Gives false if the ball cannot go with it.
+    fn move_with_sand(&mut self, shift: DVec3) -> bool {
+        let position = self.world.ball.position;
+        let is_free =
+            [0.5, 1.0].into_iter().all(|share| !self.space().is_blocked(position + shift * share, SINK_SLACK));
+        if is_free {
+            self.world.ball.position += shift;
+        }
+        is_free
+    }
+
     fn sink(&mut self) {
         let (depth, position) = (self.world.sunk, self.world.ball.position);
         if let Some((_, speed)) = self.effects.sinking {
-            self.world.sunk = (depth + speed * TICK).max(0.0);
-            self.world.ball.position += self.world.down * (self.world.sunk - depth);
+            let mut fall = (speed * TICK).max(-depth);
+            let lowered = position + self.world.down * fall;
+            if fall.abs() > SINK_SLACK && self.space().is_blocked(lowered, SINK_SLACK) {
+                fall = SINK_SLACK.copysign(fall);
+            }
+            self.world.sunk = depth + fall;
+            self.world.ball.position += self.world.down * fall;
         } else {
             // The sand fills in behind a ball that lifts out of it.
             self.world.sunk = self.space().gap_to_yielding(position).map_or(0.0, |gap| (depth - gap.max(0.0)).max(0.0));

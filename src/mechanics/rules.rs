@@ -88,6 +88,11 @@ impl Action {
 }
 
 impl Rules {
+    /// How many actions the queue should have room for. A rule can be sent again and again during its delay.
+    pub fn room(&self) -> usize {
+        self.rules.iter().map(|rule| 4 + rule.delay.min(1024) as usize / 8).sum()
+    }
+
     pub fn send_start(&self, world: &mut World) {
         let starts = self.rules.iter().rev().filter(|rule| rule.when == When::Start);
         world.queue.extend(starts.map(|rule| Queued { due: rule.delay, group: rule.group, action: rule.action }));

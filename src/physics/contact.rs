@@ -152,25 +152,6 @@ impl Step<'_> {
             });
         }
     }
-
-    /// Takes the ball out of a solid that has just jumped over its centre, by the nearest side.
-    pub(super) fn escape_solids(&mut self) {
-        for item in 0..self.work.nearby.free.len() {
-            let centre = self.ball.position;
-            let Some(mover) = self.mover(item, Bounds::around(centre, 0.0), 0.0) else { continue };
-            let body = &self.space.service.bodies[mover.body];
-            let Form::Mesh(mesh) = &body.form else { continue };
-            let local = mover.inverse.transform_point3(centre);
-            if mesh.bounds().holds(Bounds::around(local, 0.0))
-                && self.space.scene.jumped(body.owner, self.space.timeline)
-                && mesh.is_closed()
-                && mesh.contains(local)
-                && let Some(side) = mesh.nearest_in(&mover.now, mesh.bounds(), centre)
-            {
-                self.ball.position = side + (side - centre).normalize_or(-self.forces.down) * BALL_RADIUS;
-            }
-        }
-    }
 }
 
 /// Drops each edge that lies in the plane of a contact before it, whichever objects they belong to.

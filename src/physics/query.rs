@@ -96,6 +96,16 @@ impl Space<'_> {
 
     /// The nearest point of any hard body that is `wanted`, within `reach`, as the tick ends.
     pub fn nearest(&mut self, point: DVec3, reach: f64, wanted: impl Fn(usize) -> bool) -> Option<(usize, DVec3)> {
+        self.nearest_at(1.0, point, reach, wanted)
+    }
+
+    pub(super) fn nearest_at(
+        &mut self,
+        share: f64,
+        point: DVec3,
+        reach: f64,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Option<(usize, DVec3)> {
         let (service, region) = (self.service, Bounds::around(point, reach));
         let mut best = ((reach, usize::MAX, 0), None);
         let mut offer = |body: usize, index: u32, near: DVec3| {
@@ -112,13 +122,19 @@ impl Space<'_> {
         service.free_tree.within(region, |item| {
             let free = service.free[item];
             if free.hard && free.reach.meets(region) && wanted(free.body) && self.is_shown(free.body) {
-                let place = self.hard_place(free.body, 1.0);
+                let place = self.hard_place(free.body, share);
                 if let Some(near) = service.bodies[free.body].form.nearest(&place, point, reach) {
                     offer(free.body, 0, near);
                 }
             }
         });
         best.1
+    }
+
+    /// Whether a ball at `position` would be more than `slack` inside a body that does not yield.
+    pub fn is_blocked(&mut self, position: DVec3, slack: f64) -> bool {
+        let service = self.service;
+        self.nearest(position, BALL_RADIUS - slack, |body| !service.surface(body).yielding).is_some()
     }
 
     /// The gap between the ball and the nearest yielding body, if it is less than the ball's diameter.

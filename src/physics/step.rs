@@ -80,8 +80,8 @@ impl Step<'_> {
     pub fn advance(&mut self, start: f64) -> Progress {
         let origin = self.ball.position;
         let parts = self.count_parts();
-        if start == 0.0 && self.work.nearby.free.iter().any(|free| free.hard) {
-            self.escape_solids();
+        if start == 0.0 && self.work.nearby.free.iter().any(|free| free.hard) && !self.escape_solids() {
+            return Progress::Crushed(0.0);
         }
         let mut progress = Progress::Finished;
         let boundary =

@@ -18,6 +18,8 @@ pub const DEAD_IMPACT: f64 = 3.0;
 pub const SANE_RATIO: f64 = 40.0;
 /// A ball with no way out is crushed at this overlap.
 pub const CRUSH: f64 = 0.05;
+/// How far sinking may take the ball into a firm body in a tick. The push-out then slides it off an edge.
+pub const SINK_SLACK: f64 = 0.005;
 /// The sine of the sharpest bend between two facets of a curved shape that still rolls as a curve: 7 degrees.
 pub const FACET_BEND: f64 = 0.122;
 /// A contact must have been lost for this many ticks to begin again. A ball skips over convex facets.

@@ -2,7 +2,7 @@
 
 use super::notice::{Happened, post};
 use super::step::Step;
-use super::tolerances::CONTINUITY;
+use super::tolerances::{CONTINUITY, SHORTEST_TRACE};
 use super::trailing_trace::TrailingTrace;
 use super::{BALL_RADIUS, Form, Role};
 use crate::geometry::{Triangle, line_through_sphere};
@@ -122,26 +122,13 @@ impl Step<'_> {
         }
         let (cuts, anchor) = (&mut self.work.cuts, trace.anchor_for(to));
         cuts.clear();
-        anchor.iter().for_each(|anchor| body.form.cut(anchor.point, to, cuts));
-        match anchor {
-            _ if from == to => {}
-            Some(anchor) if cuts.is_empty() => found(anchor.inside, 1.0),
-            Some(anchor) if anchor.point == from => {
-                cuts.extend([0.0, 1.0]);
-                cuts.sort_unstable_by(f64::total_cmp);
-                for part in cuts.windows(2).filter(|part| (part[1] - part[0]) * from.distance(to) > 1e-9) {
-                    found(body.form.contains(from.lerp(to, (part[0] + part[1]) / 2.0)), part[0]);
-                }
-            }
-            // The trailing line says where the surface was met, and this tick's motion says when.
-            _ => {
-                let met = anchor
-                    .zip(cuts.iter().copied().reduce(f64::max))
-                    .map_or(to, |(anchor, cut)| anchor.point.lerp(to, cut));
-                found(
-                    body.form.contains(to),
-                    ((met - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0),
-                );
+        if from != to {
+            // With no past to trail from, the line is drawn back along the piece itself.
+            let start = anchor.map_or_else(|| to + (from - to).normalize_or_zero() * SHORTEST_TRACE, |old| old.point);
+            body.form.cut(start, to, cuts);
+            match anchor {
+                Some(anchor) if cuts.is_empty() => found(anchor.inside, 1.0),
+                _ => body.form.classify(start, [from, to], cuts, found),
             }
         }
         trace.extend_to(to, inside);
@@ -173,6 +160,23 @@ impl Form {
         let point = from.lerp(to, along);
         ((from.z > 0.0) != (to.z > 0.0) && point.x.abs() <= width / 2.0 && (0.0..=height).contains(&point.y))
             .then_some(along)
+    }
+
+    /// Says whether each part of a piece is inside, and at what share it begins. `cuts` are on the line that trails
+    /// from `start`, which says where the surface was met. The piece says when.
+    fn classify(&self, start: DVec3, [from, to]: [DVec3; 2], cuts: &mut Vec<f64>, mut found: impl FnMut(bool, f64)) {
+        let length = from.distance(to);
+        for cut in cuts.iter_mut().filter(|_| start != from) {
+            *cut = ((start.lerp(to, *cut) - from).dot(to - from) / (length * length)).clamp(0.0, 1.0);
+        }
+        cuts.extend([0.0, 1.0]);
+        cuts.sort_unstable_by(f64::total_cmp);
+        for part in cuts.windows(2).filter(|part| (part[1] - part[0]) * length > 1e-9) {
+            found(self.contains(from.lerp(to, (part[0] + part[1]) / 2.0)), part[0]);
+        }
+        if start != from {
+            found(self.contains(to), 1.0);
+        }
     }
 
     /// Adds every share of a line at which it may meet the surface.

@@ -70,20 +70,22 @@ impl State {
     /// The state before the first tick.
     pub fn new(stage: &Stage) -> Self {
         let (sin, cos) = sin_cos(stage.start.yaw);
-        let mut world = World {
+        let new_world = || World {
             timeline: stage.timeline.clone(),
             ball: Ball::new(stage.start.position, stage.start.velocity),
             down: DVec3::NEG_Y,
             forward: DVec3::new(-sin, 0.0, -cos),
             spent: vec![false; stage.installed.spendable.len()],
-            queue: Vec::with_capacity(4 * stage.rules.rules.len()),
+            queue: Vec::with_capacity(stage.rules.room()),
             ..World::default()
         };
+        let mut world = new_world();
         let (mut scratch, mut events) = (Box::new(Scratch::new(stage)), Vec::with_capacity(64));
         stage.rules.send_start(&mut world);
         stage.rules.apply(&mut scratch.context(stage, &mut world, &mut events));
         events.clear();
-        let saved = stage.has_checkpoints.then(|| Box::new(world.clone()));
+        // A clone would have no room to spare, and so allocate at the first checkpoint.
+        let saved = stage.has_checkpoints.then(|| Box::new(new_world()));
         let (previous, last_tick) = (stage.start.position, stage.time_limit.unwrap_or(ENDLESS) * f64::from(TICK_RATE));
         Self { world, saved, tick: 0, last_tick, ending: None, events, contact: None, previous, scratch: Some(scratch) }
     }

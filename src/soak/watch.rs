@@ -90,7 +90,7 @@ impl Watch {
             return Some(Broken::NotFinite);
         }
         if state.ending().is_some_and(|ending| ending.outcome == Outcome::Crushed) {
-            return self.has_room(stage, state).then_some(Broken::FalseCrush);
+            return (!self.met_jump(stage, state) && self.has_room(stage, state)).then_some(Broken::FalseCrush);
         }
         if state.events().iter().any(|event| matches!(event.kind, EventKind::Warp | EventKind::Return)) {
             return None;
@@ -115,10 +115,10 @@ impl Watch {
     /// Tests the tick's path against what is still, and then against each moving body as that body sees it.
     fn crossing(&mut self, stage: &Stage, state: &State) -> Option<Broken> {
         let (from, to, layout) = (self.last.position, state.position(), &mut self.layout);
-        if state.world.timeline.jolted {
-            return None;
-        }
-        let mut crossed = layout.cast_ray_at(stage, state, from, to - from, |object| !stage.objects[object].moves);
+        let was_there = |object: usize| {
+            !(stage.objects[object].moves || state.world.timeline.jolted && stage.objects[object].can_hide)
+        };
+        let mut crossed = layout.cast_ray_at(stage, state, from, to - from, was_there);
         stage.service.movers_in(&stage.scene, Bounds::of([from, to]), |mover| {
             let [before, now] = [0.0, 1.0].map(|share| layout.frame(stage, state, mover, share).place);
             let from = now.transform_point3(before.inverse().transform_point3(from));
@@ -131,11 +131,19 @@ impl Watch {
         crossed.map(|hit| Broken::Through { object: hit.object })
     }
 
+    /// Whether something may have jumped onto the ball, and pushed it clear.
+    fn met_jump(&self, stage: &Stage, state: &State) -> bool {
+        let (timeline, mut jumped) = (&state.world.timeline, false);
+        let region = Bounds::around(self.last.position, BALL_RADIUS);
+        stage.service.movers_in(&stage.scene, region, |mover| jumped |= stage.scene.jumped(mover, timeline));
+        jumped || timeline.jolted
+    }
+
     /// Where nothing drives the ball, it gains no more than the work of gravity, and goes where its velocity says.
     fn motion(&mut self, stage: &Stage, state: &State) -> Option<Broken> {
         let (last, velocity, moved) = (self.last, state.velocity(), state.position() - self.last.position);
         let is_inert = state.world.ball.touching().all(|body| is_inert(stage, body));
-        if !is_inert || last.blown || last.down != state.down() || state.tick() == 1 {
+        if !is_inert || last.blown || last.down != state.down() || state.tick() == 1 || self.met_jump(stage, state) {
             return None;
         }
         let gravity = (state.down() + state.lean()).normalize() * stage.physics.gravity;
