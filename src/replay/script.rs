@@ -13,7 +13,7 @@ pub fn read_script(files: &dyn Files, path: &Path) -> Result<Vec<Input>, Problem
     let read = files.read(path, MAX_TOML_BYTES);
     let bytes = read.map_err(|error| Problem::in_file(path, format!("cannot read this file: {error}")))?;
     let (mut inputs, mut problems, mut clock) = (Vec::new(), Vec::new(), 0.0);
-    for (index, line) in decode(&bytes).0.lines().enumerate() {
+    for (index, line) in decode(&bytes).0.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
         match read_move(line, clock) {
             Ok(None) => {}
             Ok(Some((seconds, input))) => {
