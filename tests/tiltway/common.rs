@@ -1,9 +1,22 @@
 //! What the tests share.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use tiltway::source::Disk;
+use tiltway::math::{DVec2, DVec3, Random};
+use tiltway::scene::TICK_RATE;
+use tiltway::sim::{EventKind, Input, Layout, Outcome, State, step};
+use tiltway::source::{Disk, Kind, Memory, Problems};
 use tiltway::stage::{FileKind, Stage};
+
+pub const GRAVITY: f64 = 35.28;
+/// The two lines that every stage begins with.
+pub const HEADER: &str = "format = 1\nname = \"Test\"\n";
+/// The keys of a wide floor whose top is at y = 0.
+pub const SLAB: &str = "position = [0, -0.5, 0], shape.box = [400, 1, 400]";
+/// Where the ball rests on [`SLAB`].
+pub const RESTING: [f64; 3] = [0.0, 0.5, 0.0];
+pub const STILL: [f64; 3] = [0.0; 3];
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -22,4 +35,156 @@ pub fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
 pub fn stages_in(folder: &str) -> impl Iterator<Item = Stage> {
     let paths = files_in(folder, "toml").into_iter().filter(|path| FileKind::of(&Disk, path) == FileKind::Stage);
     paths.map(|path| Stage::load(&Disk, &path).unwrap_or_else(|problems| panic!("{problems}")))
+}
+
+/// Loads the first of some files, each a name and its bytes.
+pub fn load(files: &[(&str, &[u8])]) -> Result<Stage, Problems> {
+    let memory = Memory(files.iter().map(|&(name, bytes)| (name.into(), bytes.into())).collect());
+    Stage::load(&memory, Path::new(files[0].0))
+}
+
+/// Loads a stage from the text that follows [`HEADER`].
+pub fn try_stage(text: &str) -> Result<Stage, Problems> {
+    load(&[("test.toml", format!("{HEADER}{text}").as_bytes())])
+}
+
+#[track_caller]
+pub fn stage(text: &str) -> Stage {
+    try_stage(text).unwrap_or_else(|problems| panic!("{problems}"))
+}
+
+/// A stage with the ball set going among `objects`, each the keys of an inline table.
+#[track_caller]
+pub fn throw(position: [f64; 3], velocity: [f64; 3], physics: &str, objects: &[&str]) -> Stage {
+    let (start, objects) = (format!("position = {position:?}, velocity = {velocity:?}"), objects.join(" },\n{ "));
+    stage(&format!("start = {{ {start} }}\nphysics = {{ {physics} }}\nobject = [{{ {objects} }}]"))
+}
+
+/// A stage with one of everything, and no way out but its goal and a hole.
+pub fn fair() -> Stage {
+    Stage::load(&Disk, &repository().join("tests/stages/fair.toml")).unwrap()
+}
+
+pub fn ticks(seconds: f64) -> usize {
+    (seconds * f64::from(TICK_RATE)).round() as usize
+}
+
+/// The state after each input, up to the end of the run.
+pub fn states(stage: &Stage, inputs: impl IntoIterator<Item = Input>) -> Vec<State> {
+    let mut state = State::new(stage);
+    let next = |input| {
+        state.ending().is_none().then(|| {
+            step(stage, &mut state, input);
+            state.clone()
+        })
+    };
+    inputs.into_iter().map_while(next).collect()
+}
+
+/// The state after each tick, with the stick held.
+pub fn hold(stage: &Stage, stick: DVec2, seconds: f64) -> Vec<State> {
+    states(stage, std::iter::repeat_n(Input::new(stick, 0.0), ticks(seconds)))
+}
+
+/// The state after each tick, with hands off.
+pub fn coast(stage: &Stage, seconds: f64) -> Vec<State> {
+    hold(stage, DVec2::ZERO, seconds)
+}
+
+/// The state after this long with hands off, or at the end of the run.
+pub fn after(stage: &Stage, seconds: f64) -> State {
+    coast(stage, seconds).pop().unwrap()
+}
+
+/// The stick in a new direction three times a second, for ever.
+pub fn random_inputs(seed: u64) -> impl Iterator<Item = Input> {
+    let mut random = Random::new(seed);
+    std::iter::repeat_with(move || std::iter::repeat_n(Input::new(random.direction(), 0.0), 40)).flatten()
+}
+
+pub fn outcome(state: &State) -> Option<Outcome> {
+    state.ending().map(|ending| ending.outcome)
+}
+
+pub fn has(state: &State, kind: EventKind) -> bool {
+    state.events().iter().any(|event| event.kind == kind)
+}
+
+/// The states whose ticks had such an event.
+pub fn with(states: &[State], kind: EventKind) -> Vec<&State> {
+    states.iter().filter(|state| has(state, kind)).collect()
+}
+
+/// Where the object with this id is.
+#[track_caller]
+pub fn place_of(stage: &Stage, state: &State, id: &str) -> DVec3 {
+    Layout::new(stage).frame(stage, state, stage.find(id).expect(id), 1.0).origin()
+}
+
+#[track_caller]
+pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
+    assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
+}
+
+#[track_caller]
+pub fn assert_at(found: DVec3, expected: impl Into<DVec3>, tolerance: f64) {
+    let expected = expected.into();
+    assert!(found.distance(expected) <= tolerance, "{found} is not within {tolerance} of {expected}");
+}
+
+/// A scratch folder in which to run the binary, with the game's own folder inside it.
+pub struct Sandbox(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Output {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// Runs `tiltway` with arguments that are parted by spaces.
+    pub fn run(&self, arguments: &str) -> Output {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tiltway"));
+        command.args(arguments.split(' ')).current_dir(self.0.path()).env("TILTWAY_HOME", self.path("home"));
+        let output = command.output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Output { status: output.status.code().expect("no signal"), stdout, stderr }
+    }
+}
+
+impl Output {
+    /// The last line of a command that succeeded.
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        assert_eq!(self.status, 0, "{self:?}");
+        serde_json::from_str(self.stdout.lines().last().unwrap()).unwrap()
+    }
+
+    #[track_caller]
+    pub fn assert_fails(&self, status: i32, message: &str) {
+        assert!(self.status == status && self.stderr.contains(message), "expected {status} and `{message}`: {self:?}");
+    }
+}
+
+/// The keys of the mechanics that none of the stages has. They are the last of an object's, from `goal` on.
+pub fn missing_mechanics(stages: &[Stage]) -> Vec<&'static str> {
+    let objects = tiltway::stage::fields().iter().find(|field| field.key == "object").unwrap();
+    let Kind::List(object) = &objects.kind else { panic!("`object` is a list") };
+    let Kind::Table(keys) = &**object else { panic!("an object is a table") };
+    let is_used = |key| stages.iter().flat_map(|stage| &stage.objects).any(|object| object.get(key).is_some());
+    keys.iter().map(|field| field.key).skip_while(|&key| key != "goal").filter(|&key| !is_used(key)).collect()
 }

@@ -1,4 +1,19 @@
 //! The integration tests. They are one binary, so that the game is linked once.
 
+mod allocation;
+mod camera;
+mod commands;
 mod common;
+mod determinism;
+mod golden;
+mod layers;
+mod limits;
+mod mistakes;
+mod motion;
+mod physics;
 mod promises;
+mod replays;
+mod rules;
+mod stage_files;
+mod surfaces;
+mod volumes;

@@ -1,0 +1,64 @@
+//! Runs and files that are pinned, so that no change to them goes unnoticed.
+
+use tiltway::math::Hasher;
+use tiltway::replay::{Playback, Replay};
+use tiltway::sim::{Outcome, PHYSICS_VERSION, State, step};
+use tiltway::source::Disk;
+use tiltway::stage::Stage;
+
+use crate::common::*;
+
+/// The version of the physics that gave [`GOLDEN`].
+const PINNED_VERSION: u32 = 1;
+/// For each stage of `tests/stages`: its fingerprint, and a hash of the outcome, time and state of its runs.
+const GOLDEN: &str = "
+5aed8cf1bd426db8 bf09d3f34e3c17f4 China
+bb657558c9a08a21 196cee5e6dc75385 Drum
+8ba0e40dc27334c3 7f1261c769bb8315 Fair
+8397784f0802d048 aa9cd2a078eef2e4 Mill
+34d0246aca04ee8b ff39146662a4e4f1 Orbit
+8b710f765010ba0a 0b3fc0e898bf21d9 Quarry
+5cb0ab8259f6b012 c86b8f16ae8db4b1 Resin
+cb3a2da9eb708556 25724d62ee32c08e Road
+";
+
+/// Two minutes of random play, with a retry after each ending and every twenty seconds.
+fn play(stage: &Stage) -> u64 {
+    let (mut state, mut hasher) = (State::new(stage), Hasher::default());
+    for input in random_inputs(1).take(ticks(120.0)) {
+        step(stage, &mut state, input);
+        hasher.word(state.hash());
+        if state.ending().is_some() || state.time() >= 20.0 {
+            hasher.word((state.time() * 1000.0).round() as u64);
+            state = State::new(stage);
+        }
+    }
+    hasher.finish()
+}
+
+#[test]
+fn golden_runs_are_unchanged() {
+    let stages: Vec<_> = stages_in("tests/stages").collect();
+    assert_eq!(missing_mechanics(&stages), [""; 0], "put each new mechanic in a stage of tests/stages");
+    let line = |stage: &Stage| format!("\n{:016x} {:016x} {}", stage.fingerprint(), play(stage), stage.name);
+    let found = stages.iter().map(line).collect::<String>() + "\n";
+    assert!(
+        (PHYSICS_VERSION, found.as_str()) == (PINNED_VERSION, GOLDEN),
+        "The same inputs give other runs. If that is meant, raise PHYSICS_VERSION and PINNED_VERSION, prove the \
+         shipped stages again, and set GOLDEN to:{found}"
+    );
+}
+
+#[test]
+fn a_stage_and_a_replay_of_format_one_still_open() {
+    let folder = repository().join("tests/formats");
+    let stage = Stage::load(&Disk, &folder.join("stage-1.toml")).unwrap();
+    let replay = Replay::read(&folder.join("replay-1.replay")).unwrap();
+    let header = &replay.header;
+    assert_eq!((header.stage_name.as_str(), header.outcome, header.score), ("Format One", Some(Outcome::Goal), 3));
+    assert_eq!(header.fingerprint, stage.fingerprint());
+    let mut playback = Playback::new(&stage, &replay);
+    playback.seek(&stage, header.ticks);
+    assert_eq!(playback.state().score(), 3);
+    assert_at(playback.state().position(), place_of(&stage, playback.state(), "finish"), 1.0);
+}
