@@ -168,7 +168,7 @@ impl Screen for Viewer {
     fn scene(&mut self, world: &mut World) -> bool {
         let (mut shot, mut sounds) = (self.reel.shot(), world.resource_mut::<Sounds>());
         sounds.play_music_of(shot.stage);
-        if std::mem::take(&mut self.has_moved) {
+        if std::mem::take(&mut self.has_moved) || shot.jumped {
             self.ear.listen(&shot, &mut sounds);
         }
         shot.eye = self.free_eye.unwrap_or(shot.eye);

@@ -75,7 +75,8 @@ impl Session {
         let top = row().align(AlignItems::Start).with_all([third(left), self.timer(player), third(corner)]);
         let is_early = state.time() < HINT_SECONDS && state.ending().is_none() && !self.is_paused;
         let hint = row().grow().centred().with_all(self.hint(world, menu).filter(|_| is_early));
-        let dial = (controls.steering == Device::Mouse).then(|| stick_dial(controls.tilt(None)));
+        let dial = (controls.steering == Device::Mouse && world.resource::<Settings>().stick.mouse)
+            .then(|| stick_dial(controls.tilt(None)));
         let dial = row().width(100.0).justify(JustifyContent::End).with_all(dial);
         let bottom = row().gap(8.0).align(AlignItems::End).with_all([speedometer(state), hint, dial]);
         layer().pad(8.0, 8.0).with_all([top, space(), bottom])

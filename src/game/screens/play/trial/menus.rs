@@ -38,7 +38,10 @@ impl Trial {
     }
 
     pub(super) fn results(&mut self, world: &mut World, menu: &mut Menu) -> Element {
-        back_on_cancel(world, menu);
+        // With no stage select to go back to, a stray Escape would quit the game.
+        if self.slot.is_some() {
+            back_on_cancel(world, menu);
+        }
         let Some(verdict) = &self.verdict else { return layer() };
         let (replay, is_record) = (verdict.attempt.replay.clone(), verdict.is_record);
         let outcome = replay.header.outcome.unwrap_or(Outcome::Fall);
