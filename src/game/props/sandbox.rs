@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use avian3d::prelude::*;
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::math::DAffine3;
 use bevy::prelude::*;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
@@ -23,6 +24,10 @@ impl Sandbox {
         let mut app = App::new();
         app.add_plugins((TimePlugin, TransformPlugin, PhysicsPlugins::new(PostUpdate)));
         app.insert_resource(Gravity(Vec3::NEG_Y * gravity)).finish();
+        // This runs inside a system, perhaps on the pool's only thread, so it must never wait for the pool.
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
         let mut sandbox = Self(std::mem::take(app.world_mut()));
         // The clock's first step has no length, and the next builds the schedules.
         sandbox.run(2.0 * STEP);
