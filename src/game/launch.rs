@@ -6,9 +6,10 @@ use bevy::app::{PluginGroupBuilder, TerminalCtrlCHandlerPlugin};
 use bevy::log::{Level, LogPlugin};
 use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
+use bevy::render::batching::gpu_preprocessing::{GpuPreprocessingMode, GpuPreprocessingSupport};
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::settings::{InstanceFlags, WgpuSettings};
+use bevy::render::{RenderApp, RenderPlugin, RenderStartup, init_gpu_resource};
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 
@@ -75,6 +76,11 @@ fn start(plugins: PluginGroupBuilder, options: &WindowOptions) -> Result<App, St
     started.map_err(|cause| {
         explain(cause.downcast_ref::<String>().map(String::as_str).or(cause.downcast_ref().copied()).unwrap_or(""))
     })?;
+    // Told not to sort on the GPU, Bevy still bins solid meshes for it, and they are never drawn.
+    let sort_on_cpu =
+        |mut support: ResMut<GpuPreprocessingSupport>| support.max_supported_mode = GpuPreprocessingMode::None;
+    app.sub_app_mut(RenderApp)
+        .add_systems(RenderStartup, sort_on_cpu.after(init_gpu_resource::<GpuPreprocessingSupport>));
     app.insert_resource(options.quality.unwrap_or_default()).add_plugins(view::plugin);
     Ok(app)
 }
