@@ -1,7 +1,11 @@
 //! Runs and files that are pinned, so that no change to them goes unnoticed.
 
+use std::collections::HashSet;
+use std::mem::{Discriminant, discriminant};
+
 use tiltway::math::Hasher;
 use tiltway::replay::{Playback, Replay};
+use tiltway::sim::EventKind::{self, *};
 use tiltway::sim::{Outcome, PHYSICS_VERSION, State, step};
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
@@ -23,11 +27,12 @@ cb3a2da9eb708556 25724d62ee32c08e Road
 ";
 
 /// Two minutes of random play, with a retry after each ending and every twenty seconds.
-fn play(stage: &Stage) -> u64 {
+fn play(stage: &Stage, seen: &mut HashSet<Discriminant<EventKind>>) -> u64 {
     let (mut state, mut hasher) = (State::new(stage), Hasher::default());
     for input in random_inputs(1).take(ticks(120.0)) {
         step(stage, &mut state, input);
         hasher.word(state.hash());
+        seen.extend(state.events().iter().map(|event| discriminant(&event.kind)));
         if state.ending().is_some() || state.time() >= 20.0 {
             hasher.word((state.time() * 1000.0).round() as u64);
             state = State::new(stage);
@@ -40,8 +45,12 @@ fn play(stage: &Stage) -> u64 {
 fn golden_runs_are_unchanged() {
     let stages: Vec<_> = stages_in("tests/stages").collect();
     assert_eq!(missing_mechanics(&stages), [""; 0], "put each new mechanic in a stage of tests/stages");
-    let line = |stage: &Stage| format!("\n{:016x} {:016x} {}", stage.fingerprint(), play(stage), stage.name);
+    let mut seen = HashSet::new();
+    let line = |stage: &Stage| format!("\n{:016x} {:016x} {}", stage.fingerprint(), play(stage, &mut seen), stage.name);
     let found = stages.iter().map(line).collect::<String>() + "\n";
+    for kind in [Touch, Enter, Exit, Collect, Launch, Warp, Gravity, Checkpoint, Return, Switch, Show, Hide] {
+        assert!(seen.contains(&discriminant(&kind)), "no golden run has a {kind:?}");
+    }
     assert!(
         (PHYSICS_VERSION, found.as_str()) == (PINNED_VERSION, GOLDEN),
         "The same inputs give other runs. If that is meant, raise PHYSICS_VERSION and PINNED_VERSION, prove the \

@@ -5,6 +5,7 @@ mod camera;
 mod commands;
 mod common;
 mod determinism;
+mod examples;
 mod golden;
 mod layers;
 mod limits;

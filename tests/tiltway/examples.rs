@@ -1,0 +1,39 @@
+//! The examples in the pages for designers are real.
+
+use crate::common::*;
+
+fn page(name: &str) -> String {
+    std::fs::read_to_string(repository().join(name)).unwrap()
+}
+
+/// The contents of the fenced blocks in this language.
+fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+    let blocks: Vec<_> =
+        page.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix(language)).collect();
+    assert!(!blocks.is_empty());
+    blocks
+}
+
+#[test]
+fn every_example_of_the_stage_format_loads() {
+    let start = format!("{HEADER}start.position = [0, 0.5, 0]\n");
+    for block in blocks(&page("docs/stage-format.md"), "toml") {
+        let text = match block {
+            _ if block.contains("trigger.") => format!("{start}object = [{{ goal.model = \"example\" }}]"),
+            _ if block.contains("format = 1") => block.into(),
+            _ => format!("{start}{block}"),
+        };
+        let loaded = load(&[("s.toml", text.as_bytes()), ("goal_db/example.toml", block.as_bytes())]);
+        assert_eq!(loaded.err().map(|problems| problems.to_string()), None);
+    }
+}
+
+#[test]
+fn the_page_on_mechanics_links_every_gallery_stage_and_quotes_real_code() {
+    let mechanics = page("docs/mechanics.md");
+    for stage in stages_in("stages/gallery") {
+        let link = format!("[{}](../stages/gallery/{})", stage.name, stage.path.file_name().unwrap().display());
+        assert!(mechanics.contains(&link), "{link}");
+    }
+    assert!(page("src/mechanics/fall_out.rs").ends_with(blocks(&mechanics, "rust")[0]));
+}
