@@ -34,6 +34,7 @@ pub mod map;
 pub mod math;
 mod mechanics;
 pub mod physics;
+pub mod playtest;
 pub mod replay;
 pub mod save;
 pub mod scene;

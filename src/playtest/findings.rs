@@ -1,0 +1,207 @@
+//! The figures that a designer wants from a [`Collection`].
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::clusters::clusters;
+use super::{Attempt, Cluster, Collection, Deed, Entry, FORMAT, Note, Skipped, StageLabel};
+use crate::math::DVec3;
+use crate::sim::Outcome;
+use crate::solver::Skill;
+use crate::stage::Stage;
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Findings<'a> {
+    format: u32,
+    pub files: usize,
+    pub duplicates: usize,
+    pub skipped: &'a [Skipped],
+    pub testers: usize,
+    pub attempts: usize,
+    /// How many of the attempts a program played.
+    pub simulated: usize,
+    /// The worst for novices first, and then those that no novice has tried.
+    pub stages: Vec<StageFindings<'a>>,
+    /// Those that were not written on a stage.
+    pub notes: Vec<&'a Note>,
+}
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct StageFindings<'a> {
+    /// As it was last played.
+    #[serde(flatten)]
+    pub label: &'a StageLabel,
+    /// Attempts in practice mode, which are in no other figure.
+    pub practice: usize,
+    pub all: Figures<'a>,
+    pub by_skill: Vec<Group<'a, Skill>>,
+    /// In the order in which they were first played.
+    pub by_build: Vec<Group<'a, &'a str>>,
+    pub notes: Vec<&'a Note>,
+}
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Group<'a, Name> {
+    pub name: Name,
+    #[serde(flatten)]
+    pub figures: Figures<'a>,
+}
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Figures<'a> {
+    pub testers: usize,
+    pub attempts: usize,
+    pub clears: usize,
+    /// From 0 to 1, if there are attempts.
+    pub clear_rate: Option<f64>,
+    pub timeouts: usize,
+    /// Attempts that were restarted or quit while they could still be won.
+    pub left: usize,
+    pub assisted: usize,
+    /// Of the clears.
+    pub times: Option<Times>,
+    /// The median number of attempts that a tester's first clear took.
+    pub first_clear: Option<f64>,
+    /// For each tester who never cleared it, where their last attempt ended.
+    pub gave_up: Vec<DVec3>,
+    pub falls: Vec<DVec3>,
+    pub clusters: Vec<Cluster>,
+    /// How many testers rated it, and the mean of their latest ratings.
+    pub ratings: usize,
+    pub rating: Option<f64>,
+    #[serde(skip)]
+    pub(super) played: Vec<(&'a Entry, &'a Attempt)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Times {
+    pub best: f64,
+    pub median: f64,
+    pub slowest: f64,
+}
+
+impl<'a> Findings<'a> {
+    pub fn of(collection: &'a Collection) -> Self {
+        let mut entries: Vec<_> = collection.entries.iter().collect();
+        entries.sort_by_key(|entry| entry.when);
+        let mut notes: Vec<_> = collection.notes.iter().collect();
+        notes.sort_by_key(|note| note.details.when);
+        let mut notes = grouped(notes, |note| note.stage.as_ref().map(StageLabel::key));
+        let mut entries = grouped(entries, |entry| Some(entry.stage.key()));
+        let keys: BTreeSet<_> = entries.keys().chain(notes.keys()).copied().filter(Option::is_some).collect();
+        let of_stage =
+            |key| StageFindings::of(entries.remove(&key).unwrap_or_default(), notes.remove(&key).unwrap_or_default());
+        let mut stages: Vec<_> = keys.into_iter().filter_map(of_stage).collect();
+        stages.sort_by(|a, b| a.ease().partial_cmp(&b.ease()).expect("rates are finite"));
+        let attempts = || stages.iter().flat_map(|stage| &stage.all.played);
+        Self {
+            format: FORMAT,
+            files: collection.files,
+            duplicates: collection.duplicates,
+            skipped: &collection.skipped,
+            testers: grouped(&collection.entries, |entry| &entry.tester.id).len(),
+            attempts: attempts().count(),
+            simulated: attempts().filter(|(_, attempt)| attempt.marks.simulated).count(),
+            notes: notes.remove(&None).unwrap_or_default(),
+            stages,
+        }
+    }
+
+    /// What was found on any version of this stage.
+    pub fn stage(&self, stage: &Stage) -> Option<&StageFindings<'a>> {
+        let label = StageLabel::of(stage);
+        self.stages.iter().find(|found| found.label.is_same_stage(&label))
+    }
+}
+
+impl<'a> StageFindings<'a> {
+    fn of(mut entries: Vec<&'a Entry>, notes: Vec<&'a Note>) -> Option<Self> {
+        let label = entries.last().map(|entry| &entry.stage).or_else(|| notes.last()?.stage.as_ref())?;
+        let practice = entries.extract_if(.., |entry| entry.attempt().is_some_and(|own| own.marks.practice)).count();
+        let mut builds: Vec<_> = grouped(entries.iter().copied(), |entry| entry.build.as_str()).into_iter().collect();
+        builds.sort_by_key(|(_, entries)| entries[0].when);
+        let by_skill = groups(grouped(entries.iter().copied(), |entry| entry.tester.skill));
+        Some(Self { label, practice, all: Figures::of(&entries), by_skill, by_build: groups(builds), notes })
+    }
+
+    /// What novices did, if any has tried it.
+    pub fn novices(&self) -> Option<&Figures<'a>> {
+        let group = self.by_skill.iter().find(|group| group.name == Skill::Novice);
+        group.map(|group| &group.figures).filter(|figures| figures.attempts > 0)
+    }
+
+    /// What stages are sorted by. Of two with one clear rate, the one that was tried more is surer to be hard.
+    fn ease(&self) -> (bool, f64, isize) {
+        let figures = self.novices().unwrap_or(&self.all);
+        (self.novices().is_none(), figures.clear_rate.unwrap_or(2.0), -(figures.attempts as isize))
+    }
+}
+
+impl<'a> Figures<'a> {
+    /// The entries are in order of time.
+    fn of(entries: &[&'a Entry]) -> Self {
+        let played: Vec<_> = entries.iter().filter_map(|&entry| Some((entry, entry.attempt()?))).collect();
+        let attempts = || played.iter().map(|&(_, attempt)| attempt);
+        let ended = |outcome| attempts().filter(|attempt| attempt.outcome == outcome).count();
+        let times = sorted(attempts().filter(|attempt| attempt.is_clear()).map(|attempt| attempt.time));
+        let careers = grouped(played.iter().copied(), |(entry, _)| &entry.tester.id);
+        let first_clear = |career: &[(&Entry, &Attempt)]| career.iter().position(|(_, attempt)| attempt.is_clear());
+        let tries = sorted(careers.values().filter_map(|career| first_clear(career)).map(|index| index as f64 + 1.0));
+        let beaten = careers.values().filter(|career| first_clear(career).is_none());
+        let falls =
+            played.iter().flat_map(|(entry, own)| own.falls.iter().map(|fall| (fall, entry.tester.id.as_str())));
+        let falls: Vec<_> = falls.collect();
+        let stars = latest_ratings(entries);
+        Self {
+            testers: careers.len(),
+            attempts: played.len(),
+            clears: times.len(),
+            clear_rate: (!played.is_empty()).then(|| times.len() as f64 / played.len() as f64),
+            timeouts: ended(Some(Outcome::Timeout)),
+            left: ended(None),
+            assisted: attempts().filter(|attempt| attempt.marks.assisted || attempt.marks.more_time).count(),
+            times: median(&times).map(|median| Times { best: times[0], median, slowest: times[times.len() - 1] }),
+            first_clear: median(&tries),
+            gave_up: beaten.filter_map(|career| Some(career.last()?.1.end)).collect(),
+            falls: falls.iter().map(|(fall, _)| fall.position).collect(),
+            clusters: clusters(&falls),
+            ratings: stars.len(),
+            rating: (!stars.is_empty()).then(|| stars.values().sum::<f64>() / stars.len() as f64),
+            played,
+        }
+    }
+}
+
+fn latest_ratings<'a>(entries: &[&'a Entry]) -> BTreeMap<&'a str, f64> {
+    let rating = |entry: &&'a Entry| match entry.deed {
+        Deed::Rating(stars) => Some((entry.tester.id.as_str(), stars.into())),
+        Deed::Attempt(_) => None,
+    };
+    entries.iter().filter_map(rating).collect()
+}
+
+fn groups<'a, Name>(all: impl IntoIterator<Item = (Name, Vec<&'a Entry>)>) -> Vec<Group<'a, Name>> {
+    all.into_iter().map(|(name, entries)| Group { name, figures: Figures::of(&entries) }).collect()
+}
+
+fn grouped<Key: Ord, T: Copy>(items: impl IntoIterator<Item = T>, key: impl Fn(T) -> Key) -> BTreeMap<Key, Vec<T>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    items.into_iter().for_each(|item| groups.entry(key(item)).or_default().push(item));
+    groups
+}
+
+fn sorted(numbers: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut numbers: Vec<_> = numbers.collect();
+    numbers.sort_by(f64::total_cmp);
+    numbers
+}
+
+fn median(sorted: &[f64]) -> Option<f64> {
+    Some(f64::midpoint(sorted[sorted.len().checked_sub(1)? / 2], sorted[sorted.len() / 2]))
+}

@@ -1,0 +1,168 @@
+//! One moment that a tester, or a crash, had something to say about.
+
+use std::io::{self, Cursor};
+use std::path::{Path, PathBuf};
+
+use image::{ImageFormat, ImageReader, Limits, RgbImage};
+use serde::{Deserialize, Serialize};
+
+use super::archive::{self, Archive, MAX_BYTES, ReadError};
+use super::{FORMAT, MAX_NOTE, StageLabel, Tester, anonymise, now, random_id, text};
+use crate::replay::{self, Replay};
+
+const DETAILS: &str = "report.json";
+const REPLAY: &str = "run.replay";
+const SCREENSHOT: &str = "screenshot.png";
+const MAX_DETAILS: u64 = 1 << 20;
+/// The most characters of a panic's message, and of the settings.
+const MAX_TEXT: usize = 20_000;
+/// A larger screenshot is scaled down to this many pixels a side.
+const MAX_SIDE: u32 = 1920;
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    pub details: Details,
+    /// The run so far, if there was one.
+    pub replay: Option<Replay>,
+    /// A PNG.
+    pub screenshot: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Details {
+    format: u32,
+    /// Random. A report that is sent twice is known by it.
+    pub id: String,
+    /// Seconds since 1970.
+    pub when: u64,
+    pub note: String,
+    /// The message and backtrace of a crash.
+    pub panic: Option<String>,
+    /// The tick of the replay that was on the screen.
+    pub tick: u32,
+    /// Only if they keep a log.
+    pub tester: Option<Tester>,
+    pub build: String,
+    /// The operating system and the processor's architecture.
+    pub system: String,
+    pub adapter: String,
+    /// As the settings file has them.
+    pub settings: String,
+}
+
+impl Report {
+    pub const EXTENSION: &str = "report";
+
+    /// A report of the last tick of `replay`.
+    pub fn new(build: &str, replay: Option<Replay>) -> Self {
+        let details = Details {
+            format: FORMAT,
+            id: random_id(),
+            when: now(),
+            tick: replay.as_ref().map_or(0, |replay| replay.header.ticks),
+            build: build.into(),
+            system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
+            ..Details::default()
+        };
+        Self { details, replay, screenshot: None }
+    }
+
+    /// Takes the screenshot from rows of red, green and blue bytes. With too few of them there is none.
+    pub fn set_screenshot(&mut self, width: u32, height: u32, rgb: Vec<u8>) {
+        self.screenshot =
+            RgbImage::from_raw(width, height, rgb).and_then(|all| encode(all, MAX_SIDE, ImageFormat::Png));
+    }
+
+    pub fn stage(&self) -> Option<StageLabel> {
+        let header = &self.replay.as_ref()?.header;
+        Some(StageLabel::new(header.stage_id.as_deref(), &header.stage_name, header.fingerprint))
+    }
+
+    /// The file. It names no folder of the stage's, and no text in it has the user's name or folder in a path.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let details = serde_json::to_vec_pretty(&self.details.shareable()).expect("text always serialises");
+        let replay = self.replay.clone().map(|mut replay| {
+            let path = &mut replay.header.stage_path;
+            *path = path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+            replay.to_bytes()
+        });
+        let members = [(DETAILS, Some(&details)), (REPLAY, replay.as_ref()), (SCREENSHOT, self.screenshot.as_ref())];
+        archive::pack(members.into_iter().filter_map(|(name, bytes)| Some((name, &bytes?[..]))))
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReadError> {
+        let mut archive = Archive::open(bytes)?;
+        let details: Details = archive::parse(&archive.member(DETAILS, MAX_DETAILS)?)?;
+        // No checksum covers a member's name, and one that was damaged would pass for a member left out.
+        if !archive.has_only(&[DETAILS, REPLAY, SCREENSHOT]) {
+            return Err(ReadError::Damaged);
+        }
+        let mut optional = |name| archive.has(name).then(|| archive.member(name, MAX_BYTES)).transpose();
+        let replay =
+            optional(REPLAY)?.map(|bytes| Replay::from_bytes(&bytes)).transpose().map_err(|error| match error {
+                replay::ReadError::Newer { .. } => ReadError::Unreadable(io::Error::other(error)),
+                _ => ReadError::Damaged,
+            })?;
+        if !details.is_sound() || details.tick > replay.as_ref().map_or(0, |replay| replay.header.ticks) {
+            return Err(ReadError::Damaged);
+        }
+        Ok(Self { details, replay, screenshot: optional(SCREENSHOT)? })
+    }
+
+    pub fn read(path: &Path) -> Result<Self, ReadError> {
+        Self::from_bytes(&archive::read(path)?)
+    }
+
+    /// Writes it in `folder`, under a name that is its own, and gives the path.
+    pub fn write_into(&self, folder: &Path) -> io::Result<PathBuf> {
+        let Details { panic, when, id, .. } = &self.details;
+        let path = folder.join(file_name(if panic.is_some() { "crash" } else { "note" }, *when, id, Self::EXTENSION));
+        crate::home::write_atomically(&path, &self.to_bytes()).map(|()| path)
+    }
+
+    /// The screenshot as a JPEG of at most `side` pixels a side.
+    pub(super) fn thumbnail(&self, side: u32) -> Option<Vec<u8>> {
+        let mut reader = ImageReader::with_format(Cursor::new(self.screenshot.as_ref()?), ImageFormat::Png);
+        let mut limits = Limits::default();
+        (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+        reader.limits(limits);
+        encode(reader.decode().ok()?.into_rgb8(), side, ImageFormat::Jpeg)
+    }
+}
+
+impl Details {
+    fn shareable(&self) -> Self {
+        let shared = |words: &str, most| text::clip(&anonymise(words), most);
+        Self {
+            note: shared(&self.note, MAX_NOTE),
+            panic: self.panic.as_ref().map(|panic| shared(panic, MAX_TEXT)),
+            build: text::label(&self.build),
+            adapter: text::label(&anonymise(&self.adapter)),
+            settings: shared(&self.settings, MAX_TEXT),
+            ..self.clone()
+        }
+    }
+
+    fn is_sound(&self) -> bool {
+        let tester = self.tester.as_ref().map(|tester| &tester.id);
+        [&self.id, &self.build, &self.system, &self.adapter].into_iter().chain(tester).all(|own| text::is_label(own))
+            && self.note.chars().count() <= MAX_NOTE
+            && self.panic.iter().chain([&self.settings]).all(|long| long.chars().count() <= MAX_TEXT)
+    }
+}
+
+fn encode(picture: RgbImage, side: u32, format: ImageFormat) -> Option<Vec<u8>> {
+    let (mut picture, mut bytes) = (image::DynamicImage::from(picture), Cursor::new(Vec::new()));
+    if picture.width().max(picture.height()) > side {
+        picture = picture.thumbnail(side, side);
+    }
+    picture.write_to(&mut bytes, format).ok().map(|()| bytes.into_inner())
+}
+
+/// A name that sorts by date, and that no other tester's file has when they all end up in one folder.
+pub(super) fn file_name(kind: &str, when: u64, id: &str, extension: &str) -> String {
+    let id: String = id.chars().filter(char::is_ascii_alphanumeric).take(6).collect();
+    format!("{kind}-{}-{id}.{extension}", text::date(when).replace(':', "").replace(' ', "-"))
+}
