@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use tiltway::home;
 
-use super::{Done, about, read_replay};
+use super::{Done, about};
 use crate::game::launch::WindowOptions;
 use crate::game::library::{Entry, Library};
 use crate::game::screens::Found;
@@ -11,6 +11,7 @@ use crate::game::{self, Opening};
 /// Watch a replay: pause, scrub, step, fly the camera, or take over
 #[derive(clap::Args)]
 pub struct Watch {
+    /// A replay, or a tester's report, which opens at its moment
     replay: PathBuf,
     /// Its stage, if that is not beside it, where it was recorded, or in the game's menus
     #[arg(long)]
@@ -21,14 +22,14 @@ pub struct Watch {
 
 impl Watch {
     pub fn run(&self) -> Done {
-        let replay = read_replay(&self.replay)?;
+        let (replay, report) = Found::read(&self.replay).map_err(|cause| about(&self.replay, cause))?;
         let found = match self.stage.as_deref().map(Entry::on_disk) {
-            Some(entry) => Found { stage: entry.load()?, entry, replay: replay.into() },
+            Some(entry) => Found { stage: entry.load()?, entry, replay: replay.into(), report: None },
             None => {
                 let listed = Library::standard(&home::folder()).stages().cloned().collect();
                 Found::search(replay, &self.replay, listed).map_err(|cause| about(&self.replay, cause))?
             }
         };
-        Ok(game::start(&self.window, Opening::Watch(found))?)
+        Ok(game::start(&self.window, Opening::Watch(Found { report, ..found }))?)
     }
 }

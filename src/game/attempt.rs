@@ -8,13 +8,15 @@ use serde_json::json;
 use tiltway::replay::{Header, Replay};
 use tiltway::save::{Edition, Record};
 use tiltway::sim::Outcome;
+use tiltway::stage::Stage;
 
 use super::library::key;
 use super::saves::Saves;
 
 #[derive(Message, Clone)]
 pub struct Attempt {
-    /// Its header names the stage. It has no outcome if the run was abandoned.
+    pub stage: Arc<Stage>,
+    /// It has no outcome if the run was abandoned.
     pub replay: Arc<Replay>,
     /// Where the replay is being written.
     pub file: PathBuf,
@@ -26,9 +28,9 @@ pub fn counts(header: &Header) -> bool {
 }
 
 impl Attempt {
-    pub fn announce(world: &mut World, replay: Replay) -> Self {
+    pub fn announce(world: &mut World, stage: &Arc<Stage>, replay: Replay) -> Self {
         let file = world.resource_mut::<Saves>().name_replay(&replay.header.stage_name);
-        let attempt = Self { replay: Arc::new(replay), file };
+        let attempt = Self { stage: stage.clone(), replay: Arc::new(replay), file };
         world.write_message(attempt.clone());
         attempt
     }
@@ -44,7 +46,7 @@ impl Attempt {
 }
 
 pub fn keep_replays(mut attempts: MessageReader<Attempt>, saves: Res<Saves>) {
-    for Attempt { replay, file } in attempts.read() {
+    for Attempt { replay, file, .. } in attempts.read() {
         saves.write_replay(replay.clone(), file.clone());
         if let Some(outcome) = replay.header.outcome {
             let (time, path) = (replay.header.time, file.to_string_lossy());

@@ -91,6 +91,11 @@ impl Saves {
         });
     }
 
+    /// Does some other writing, after all that came before it, and tells the player what it says.
+    pub fn write(&self, job: impl FnOnce() -> Option<String> + Send + 'static) {
+        self.later(move |reply| job().into_iter().for_each(|notice| tell(reply, notice)));
+    }
+
     /// Prints an event once all that came before it is written, so that a replay it names is there.
     pub fn print(&self, event: serde_json::Value) {
         if self.prints_events {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use tiltway::save::Document;
 
 use super::input::{Bindings, Stick};
+use super::playtest::Consent;
 use super::view::{self, Comfort, Quality};
 
 pub const SHARE: RangeInclusive<f32> = 0.0..=1.0;
@@ -39,6 +40,7 @@ pub struct Settings {
     pub volume: f32,
     pub music_volume: f32,
     pub effects_volume: f32,
+    pub playtest: Consent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,6 +81,7 @@ impl Default for Settings {
             volume: 1.0,
             music_volume: 0.8,
             effects_volume: 1.0,
+            playtest: default(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The whole game but its picture and sound, worked by device events on a hand-driven clock.
 
+mod playtest;
 mod rig;
 
 use bevy::prelude::GamepadButton::{DPadDown, DPadRight, DPadUp, East, North, South, Start, West};

@@ -80,6 +80,8 @@ pub enum Context {
     /// A menu over a run, which still hears the keys that go back into it.
     Card,
     Viewer,
+    /// A menu with text to type, so that only Enter, Escape and the arrows work it from the keyboard.
+    Typing,
     /// No actions: the screen reads the keys themselves.
     Raw,
 }
@@ -92,6 +94,7 @@ impl Context {
             Self::Rolling => &[RUN, PRACTICE, &TILT],
             Self::Card => &[CHOOSING, RUN, PRACTICE],
             Self::Viewer => &[&[Cancel], VIEWER, &FLY, &LOOK],
+            Self::Typing => &[CHOOSING],
             Self::Raw => &[],
         };
         groups.iter().copied().flatten().copied()

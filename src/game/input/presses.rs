@@ -56,6 +56,7 @@ pub(super) fn deal(settings: Res<Settings>, mut controls: ResMut<Controls>) {
     while let Some((mut device, waiting)) = controls.queue.pop_front() {
         let action = match waiting {
             Waiting::Action(action) => Some(action).filter(|&action| controls.context.hears(action)),
+            Waiting::Control(Control::Key(key)) if controls.context == Context::Typing => while_typing(key),
             Waiting::Control(control) => {
                 controls.control = Some(control);
                 let action = settings.bindings.action(control, controls.context);
@@ -71,6 +72,18 @@ pub(super) fn deal(settings: Res<Settings>, mut controls: ResMut<Controls>) {
             break;
         }
     }
+}
+
+fn while_typing(key: KeyCode) -> Option<Action> {
+    Some(match key {
+        KeyCode::Enter | KeyCode::NumpadEnter => Action::Accept,
+        KeyCode::Escape => Action::Cancel,
+        KeyCode::ArrowUp => Action::Up,
+        KeyCode::ArrowDown => Action::Down,
+        KeyCode::ArrowLeft => Action::Left,
+        KeyCode::ArrowRight => Action::Right,
+        _ => return None,
+    })
 }
 
 pub(super) fn repeat(time: Res<Time<Real>>, mut controls: ResMut<Controls>, mut held: Local<Option<(Press, f32)>>) {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use tiltway::home;
-use tiltway::replay::Replay;
+use tiltway::playtest::{self, Details, Report};
+use tiltway::replay::{ReadError, Replay};
 use tiltway::stage::Stage;
 
 use super::{Loading, Screen};
@@ -17,14 +18,30 @@ pub struct Found {
     pub entry: Arc<Entry>,
     pub stage: Arc<Stage>,
     pub replay: Arc<Replay>,
+    /// What was said of it, if it came in a report.
+    pub report: Option<Arc<Details>>,
 }
 
 impl Found {
+    /// Reads a replay, or the one in a report.
+    pub fn read(file: &Path) -> Result<(Replay, Option<Arc<Details>>), String> {
+        match Replay::read(file) {
+            Err(error @ ReadError::NotAReplay) => match Report::read(file) {
+                Ok(Report { replay: Some(replay), details, .. }) => Ok((replay, Some(Arc::new(details)))),
+                Ok(_) => Err("it was written away from any stage, so it has no run: `tiltway report` shows it".into()),
+                Err(playtest::ReadError::Foreign) => Err(error.to_string()),
+                Err(error) => Err(error.to_string()),
+            },
+            read => read.map(|replay| (replay, None)).map_err(|error| error.to_string()),
+        }
+    }
+
     /// Looks in `listed`, beside the file and where it was recorded. An edited stage serves if the very one is gone.
     pub fn search(replay: Replay, file: &Path, listed: Vec<Arc<Entry>>) -> Result<Self, String> {
         let header = &replay.header;
         let wanted = key(header.stage_id.as_deref(), &header.stage_name);
-        let on_disk = [file.with_extension("toml"), home::expand(&header.stage_path)];
+        let on_disk =
+            [file.with_extension("toml"), file.with_file_name(&header.stage_path), home::expand(&header.stage_path)];
         let entries = listed.into_iter().chain(on_disk.map(|path| Entry::on_disk(&path)));
         let loaded = entries.filter(|entry| entry.key == wanted).filter_map(|entry| Some((entry.load().ok()?, entry)));
         let (stage, entry) =
@@ -32,7 +49,7 @@ impl Found {
                 let name = header.stage_name.escape_debug();
                 format!("its stage, \"{name}\", was not found: put it in your stages folder, or use `watch --stage`")
             })?;
-        Ok(Self { entry, stage, replay: Arc::new(replay) })
+        Ok(Self { entry, stage, replay: Arc::new(replay), report: None })
     }
 
     /// Reads a replay and finds its stage, then makes a screen of them.
@@ -43,7 +60,8 @@ impl Found {
     ) -> Loading {
         let (file, listed) = (file.to_owned(), world.resource::<Library>().stages().cloned().collect::<Vec<_>>());
         Loading::new("Replay", move || {
-            Self::search(Replay::read(&file).map_err(|error| error.to_string())?, &file, listed).map(then)
+            let (replay, report) = Self::read(&file)?;
+            Self::search(replay, &file, listed).map(|found| then(Self { report, ..found }))
         })
     }
 }

@@ -12,6 +12,7 @@ use super::select::Select;
 use super::{Screen, back, open};
 use crate::game::audio::Sounds;
 use crate::game::input::Action;
+use crate::game::playtest::Playtesting;
 use crate::game::ui::*;
 use crate::shipped::BUILD;
 
@@ -35,6 +36,7 @@ impl Screen for Title {
                 let settings = menu.button("Settings", || open(world, Options::default()));
                 row().gap(6.0).with_all([replays, settings].map(half))
             }),
+            menu.button("Playtesting", || open(world, Playtesting::default())),
             menu.row(|menu| {
                 let credits = menu.button("Credits", || open(world, Credits));
                 row().gap(6.0).with_all([credits, menu.button("Quit", || back(world))].map(half))

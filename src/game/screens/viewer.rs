@@ -6,6 +6,7 @@ use std::path::Path;
 
 use bevy::prelude::*;
 use tiltway::camera::Eye;
+use tiltway::playtest::Report;
 use tiltway::scene::TICK;
 use tiltway::source::has_extension;
 
@@ -14,6 +15,7 @@ use super::play::{Trial, marks, speedometer, stick_dial};
 use super::{Found, Loading, Screen, back_on_cancel, elapsed, open, scene};
 use crate::game::audio::{Ear, Sounds};
 use crate::game::input::{Action, Context, Controls, FLY, Hand, LOOK};
+use crate::game::playtest::{self, Moment};
 use crate::game::run::Reel;
 use crate::game::ui::*;
 use crate::game::view::{Ready, Seat};
@@ -35,7 +37,7 @@ pub struct Viewer {
 pub(super) fn open_dropped_replays(mut drops: MessageReader<FileDragAndDrop>, mut commands: Commands) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf: file, .. } = drop.clone()
-            && has_extension(&file, "replay")
+            && (has_extension(&file, "replay") || has_extension(&file, Report::EXTENSION))
         {
             commands.queue(move |world: &mut World| open(world, Viewer::load(world, &file)));
         }
@@ -44,11 +46,12 @@ pub(super) fn open_dropped_replays(mut drops: MessageReader<FileDragAndDrop>, mu
 
 impl Viewer {
     pub fn new(found: Found) -> Self {
-        let reel = Reel::new(found.stage.clone(), &found.replay);
+        let mut reel = Reel::new(found.stage.clone(), &found.replay);
+        found.report.iter().for_each(|report| reel.seek(report.tick.into()));
         Self {
+            is_playing: found.report.is_none(),
             found,
             reel,
-            is_playing: true,
             speed: USUAL_SPEED,
             free_eye: None,
             ear: Ear::default(),
@@ -162,7 +165,9 @@ impl Screen for Viewer {
         if let Some(eye) = &mut self.free_eye {
             flight::fly(eye, world, elapsed(world) as f32, menu.dragged.is_none());
         }
-        layer().pad(8.0, 6.0).gap(3.0).with_all([self.heading(menu), space(), self.dials(menu), self.bar(menu)])
+        let top = layer().pad(8.0, 6.0).gap(3.0).with(self.heading(menu));
+        let top = top.with_all(self.found.report.as_deref().map(playtest::caption));
+        top.with_all([space(), self.dials(menu), self.bar(menu)])
     }
 
     fn scene(&mut self, world: &mut World) -> bool {
@@ -174,5 +179,14 @@ impl Screen for Viewer {
         shot.eye = self.free_eye.unwrap_or(shot.eye);
         scene::draw(world, Seat::ALONE, shot, Vec::new());
         true
+    }
+
+    fn moment(&self) -> Option<Moment> {
+        let replay = self.found.replay.clone();
+        Some(Moment { tick: replay.header.ticks.min(self.reel.tick() as u32), replay })
+    }
+
+    fn interrupt(&mut self) {
+        self.is_playing = false;
     }
 }

@@ -29,6 +29,14 @@ impl Menu {
         })
     }
 
+    /// A small button.
+    pub fn chip(&mut self, label: &str, colour: Color, chosen: impl FnOnce()) -> Element {
+        self.choosable(chosen, |is_focused| {
+            let chip = block(if is_focused { SUN } else { colour }).height(25.0).pad(7.0, 0.0).centred();
+            chip.with(text(label, SMALL, INK))
+        })
+    }
+
     /// One of a few values, with an arrow on each side.
     pub fn choice<T: Copy + PartialEq>(&mut self, label: &str, value: &mut T, options: &[(T, &str)]) -> Element {
         let (widget, steps) = self.stepper(1);

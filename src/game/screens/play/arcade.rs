@@ -14,6 +14,7 @@ use crate::game::attempt::Attempt;
 use crate::game::audio::Sounds;
 use crate::game::input::{Action, Context};
 use crate::game::library::Shelf;
+use crate::game::playtest::{self, Moment};
 use crate::game::saves::Saves;
 use crate::game::screens::{Loading, Screen, back, replace};
 use crate::game::settings::Settings;
@@ -105,7 +106,7 @@ impl Arcade {
             menu.button("Play again", || replace(world, Self::load(world, self.shelf.clone())))
         });
         parts.push(menu.button("Leave", || back(world)));
-        match self.cleared {
+        let card = match self.cleared {
             None => card("Game over", CORAL, parts),
             Some(cleared) if cleared.is_record => card("Course record!", SUN, parts),
             Some(_) if tally.is_finished() => card("Course clear!", SUN, parts),
@@ -113,7 +114,8 @@ impl Arcade {
                 card(&format!("Warp to stage {}!", tally.index + 1), GRAPE, parts)
             }
             Some(_) => card("Stage clear!", MINT, parts),
-        }
+        };
+        card.with_all(playtest::rating(world, menu, &self.session.stage))
     }
 }
 
@@ -155,6 +157,14 @@ impl Screen for Arcade {
     fn scene(&mut self, world: &mut World) -> bool {
         self.session.draw(world, None);
         true
+    }
+
+    fn moment(&self) -> Option<Moment> {
+        Some(self.session.moment())
+    }
+
+    fn interrupt(&mut self) {
+        self.session.interrupt();
     }
 
     fn close(&mut self, world: &mut World) {

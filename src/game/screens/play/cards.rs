@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::session::Session;
+use crate::game::playtest;
 use crate::game::screens::options::Options;
 use crate::game::screens::{back, open};
 use crate::game::ui::*;
@@ -31,8 +32,12 @@ impl Session {
         self.is_paused &= !menu.is_cancelled();
         let mut parts = vec![menu.button("Resume", || self.is_paused = false)];
         parts.extend(own(self, world, menu));
-        parts.push(menu.button("Settings", || open(world, Options::default())));
+        parts.push(menu.row(|menu| {
+            let settings = menu.button("Settings", || open(world, Options::default()));
+            let report = menu.button("Report", || open(world, playtest::Reporting::default()));
+            row().gap(4.0).with_all([settings, report].map(Element::grow))
+        }));
         parts.push(menu.button(leave, || back(world)));
-        card("Paused", WHITE, parts)
+        card("Paused", WHITE, parts).with_all(playtest::rating(world, menu, &self.stage))
     }
 }

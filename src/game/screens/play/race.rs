@@ -7,6 +7,7 @@ use tiltway::sim::Outcome;
 use super::cards::card;
 use super::session::{Phase, Player, Session};
 use crate::game::input::{Action, Context, Controls, Device};
+use crate::game::playtest::Moment;
 use crate::game::screens::select::Slot;
 use crate::game::screens::{Loading, Screen, back, back_on_cancel, replace};
 use crate::game::settings::Settings;
@@ -143,6 +144,14 @@ impl Screen for Race {
     fn scene(&mut self, world: &mut World) -> bool {
         self.session.draw(world, None);
         true
+    }
+
+    fn moment(&self) -> Option<Moment> {
+        Some(self.session.moment())
+    }
+
+    fn interrupt(&mut self) {
+        self.session.interrupt();
     }
 
     fn close(&mut self, world: &mut World) {

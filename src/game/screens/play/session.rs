@@ -11,6 +11,7 @@ use tiltway::stage::Stage;
 use crate::game::attempt::Attempt;
 use crate::game::audio::{Ear, Sounds};
 use crate::game::input::{Action, Context, Controls, Device};
+use crate::game::playtest::Moment;
 use crate::game::run::{Pace, Run};
 use crate::game::saves::Saves;
 use crate::game::screens::{elapsed, scene};
@@ -60,7 +61,7 @@ impl Player {
 
     /// Announces the run if it is being given up.
     pub fn abandon(&self, world: &mut World) {
-        self.run.unfinished().into_iter().for_each(|replay| _ = Attempt::announce(world, replay));
+        self.run.unfinished().into_iter().for_each(|replay| _ = Attempt::announce(world, self.run.stage(), replay));
     }
 
     pub fn retry(&mut self, world: &mut World) {
@@ -104,6 +105,16 @@ impl Session {
         }
     }
 
+    /// The first player's run so far.
+    pub fn moment(&self) -> Moment {
+        let replay = self.players[0].run.replay();
+        Moment { tick: replay.header.ticks, replay: Arc::new(replay) }
+    }
+
+    pub fn interrupt(&mut self) {
+        self.is_paused |= !self.players.iter().all(Player::is_done);
+    }
+
     pub fn close(&self, world: &mut World) {
         self.players.iter().for_each(|player| player.abandon(world));
     }
@@ -142,7 +153,7 @@ impl Session {
             player.run.advance(seconds, pace, |_| stick.as_dvec2())
         };
         player.aftermath = if player.run.state().ending().is_some() { player.aftermath + seconds } else { 0.0 };
-        ended.map(|replay| Attempt::announce(world, replay))
+        ended.map(|replay| Attempt::announce(world, &self.stage, replay))
     }
 
     fn mind_interruptions(&mut self, world: &mut World) {
@@ -161,7 +172,9 @@ impl Session {
         }
         if !self.players.iter().all(Player::is_done) {
             self.is_paused ^= controls.action() == Some(Action::Pause);
-            self.is_paused |= controls.lost_focus || lost_pad;
+        }
+        if controls.lost_focus || lost_pad {
+            self.interrupt();
         }
         if lost_pad {
             world.resource_mut::<Notices>().tell("A pad was unplugged.");

@@ -15,6 +15,7 @@ use crate::game::attempt::Attempt;
 use crate::game::audio::Sounds;
 use crate::game::input::{Action, Context};
 use crate::game::library::{Entry, Facts};
+use crate::game::playtest::Moment;
 use crate::game::run::{Run, Watcher};
 use crate::game::saves::Saves;
 use crate::game::screens::found::Found;
@@ -172,6 +173,14 @@ impl Screen for Trial {
         self.reload(world);
         self.session.draw(world, self.rival.ghost(self.run()));
         true
+    }
+
+    fn moment(&self) -> Option<Moment> {
+        Some(self.session.moment())
+    }
+
+    fn interrupt(&mut self) {
+        self.session.interrupt();
     }
 
     fn close(&mut self, world: &mut World) {

@@ -9,6 +9,7 @@ use tiltway::sim::Outcome;
 use super::{Trial, Verdict};
 use crate::game::attempt::counts;
 use crate::game::input::Action;
+use crate::game::playtest;
 use crate::game::screens::found::Found;
 use crate::game::screens::play::cards::{card, figure};
 use crate::game::screens::play::{marks, outcome_words};
@@ -54,7 +55,7 @@ impl Trial {
         parts.push(menu.button("Watch the replay", || open(world, Viewer::new(self.found(replay)))));
         parts.push(menu.button(self.way_out(), || back(world)));
         let (heading, colour) = if is_record { ("New record!", SUN) } else { outcome_words(outcome) };
-        card(heading, colour, parts)
+        card(heading, colour, parts).with_all(playtest::rating(world, menu, &self.session.stage))
     }
 
     fn figures(&self, verdict: &Verdict) -> Vec<Element> {
@@ -75,7 +76,7 @@ impl Trial {
     }
 
     fn found(&self, replay: Arc<Replay>) -> Found {
-        Found { entry: self.entry.clone(), stage: self.session.stage.clone(), replay }
+        Found { entry: self.entry.clone(), stage: self.session.stage.clone(), replay, report: None }
     }
 
     fn way_out(&self) -> &'static str {

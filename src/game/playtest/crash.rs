@@ -1,0 +1,88 @@
+//! A panic writes a report and says where it is: at once on standard error, and on the screen at the next start.
+
+use std::backtrace::Backtrace;
+use std::io::Write;
+use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use bevy::ecs::schedule::ScheduleLabel;
+use bevy::prelude::*;
+use bevy::render::view::screenshot::{CapturedScreenshots, Screenshot};
+use tiltway::playtest::Report;
+
+use super::evidence::{Evidence, attach};
+use super::{outbox, shown};
+use crate::game::saves::Saves;
+use crate::game::ui::Notices;
+
+/// In the game's folder. It holds the path of a crash's report until the player has been told.
+const MARKER: &str = "last-crash.txt";
+/// How long a game that has panicked waits for its last picture.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// Runs Bevy's main schedule, and outlives a panic in it.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct Guarded;
+
+/// The report of the first panic. Later ones are only its echoes.
+#[derive(Resource, Clone, Default)]
+struct Crash(Arc<OnceLock<Report>>);
+
+pub fn watch_for_crashes(app: &mut App) {
+    let (saves, evidence) = (app.world().resource::<Saves>(), app.world().resource::<Evidence>().clone());
+    let (folder, marker, crash, usual) = (outbox(saves), saves.home.join(MARKER), Crash::default(), panic::take_hook());
+    app.insert_resource(crash.clone()).add_systems(Guarded, guard);
+    app.main_mut().update_schedule = Some(Guarded.intern());
+    panic::set_hook(Box::new(move |panic| {
+        usual(panic);
+        crash.0.get_or_init(|| write_report(panic, &evidence, &folder, &marker));
+    }));
+}
+
+fn write_report(panic: &PanicHookInfo, evidence: &Evidence, folder: &Path, marker: &Path) -> Report {
+    let (mut report, message) = (evidence.report(), panic.payload_as_str().unwrap_or("no message"));
+    let place = panic.location().map(ToString::to_string).unwrap_or_default();
+    report.details.panic = Some(format!("{message}\nat {place}\n{}", Backtrace::force_capture()));
+    let outcome = match report.write_into(folder) {
+        Ok(path) => {
+            _ = std::fs::write(marker, shown(&path));
+            format!("Please send this report: {}", path.display())
+        }
+        Err(error) => format!("Its report could not be saved in {}: {error}", folder.display()),
+    };
+    _ = writeln!(std::io::stderr(), "Tiltway has crashed. {outcome}");
+    report
+}
+
+/// After a panic the game is not run again. What it last showed is drawn once more, for the report's picture.
+fn guard(world: &mut World, mut broken: Local<Option<(Instant, PathBuf)>>) {
+    let Some((since, folder)) = &*broken else {
+        let folder = outbox(world.resource());
+        if panic::catch_unwind(AssertUnwindSafe(|| world.run_schedule(Main))).is_err() {
+            *broken = Some((Instant::now(), folder));
+            world.get_resource_mut::<Saves>().into_iter().for_each(|mut saves| saves.finish());
+            world.spawn(Screenshot::primary_window());
+        }
+        return;
+    };
+    // The renderer panics in its turn unless the time that it sends is taken.
+    _ = world.try_run_schedule(First);
+    let picture = world.get_resource::<CapturedScreenshots>().and_then(|taken| taken.lock().ok()?.try_recv().ok());
+    if picture.is_some() || since.elapsed() > PATIENCE {
+        if let Some(((_, picture), mut report)) = picture.zip(world.resource::<Crash>().0.get().cloned()) {
+            attach(picture, &mut report);
+            _ = report.write_into(folder);
+        }
+        world.write_message(AppExit::error());
+    }
+}
+
+pub fn tell_of_the_last(saves: Res<Saves>, mut notices: ResMut<Notices>) {
+    let marker = saves.home.join(MARKER);
+    if let Ok(path) = std::fs::read_to_string(&marker) {
+        notices.tell(format!("Sorry: the game crashed last time. Please send this report: {path}"));
+        _ = std::fs::remove_file(marker);
+    }
+}

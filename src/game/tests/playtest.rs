@@ -1,0 +1,134 @@
+use std::path::PathBuf;
+
+use bevy::input::ButtonState;
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::prelude::GamepadButton::{DPadDown, DPadRight, DPadUp, East, North, South, Start};
+use bevy::prelude::*;
+use tiltway::playtest::{Collection, Findings, Report};
+use tiltway::solver::Skill;
+
+use super::Rig;
+use crate::game::screens::{self, Viewer};
+
+impl Rig {
+    /// Presses keys that each write their text, all within one frame.
+    fn type_in(&mut self, keys: &[(KeyCode, &str)]) {
+        for (&(key_code, text), state) in
+            keys.iter().flat_map(|key| [(key, ButtonState::Pressed), (key, ButtonState::Released)])
+        {
+            let logical_key = if key_code == KeyCode::Backspace { Key::Backspace } else { Key::Dead(None) };
+            let (text, window) = (Some(text.into()), Entity::PLACEHOLDER);
+            self.app.world_mut().write_message(KeyboardInput {
+                key_code,
+                logical_key,
+                state,
+                text,
+                repeat: false,
+                window,
+            });
+        }
+        self.frames(2);
+    }
+
+    fn outbox(&self) -> PathBuf {
+        self.home.path().join("to-send")
+    }
+
+    fn sent(&mut self) -> Collection {
+        self.quit();
+        Collection::read(&self.outbox()).unwrap()
+    }
+
+    fn roll_a_little(&mut self) {
+        self.enter_first_stage();
+        self.push(0, Vec2::Y * 0.3);
+        while self.ticks() < vec![40] {
+            self.frames(1);
+        }
+    }
+
+    fn choose(&mut self, words: &str) {
+        // A button that has the focus is drawn larger.
+        let mut buttons = self.app.world_mut().query::<(&UiTransform, &Children)>();
+        for step in [[DPadDown].repeat(8), [DPadRight, DPadDown].repeat(8)].concat() {
+            let world = self.app.world();
+            let mut focused = buttons.iter(world).filter(|(place, _)| place.scale.x > 1.0).flat_map(|(_, parts)| parts);
+            if focused.any(|&part| world.get::<Text>(part).is_some_and(|text| text.0 == words)) {
+                return self.press(&[South]);
+            }
+            self.press(&[step]);
+        }
+        panic!("`{words}` could not be chosen");
+    }
+}
+
+#[test]
+fn f8_stops_the_run_takes_a_note_and_the_report_opens_at_its_tick() {
+    let mut rig = Rig::new();
+    rig.roll_a_little();
+    rig.type_in(&[(KeyCode::F8, ""), (KeyCode::KeyW, "w")]);
+    let tick = rig.ticks();
+    // Outside a note these keys would choose, retry and go back.
+    rig.type_in(&[(KeyCode::Space, " "), (KeyCode::KeyR, "r"), (KeyCode::Backspace, "\u{8}"), (KeyCode::KeyE, "é")]);
+    rig.type_in(&[(KeyCode::Enter, "\r")]);
+    rig.wait_for("Paused");
+    assert_eq!(rig.ticks(), tick);
+    let sent = rig.sent();
+    let [note] = &sent.notes[..] else { panic!("{sent:?}") };
+    assert_eq!((&*note.details.note, vec![note.details.tick], &note.details.tester), ("w é", tick.clone(), &None));
+    assert!(note.details.settings.contains("game_speed") && note.details.build.contains(env!("CARGO_PKG_VERSION")));
+    assert!(!rig.home.path().join("playtest.jsonl").exists(), "nobody agreed to a log");
+
+    let (mut designer, file) = (Rig::new(), rig.outbox().join(&note.file));
+    let viewer = Viewer::load(designer.app.world(), &file);
+    screens::open(designer.app.world_mut(), viewer);
+    designer.wait_for("w é");
+    designer.frames(5);
+    assert_eq!(designer.ticks(), tick);
+}
+
+#[test]
+fn a_pad_reports_from_the_pause_menu_and_a_cancelled_note_writes_nothing() {
+    let mut rig = Rig::new();
+    rig.roll_a_little();
+    rig.type_in(&[(KeyCode::F8, ""), (KeyCode::KeyX, "x")]);
+    rig.press(&[East]);
+    rig.wait_for("Paused");
+    rig.choose("Report");
+    rig.wait_for("What happened?");
+    rig.press(&[DPadDown, DPadRight, South, South]);
+    rig.wait_for("Paused");
+    let sent = rig.sent();
+    let [note] = &sent.notes[..] else { panic!("{sent:?}") };
+    let report = Report::read(&rig.outbox().join(&note.file)).unwrap();
+    assert_eq!((&*report.details.note, &*report.replay.unwrap().header.stage_name), ("Too hard.", "First"));
+}
+
+#[test]
+fn a_tester_who_agrees_exports_their_attempts_and_rating() {
+    let mut rig = Rig::new();
+    rig.choose("Playtesting");
+    rig.press(&[South, DPadDown, DPadRight, East]);
+    rig.choose("Time trial");
+    rig.wait_for("1. First");
+    rig.press(&[South]);
+    rig.wait_for("Any key skips");
+    rig.press(&[South]);
+    rig.push(0, Vec2::Y);
+    rig.wait_for("New record!");
+    rig.push(0, Vec2::ZERO);
+    rig.press(&[DPadUp, DPadRight, South]);
+    rig.type_in(&[(KeyCode::Digit4, "4")]);
+    rig.press(&[North]);
+    rig.frames(30);
+    rig.press(&[Start]);
+    rig.choose("Stage select");
+    rig.press(&[East]);
+    rig.choose("Playtesting");
+    rig.choose("Export the log");
+    let sent = rig.sent();
+    let findings = Findings::of(&sent);
+    let group = &findings.stages[0].by_skill[0];
+    assert_eq!((sent.entries.len(), group.name, group.figures.rating), (4, Skill::Regular, Some(4.0)));
+    assert_eq!((group.figures.attempts, group.figures.clears, group.figures.left), (2, 1, 1));
+}
