@@ -1,0 +1,78 @@
+#!/usr/bin/env python3
+"""Remakes what is derived from the shipped stages: the menus' pictures, and the table of simulated clear rates."""
+
+import argparse
+import json
+import re
+import subprocess
+import tempfile
+import tomllib
+from pathlib import Path
+from statistics import mean
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGE = ROOT / "docs" / "campaign.md"
+BUDGET_TICKS = 30_000_000
+
+
+def read(path: Path) -> dict[str, object]:
+    return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+
+
+def course(path: Path) -> tuple[str, list[Path]]:
+    """A course's name and its stages."""
+    table = read(path)["course"]
+    assert isinstance(table, dict)
+    return table["name"], [path.parent / name for name in table["stages"]]
+
+
+def make_pictures(binary: Path, courses: list[Path]) -> None:
+    for path in courses:
+        _, stages = course(path)
+        with tempfile.TemporaryDirectory() as folder:
+            view = ["--view", "overview", "--window", "640x360", "--quality", "medium"]
+            subprocess.run([binary, "shot", *stages, "-o", folder, *view], check=True)
+            for stage in stages:
+                (shot,) = Path(folder).glob(f"{stage.stem}-overview.png")
+                small = ["-resize", "320x180", "-strip", "-quality", "82"]
+                subprocess.run(["convert", shot, *small, stage.with_suffix(".jpg")], check=True)
+
+
+def clear_rates(binary: Path, stage: Path) -> list[float]:
+    """The novice's, the regular's and the expert's."""
+    with tempfile.TemporaryDirectory() as folder:
+        options = ["--json", "--budget-ticks", str(BUDGET_TICKS), "-o", f"{folder}/map.png"]
+        done = subprocess.run([binary, "rate", stage, *options], check=True, stdout=subprocess.PIPE)
+    return [player["clear_rate"] for player in json.loads(done.stdout)["players"]]
+
+
+def row(name: str, rates: list[float]) -> str:
+    return f"| {name} | " + " | ".join(f"{rate:.0%}" for rate in rates) + " |\n"
+
+
+def make_table(binary: Path, courses: list[Path]) -> None:
+    table = "| Stage | Novice | Regular | Expert |\n|---|---|---|---|\n"
+    for path in courses:
+        world, stages = course(path)
+        rates = [clear_rates(binary, stage) for stage in stages]
+        table += row(f"**{world}**, mean", [mean(column) for column in zip(*rates, strict=True)])
+        for number, (stage, own) in enumerate(zip(stages, rates, strict=True), 1):
+            table += row(f"{number}. {read(stage)['name']}", own)
+    page = PAGE.read_text(encoding="utf-8")
+    PAGE.write_text(re.sub(r"(?m)^\| Stage \| Novice .*\n(\|.*\n)*", lambda _: table, page), encoding="utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=["pictures", "table"], help="pictures needs ImageMagick")
+    parser.add_argument("binary", type=Path, help="a built tiltway; the table needs only a headless one")
+    arguments = parser.parse_args()
+    binary, stages = arguments.binary.resolve(), ROOT / "stages"
+    if arguments.what == "pictures":
+        make_pictures(binary, sorted(stages.glob("*/course.toml")))
+    else:
+        make_table(binary, sorted(stages.glob("[0-9]*/course.toml")))
+
+
+if __name__ == "__main__":
+    main()
