@@ -33,6 +33,7 @@ pub mod home;
 pub mod map;
 pub mod math;
 mod mechanics;
+pub mod pack;
 pub mod physics;
 pub mod playtest;
 pub mod replay;

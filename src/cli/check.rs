@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use tiltway::course::Course;
 use tiltway::math::{Bounds, DVec3};
+use tiltway::pack::{self, Pack};
 use tiltway::sim::{Layout, State};
-use tiltway::source::{Disk, Problems, has_extension};
+use tiltway::source::{Disk, Files, Problems, has_extension};
 use tiltway::stage::{BodyKind, FileKind, Shape, Stage};
 
 use super::{Done, Failure, about, say, seconds};
@@ -13,7 +14,7 @@ use super::{Done, Failure, about, say, seconds};
 /// Find the mistakes in stages, and print their sizes and their tracks' marks
 #[derive(clap::Args)]
 pub struct Check {
-    /// Stage or course files. A folder stands for every stage in it, at any depth
+    /// Stages, courses or packs. A folder stands for every stage in it, at any depth
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Also print where each object that has an id is at this time
@@ -23,27 +24,38 @@ pub struct Check {
 
 impl Check {
     pub fn run(&self, json: bool) -> Done {
-        let (mut count, mut failed) = (0, 0);
+        let mut verdicts = Vec::new();
         for path in stage_files(&self.paths)? {
-            if self.paths.contains(&path) && FileKind::of(&Disk, &path) == FileKind::Course {
-                (count, failed) = (count + 1, failed + usize::from(!check_course(&path, json)?));
-                continue;
-            }
-            let loaded = Stage::load(&Disk, &path);
-            let problems = loaded.as_ref().map_or_else(|problems| problems, |stage| &stage.warnings);
-            if !problems.0.is_empty() {
-                writeln!(std::io::stderr(), "{problems}")?;
-            }
-            (count, failed) = (count + 1, failed + usize::from(loaded.is_err()));
-            match &loaded {
-                Ok(stage) => self.describe(stage, problems, json)?,
-                Err(_) if json => {
-                    say(json!({ "file": path.to_string_lossy(), "ok": false, "problems": listed(problems) }))?
+            if has_extension(&path, pack::EXTENSION) {
+                let pack = Pack::read(&path)?;
+                for inside in pack.paths_of(FileKind::Course).chain(pack.paths_of(FileKind::Stage)) {
+                    verdicts.push(self.check(&pack, inside, json)?);
                 }
-                Err(_) => {}
+            } else {
+                verdicts.push(self.check(&Disk, &path, json)?);
             }
         }
+        let (count, failed) = (verdicts.len(), verdicts.iter().filter(|is_ok| !**is_ok).count());
         if failed == 0 { Ok(()) } else { Err(format!("{failed} of {count} stages have errors").into()) }
+    }
+
+    fn check(&self, files: &dyn Files, path: &Path, json: bool) -> Result<bool, Failure> {
+        if FileKind::of(files, path) == FileKind::Course {
+            return check_course(files, path, json);
+        }
+        let loaded = Stage::load(files, path);
+        let problems = loaded.as_ref().map_or_else(|problems| problems, |stage| &stage.warnings);
+        if !problems.0.is_empty() {
+            writeln!(std::io::stderr(), "{problems}")?;
+        }
+        match &loaded {
+            Ok(stage) => self.describe(stage, problems, json)?,
+            Err(_) if json => {
+                say(json!({ "file": path.to_string_lossy(), "ok": false, "problems": listed(problems) }))?
+            }
+            Err(_) => {}
+        }
+        Ok(loaded.is_ok())
     }
 
     fn describe(&self, stage: &Stage, warnings: &Problems, json: bool) -> Done {
@@ -100,8 +112,8 @@ impl Check {
 }
 
 /// Says whether it is sound. Its stages must be there, but are not loaded.
-fn check_course(path: &Path, json: bool) -> Result<bool, Failure> {
-    let loaded = Course::load(&Disk, path);
+fn check_course(files: &dyn Files, path: &Path, json: bool) -> Result<bool, Failure> {
+    let loaded = Course::load(files, path);
     let problems = loaded.as_ref().err().cloned().unwrap_or_default();
     if loaded.is_err() {
         writeln!(std::io::stderr(), "{problems}")?;

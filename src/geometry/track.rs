@@ -173,6 +173,12 @@ impl Station {
 }
 
 impl Track {
+    /// How far along each place is where the floor ends.
+    pub fn lips(&self) -> impl Iterator<Item = f64> {
+        let next = self.stations.iter().skip(1).map(|next| next.floored).chain([false]);
+        self.stations.iter().zip(next).filter(|(own, next)| own.floored && !next).map(|(own, _)| own.distance)
+    }
+
     pub fn length(&self) -> f64 {
         self.stations[self.stations.len() - 1].distance
     }

@@ -37,6 +37,11 @@ impl TrailingTrace {
         [tip, self.anchors[0], self.anchors[1]].into_iter().find(|anchor| is_long(anchor.point, centre))
     }
 
+    /// The older anchor.
+    pub fn tail(&self) -> DVec3 {
+        self.anchors[1].point
+    }
+
     pub fn extend_to(&mut self, centre: DVec3, inside: bool) {
         (self.tip, self.inside) = (centre, inside);
         if is_long(self.anchors[0].point, centre) {

@@ -58,7 +58,7 @@ impl Layout {
         Some(Hit { object: owner(hit.body), point: from + line * hit.along, normal: hit.normal })
     }
 
-    fn space<'a>(&'a mut self, stage: &'a Stage, state: &'a State) -> Space<'a> {
+    pub(super) fn space<'a>(&'a mut self, stage: &'a Stage, state: &'a State) -> Space<'a> {
         let timeline = &state.world.timeline;
         if self.timeline != *timeline {
             self.timeline.copy_from(timeline);

@@ -107,6 +107,11 @@ impl Kind {
         Self::List(Box::new(of))
     }
 
+    /// What its numbers measure, if anything.
+    pub fn unit(&self) -> &'static str {
+        if let Self::Number { unit, .. } | Self::Vector { unit, .. } = self { unit } else { "" }
+    }
+
     /// What to write, in words.
     pub fn describe(&self) -> String {
         let measured = |what: String, unit: &str| if unit.is_empty() { what } else { format!("{what} ({unit})") };

@@ -72,6 +72,14 @@ pub fn fields() -> &'static [Field] {
     &STAGE
 }
 
+pub fn kit_fields() -> &'static [Field] {
+    &KIT
+}
+
+pub fn goal_model_fields() -> &'static [Field] {
+    &GOAL_MODEL
+}
+
 fn start() -> Vec<Field> {
     vec![
         Field::required("position", Kind::POSITION, "The ball's centre, which is 0.5 above a floor."),

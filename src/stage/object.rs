@@ -27,6 +27,8 @@ pub struct Object {
     pub entry: usize,
     /// A track's marks, and then its end.
     pub marks: Vec<Mark>,
+    /// Where a track's floor ends: before each gap, and at its end.
+    pub lips: Vec<Mark>,
     /// A goal's entry in the goal database.
     pub goal_model: Option<Arc<Value>>,
     pub(crate) keys: Arc<Value>,

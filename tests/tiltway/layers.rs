@@ -15,7 +15,7 @@ const LAYERS: [&[&str]; 12] = [
     &["camera", "map"],
     &["replay"],
     &["solver", "save", "soak"],
-    &["playtest"],
+    &["playtest", "pack"],
 ];
 const BINARY: [&str; 4] = ["main", "cli", "game", "shipped"];
 

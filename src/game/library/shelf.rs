@@ -14,7 +14,7 @@ use tiltway::stage::FileKind;
 use super::{Entry, Source, key};
 
 /// Folders are searched this deep, which also ends a loop of links.
-const DEEPEST: usize = 3;
+pub(super) const DEEPEST: usize = 3;
 
 pub struct Shelf {
     pub name: String,

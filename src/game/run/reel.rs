@@ -2,6 +2,7 @@
 
 use std::mem::take;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use tiltway::replay::{Playback, Replay};
 use tiltway::scene::TICK;
@@ -21,12 +22,13 @@ pub struct Reel {
     position: f64,
     events: Vec<Event>,
     jumped: bool,
+    stepping: Duration,
 }
 
 impl Reel {
     pub fn new(stage: Arc<Stage>, replay: &Replay) -> Self {
         let playback = Playback::new(&stage, replay);
-        Self { stage, playback, position: 0.0, events: Vec::new(), jumped: true }
+        Self { stage, playback, position: 0.0, events: Vec::new(), jumped: true, stepping: Duration::ZERO }
     }
 
     pub fn tick(&self) -> usize {
@@ -44,12 +46,13 @@ impl Reel {
     }
 
     pub fn play(&mut self, seconds: f64) {
-        let from = self.tick();
+        let (from, began) = (self.tick(), Instant::now());
         self.position = (self.position + seconds / TICK).min(self.length() as f64);
         for tick in from + 1..=self.tick() {
             self.playback.seek(&self.stage, tick as u32);
             self.events.extend_from_slice(self.playback.state().events());
         }
+        self.stepping += began.elapsed();
     }
 
     pub fn seek(&mut self, tick: f64) {
@@ -62,6 +65,6 @@ impl Reel {
         let share = 1.0 - (self.position.ceil() - self.position);
         let (events, jumped) = (take(&mut self.events), take(&mut self.jumped));
         let (state, eye) = (self.playback.state(), self.playback.chase().eye(share));
-        Shot { stage: &self.stage, state, share, eye, events, jumped }
+        Shot { stage: &self.stage, state, share, eye, events, jumped, stepping: take(&mut self.stepping) }
     }
 }

@@ -13,7 +13,7 @@ use tiltway::stage::Stage;
 const POLL_EVERY: Duration = Duration::from_millis(100);
 
 type Loaded = Result<Stage, Problems>;
-type Stamp = Option<(SystemTime, u64)>;
+pub type Stamp = Option<(SystemTime, u64)>;
 
 /// Its thread ends when it is dropped.
 pub struct Watcher(Arc<Mutex<Receiver<Loaded>>>);
@@ -61,7 +61,7 @@ fn stamps(paths: impl Iterator<Item = PathBuf>) -> Vec<(PathBuf, Stamp)> {
     paths.collect::<BTreeSet<_>>().into_iter().map(|path| (path.clone(), stamp(&path))).collect()
 }
 
-fn stamp(path: &Path) -> Stamp {
+pub fn stamp(path: &Path) -> Stamp {
     let metadata = fs::metadata(path).ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
 }

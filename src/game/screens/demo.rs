@@ -67,7 +67,8 @@ impl Act {
             Self::Tour(stage, state, progress) => {
                 *progress = (*progress + seconds / TOUR_SECONDS).min(1.0);
                 let eye = camera::fly_over(stage, *progress);
-                let shot = Shot { stage, state, share: 1.0, eye, events: Vec::new(), jumped: false };
+                let shot =
+                    Shot { stage, state, share: 1.0, eye, events: Vec::new(), jumped: false, stepping: default() };
                 scene::draw(world, Seat::ALONE, shot, Vec::new());
                 *progress == 1.0
             }

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use crate::game::overlay::FrameTimes;
 use crate::game::run::Shot;
 use crate::game::settings::Settings;
 use crate::game::ui::SKY;
@@ -19,6 +20,7 @@ pub struct Scene {
 
 pub fn draw(world: &mut World, seat: Seat, shot: Shot, ghosts: Vec<Ghost>) {
     let ball = if seat.count > 1 { Some(seat.index) } else { world.resource::<Settings>().ball };
+    world.get_resource_mut::<FrameTimes>().into_iter().for_each(|mut times| times.stepping += shot.stepping);
     world.resource_scope(|world, mut scene: Mut<Scene>| {
         let spare = seat.count.min(scene.views.len());
         scene.views.drain(spare..).for_each(|view| _ = world.despawn(view));

@@ -11,6 +11,7 @@ use super::replays::Replays;
 use super::select::Select;
 use super::{Screen, back, open};
 use crate::game::audio::Sounds;
+use crate::game::editor::Chooser;
 use crate::game::input::Action;
 use crate::game::playtest::Playtesting;
 use crate::game::ui::*;
@@ -38,9 +39,11 @@ impl Screen for Title {
             }),
             menu.button("Playtesting", || open(world, Playtesting::default())),
             menu.row(|menu| {
+                let editor = menu.button("Editor", || open(world, Chooser::default()));
                 let credits = menu.button("Credits", || open(world, Credits));
-                row().gap(6.0).with_all([credits, menu.button("Quit", || back(world))].map(half))
+                row().gap(6.0).with_all([editor, credits].map(half))
             }),
+            menu.button("Quit", || back(world)),
         ];
         let side = column().width(270.0).gap(14.0).align(AlignItems::Center).with(logo(menu.time));
         let side = side.with(column().width(216.0).gap(5.0).with_all(buttons));

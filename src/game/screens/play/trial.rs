@@ -13,6 +13,7 @@ use super::rival::Rival;
 use super::session::{Phase, Session};
 use crate::game::attempt::Attempt;
 use crate::game::audio::Sounds;
+use crate::game::editor;
 use crate::game::input::{Action, Context};
 use crate::game::library::{Entry, Facts};
 use crate::game::playtest::Moment;
@@ -153,6 +154,7 @@ impl Screen for Trial {
 
     fn frame(&mut self, world: &mut World, menu: &mut Menu) -> Element {
         let had_results = self.session.players[0].is_done();
+        self.session.is_paused |= editor::edit_on_request(world, &self.entry) && !had_results;
         self.obey(world, menu.action);
         if let Some((_, attempt)) = self.session.advance(world).pop() {
             self.judge(world, attempt);

@@ -1,0 +1,53 @@
+/// The way from the top of a file to one of its values.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Address(pub(super) Vec<Step>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Step {
+    Key(String),
+    Item(usize),
+}
+
+impl Address {
+    /// The file's own table.
+    pub const TOP: Self = Self(Vec::new());
+
+    /// One `[[object]]`.
+    pub fn object(entry: usize) -> Self {
+        Self::TOP.key("object").item(entry)
+    }
+
+    pub fn key(&self, key: &str) -> Self {
+        self.then(Step::Key(key.into()))
+    }
+
+    pub fn item(&self, index: usize) -> Self {
+        self.then(Step::Item(index))
+    }
+
+    /// The `[[object]]` that it leads into.
+    pub fn entry(&self) -> Option<usize> {
+        match &self.0[..] {
+            [Step::Key(key), Step::Item(entry), ..] if key == "object" => Some(*entry),
+            _ => None,
+        }
+    }
+
+    pub(super) fn keys(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.0.iter().filter_map(Step::as_key)
+    }
+
+    pub(super) fn parent(&self) -> Self {
+        Self(self.0[..self.0.len().saturating_sub(1)].to_vec())
+    }
+
+    fn then(&self, step: Step) -> Self {
+        Self(self.0.iter().cloned().chain([step]).collect())
+    }
+}
+
+impl Step {
+    pub fn as_key(&self) -> Option<&str> {
+        if let Self::Key(key) = self { Some(key) } else { None }
+    }
+}

@@ -1,0 +1,144 @@
+use std::fmt;
+
+use toml::de::{DeTable, DeValue};
+
+use super::address::{Address, Step};
+use crate::math::DVec3;
+use crate::source::Literal;
+
+/// A value as it is written, right or wrong. It prints as TOML.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Data {
+    Number(f64),
+    Flag(bool),
+    Text(String),
+    List(Vec<Data>),
+    /// In the file's order.
+    Table(Vec<(String, Data)>),
+}
+
+impl Data {
+    pub fn table<'a>(entries: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
+        Self::Table(entries.into_iter().map(|(key, data)| (key.into(), data)).collect())
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entries().iter().find(|entry| entry.0 == key).map(|entry| &entry.1)
+    }
+
+    pub fn at(&self, address: &Address) -> Option<&Self> {
+        address.0.iter().try_fold(self, |data, step| match step {
+            Step::Key(key) => data.get(key),
+            Step::Item(index) => data.items().get(*index),
+        })
+    }
+
+    pub fn entries(&self) -> &[(String, Self)] {
+        if let Self::Table(entries) = self { entries } else { &[] }
+    }
+
+    pub fn items(&self) -> &[Self] {
+        if let Self::List(items) = self { items } else { &[] }
+    }
+
+    /// The items of one of this table's lists.
+    pub fn list(&self, key: &str) -> &[Self] {
+        self.get(key).map_or(&[], Self::items)
+    }
+
+    pub fn as_number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn as_vector(&self) -> Option<DVec3> {
+        let [x, y, z] = self.items() else { return None };
+        Some(DVec3::new(x.as_number()?, y.as_number()?, z.as_number()?))
+    }
+
+    pub(super) fn of_table(table: &DeTable) -> Self {
+        Self::table(table.iter().map(|(key, value)| (key.get_ref().as_ref(), Self::of(value.get_ref()))))
+    }
+
+    fn of(value: &DeValue) -> Self {
+        match value {
+            DeValue::Integer(whole) => {
+                Self::Number(i128::from_str_radix(whole.as_str(), whole.radix()).map_or(f64::INFINITY, |n| n as f64))
+            }
+            DeValue::Float(float) => Self::Number(float.as_str().parse().unwrap_or(f64::INFINITY)),
+            DeValue::Boolean(flag) => Self::Flag(*flag),
+            DeValue::String(text) => Self::Text(text.to_string()),
+            DeValue::Datetime(moment) => Self::Text(moment.to_string()),
+            DeValue::Array(items) => Self::List(items.iter().map(|item| Self::of(item.get_ref())).collect()),
+            DeValue::Table(table) => Self::of_table(table),
+        }
+    }
+
+    /// `a.b = value`, in which a table of one key becomes a further dot.
+    pub(super) fn statement<'a>(&'a self, keys: impl IntoIterator<Item = &'a str>) -> String {
+        let (mut keys, mut value): (Vec<_>, _) = (keys.into_iter().collect(), self);
+        while let [(key, inner)] = value.entries() {
+            keys.push(key);
+            value = inner;
+        }
+        format!("{} = {value}", dotted(keys))
+    }
+
+    pub(super) fn statements(&self) -> Vec<String> {
+        self.entries().iter().map(|(key, data)| data.statement([key.as_str()])).collect()
+    }
+}
+
+pub(super) fn dotted<'a>(keys: impl IntoIterator<Item = &'a str>) -> String {
+    keys.into_iter().map(|key| toml_edit::Key::new(key).to_string()).collect::<Vec<_>>().join(".")
+}
+
+impl fmt::Display for Data {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            // Adding zero turns −0 into 0.
+            Self::Number(number) if number.abs() < 1e15 => write!(out, "{}", number + 0.0),
+            Self::Number(number) => write!(out, "{}", toml_edit::Value::from(*number)),
+            Self::Flag(flag) => write!(out, "{flag}"),
+            Self::Text(text) => write!(out, "{}", toml_edit::Value::from(text)),
+            Self::List(items) if matches!(items[..], [Self::Table(_), _, ..]) => {
+                write!(out, "[\n{}]", items.iter().map(|item| format!("  {item},\n")).collect::<String>())
+            }
+            Self::List(items) => write!(out, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::Table(entries) if entries.is_empty() => write!(out, "{{}}"),
+            Self::Table(_) => write!(out, "{{ {} }}", self.statements().join(", ")),
+        }
+    }
+}
+
+impl From<f64> for Data {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<&str> for Data {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<DVec3> for Data {
+    fn from(vector: DVec3) -> Self {
+        Self::List(vector.to_array().map(Self::Number).into())
+    }
+}
+
+impl From<Literal> for Data {
+    fn from(literal: Literal) -> Self {
+        match literal {
+            Literal::Number(number) => number.into(),
+            Literal::Flag(flag) => Self::Flag(flag),
+            Literal::Text(text) => text.into(),
+            Literal::Vector(vector) => vector.into(),
+        }
+    }
+}

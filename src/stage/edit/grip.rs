@@ -1,0 +1,132 @@
+//! Moves, turns, scales and re-parents an object by amounts in the world, and writes them in its parent's frame.
+
+use glam::EulerRot;
+
+use super::{Address, Data, Document, Edited, Refusal};
+use crate::math::{DMat3, DQuat, DVec3, euler};
+use crate::scene::Frame;
+use crate::stage::motion::rest_pose;
+use crate::stage::{Shape, Stage};
+
+/// Figures are written to a thousandth.
+const GRAIN: f64 = 1000.0;
+const SMALLEST_SIZE: f64 = 0.01;
+
+/// A hold on one entry of the file, through one of the objects that it made.
+#[derive(Clone, Debug)]
+pub struct Grip {
+    entry: usize,
+    /// The frame that its `position` and `rotation` are in.
+    seat: Frame,
+    is_sphere: bool,
+    /// The one key of its animation to change. With none, the object and all its keys change together.
+    pub key: Option<usize>,
+}
+
+impl Grip {
+    /// `frame_of` says where any object now is. The object must be one of an entry's own copies.
+    pub fn new(stage: &Stage, object: usize, mut frame_of: impl FnMut(usize) -> Frame) -> Self {
+        let (own, node) = (&stage.objects[object], &stage.scene.nodes[object]);
+        let seat = match node.motion {
+            Some(_) => node.carrier.map_or(node.offset, |carrier| frame_of(carrier) * node.offset),
+            None => frame_of(object) * inverse(rest_pose(&own.keys).frame()),
+        };
+        Self { entry: own.entry, seat, is_sphere: matches!(own.shape, Some(Shape::Sphere(_))), key: None }
+    }
+
+    pub fn move_by(&self, document: &mut Document, shift: DVec3) -> Edited {
+        let shift = self.seat.place.matrix3.inverse() * shift;
+        self.rewrite(document, "position", DVec3::ZERO, |position| position + shift)
+    }
+
+    /// Turns it about its own origin.
+    pub fn turn_by(&self, document: &mut Document, turn: DQuat) -> Edited {
+        let turn = self.seat.turn.transpose() * DMat3::from_quat(turn) * self.seat.turn;
+        self.rewrite(document, "rotation", DVec3::ZERO, |angles| angles_near(turn * euler(angles), angles))
+    }
+
+    /// Scales it along its own axes, to multiples of `step` if that is not 0. A box is resized instead, so that its
+    /// children keep their shape.
+    pub fn scale_by(&self, document: &mut Document, factors: DVec3, step: f64) -> Edited {
+        let factors = if self.is_sphere { DVec3::splat(factors.element_product()) } else { factors };
+        let scaled = |size: DVec3, step: f64| {
+            let new = size.abs() * factors;
+            let new = if step > 0.0 { (new / step).round().max(DVec3::ONE) * step } else { new };
+            DVec3::select(factors.cmpeq(DVec3::ONE), size, new.max(DVec3::splat(SMALLEST_SIZE)) * size.signum())
+        };
+        let address = Address::object(self.entry).key("shape").key("box");
+        match document.data().at(&address).and_then(Data::as_vector).filter(|_| self.key.is_none()) {
+            Some(size) => document.set(&address, &rounded(size, scaled(size, step)).into()),
+            None => self.rewrite(document, "scale", DVec3::ONE, |scale| scaled(scale, step / 5.0)),
+        }
+    }
+
+    /// Puts it under another entry, which is at the given frame, or under none. It stays where it is in the world.
+    pub fn reparent(&self, document: &mut Document, parent: Option<(usize, Frame)>) -> Edited {
+        if parent.is_some_and(|(parent, _)| document.family(self.entry).contains(&parent)) {
+            return Err(Refusal::OwnAncestor);
+        }
+        let change = inverse(parent.map_or(Frame::IDENTITY, |(_, frame)| frame)) * self.seat;
+        let mirror = DVec3::ONE.with_x(change.turn.determinant().signum());
+        let (object, whole) = (Address::object(self.entry), Self { key: None, ..self.clone() });
+        document.attempt(|document| {
+            match parent {
+                Some((parent, _)) => {
+                    document.name(parent).and_then(|id| document.set(&object.key("parent"), &Data::Text(id)))
+                }
+                None => document.remove(&object.key("parent")),
+            }?;
+            for on_track in [object.key("at"), object.key("level"), object.key("repeat").key("along")] {
+                document.remove(&on_track)?;
+            }
+            let own = document.data().at(&object.key("rotation")).and_then(Data::as_vector).unwrap_or_default();
+            let stretch = DVec3::from(DVec3::AXES.map(|axis| (change.place.matrix3 * euler(own) * axis).length()));
+            whole.rewrite(document, "position", DVec3::ZERO, |position| change.place.transform_point3(position))?;
+            whole.rewrite(document, "rotation", DVec3::ZERO, |angles| {
+                angles_near(change.turn * euler(angles) * DMat3::from_diagonal(mirror), angles)
+            })?;
+            whole.rewrite(document, "scale", DVec3::ONE, |scale| scale * stretch * mirror)
+        })
+    }
+
+    /// Changes a channel wherever it is written.
+    fn rewrite(
+        &self,
+        document: &mut Document,
+        channel: &str,
+        default: DVec3,
+        change: impl Fn(DVec3) -> DVec3,
+    ) -> Edited {
+        let (object, data) = (Address::object(self.entry), document.data());
+        let (own, keys) = (object.key(channel), object.key("animation").key("keys"));
+        let of_key = |key| keys.item(key).key(channel);
+        let keyed = (0..data.at(&keys).map_or(0, |keys| keys.items().len())).map(of_key);
+        let mut places: Vec<_> = keyed.chain([own.clone()]).filter(|place| data.at(place).is_some()).collect();
+        places = self.key.map_or(places, |key| vec![of_key(key)]);
+        places.extend(places.is_empty().then(|| own.clone()));
+        let read = |place: &Address| data.at(place).and_then(Data::as_vector);
+        let olds: Vec<_> = places.iter().map(|place| read(place).or(read(&own)).unwrap_or(default)).collect();
+        document.attempt(|document| {
+            let news = places.iter().zip(olds).map(|(place, old)| (place, old, rounded(old, change(old))));
+            news.filter(|(_, old, new)| old != new).try_for_each(|(place, _, new)| document.set(place, &new.into()))
+        })
+    }
+}
+
+fn inverse(frame: Frame) -> Frame {
+    Frame { place: frame.place.inverse(), turn: frame.turn.transpose() }
+}
+
+/// A figure that has not really changed keeps all its digits.
+pub(super) fn rounded(old: DVec3, new: DVec3) -> DVec3 {
+    DVec3::select((new - old).abs().cmplt(DVec3::splat(0.5 / GRAIN)), old, (new * GRAIN).round() / GRAIN)
+}
+
+/// Of all the angles that make a rotation, those nearest to `near`, so that a keyed full turn stays one.
+fn angles_near(rotation: DMat3, near: DVec3) -> DVec3 {
+    let (y, x, z) = rotation.to_euler(EulerRot::YXZ);
+    let plain = DVec3::new(x, y, z).map(f64::to_degrees);
+    let flipped = DVec3::new(180.0 - plain.x, plain.y + 180.0, plain.z + 180.0);
+    let [plain, flipped] = [plain, flipped].map(|angles| angles + ((near - angles) / 360.0).round() * 360.0);
+    if (flipped - near).abs().element_sum() < (plain - near).abs().element_sum() - 1e-6 { flipped } else { plain }
+}

@@ -1,0 +1,216 @@
+//! What can be added to a stage, and a first value for any key.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use super::grip::rounded;
+use super::{Address, Data, Document, Edited};
+use crate::math::DVec3;
+use crate::mechanics::{MECHANICS, Mechanic, Needs};
+use crate::source::{Field, Files, Kind, MAX_TOML_BYTES, Presence, has_extension};
+use crate::stage::{FileKind, goal_models};
+
+/// Stands in ids and groups for the first number that makes them new.
+const NUMBER: &str = "{n}";
+
+static PRESETS: LazyLock<Vec<Item>> = LazyLock::new(|| {
+    let presets = Document::from_bytes(include_bytes!("palette.toml")).expect("the palette is UTF-8");
+    let item = |preset: &Data| {
+        let text = |key| preset.get(key).and_then(Data::as_text).unwrap_or_default().into();
+        let back = preset.get("back").and_then(Data::as_number);
+        Item {
+            section: text("section"),
+            name: text("name"),
+            help: text("help"),
+            back,
+            objects: preset.list("objects").into(),
+        }
+    };
+    presets.data().list("item").iter().map(item).collect()
+});
+
+/// One or more objects that are added together.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub section: String,
+    pub name: String,
+    pub help: String,
+    /// For a floor: how far it reaches behind its origin.
+    back: Option<f64>,
+    objects: Vec<Data>,
+}
+
+/// Where to add something.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Spot {
+    /// A floor butts on to `edge`, heading −Z, and anything else stands on `top`.
+    Beside {
+        top: DVec3,
+        edge: DVec3,
+    },
+    At(DVec3),
+    /// The end of this entry's track.
+    TrackEnd(usize),
+}
+
+/// All that can be added to the stage at `path`: shapes, mechanics, goal models, and the parts and meshes beside it.
+pub fn palette(files: &dyn Files, path: &Path, document: &Document) -> Vec<Item> {
+    let is_preset =
+        |key| key == "goal" || PRESETS.iter().flat_map(|item| &item.objects).any(|it| it.get(key).is_some());
+    let mechanics = MECHANICS.iter().filter(|mechanic| !is_preset(mechanic.key)).map(Item::of_mechanic);
+    let mut items: Vec<_> = PRESETS.iter().cloned().chain(mechanics).collect();
+    items.extend(goal_models(files, path).iter().map(|model| {
+        Item::single("Goals", model, "goal", [("goal", Data::table([("model", model.as_str().into())]))])
+    }));
+    items.extend(parts("", document));
+    let folder = path.parent().unwrap_or(Path::new(""));
+    for (file, name) in files.list(folder).into_iter().map(|name| (folder.join(&name), name)) {
+        if has_extension(&file, "glb") || has_extension(&file, "gltf") {
+            items.push(Item::single(
+                "Meshes",
+                &name,
+                "mesh",
+                [("shape", Data::table([("mesh", name.as_str().into())]))],
+            ));
+        } else if has_extension(&file, "toml") && FileKind::of(files, &file) == FileKind::Kit {
+            let kit = files.read(&file, MAX_TOML_BYTES).ok().and_then(|bytes| Document::from_bytes(&bytes).ok());
+            items.extend(kit.iter().flat_map(|kit| parts(&format!("{name}#"), kit)));
+        }
+    }
+    items
+}
+
+fn parts(prefix: &str, document: &Document) -> Vec<Item> {
+    let names = document.data().get("part").map_or(&[][..], Data::entries).iter().map(|part| &part.0);
+    names.map(|name| Item::single("Parts", name, name, [("use", Data::Text(format!("{prefix}{name}")))])).collect()
+}
+
+impl Item {
+    fn single<'a>(section: &str, name: &str, id: &str, keys: impl IntoIterator<Item = (&'a str, Data)>) -> Self {
+        let object = Data::table([("id", Data::Text(format!("{id}-{NUMBER}")))].into_iter().chain(keys));
+        Self { section: section.into(), name: name.into(), help: String::new(), back: None, objects: vec![object] }
+    }
+
+    /// A mechanic that has no preset gets whatever its description asks for.
+    fn of_mechanic(mechanic: &Mechanic) -> Self {
+        let (size, height) = match mechanic.needs {
+            Needs::Surface => (Some(DVec3::new(6.0, 1.0, 6.0)), -0.5),
+            Needs::Volume => (Some(DVec3::splat(6.0)), 3.0),
+            Needs::Scenery => (Some(DVec3::splat(0.6)), 0.3),
+            Needs::Place => (None, 0.0),
+        };
+        let shape = size.map(|size| ("shape", Data::table([("box", size.into())])));
+        let own = (mechanic.key, sample(&Address::TOP.key(mechanic.key), &Kind::Table((mechanic.fields)())));
+        let keys = [("position", (DVec3::Y * height).into())].into_iter().chain(shape).chain([own]);
+        let name = mechanic.key[..1].to_uppercase() + &mechanic.key[1..].replace('_', " ");
+        let back = (mechanic.needs == Needs::Surface).then_some(3.0);
+        Self { help: mechanic.help.into(), back, ..Self::single("Mechanics", &name, mechanic.key, keys) }
+    }
+}
+
+impl Document {
+    /// Adds an item at the end of the file, and gives its first entry.
+    pub fn add(&mut self, item: &Item, spot: Spot) -> Edited<usize> {
+        let first = self.objects().len();
+        let is_free = |number: &String| {
+            let mut ids =
+                item.objects.iter().filter_map(|object| Some(object.get("id")?.as_text()?.replace(NUMBER, number)));
+            ids.all(|id| (0..first).all(|entry| self.id(entry) != Some(&id)))
+        };
+        let number = (1..).map(|number: u32| number.to_string()).find(is_free).unwrap_or_default();
+        let ahead = DVec3::NEG_Z * item.back.unwrap_or(0.0);
+        self.attempt(|document| {
+            let (shift, seat) = match spot {
+                Spot::Beside { top, edge } => (if item.back.is_some() { edge + ahead } else { top }, Vec::new()),
+                Spot::At(point) => (point, Vec::new()),
+                Spot::TrackEnd(track) => {
+                    (ahead, vec![("parent", Data::Text(document.name(track)?)), ("at", "end".into())])
+                }
+            };
+            let mut objects = item.objects.iter().map(|object| placed(&numbered(object, &number), shift, &seat));
+            objects.try_for_each(|object| document.push(&Address::TOP.key("object"), &object))?;
+            Ok(first)
+        })
+    }
+
+    /// Lengthens a list by a copy of its last item that does not clash with it, or else by a sample.
+    pub fn extend(&mut self, list: &Address, of: &Kind) -> Edited {
+        let count = self.data().at(list).map_or(0, |list| list.items().len());
+        let Some(last) = count.checked_sub(1) else { return self.push(list, &sample(&list.item(0), of)) };
+        self.attempt(|document| {
+            document.copy(list, last, last)?;
+            let copy = list.item(count);
+            let time = document.data().at(&copy.key("time")).and_then(Data::as_number);
+            time.into_iter().try_for_each(|time| document.set(&copy.key("time"), &(time + 1.0).into()))?;
+            ["mark", "id"].into_iter().try_for_each(|unique| document.remove(&copy.key(unique)))
+        })
+    }
+}
+
+fn numbered(data: &Data, number: &str) -> Data {
+    match data {
+        Data::Text(text) => Data::Text(text.replace(NUMBER, number)),
+        Data::List(items) => Data::List(items.iter().map(|item| numbered(item, number)).collect()),
+        Data::Table(entries) => Data::table(entries.iter().map(|(key, data)| (key.as_str(), numbered(data, number)))),
+        other => other.clone(),
+    }
+}
+
+/// The object with its `seat` and `position` written after its id, and its keys moved with it.
+fn placed(object: &Data, shift: DVec3, seat: &[(&str, Data)]) -> Data {
+    if object.get("parent").is_some() {
+        return object.clone();
+    }
+    let mut entries = shifted(object, shift).entries().to_vec();
+    let position = (object.get("position").is_none() && shift != DVec3::ZERO)
+        .then(|| ("position", rounded(DVec3::ZERO, shift).into()));
+    entries.splice(1..1, seat.iter().cloned().chain(position).map(|(key, data)| (key.into(), data)));
+    Data::Table(entries)
+}
+
+fn shifted(data: &Data, shift: DVec3) -> Data {
+    let entry = |(key, data): &(String, Data)| match data.as_vector().filter(|_| key == "position") {
+        Some(position) => (key.clone(), rounded(position, position + shift).into()),
+        None => (key.clone(), shifted(data, shift)),
+    };
+    match data {
+        Data::List(items) => Data::List(items.iter().map(|item| shifted(item, shift)).collect()),
+        Data::Table(entries) => Data::Table(entries.iter().map(entry).collect()),
+        other => other.clone(),
+    }
+}
+
+/// A value to start a key from: a preset's if it is a shape or a mechanic, or else the plainest of its kind.
+pub fn sample(address: &Address, kind: &Kind) -> Data {
+    preset(address).map_or_else(|| plainest(address, kind), |preset| numbered(preset, "1"))
+}
+
+fn preset(address: &Address) -> Option<&'static Data> {
+    let is_particular = |key: &str| key == "shape" || MECHANICS.iter().any(|mechanic| mechanic.key == key);
+    let start = address.0.iter().position(|step| step.as_key().is_some_and(is_particular))?;
+    let within = Address(address.0[start..].to_vec());
+    PRESETS.iter().flat_map(|item| &item.objects).find_map(|object| object.at(&within))
+}
+
+fn plainest(address: &Address, kind: &Kind) -> Data {
+    let required = |field: &&Field| field.presence == Presence::Required;
+    match kind {
+        Kind::Number { min, max, .. } => 1f64.clamp(*min, *max).into(),
+        Kind::Whole { min, max } => 2f64.clamp(*min, *max).into(),
+        Kind::Flag => Data::Flag(true),
+        Kind::Text | Kind::Object | Kind::Name => "".into(),
+        Kind::Colour => "#ff8800".into(),
+        Kind::Choice(words) => words[0].into(),
+        Kind::Vector { .. } if address.keys().next_back() == Some("scale") => DVec3::ONE.into(),
+        Kind::Vector { .. } => DVec3::ZERO.into(),
+        Kind::Direction => DVec3::X.into(),
+        Kind::Pair { min, max } => Data::List(vec![1f64.clamp(*min, *max).into(); 2]),
+        Kind::List(of) if matches!(**of, Kind::Table(_)) => Data::List(vec![sample(&address.item(0), of)]),
+        Kind::List(_) => Data::List(Vec::new()),
+        Kind::Table(fields) => Data::table(
+            fields.iter().filter(required).map(|field| (field.key, sample(&address.key(field.key), &field.kind))),
+        ),
+        Kind::Either(kinds) => plainest(address, &kinds[0]),
+        Kind::Names(_) | Kind::Free => Data::table([]),
+    }
+}
