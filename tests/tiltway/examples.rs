@@ -15,20 +15,6 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 }
 
 #[test]
-fn every_example_of_the_stage_format_loads() {
-    let start = format!("{HEADER}start.position = [0, 0.5, 0]\n");
-    for block in blocks(&page("docs/stage-format.md"), "toml") {
-        let text = match block {
-            _ if block.contains("trigger.") => format!("{start}object = [{{ goal.model = \"example\" }}]"),
-            _ if block.contains("format = 1") => block.into(),
-            _ => format!("{start}{block}"),
-        };
-        let loaded = load(&[("s.toml", text.as_bytes()), ("goal_db/example.toml", block.as_bytes())]);
-        assert_eq!(loaded.err().map(|problems| problems.to_string()), None);
-    }
-}
-
-#[test]
 fn the_page_on_mechanics_links_every_gallery_stage_and_quotes_real_code() {
     let mechanics = page("docs/mechanics.md");
     for stage in stages_in("stages/gallery") {

@@ -1,9 +1,11 @@
 //! The palette, which opens at the mouse. Typing narrows it, and Enter takes the first that is left.
 
 use bevy_egui::egui::{self, Key, Pos2, RichText, Ui};
+use tiltway::math::DVec3;
+use tiltway::physics::BALL_RADIUS;
 use tiltway::stage::edit::{Item, Spot, palette};
 
-use super::{Editor, Selection};
+use super::{Editor, Selection, plain};
 use crate::game::ui::short;
 
 const SECTIONS: [&str; 7] = ["Shapes", "Tracks", "Moving parts", "Mechanics", "Goals", "Parts", "Meshes"];
@@ -21,6 +23,10 @@ pub struct Adding {
 impl Editor {
     /// Adds to the selection if there is one.
     pub(super) fn begin_adding(&mut self) {
+        if self.selection == Selection::Start {
+            let sole = self.preview.stage.start.position - DVec3::Y * BALL_RADIUS;
+            return self.open_palette(Spot::At(sole), "under the ball".into());
+        }
         let Some((entry, object)) = self.entry().zip(self.object()) else { return self.begin_adding_here() };
         let name = short(self.desk.document.id(entry).unwrap_or("the selection"), 24);
         if !self.preview.stage.objects[object].marks.is_empty() {
@@ -84,11 +90,8 @@ impl Adding {
                     for item in in_section(section) {
                         let is_first = !filter.is_empty() && first.is_some_and(|first| std::ptr::eq(first, item));
                         let button = ui.add(egui::Button::new(short(&item.name, 30)).selected(is_first));
-                        let button = if item.help.is_empty() {
-                            button
-                        } else {
-                            button.on_hover_text(item.help.replace('*', ""))
-                        };
+                        let button =
+                            if item.help.is_empty() { button } else { button.on_hover_text(plain(&item.help)) };
                         chosen = button.clicked().then_some(item).or(chosen);
                     }
                 });

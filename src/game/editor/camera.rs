@@ -26,7 +26,7 @@ impl Orbit {
     }
 
     pub fn frame(&mut self, bounds: Bounds) {
-        (self.pivot, self.distance) = (bounds.centre(), (bounds.size().length() * 1.05).clamp(12.0, DISTANCES.1));
+        (self.pivot, self.distance) = (bounds.centre(), (bounds.size().length() * 1.3).clamp(12.0, DISTANCES.1));
     }
 
     pub fn eye(&self) -> Eye {

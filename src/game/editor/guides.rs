@@ -33,7 +33,9 @@ impl Editor {
         if let Some(object) = object {
             let entry = stage.objects[object].entry;
             for (index, _) in all().filter(|(_, other)| other.entry == entry).take(MOST_BOXES) {
-                sketch.cuboid(Pen::Over(SUN), bounds_of(&stage, index), &preview.frame(index).place);
+                // A track's box is mostly air, and should not hide what is in it.
+                let pen = if stage.objects[index].marks.is_empty() { Pen::Over(SUN) } else { Pen::Thin(SUN) };
+                sketch.cuboid(pen, bounds_of(&stage, index), &preview.frame(index).place);
             }
             let place = preview.frame(object).place;
             let marks = stage.objects[object].marks.iter().take(MOST_BOXES);

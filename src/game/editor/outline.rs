@@ -10,8 +10,8 @@ use crate::game::ui::short;
 const INDENT: f32 = 12.0;
 const DEEPEST_INDENT: usize = 8;
 /// The keys that say least about what an object is.
-const PLAIN_KEYS: [&str; 10] =
-    ["id", "parent", "position", "rotation", "scale", "at", "level", "look", "shape", "repeat"];
+const PLAIN_KEYS: [&str; 11] =
+    ["id", "parent", "position", "rotation", "scale", "at", "level", "look", "shape", "repeat", "surface"];
 
 #[derive(Default)]
 pub struct Outline {
@@ -29,7 +29,7 @@ impl Editor {
         }
         ui.add_space(4.0);
         ui.spacing_mut().item_spacing.y = 0.0;
-        let (height, faulty) = (21.0, self.preview.faulty_entries());
+        let (height, faulty) = (ui.spacing().interact_size.y, self.preview.faulty_entries());
         let wanted = self.outline.rows.iter().position(|row| row.0 == self.selection);
         let wanted = wanted.filter(|_| std::mem::take(&mut self.outline.must_scroll));
         egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, self.outline.rows.len(), |ui, shown| {

@@ -37,13 +37,15 @@ pub struct Preview {
     loading: Option<JoinHandle<Loaded>>,
     /// What `state` is posed for.
     posed: Option<(f64, bool)>,
+    /// Whether the first stage has yet to be announced.
+    is_new: bool,
 }
 
 impl Preview {
     pub fn new(desk: &Desk) -> Self {
         let nothing = Stage::load(&Memory([("".into(), NOTHING.into())].into()), Path::new(""));
         let mut preview = Self::of(nothing.expect("the empty stage is fixed"), desk.document.revision());
-        preview.take(load(&desk.files()), desk);
+        preview.is_new = preview.take(load(&desk.files()), desk);
         preview
     }
 
@@ -64,6 +66,7 @@ impl Preview {
             revision,
             loading: None,
             posed: None,
+            is_new: false,
         }
     }
 
@@ -76,7 +79,7 @@ impl Preview {
             (self.revision, self.is_stale) = (desk.document.revision(), false);
             self.loading = Some(thread::spawn(move || load(&files)));
         }
-        is_new
+        is_new | std::mem::take(&mut self.is_new)
     }
 
     /// Whether the latest text has been loaded, with or without errors.

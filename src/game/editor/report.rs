@@ -5,7 +5,7 @@ use tiltway::source::Severity;
 
 use super::commands::Command;
 use super::guides::SPEEDS;
-use super::{Editor, Selection};
+use super::{Editor, Selection, plain};
 use crate::game::overlay::Easel;
 use crate::game::ui::{SUN, short};
 
@@ -53,7 +53,7 @@ impl Editor {
             let place = if problem.file == self.desk.path { "line ".into() } else { format!("{file}:") };
             let help = problem.help.as_ref().map_or(String::new(), |help| format!(" ({help})"));
             let words = short(&format!("{kind}, {place}{}: {}{help}", problem.line, problem.message), 400);
-            let line = ui.add(Label::new(RichText::new(words).color(colour)).wrap().sense(Sense::click()));
+            let line = ui.add(Label::new(RichText::new(plain(&words)).color(colour)).wrap().sense(Sense::click()));
             if line.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
                 clicked = Some(entry.map_or(Selection::Stage, Selection::Object));
             }

@@ -64,8 +64,10 @@ fn dress(context: &egui::Context) {
     context.all_styles_mut(|style| {
         let shade = |light: u8| Color32::from_rgb(0x15 + light, 0x19 + light, 0x30 + light + light / 2);
         (style.animation_time, style.interaction.selectable_labels) = (0.0, false);
-        (style.spacing.button_padding, style.spacing.item_spacing) = (egui::vec2(6.0, 2.0), egui::vec2(5.0, 4.0));
+        (style.spacing.button_padding, style.spacing.item_spacing) = (egui::vec2(6.0, 2.0), egui::vec2(5.0, 3.0));
+        style.spacing.interact_size.y = 22.0;
         let visuals = &mut style.visuals;
+        visuals.weak_text_alpha = 0.72;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (shade(6), shade(10), shade(0));
         (visuals.selection.bg_fill, visuals.selection.stroke) =
             (Easel::colour(SUN), Stroke::new(1.0, Easel::colour(INK)));

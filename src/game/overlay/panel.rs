@@ -20,6 +20,7 @@ pub fn show(easel: Res<Easel>, mut overlays: ResMut<Overlays>, log: Res<Log>, ti
     egui::Area::new("overlays".into()).fixed_pos(corner).show(context, |ui| {
         egui::Frame::popup(ui.style()).multiply_with_opacity(0.92).show(ui, |ui| {
             ui.set_width(WIDTH);
+            ui.spacing_mut().interact_size.y = 16.0;
             let is_editing = overlays.editing.is_some();
             egui::CollapsingHeader::new("Overlays (F3)").id_salt(is_editing).default_open(is_editing).show(ui, |ui| {
                 for (is_on, (_, name)) in overlays.layers[usize::from(is_editing)].iter_mut().zip(LAYERS) {
@@ -49,7 +50,7 @@ fn graph(ui: &mut Ui, times: &FrameTimes) {
     let mean =
         |part: usize| times.frames.iter().map(|frame| frame[part]).sum::<f32>() / times.frames.len().max(1) as f32;
     let top = (1.5 * (0..PARTS.len()).map(mean).sum::<f32>()).max(1000.0 / 60.0);
-    ui.label(format!("{:.1} ms a frame. The graph's top is {top:.0} ms.", mean(3)));
+    ui.label(format!("{:.1} ms a frame, graphed to {top:.0}", mean(3)));
     let (area, _) = ui.allocate_exact_size(vec2(WIDTH, 48.0), egui::Sense::hover());
     let painter = ui.painter_at(area);
     painter.rect_filled(area, 0.0, ui.visuals().extreme_bg_color);
@@ -66,6 +67,6 @@ fn graph(ui: &mut Ui, times: &FrameTimes) {
         PARTS
             .iter()
             .enumerate()
-            .for_each(|(part, &(name, colour))| key(ui, colour, &format!("{name} {:.1}", mean(part))));
+            .for_each(|(part, &(name, colour))| key(ui, colour, &format!("{name} {:.2}", mean(part))));
     });
 }

@@ -37,13 +37,15 @@ impl Screen for Title {
                 let settings = menu.button("Settings", || open(world, Options::default()));
                 row().gap(6.0).with_all([replays, settings].map(half))
             }),
-            menu.button("Playtesting", || open(world, Playtesting::default())),
             menu.row(|menu| {
                 let editor = menu.button("Editor", || open(world, Chooser::default()));
-                let credits = menu.button("Credits", || open(world, Credits));
-                row().gap(6.0).with_all([editor, credits].map(half))
+                let playtesting = menu.button("Playtesting", || open(world, Playtesting::default()));
+                row().gap(6.0).with_all([editor, playtesting].map(half))
             }),
-            menu.button("Quit", || back(world)),
+            menu.row(|menu| {
+                let credits = menu.button("Credits", || open(world, Credits));
+                row().gap(6.0).with_all([credits, menu.button("Quit", || back(world))].map(half))
+            }),
         ];
         let side = column().width(270.0).gap(14.0).align(AlignItems::Center).with(logo(menu.time));
         let side = side.with(column().width(216.0).gap(5.0).with_all(buttons));

@@ -33,7 +33,11 @@ impl Address {
         }
     }
 
-    pub(super) fn keys(&self) -> impl DoubleEndedIterator<Item = &str> {
+    pub fn last_key(&self) -> Option<&str> {
+        self.keys().last()
+    }
+
+    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(Step::as_key)
     }
 

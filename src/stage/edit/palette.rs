@@ -201,7 +201,7 @@ fn plainest(address: &Address, kind: &Kind) -> Data {
         Kind::Text | Kind::Object | Kind::Name => "".into(),
         Kind::Colour => "#ff8800".into(),
         Kind::Choice(words) => words[0].into(),
-        Kind::Vector { .. } if address.keys().next_back() == Some("scale") => DVec3::ONE.into(),
+        Kind::Vector { .. } if address.last_key() == Some("scale") => DVec3::ONE.into(),
         Kind::Vector { .. } => DVec3::ZERO.into(),
         Kind::Direction => DVec3::X.into(),
         Kind::Pair { min, max } => Data::List(vec![1f64.clamp(*min, *max).into(); 2]),
