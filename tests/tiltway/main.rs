@@ -20,6 +20,7 @@ mod probes;
 mod promises;
 mod replays;
 mod rules;
+mod solver;
 mod stage_files;
 mod surfaces;
 mod volumes;
