@@ -13,6 +13,13 @@ fn star(p: vec2<f32>, shape: f32) -> f32 {
     return dot(length(p) * vec2(cos(angle), sin(angle)) - vec2(1.0, 0.0), vec2(side.y, -side.x));
 }
 
+// A sender's is solid and in a ring that beats. A receiver's, whose `shape` is negative, is hollow.
+fn badge(p: vec2<f32>, shape: f32, blur: f32, time: f32) -> f32 {
+    let outside = star(p / 0.27, abs(shape)) * 0.27;
+    let ring = abs(length(p) - 0.38 - 0.025 * sin(time * 5.0)) - 0.028;
+    return cover(select(abs(outside) - 0.032, min(outside, ring), shape > 0.0), blur);
+}
+
 // How much ink is at `p`, in squares. `detail` is a speed in squares a second, or a badge's shape.
 fn inked(p: vec2<f32>, detail: f32, run_time: f32, idle_time: f32) -> f32 {
     let blurs = fwidth(p) + 0.0001;
@@ -101,11 +108,10 @@ fn inked(p: vec2<f32>, detail: f32, run_time: f32, idle_time: f32) -> f32 {
     amount = mix(0.12, cover(max(abs(arm.x - arm.y) - 0.07, arm.x + arm.y - 0.55), blur), clear);
 #endif
 #ifdef BADGE
-    // A sender's badge is solid and in a ring that beats, and a receiver's is hollow.
-    let outside = star(centred / 0.27, abs(detail)) * 0.27;
-    let ring = abs(length(centred) - 0.38 - 0.025 * sin(idle_time * 5.0)) - 0.028;
-    let mark = select(abs(outside) - 0.032, min(outside, ring), detail > 0.0);
-    amount = mix(0.2, cover(mark, blur), clear);
+    amount = badge(p, detail, blur, idle_time);
+#endif
+#ifdef BADGES
+    amount = mix(0.2, badge(centred, detail, blur, idle_time), clear);
 #endif
 #ifdef STREAKS
     let run = fract(p.y - detail * run_time);

@@ -31,7 +31,7 @@ fn above(way: vec3<f32>) -> vec3<f32> {
     var colour = mix(around.haze.rgb, around.zenith.rgb, height);
     let sunward = saturate(dot(way, around.sun_in_sky.xyz));
     let halo = sunward / (60.0 - 59.0 * sunward) * saturate(way.y * 25.0);
-    colour += around.sunlight.rgb * (0.35 * halo + saturate(halo * 40.0 - 35.5)) * around.sun_in_sky.w;
+    colour += around.sunlight.rgb * (0.25 * halo * halo + saturate(halo * 120.0 - 113.0));
 #ifdef CLOUDS
     let puff = noise(way.xz / (way.y + 0.3) * 0.3 + around.idle_time * 0.002);
     let shaded = mix(around.cloud.rgb, mix(around.haze.rgb, around.zenith.rgb, 0.3), saturate((puff.r - puff.g) * -9.0 + 0.3));
@@ -53,6 +53,11 @@ fn above(way: vec3<f32>) -> vec3<f32> {
     return colour;
 }
 
+// Noise that repeats every `span`, and evens out where a pixel is too wide to show it.
+fn terrain(p: vec2<f32>, span: f32, blur: f32) -> vec3<f32> {
+    return mix(noise(p / span), vec3(0.5), saturate(blur / span * 12.0 - 0.1));
+}
+
 fn ground(p: vec2<f32>) -> vec3<f32> {
     let blurs = fwidth(p) + 0.001;
     let blur = max(blurs.x, blurs.y);
@@ -65,26 +70,26 @@ fn ground(p: vec2<f32>) -> vec3<f32> {
     colour = mix(plain, accent, cloth * (1.4 - 0.4 * cloth));
 #endif
 #ifdef CLOUDSEA
-    let puff = noise(p / 800.0 + around.idle_time * 0.002);
-    let sea = plain * (0.75 + 0.5 * puff.b) * (1.0 - 0.35 * smoothstep(0.42, 0.5, puff.g));
-    let top = mix(accent, around.cloud.rgb, saturate((puff.r - puff.g) * 8.0 + (puff.r - 0.4) * 3.5));
-    colour = mix(sea, top, smoothstep(0.47, 0.52, puff.r));
+    let puff = terrain(p + around.idle_time * 1.5, 430.0, blur);
+    let sea = plain * (0.75 + 0.5 * puff.b) * (1.0 - 0.35 * smoothstep(0.5, 0.56, puff.g));
+    let top = mix(accent, around.cloud.rgb, saturate((puff.r - puff.g) * 8.0 + (puff.r - 0.48) * 4.0));
+    colour = mix(sea, top, smoothstep(0.54, 0.57, puff.r));
 #endif
 #ifdef QUARRY
-    let land = noise(p / 1500.0);
+    let land = terrain(p + vec2(150.0, 260.0), 640.0, blur);
     let level = land.r * 11.0;
     let soft = fwidth(level) + 0.001;
     let terrace = (floor(level) + saturate(fract(level) / soft)) / 11.0;
     let cliff = lines(level + 0.1, 0.2, soft) * saturate(0.6 - (land.r - land.g) * 25.0);
     colour = mix(plain, accent, saturate(terrace * 2.6 - 0.9)) * (1.0 - 0.5 * cliff);
-    colour = mix(colour, vec3(1.0, 0.42, 0.02) * (1.9 - level * 0.28), cover(level - 4.0, soft));
+    colour = mix(colour, vec3(1.0, 0.42, 0.02) * (1.7 - level * 0.28), cover(level - 3.3, soft));
 #endif
 #ifdef FLOES
-    let land = noise(p / 1000.0);
+    let land = terrain(p + vec2(90.0, 150.0), 360.0, blur);
     let soft = fwidth(land.r) + 0.001;
     let sea = plain * (0.3 + 2.0 * land.r) + around.cloud.rgb * 0.1 * smoothstep(0.45, 0.8, land.b);
     let snow = accent * (0.85 + (land.r - land.g) * 2.5);
-    colour = mix(mix(sea, mix(sea, accent, 0.3), cover(0.47 - land.r, soft)), snow, cover(0.5 - land.r, soft));
+    colour = mix(mix(sea, mix(sea, accent, 0.3), cover(0.53 - land.r, soft)), snow, cover(0.56 - land.r, soft));
 #endif
 #ifdef CHART
     let spokes = atan2(p.x, p.y) * 3.8197186;

@@ -44,9 +44,14 @@ fn ball_shadow(position: vec3<f32>, normal: vec3<f32>) -> f32 {
     let offset = position - around.ball;
     let depth = dot(offset, around.down);
     let aside = dot(offset, offset) - depth * depth;
-    let disc = smoothstep(0.0, 1.0, (0.36 - aside) * 4.2);
+    let spread = smoothstep(0.0, 1.0, (0.36 - aside) * 4.2);
     let facing = saturate(-4.0 * dot(normal, around.down));
-    return disc * facing * saturate(depth * 5.0) * saturate(around.shadow_reach - depth);
+    return spread * facing * saturate(depth * 5.0) * saturate(around.shadow_reach - depth);
+}
+
+// What a badge is printed on.
+fn disc(p: vec2<f32>, blurs: vec2<f32>) -> f32 {
+    return cover(length(p) - 0.46, min(length(blurs), 0.3) + 0.0001);
 }
 
 @fragment
@@ -61,9 +66,12 @@ fn fragment(in: Pixel, @builtin(front_facing) front: bool) -> @location(0) vec4<
     base = mix(in.paper, in.ink, cover(-in.spot.y, blur));
     base = mix(base, vec4(1.0, 1.0, 1.0, min(in.ink.a * 2.2, 1.0)), cover(abs(in.spot.y) - 0.045, blur));
 #endif
-#ifdef BADGE
 #ifdef CLEAR
-    base.a = cover(length(fract(in.spot + 0.5) - 0.5) - 0.46, min(length(fwidth(in.spot)), 0.3) + 0.0001) * in.paper.a;
+#ifdef BADGE
+    base.a = in.paper.a * disc(in.spot, fwidth(in.spot));
+#endif
+#ifdef BADGES
+    base.a = in.paper.a * disc(fract(in.spot + 0.5) - 0.5, fwidth(in.spot));
 #endif
 #endif
     let line = view.world_position - in.position;
@@ -85,8 +93,10 @@ fn fragment(in: Pixel, @builtin(front_facing) front: bool) -> @location(0) vec4<
     let rim = slant * slant * slant;
     var shine = in.traits.y * glint;
 #ifdef SHELL
-    shine = in.traits.y * smoothstep(0.1, 0.35, glint);
-    base.a = saturate(base.a + rim * 1.2 + shine);
+    shine = in.traits.y * smoothstep(0.2, 0.55, glint);
+    // An outline in the ball's colour keeps its clear half from melting into a pale floor.
+    let outline = saturate(rim * 3.0 - 0.35);
+    base = vec4(mix(base.rgb, in.ink.rgb * 0.8, outline), saturate(base.a + outline + shine));
 #endif
     let colour = mix(base.rgb * light, around.haze.rgb, in.traits.y * rim * 0.3) + shine * around.sunlight.rgb * 0.7;
 #ifdef CLEAR

@@ -16,7 +16,7 @@ use super::{Comfort, View, lens};
 const CLEARING: f32 = 100.0;
 const ALTITUDE: f32 = 55.0;
 /// The distance at which haze hides half of a thing's colour.
-const HAZE: f32 = 750.0;
+const HAZE: f32 = 1100.0;
 
 #[derive(Component)]
 pub struct Backdrop {

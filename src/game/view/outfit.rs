@@ -110,8 +110,7 @@ impl Outfit {
                 (own.paper, own.ink) = (colour, colour);
             }
             if is_decal || std::mem::replace(&mut is_replaced, true) {
-                let paper =
-                    if finish.coat.pattern == Pattern::Badge { finish.paper } else { finish.ink.with_alpha(0.0) };
+                let paper = if is_decal { finish.paper } else { finish.ink.with_alpha(0.0) };
                 self.coats.push((Finish { paper, pull: DECAL_PULL, ..finish.on(Layer::Decal) }, zones));
             } else {
                 let pull = self.coats[0].0.pull + SIGN_PULL;

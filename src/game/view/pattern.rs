@@ -31,6 +31,7 @@ pub enum Pattern {
     Zigzag,
     Crosses,
     Badge,
+    Badges,
     Streaks,
     Arrows,
     Vortex,

@@ -1,7 +1,7 @@
 //! Shaders compile on first use. This says when the waiting is over.
 
 use bevy::prelude::*;
-use bevy::render::render_resource::PipelineCache;
+use bevy::render::render_resource::{CachedPipelineState, PipelineCache};
 use bevy::render::{MainWorld, RenderApp};
 
 const PATIENCE_SECONDS: f32 = 60.0;
@@ -27,10 +27,13 @@ pub struct Wait {
     seconds: f32,
 }
 
-fn count_quiet_frames(mut main: ResMut<MainWorld>, pipelines: Res<PipelineCache>) {
+/// On some GPUs, pipelines of Bevy's that are never used wait for ever. So it is progress that is watched.
+fn count_quiet_frames(mut main: ResMut<MainWorld>, cache: Res<PipelineCache>, mut last: Local<[usize; 2]>) {
+    let counts = [cache.pipelines().count(), cache.waiting_pipelines().count()];
+    let is_compiling = cache.pipelines().any(|pipeline| matches!(pipeline.state, CachedPipelineState::Creating(_)));
+    let is_quiet = std::mem::replace(&mut *last, counts) == counts && !is_compiling;
     let mut wait = main.resource_mut::<Wait>();
-    wait.quiet_frames =
-        if pipelines.waiting_pipelines().next().is_none() { wait.quiet_frames.saturating_add(1) } else { 0 };
+    wait.quiet_frames = if is_quiet { wait.quiet_frames.saturating_add(1) } else { 0 };
 }
 
 fn judge(

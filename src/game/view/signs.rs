@@ -32,6 +32,12 @@ pub struct Site<'a> {
     pub size: Vec3,
 }
 
+impl Site<'_> {
+    fn is_any_of(&self, shapes: &[&str]) -> bool {
+        self.object.get("shape").is_some_and(|shape| shapes.iter().any(|key| shape.has(key)))
+    }
+}
+
 type Painter = fn(&Value, &Site) -> Option<Sign>;
 
 /// Where an object has several, the first is its floor.
@@ -88,10 +94,8 @@ fn conveyor(value: &Value, _: &Site) -> Option<Sign> {
 }
 
 fn bumper(_: &Value, site: &Site) -> Option<Sign> {
-    let is_flat =
-        site.object.get("shape").is_some_and(|shape| ["box", "track", "prism"].iter().any(|key| shape.has(key)));
     let finish = Finish::of(Pattern::Zigzag, site.look.colour("colour").unwrap_or(rgb(0xf0234f)), Srgba::WHITE);
-    let wrap = if is_flat { Wrap::Flat } else { Wrap::Round };
+    let wrap = if site.is_any_of(&["box", "track", "prism"]) { Wrap::Flat } else { Wrap::Round };
     Some(all_round(Finish { wrap, size: 0.7, gloss: 1.0, glow: 0.35, ..finish }, 0xffe14d))
 }
 
@@ -125,13 +129,15 @@ impl Badge {
         let is_button = self.sends && !self.receives && !is_volume;
         let (paper, ink) = if is_button { (colour, Srgba::WHITE) } else { (Srgba::WHITE, colour) };
         let paper = paper.with_alpha(if is_volume { 0.4 } else { 1.0 });
+        // One would do in the middle, but only some shapes are sure to have a middle.
+        let pattern = if site.is_any_of(&["box", "cylinder"]) { Pattern::Badge } else { Pattern::Badges };
         // A wall or a gate shows it on its broad faces.
         let is_upright = site.size.y > site.size.xz().min_element();
         let room = site.size.element_sum() - site.size.max_element() - site.size.min_element();
         let finish = Finish {
             size: room.clamp(0.5, 3.2),
             detail: if self.sends { shape } else { -shape },
-            ..Finish::of(Pattern::Badge, paper, ink).glowing(0.5)
+            ..Finish::of(pattern, paper, ink).glowing(0.5)
         };
         let zones: &[Zone] = if is_upright { &[Zone::Floor, Zone::Side] } else { &[Zone::Floor] };
         Sign { finish, zones, trim: Some(ink), is_decal: !is_button }

@@ -20,10 +20,10 @@ pub fn fill(batches: &mut Batches, placed: &Placed) {
     if let Some(wind) = placed.object.get("wind") {
         let velocity = wind.vector("velocity").as_vec3();
         // Two tones, so that they show against both cloud and night.
-        for (seed, colour) in [Srgba::WHITE, rgb(0x2fb6e8)].into_iter().enumerate() {
+        for (seed, colour) in [Srgba::WHITE, rgb(0x0f7be0)].into_iter().enumerate() {
             let detail = velocity.length().min(FASTEST) / STREAK_LENGTH;
             let finish = Finish { detail, size: STREAK_LENGTH, ..faded(Pattern::Streaks, colour) };
-            Flow { way: velocity, width: 0.11, spacing: 1.9, seed, finish }.thread(batches, placed);
+            Flow { way: velocity, width: 0.17, spacing: 1.5, seed, finish }.thread(batches, placed);
         }
     }
     if let Some(volume) = placed.object.get("gravity_volume") {
