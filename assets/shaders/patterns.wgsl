@@ -88,8 +88,8 @@ fn inked(p: vec2<f32>, detail: f32, run_time: f32, idle_time: f32) -> f32 {
 #endif
 #ifdef SWIRL
     let reach = length(centred);
-    let arms = atan2(centred.y, centred.x) / TAU * 2.0 + reach * 6.0 + idle_time * 0.6;
-    amount = max(lines(arms, 0.42, blur * 7.0) * saturate(5.2 - reach * 9.0), saturate(1.0 - reach * 9.0));
+    let arms = atan2(centred.y, centred.x) / TAU * 2.0 + reach * 4.5 + idle_time * 0.6;
+    amount = max(lines(arms, 0.5, blur * 3.0) * saturate(5.2 - reach * 9.0), saturate(1.0 - reach * 9.0));
 #endif
 #ifdef GRID
     let mesh = max(lines(p.x, 0.07, blurs.x), lines(p.y, 0.07, blurs.y));
