@@ -44,7 +44,7 @@ impl Names {
         let keys = [forward, left, back, right].map(|action| self.bindings.get(action).keys[side]);
         let names: Vec<_> = keys.into_iter().map(|key| key.map(key_name)).collect::<Option<_>>()?;
         Some(match names.concat() {
-            all if all == "↑←↓→" => "the arrow keys".into(),
+            all if all == "UpLeftDownRight" => "the arrow keys".into(),
             all if all.chars().count() == names.len() => all,
             _ => names.join(", "),
         })
@@ -77,10 +77,10 @@ impl Control {
 
 fn key_name(key: KeyCode) -> String {
     match key {
-        KeyCode::ArrowUp => "↑",
-        KeyCode::ArrowDown => "↓",
-        KeyCode::ArrowLeft => "←",
-        KeyCode::ArrowRight => "→",
+        KeyCode::ArrowUp => "Up",
+        KeyCode::ArrowDown => "Down",
+        KeyCode::ArrowLeft => "Left",
+        KeyCode::ArrowRight => "Right",
         KeyCode::Escape => "Esc",
         KeyCode::Comma => ",",
         KeyCode::Period => ".",

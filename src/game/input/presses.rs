@@ -53,7 +53,9 @@ pub(super) fn gather_mouse(
 
 pub(super) fn deal(settings: Res<Settings>, mut controls: ResMut<Controls>) {
     (controls.press, controls.control, controls.touched) = (None, None, controls.clicked);
-    while let Some((mut device, waiting)) = controls.queue.pop_front() {
+    while !controls.is_early
+        && let Some((mut device, waiting)) = controls.queue.pop_front()
+    {
         let action = match waiting {
             Waiting::Action(action) => Some(action).filter(|&action| controls.context.hears(action)),
             Waiting::Control(Control::Key(key)) if controls.context == Context::Typing => while_typing(key),

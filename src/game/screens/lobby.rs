@@ -62,7 +62,7 @@ impl Lobby {
         };
         let ball = row().size(64.0, 64.0).round(32.0).fill(colour).edge(INK, 3.0, 0.0).centred();
         let ball = ball.with(text((index + 1).to_string(), HEADING, INK));
-        let words = row().height(36.0).with(paragraph(words, SMALL, INK, Justify::Center));
+        let words = column().size(114.0, 36.0).with(paragraph(words, SMALL, INK, Justify::Center));
         panel().size(140.0, 150.0).gap(10.0).centred().with(ball).with(words)
     }
 }

@@ -162,20 +162,19 @@ fn card(world: &World, slot: &Slot, image: Option<Handle<Image>>, is_focused: bo
     let plain = || row().fill(colour_of(&slot.shelf)).centred().with(text(&number, HEADING, WHITE));
     let art = image.map_or_else(plain, picture).size(CARD_WIDTH - 10.0, 61.0).round(6.0);
     let mut top = row().with(art).with_all(is_locked.then(|| layer().fill(GLASS).round(6.0).centred().with(padlock())));
-    let mut time = row().height(17.0).gap(4.0).centred();
+
     if let Some((record, remark, rank)) = standing(world, slot.entry()) {
         top = top.with_all(rank.map(|rank| medal(rank).at(87.0, 2.0)));
-        time = time.with(text(format!("{} {remark}", clock(record.time)).trim_end(), SMALL, SLATE));
+        top = top.with(plate().pad(4.0, 0.0).round(6.0).at(0.0, 45.0).with(text(
+            format!("{} {remark}", clock(record.time)).trim_end(),
+            SMALL,
+            WHITE,
+        )));
     }
-    let name = row().width(CARD_WIDTH - 10.0).clipped().with_all([
-        space(),
-        text(short(&slot.entry().name, 16), SMALL, INK),
-        space(),
-    ]);
+    let name = paragraph(short(&slot.entry().name, 26), SMALL, INK, Justify::Center);
+    let name = column().size(CARD_WIDTH - 10.0, 32.0).justify(JustifyContent::Center).clipped().with(name);
     let card = column().size(CARD_WIDTH, 104.0).pad(3.0, 3.0).round(10.0).edge(INK, 2.0, 2.0);
-    card.fill(if is_focused { SUN } else { CREAM })
-        .scaled(if is_focused { 1.06 } else { 1.0 })
-        .with_all([top, name, time])
+    card.fill(if is_focused { SUN } else { CREAM }).scaled(if is_focused { 1.06 } else { 1.0 }).with_all([top, name])
 }
 
 fn padlock() -> Element {

@@ -70,7 +70,7 @@ impl Rig {
             let event = RawGamepadButtonChangedEvent::new(self.pads[0], button, value);
             self.app.world_mut().write_message(RawGamepadEvent::Button(event));
         }
-        self.frames(buttons.len() + 1);
+        self.frames(2 * buttons.len() + 1);
     }
 
     pub fn push(&mut self, pad: usize, stick: Vec2) {
