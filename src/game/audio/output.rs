@@ -13,6 +13,7 @@ use tiltway::sound::{self, Effect, Loop, SAMPLE_RATE, Samples};
 
 use super::{Level, Sounds};
 use crate::game::settings::Settings;
+use crate::game::view::Drawing;
 
 /// These leave room for everything to sound at once.
 const MUSIC_GAIN: f32 = 0.6;
@@ -29,7 +30,10 @@ pub fn plugin(app: &mut App) {
     });
     app.add_plugins(AudioPlugin).insert_resource(Output { rendering: Some(rendering), ..default() });
     let playing = (play_effects, steer_loops, change_music, level_music).chain().run_if(has_device);
-    app.add_systems(PostUpdate, (receive_voices, playing).chain().before(AudioSystemSet::PlayTypedChannels));
+    app.add_systems(
+        PostUpdate,
+        (receive_voices, playing).chain().after(Drawing).before(AudioSystemSet::PlayTypedChannels),
+    );
 }
 
 struct Voices {

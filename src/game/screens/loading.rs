@@ -43,7 +43,7 @@ impl Screen for Loading {
 
 /// Hides the picture while it is made.
 pub fn cover(name: &str, menu: &Menu) -> Element {
-    let balls = PLAYERS.iter().enumerate().map(|(index, &colour)| {
+    let balls = [CORAL, SUN, MINT, WHITE].iter().enumerate().map(|(index, &colour)| {
         let hop = (menu.time * 5.0 - index as f32 * 0.6).sin().max(0.0);
         row().size(18.0, 18.0).round(9.0).fill(colour).edge(INK, 2.0, 0.0).shifted(0.0, -10.0 * hop)
     });

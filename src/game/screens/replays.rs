@@ -58,7 +58,7 @@ impl Screen for Replays {
             row().grow().gap(4.0).with(watch).with(race)
         });
         let body = column().gap(4.0).align(AlignItems::Center).with(tabs).with(list);
-        menu.page("", GRAPE, body, "Drop anyone's replay on the window to watch it.")
+        menu.page("Replays", GRAPE, body, "Drop anyone's replay on the window to watch it.")
     }
 }
 

@@ -35,15 +35,20 @@ pub fn draw(world: &mut World, seat: Seat, shot: Shot, ghosts: Vec<Ghost>) {
     });
 }
 
-pub fn keep_overlay(mut commands: Commands, mut scene: ResMut<Scene>, quality: Res<Quality>) {
-    let is_needed = scene.views.len() != 1;
-    if let Some(overlay) = scene.overlay.take_if(|_| !is_needed) {
-        commands.entity(overlay).despawn();
+pub fn keep_overlay(
+    mut commands: Commands,
+    mut scene: ResMut<Scene>,
+    mut cameras: Query<(&mut Camera, &mut Msaa)>,
+    quality: Res<Quality>,
+) {
+    if scene.views.len() == 1 {
+        scene.overlay.take().into_iter().for_each(|overlay| commands.entity(overlay).despawn());
+        return;
     }
-    if is_needed {
-        let clear_color = if scene.views.is_empty() { ClearColorConfig::Custom(SKY) } else { ClearColorConfig::None };
-        let samples = if *quality == Quality::Low { Msaa::Off } else { Msaa::Sample4 };
-        let overlay = *scene.overlay.get_or_insert_with(|| commands.spawn((Camera2d, IsDefaultUiCamera)).id());
-        commands.entity(overlay).insert((Camera { order: OVERLAY_ORDER, clear_color, ..default() }, samples));
+    let camera = Camera { order: OVERLAY_ORDER, clear_color: ClearColorConfig::None, ..default() };
+    let spawn = || commands.spawn((Camera2d, camera, IsDefaultUiCamera)).id();
+    if let Ok((mut camera, mut samples)) = cameras.get_mut(*scene.overlay.get_or_insert_with(spawn)) {
+        camera.clear_color = if scene.views.is_empty() { SKY.into() } else { ClearColorConfig::None };
+        samples.set_if_neq(if *quality == Quality::Low { Msaa::Off } else { Msaa::Sample4 });
     }
 }

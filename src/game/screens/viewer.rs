@@ -118,14 +118,18 @@ impl Viewer {
         let length = text(clock(self.found.replay.header.time), SMALL, WHITE);
         let keys = [
             (Action::PlayOrStop, if self.is_playing { "Pause" } else { "Play" }),
-            (Action::StepBack, "Tick back"),
-            (Action::StepOn, "Tick on"),
+            (Action::StepBack, "−1 tick"),
+            (Action::StepOn, "+1"),
             (Action::Slower, "Slower"),
             (Action::Faster, "Faster"),
             (Action::Camera, "Camera"),
             (Action::TakeOver, "Take over"),
         ];
-        let keys = row().gap(2.0).centred().with_all(keys.map(|(action, label)| menu.prompt(action, label)));
+        let keys = row()
+            .gap(2.0)
+            .centred()
+            .node(|node| node.flex_wrap = FlexWrap::Wrap)
+            .with_all(keys.map(|(action, label)| menu.prompt(action, label)));
         let scrub = [Action::ScrubBack, Action::ScrubOn].map(|action| keycap(&menu.names.of(action)));
         column().gap(3.0).with(plate().gap(8.0).with_all([speed, time, track, length]).with_all(scrub)).with(keys)
     }

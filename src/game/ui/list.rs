@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{BODY, CREAM, Element, INK, Menu, SAND, SLATE, SMALL, SUN, Target, WHITE};
 use super::{block, column, panel, paragraph, row, text};
 
-const PAGE: usize = 7;
+const PAGE: usize = 6;
 
 #[derive(Default)]
 pub struct List {
@@ -33,7 +33,7 @@ impl List {
         let number =
             block(if pager.is_focused { SUN } else { CREAM }).pad(10.0, 2.0).target(Target::Widget(pager.place));
         let number = number.with(text(format!("Page {} of {pages}", self.page + 1), SMALL, INK));
-        column().gap(4.0).with(sheet.height(250.0)).with(menu.between_page_keys(number))
+        column().gap(4.0).with(sheet.height(219.0)).with(menu.between_page_keys(number))
     }
 }
 

@@ -63,5 +63,11 @@ impl Mounted {
 
 fn lettering(words: &Words) -> impl Bundle {
     let layout = words.wrap.map_or(TextLayout::no_wrap(), |lines| TextLayout::new(lines, LineBreak::WordOrCharacter));
-    (Text::new(&words.text), TextFont::from_font_size(FontSize::Px(words.size)), TextColor(words.colour), layout)
+    // The typeface draws a backquote as an accent on the next letter.
+    (
+        Text::new(words.text.replace('`', "'")),
+        TextFont::from_font_size(FontSize::Px(words.size)),
+        TextColor(words.colour),
+        layout,
+    )
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 pub const INK: Color = Color::srgb_u8(0x1d, 0x24, 0x4f);
 /// Ink that the stage shows through.
-pub const GLASS: Color = Color::srgba_u8(0x14, 0x1a, 0x40, 0xe0);
+pub const GLASS: Color = Color::srgba_u8(0x14, 0x1a, 0x40, 0xec);
 pub const WHITE: Color = Color::WHITE;
 pub const CREAM: Color = Color::srgb_u8(0xff, 0xf6, 0xe2);
 pub const SAND: Color = Color::srgb_u8(0xea, 0xdc, 0xbc);

@@ -33,7 +33,7 @@ pub fn marks(marks: Marks) -> impl Iterator<Item = Element> {
 }
 
 pub fn speedometer(state: &State) -> Element {
-    let speed = state.velocity().length() as f32;
+    let speed = if state.ending().is_none() { state.velocity().length() as f32 } else { 0.0 };
     let figure =
         row().width(46.0).justify(JustifyContent::End).with(text(format!("{:.0}", speed * 3.6), HEADING, WHITE));
     let reading = row().gap(4.0).with(figure).with(text("km/h", SMALL, WHITE).shifted(0.0, 4.0));

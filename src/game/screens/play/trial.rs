@@ -165,7 +165,8 @@ impl Screen for Trial {
             world.resource_mut::<Sounds>().play(Effect::Record);
         }
         let has_card = has_results || self.session.is_paused;
-        let hud = self.session.hud(world, menu, |_| if has_card { Vec::new() } else { self.targets(world) });
+        let is_stopped = has_card || self.run().state().ending().is_some();
+        let hud = self.session.hud(world, menu, |_| if is_stopped { Vec::new() } else { self.targets(world) });
         let card = has_card.then(|| if has_results { self.results(world, menu) } else { self.pause(world, menu) });
         let problem = self.problem.as_ref().map(|problem| trouble("The last good stage is still in play", problem));
         layer().with(hud).with_all(card).with(layer().pad(0.0, 8.0).align(AlignItems::Center).with_all(problem))

@@ -61,7 +61,7 @@ impl Trial {
     fn figures(&self, verdict: &Verdict) -> Vec<Element> {
         let (header, facts) = (&verdict.attempt.replay.header, self.facts());
         let rank = facts.medal(header.time).filter(|_| counts(header));
-        let won = rank.map(|rank| row().gap(6.0).with(medal(rank).scaled(1.3)).with(text(MEDALS[rank].0, BODY, INK)));
+        let won = rank.map(|rank| row().gap(9.0).with(medal(rank).scaled(1.3)).with(text(MEDALS[rank].0, BODY, INK)));
         let mut parts = vec![row().gap(14.0).centred().with(text(clock(header.time), HEADING, INK)).with_all(won)];
         parts.push(row().gap(4.0).centred().with_all(marks(header.marks)));
         parts.extend(verdict.previous.map(|previous| {
