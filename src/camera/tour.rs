@@ -1,35 +1,65 @@
 //! Views of a whole stage.
 
 use super::{Chase, Eye};
-use crate::math::{DVec3, euler, smoothstep};
+use crate::math::{DMat3, DVec3, euler, smoothstep};
+use crate::physics::{Form, Role};
 use crate::sim::{Layout, State};
 use crate::stage::Stage;
 
 /// The tangents of half the view, across and up, that the overview fits a stage into: a little under 16:9 at 60°.
-const FIT: [f64; 2] = [0.92, 0.52];
+const FIT: [f64; 2] = [0.88, 0.48];
+/// Metres kept in view round each point of a stage.
+const ROOM: f64 = 2.0;
+/// The most vertices of one mesh that are looked at.
+const SAMPLES: usize = 500;
 
 /// All of a stage from above, from behind its start and to one side.
 pub fn overview(stage: &Stage) -> Eye {
-    let extent = stage.extent().join(crate::math::Bounds::around(stage.start.position, 1.0));
-    let turn = euler(DVec3::new(-42.0, stage.start.yaw + 38.0, 0.0));
-    let distance = extent.corners().into_iter().fold(6.0, |distance: f64, corner| {
-        let seen = turn.transpose() * (corner - extent.centre());
-        distance.max(seen.z + (seen.x.abs() / FIT[0]).max(seen.y.abs() / FIT[1]))
+    let turn = vantage(stage);
+    let seen: Vec<_> = outline(stage).into_iter().map(|point| turn.transpose() * point).collect();
+    // Along each axis, the view's two sides are slid in until they touch the stage. The eye is where they meet.
+    let [(x, behind), (y, above)] = [0, 1].map(|axis| {
+        let side =
+            |sign: f64| seen.iter().map(|point| sign * point[axis] + FIT[axis] * point.z).fold(f64::MIN, f64::max);
+        ((side(1.0) - side(-1.0)) / 2.0, ((side(1.0) + side(-1.0)) / 2.0 + ROOM) / FIT[axis])
     });
-    // The corners of the box are mostly air.
-    Eye::looking_at(extent.centre() + turn.z_axis * distance * 0.88, extent.centre(), DVec3::Y)
+    let position = turn * DVec3::new(x, y, behind.max(above));
+    Eye::looking_at(position, position - turn.z_axis, DVec3::Y)
+}
+
+fn vantage(stage: &Stage) -> DMat3 {
+    euler(DVec3::new(-42.0, stage.start.yaw + 38.0, 0.0))
+}
+
+/// Points all over a stage's hard meshes as it starts, with its start and the origins of its other bodies.
+fn outline(stage: &Stage) -> Vec<DVec3> {
+    let (state, mut layout, mut points) = (State::new(stage), Layout::new(stage), vec![stage.start.position]);
+    for body in &stage.service.bodies {
+        let place = layout.frame(stage, &state, body.owner, 1.0).place;
+        match (&body.role, &body.form) {
+            (Role::Trigger(_), Form::Mesh(_)) => {}
+            (_, Form::Mesh(mesh)) => {
+                let corners = mesh.triangles.as_flattened();
+                let some = corners.iter().step_by(corners.len() / SAMPLES + 1);
+                points.extend(some.map(|&vertex| place.transform_point3(mesh.positions[vertex as usize])));
+            }
+            (_, form) => points.extend(form.bounds_in(&place).corners()),
+        }
+    }
+    points
 }
 
 /// A flight from the goal, over the stage, to where the chase camera starts. `progress` runs from 0 to 1.
 pub fn fly_over(stage: &Stage, progress: f64) -> Eye {
     let state = State::new(stage);
-    let (last, high, centre) = (Chase::new(stage, &state).eye(1.0), overview(stage), stage.extent().centre());
+    let (last, centre, back) = (Chase::new(stage, &state).eye(1.0), stage.extent().centre(), vantage(stage).z_axis);
+    let high = centre + back * (stage.extent().size().length() + 10.0);
     let plainest =
         stage.goals().min_by_key(|&goal| stage.objects[goal].get("goal").map(|goal| goal.number("warp") as u32));
     let goal = plainest.map_or(centre, |goal| Layout::new(stage).frame(stage, &state, goal, 1.0).origin());
-    let first = goal + (high.position - centre).normalize() * 12.0;
+    let first = goal + back * 12.0;
     let along = smoothstep(progress.clamp(0.0, 1.0));
     let curve = |from: DVec3, by: DVec3, to: DVec3| from.lerp(by, along).lerp(by.lerp(to, along), along);
     let ahead = last.position + last.rotation * DVec3::NEG_Z * 4.0;
-    Eye::looking_at(curve(first, centre.lerp(high.position, 1.3), last.position), curve(goal, centre, ahead), DVec3::Y)
+    Eye::looking_at(curve(first, high, last.position), curve(goal, centre, ahead), DVec3::Y)
 }
