@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The set-up that tools/play, tools/test, tools/release and .ci/run share. They source this file.
+# The set-up that tools/play, tools/test, tools/release, tools/fuzz and .ci/run share. They source this file.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 

@@ -1,0 +1,105 @@
+//! Each function gives any bytes to one reader, and then uses what was read as the game would. None may panic.
+
+mod wrap;
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use tiltway::course::Course;
+use tiltway::map::Map;
+use tiltway::math::{DVec2, DVec3};
+use tiltway::pack::Pack;
+use tiltway::playtest::{Collection, Findings, Report, page};
+use tiltway::replay::{Marks, Playback, Replay, read_script};
+use tiltway::save::{Edition, Records, Store};
+use tiltway::sim::Input;
+use tiltway::source::{Files, Memory};
+use tiltway::stage::{FileKind, Shape, Stage};
+
+/// The stage of the replay, the report and the log in tests/formats.
+static ROAD: LazyLock<Stage> = LazyLock::new(|| {
+    let files = Memory([("road.toml".into(), include_bytes!("../../formats/stage-1.toml").into())].into());
+    Stage::load(&files, Path::new("road.toml")).expect("the kept stage loads")
+});
+
+/// A stage, and after a zero byte the kit that it may use. It is read as a course and as a script too.
+pub fn stage(bytes: &[u8]) {
+    let (text, kit) = wrap::halves(bytes);
+    let files = Memory([("stage.toml".into(), text.into()), ("kit.toml".into(), kit.into())].into());
+    let path = Path::new("stage.toml");
+    play(&files, path);
+    _ = Course::load(&files, path).map_err(|problems| problems.to_string());
+    _ = read_script(&files, path).map_err(|problems| problems.to_string());
+}
+
+/// A `.glb`, or the JSON of a `.gltf` and after a zero byte its buffer.
+pub fn gltf(bytes: &[u8]) {
+    let stage = "format = 1\nname = ''\nstart.position = [0, 1, 0]\nobject = [{ shape.mesh = 'mesh.glb' }]";
+    let mesh = if bytes.starts_with(b"glTF") { bytes.into() } else { wrap::glb(bytes) };
+    play(&Memory([("stage.toml".into(), stage.into()), ("mesh.glb".into(), mesh)].into()), Path::new("stage.toml"));
+}
+
+pub fn replay(bytes: &[u8]) {
+    match Replay::from_bytes(&wrap::replay(bytes)) {
+        Ok(replay) => watch(&replay),
+        Err(error) => _ = error.to_string(),
+    }
+}
+
+pub fn pack(bytes: &[u8]) {
+    let file = tempfile::NamedTempFile::new().expect("there is room for a file");
+    std::fs::write(&file, wrap::zip(bytes)).expect("there is room for a file");
+    let Ok(pack) = Pack::read(file.path()).map_err(|problems| problems.to_string()) else { return };
+    assert!(pack.paths().all(|path| path.is_relative() && path.iter().all(|part| part != "..")));
+    pack.paths_of(FileKind::Stage).for_each(|path| play(&pack, path));
+    pack.paths_of(FileKind::Course).for_each(|path| _ = Course::load(&pack, path));
+}
+
+/// A report or an exported log, all the way to the page.
+pub fn report(bytes: &[u8]) {
+    let (bytes, mut collection) = (wrap::zip(bytes), Collection::default());
+    collection.add("file", &bytes);
+    let findings = Findings::of(&collection);
+    // Drawing a stage takes a thousand times as long as all the rest, so few inputs get a picture.
+    let is_drawn = crc32fast::hash(&bytes).is_multiple_of(500);
+    let html = page(&findings, |_| is_drawn.then_some(&*ROAD));
+    assert!(!html.contains("<script"), "text has become markup");
+    Report::from_bytes(&bytes).into_iter().flat_map(|report| report.replay).for_each(|replay| watch(&replay));
+}
+
+/// The records, and after a zero byte their backup.
+pub fn save(bytes: &[u8]) {
+    let (folder, (records, backup)) = (tempfile::tempdir().expect("there is room for a folder"), wrap::halves(bytes));
+    for (name, bytes) in [("records.json", records), ("records.backup.json", backup)] {
+        std::fs::write(folder.path().join(name), bytes).expect("there is room for a file");
+    }
+    let store = Store::<Records>::new(folder.path());
+    let records = store.open().document;
+    _ = (records.old("id:road", Edition::default()), records.replays().count());
+    if let Ok(saved) = store.save(&records) {
+        let again = store.open();
+        assert!(again.notice.is_none(), "what was saved does not open: {:?}", again.notice);
+        assert_eq!(again.document.replays().count(), saved.document.replays().count());
+    }
+}
+
+fn play(files: &dyn Files, path: &Path) {
+    let Ok(stage) = Stage::load(files, path).map_err(|problems| problems.to_string()) else { return };
+    for object in &stage.objects {
+        if let Some(Shape::Model(model)) = &object.shape {
+            model.pieces();
+        }
+    }
+    Map::of(&stage, 16);
+    let replay = Replay::of_inputs(&stage, [Input::new(DVec2::Y, 0.0); 30], Marks::default());
+    let state = replay.verify(&stage).expect("a run verifies on its own stage");
+    assert!(state.position().is_finite() && state.velocity().is_finite(), "{state:?}");
+}
+
+fn watch(replay: &Replay) {
+    let mut playback = Playback::new(&ROAD, replay);
+    [replay.header.ticks.min(1000) + 10, 1].into_iter().for_each(|tick| playback.seek(&ROAD, tick));
+    assert!(playback.chase().eye(0.5).position.is_finite() && replay.position_at(replay.header.time / 3.0).is_finite());
+    replay.time_near(DVec3::ZERO, 1.0);
+    assert_eq!(Replay::from_bytes(&replay.to_bytes()).ok().as_ref(), Some(replay));
+}
