@@ -4,7 +4,6 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 use tiltway::math::Bounds;
 use tiltway::physics::BALL_RADIUS;
-use tiltway::stage::{BodyKind, Object};
 
 use super::preview::Preview;
 use super::{Editor, Selection};
@@ -26,13 +25,15 @@ impl Editor {
         self.handles.draw(world, self.camera.eye().position);
         let (object, sketch) = (self.object(), &mut *world.resource_mut::<Sketch>());
         let (stage, preview) = (self.preview.stage.clone(), &mut self.preview);
-        let all = || stage.objects.iter().enumerate();
-        for (index, _) in all().filter(|(_, object)| is_unseen(object)).take(MOST_BOXES) {
+
+        for index in preview.unseen.iter().copied().take(MOST_BOXES).collect::<Vec<_>>() {
             sketch.cuboid(Pen::Thin(WHITE), bounds_of(&stage, index), &preview.frame(index).place);
         }
         if let Some(object) = object {
             let entry = stage.objects[object].entry;
-            for (index, _) in all().filter(|(_, other)| other.entry == entry).take(MOST_BOXES) {
+            for (index, _) in
+                stage.objects.iter().enumerate().filter(|(_, other)| other.entry == entry).take(MOST_BOXES)
+            {
                 // A track's box is mostly air, and should not hide what is in it.
                 let pen = if stage.objects[index].marks.is_empty() { Pen::Over(SUN) } else { Pen::Thin(SUN) };
                 sketch.cuboid(pen, bounds_of(&stage, index), &preview.frame(index).place);
@@ -52,13 +53,6 @@ impl Editor {
             finding.falls.iter().for_each(|&fall| sketch.cross(Pen::Bold(CORAL), fall, 0.35));
         }
     }
-}
-
-fn is_unseen(object: &Object) -> bool {
-    let is_drawn_as_itself =
-        ["pickup", "goal", "wormhole", "checkpoint", "wind", "use"].iter().any(|key| object.get(key).is_some());
-    let has_no_picture = object.shape.is_none() || object.body == BodyKind::Trigger || object.is_invisible();
-    has_no_picture && !is_drawn_as_itself && object.part_of.is_none()
 }
 
 /// Where the ball's centre leaves a track's lips or a spring, and with what velocity, at each of the speeds.

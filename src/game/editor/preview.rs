@@ -9,8 +9,8 @@ use tiltway::math::Bounds;
 use tiltway::scene::Frame;
 use tiltway::sim::{Layout, State};
 use tiltway::source::{Memory, Problem, Problems, Severity};
-use tiltway::stage::Stage;
 use tiltway::stage::edit::{Document, Grip};
+use tiltway::stage::{BodyKind, Object, Stage};
 
 use super::desk::{Desk, Unsaved};
 use super::timeline::Timeline;
@@ -28,6 +28,8 @@ pub struct Preview {
     pub problems: Vec<(Problem, Option<usize>)>,
     /// The longest cycle of any motion.
     pub cycle: Option<f64>,
+    /// The objects that the picture does not show.
+    pub unseen: Vec<usize>,
     /// Set it when a file that the stage names has changed.
     pub is_stale: bool,
     /// Each entry's first object.
@@ -59,6 +61,7 @@ impl Preview {
             state: State::new(&stage),
             layout: Layout::new(&stage),
             cycle: (0..stage.objects.len()).filter_map(|object| stage.cycle(object)).reduce(f64::max),
+            unseen: (0..stage.objects.len()).filter(|&object| is_unseen(&stage.objects[object])).collect(),
             stage: Arc::new(stage),
             problems: Vec::new(),
             is_stale: false,
@@ -153,4 +156,11 @@ impl Preview {
 
 fn load(files: &Unsaved) -> Loaded {
     Stage::load(files, &files.path)
+}
+
+fn is_unseen(object: &Object) -> bool {
+    let is_drawn_as_itself =
+        ["pickup", "goal", "wormhole", "checkpoint", "wind", "use"].iter().any(|key| object.get(key).is_some());
+    let has_no_picture = object.shape.is_none() || object.body == BodyKind::Trigger || object.is_invisible();
+    has_no_picture && !is_drawn_as_itself && object.part_of.is_none()
 }

@@ -12,7 +12,7 @@ use super::jobs::{Finding, Topic};
 use super::keys::Typed;
 use crate::game::audio::Ear;
 use crate::game::input::{Action, Controls};
-use crate::game::overlay::Overlays;
+
 use crate::game::run::{Pace, Run};
 use crate::game::saves::Saves;
 use crate::game::screens::{elapsed, outcome_words, scene, speedometer};
@@ -71,7 +71,6 @@ impl Editor {
     }
 
     pub(super) fn play(&mut self, world: &mut World, menu: &Menu) -> Element {
-        world.resource_mut::<Overlays>().editing = None;
         let is_play_key = |command: &Command| matches!(command, Command::Play | Command::PlayHere);
         if menu.action == Some(Action::Pause) || world.resource::<Typed>().0.iter().any(is_play_key) {
             self.end_trial(world);

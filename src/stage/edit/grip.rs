@@ -66,6 +66,9 @@ impl Grip {
         if parent.is_some_and(|(parent, _)| document.family(self.entry).contains(&parent)) {
             return Err(Refusal::OwnAncestor);
         }
+        if document.data().at(&Address::object(self.entry).key("repeat").key("along")).is_some() {
+            return Err(Refusal::AlongTrack);
+        }
         let change = inverse(parent.map_or(Frame::IDENTITY, |(_, frame)| frame)) * self.seat;
         let mirror = DVec3::ONE.with_x(change.turn.determinant().signum());
         let (object, whole) = (Address::object(self.entry), Self { key: None, ..self.clone() });
@@ -76,7 +79,7 @@ impl Grip {
                 }
                 None => document.remove(&object.key("parent")),
             }?;
-            for on_track in [object.key("at"), object.key("level"), object.key("repeat").key("along")] {
+            for on_track in [object.key("at"), object.key("level")] {
                 document.remove(&on_track)?;
             }
             let own = document.data().at(&object.key("rotation")).and_then(Data::as_vector).unwrap_or_default();
