@@ -25,7 +25,6 @@ impl Editor {
         self.handles.draw(world, self.camera.eye().position);
         let (object, sketch) = (self.object(), &mut *world.resource_mut::<Sketch>());
         let (stage, preview) = (self.preview.stage.clone(), &mut self.preview);
-
         for index in preview.unseen.iter().copied().take(MOST_BOXES).collect::<Vec<_>>() {
             sketch.cuboid(Pen::Thin(WHITE), bounds_of(&stage, index), &preview.frame(index).place);
         }
