@@ -63,6 +63,7 @@ pub struct Figures<'a> {
     /// Attempts that were restarted or quit while they could still be won.
     pub left: usize,
     pub assisted: usize,
+    pub simulated: usize,
     /// Of the clears.
     pub times: Option<Times>,
     /// The median number of attempts that a tester's first clear took.
@@ -99,15 +100,14 @@ impl<'a> Findings<'a> {
             |key| StageFindings::of(entries.remove(&key).unwrap_or_default(), notes.remove(&key).unwrap_or_default());
         let mut stages: Vec<_> = keys.into_iter().filter_map(of_stage).collect();
         stages.sort_by(|a, b| a.ease().partial_cmp(&b.ease()).expect("rates are finite"));
-        let attempts = || stages.iter().flat_map(|stage| &stage.all.played);
         Self {
             format: FORMAT,
             files: collection.files,
             duplicates: collection.duplicates,
             skipped: &collection.skipped,
             testers: grouped(&collection.entries, |entry| &entry.tester.id).len(),
-            attempts: attempts().count(),
-            simulated: attempts().filter(|(_, attempt)| attempt.marks.simulated).count(),
+            attempts: stages.iter().map(|found| found.all.attempts).sum(),
+            simulated: stages.iter().map(|found| found.all.simulated).sum(),
             notes: notes.remove(&None).unwrap_or_default(),
             stages,
         }
@@ -166,6 +166,7 @@ impl<'a> Figures<'a> {
             timeouts: ended(Some(Outcome::Timeout)),
             left: ended(None),
             assisted: attempts().filter(|attempt| attempt.marks.assisted || attempt.marks.more_time).count(),
+            simulated: attempts().filter(|attempt| attempt.marks.simulated).count(),
             times: median(&times).map(|median| Times { best: times[0], median, slowest: times[times.len() - 1] }),
             first_clear: median(&tries),
             gave_up: beaten.filter_map(|career| Some(career.last()?.1.end)).collect(),

@@ -38,15 +38,19 @@ pub(super) fn draw(out: &mut impl Write, stage: &Stage, found: &StageFindings, r
 
 fn paths(out: &mut impl Write, map: &Map, found: &StageFindings, rows: &[Row]) -> fmt::Result {
     let row_of: BTreeMap<_, _> = rows.iter().enumerate().map(|(index, row)| ((row.kind, row.name), index)).collect();
-    // Many faint paths add up to show the busy ways.
-    let opacity = (2.5 / (found.all.attempts as f64).sqrt()).clamp(0.1, 0.8);
-    write!(out, r#"<g class="paths" stroke-opacity="{opacity:.2}">"#)?;
-    for (entry, attempt) in &found.all.played {
-        let (skill, build) = (row_of[&("skill", entry.tester.skill.name())], row_of[&("build", entry.build.as_str())]);
-        let result = if attempt.is_clear() { "won" } else { "lost" };
-        writeln!(out, r#"<path class="{result} some v0 v{skill} v{build}" d="{}"/>"#, outline(map, attempt))?;
+    let (won, lost): (Vec<_>, _) = found.all.played.iter().partition(|(_, attempt)| attempt.is_clear());
+    for (result, played) in [("won", won), ("lost", lost)] {
+        // Many faint paths add up to show the busy ways.
+        let opacity = (2.5 / (played.len() as f64).sqrt()).clamp(0.1, 0.9);
+        write!(out, r#"<g class="paths {result}" stroke-opacity="{opacity:.2}">"#)?;
+        for (entry, attempt) in played {
+            let [skill, build] =
+                [("skill", entry.tester.skill.name()), ("build", &entry.build)].map(|row| row_of[&row]);
+            writeln!(out, r#"<path class="some v0 v{skill} v{build}" d="{}"/>"#, outline(map, attempt))?;
+        }
+        write!(out, "</g>")?;
     }
-    write!(out, "</g>")
+    Ok(())
 }
 
 fn outline(map: &Map, attempt: &Attempt) -> impl fmt::Display {

@@ -82,6 +82,7 @@ fn remarks(out: &mut impl Write, found: &StageFindings, stage: Option<&Stage>) -
     let elsewhere =
         all.played.iter().filter(|(entry, _)| drawn.as_ref().is_some_and(|own| *own != entry.stage.fingerprint));
     let remarks = [
+        (all.simulated, "simulated"),
         (all.timeouts, "ran out of time"),
         (all.left, "restarted or quit before the end"),
         (all.assisted, "had an assist on"),
