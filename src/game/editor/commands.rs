@@ -29,6 +29,7 @@ pub enum Command {
     PlayHere,
     Solve,
     Rate,
+    Testers,
 }
 
 impl Editor {
@@ -72,6 +73,7 @@ impl Editor {
             Command::Play | Command::PlayHere => self.begin_trial(world, command == Command::PlayHere),
             Command::Solve => self.jobs.solve(&self.preview.stage),
             Command::Rate => self.jobs.rate(&self.preview.stage),
+            Command::Testers => self.jobs.read_playtests(&self.desk.path, &self.preview.stage),
         }
         self.desk.document.settle();
     }

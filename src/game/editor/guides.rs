@@ -50,6 +50,7 @@ impl Editor {
         for finding in self.jobs.findings.iter().flatten() {
             finding.paths.iter().for_each(|path| sketch.strip(Pen::Over(finding.colour), path));
             finding.falls.iter().for_each(|&fall| sketch.cross(Pen::Bold(CORAL), fall, 0.35));
+            finding.rings.iter().for_each(|&(centre, radius)| sketch.ring(Pen::Bold(SUN), centre, DVec3::Y, radius));
         }
     }
 }

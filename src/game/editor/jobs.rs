@@ -28,6 +28,7 @@ pub enum Topic {
     Solved,
     Rated,
     Stored,
+    Tested,
 }
 
 pub struct Finding {
@@ -35,6 +36,8 @@ pub struct Finding {
     pub colour: Color,
     pub paths: Vec<Vec<DVec3>>,
     pub falls: Vec<DVec3>,
+    /// Each with its radius.
+    pub rings: Vec<(DVec3, f64)>,
     /// The stage that it is true of.
     pub fingerprint: u64,
     /// A run that wins from the start.
@@ -51,13 +54,21 @@ pub struct Job {
 
 #[derive(Default)]
 pub struct Jobs {
-    pub running: [Option<Job>; 4],
-    pub findings: [Option<Finding>; 4],
+    pub running: [Option<Job>; 5],
+    pub findings: [Option<Finding>; 5],
 }
 
 impl Finding {
     pub fn new(stage: &Stage, colour: Color, words: String) -> Self {
-        Self { words, colour, paths: Vec::new(), falls: Vec::new(), fingerprint: stage.fingerprint(), proof: None }
+        Self {
+            words,
+            colour,
+            paths: Vec::new(),
+            falls: Vec::new(),
+            rings: Vec::new(),
+            fingerprint: stage.fingerprint(),
+            proof: None,
+        }
     }
 }
 
@@ -123,7 +134,7 @@ impl Jobs {
         }
     }
 
-    fn begin(
+    pub fn begin(
         &mut self,
         topic: Topic,
         name: &'static str,

@@ -87,6 +87,7 @@ impl Editor {
                 ui,
                 &[("Frame the selection", Command::Frame, true), ("Frame the stage", Command::FrameAll, true)],
             );
+            self.items(ui, &[("Testers' falls", Command::Testers, true)]);
             world.resource_mut::<Overlays>().is_open ^= ui.add(Button::new("Overlays").shortcut_text("F3")).clicked();
         });
         ui.menu_button("Help", |ui| {
