@@ -159,3 +159,14 @@ fn each_racer_has_their_own_pad_and_run() {
     rig.wait_for("1. First");
     assert_eq!(rig.saved_records(), Records::default());
 }
+
+#[test]
+fn settings_of_format_one_still_open() {
+    let home = tempfile::tempdir().unwrap();
+    let store = Store::<Settings>::new(home.path());
+    std::fs::write(store.path(), include_bytes!("../../tests/formats/settings-1.json")).unwrap();
+    let opened = store.open();
+    let (settings, retry) = (&opened.document, opened.document.bindings.get(super::input::Action::Retry));
+    assert_eq!((opened.notice, settings.music_volume, retry.keys[0]), (None, 0.5, Some(KeyCode::KeyT)));
+    assert!(settings.playtest.tester().is_some());
+}

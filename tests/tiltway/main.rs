@@ -8,6 +8,7 @@ mod determinism;
 mod docs;
 mod editing;
 mod examples;
+mod formats;
 mod golden;
 mod layers;
 mod limits;
