@@ -25,6 +25,8 @@ pub const BEAT: f64 = 0.5;
 const AFTERMATH: f64 = 1.3;
 /// The view needs this many frames to notice a new stage, and until then says that the old one is ready.
 const SETTLING_FRAMES: u8 = 2;
+/// A ghost nearer than this, in metres, would only veil the player's own ball.
+const NEAREST_GHOST: f64 = 0.3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
@@ -199,6 +201,7 @@ impl Session {
             }
             let others = (0..count).filter(|&other| other != index);
             let ghosts = others.map(|other| Ghost { position: balls[other], tint: PLAYERS[other] }).chain(ghost);
+            let ghosts = ghosts.filter(|ghost| ghost.position.distance(balls[index]) > NEAREST_GHOST);
             scene::draw(world, Seat { index, count }, shot, ghosts.collect());
         }
         world.resource_mut::<Sounds>().play_music_of(&self.stage);
