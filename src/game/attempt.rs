@@ -31,6 +31,8 @@ impl Attempt {
     pub fn announce(world: &mut World, stage: &Arc<Stage>, replay: Replay) -> Self {
         let file = world.resource_mut::<Saves>().name_replay(&replay.header.stage_name);
         let attempt = Self { stage: stage.clone(), replay: Arc::new(replay), file };
+        // It is queued now, so that it is on the disk before any record that names it.
+        world.resource::<Saves>().write_replay(attempt.replay.clone(), attempt.file.clone());
         world.write_message(attempt.clone());
         attempt
     }
@@ -45,9 +47,8 @@ impl Attempt {
     }
 }
 
-pub fn keep_replays(mut attempts: MessageReader<Attempt>, saves: Res<Saves>) {
+pub fn print_endings(mut attempts: MessageReader<Attempt>, saves: Res<Saves>) {
     for Attempt { replay, file, .. } in attempts.read() {
-        saves.write_replay(replay.clone(), file.clone());
         if let Some(outcome) = replay.header.outcome {
             let (time, path) = (replay.header.time, file.to_string_lossy());
             saves.print(json!({"event": "ended", "outcome": outcome, "time": time, "replay": path}));
