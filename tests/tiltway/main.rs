@@ -25,3 +25,5 @@ mod solver;
 mod stage_files;
 mod surfaces;
 mod volumes;
+#[cfg(feature = "game")]
+mod window;
