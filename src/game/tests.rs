@@ -1,7 +1,7 @@
 //! The whole game but its picture and sound, worked by device events on a hand-driven clock.
 
-mod playtest;
 mod packs;
+mod playtest;
 mod rig;
 
 use bevy::prelude::GamepadButton::{DPadDown, DPadRight, DPadUp, East, North, South, Start, West};

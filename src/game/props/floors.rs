@@ -48,6 +48,11 @@ impl Floors {
         });
     }
 
+    /// Whether none of the floors near the loose things can move or vanish.
+    pub fn are_fixed(&self, view: &View) -> bool {
+        self.bodies.keys().map(|&object| &view.stage.objects[object]).all(|object| !object.moves && !object.can_hide)
+    }
+
     pub fn clear(&mut self, sandbox: &mut Sandbox) {
         std::mem::take(self).bodies.into_values().for_each(|(body, _)| _ = sandbox.0.despawn(body));
     }

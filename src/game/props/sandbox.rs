@@ -23,7 +23,7 @@ impl Sandbox {
     pub fn new(gravity: f32) -> Self {
         let mut app = App::new();
         app.add_plugins((TimePlugin, TransformPlugin, PhysicsPlugins::new(PostUpdate)));
-        app.insert_resource(Gravity(Vec3::NEG_Y * gravity)).finish();
+        app.insert_resource(SubstepCount(3)).insert_resource(Gravity(Vec3::NEG_Y * gravity)).finish();
         // This runs inside a system, perhaps on the pool's only thread, so it must never wait for the pool.
         for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
             schedule.set_executor(SingleThreadedExecutor::new());
