@@ -14,8 +14,8 @@ const MOST_PITCH: f64 = 35.0;
 const PITCH_LEASH: f64 = 3.0;
 /// The share of the way to a new *down* that it goes in a tick: nearly all of it in a third of a second.
 const RIGHTING: f64 = 0.075;
-/// Degrees by which it tries rising, to see over a wall.
-const LIFTS: [f64; 4] = [0.0, 15.0, 32.0, 50.0];
+/// Degrees by which it tries rising to see over a wall, and then ducking under a ceiling.
+const LIFTS: [f64; 6] = [0.0, 15.0, 32.0, 50.0, -22.0, -36.0];
 /// Metres that it keeps from a wall.
 const CLEARANCE: f64 = 0.25;
 
