@@ -2,6 +2,7 @@
 
 mod allocation;
 mod camera;
+mod campaign;
 mod commands;
 mod common;
 mod determinism;
