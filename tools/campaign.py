@@ -1,14 +1,15 @@
 #!/usr/bin/env python3
-"""Remakes what is derived from the shipped stages: the menus' pictures, and the table of simulated clear rates."""
+"""Remakes the menus' pictures and the table of simulated clear rates from the shipped stages. Needs Python 3.11."""
 
 import argparse
 import json
 import re
 import subprocess
 import tempfile
-import tomllib
 from pathlib import Path
 from statistics import mean
+
+import tomllib
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs" / "campaign.md"
