@@ -51,7 +51,7 @@ fn a_pad_alone_plays_from_the_title_to_a_saved_record() {
 fn a_replay_taken_over_is_practice_and_sets_no_record() {
     let mut rig = Rig::new();
     rig.enter_first_stage();
-    rig.push(0, Vec2::X);
+    rig.push(0, Vec2::NEG_Y);
     rig.wait_for("Watch the replay");
     rig.push(0, Vec2::ZERO);
     rig.press(&[DPadDown, South]);
@@ -59,7 +59,8 @@ fn a_replay_taken_over_is_practice_and_sets_no_record() {
     rig.press(&[West]);
     rig.push(0, Vec2::Y);
     rig.wait_for("Watch the replay");
-    assert!(rig.shows("Goal!") && rig.shows("Practice"));
+    rig.wait_for("Goal!");
+    assert!(rig.shows("Practice"));
     assert_eq!(rig.saved_records(), Records::default());
 }
 

@@ -25,7 +25,8 @@ fn campaign() -> Vec<Stage> {
 /// The replay beside a stage, which must verify and win.
 fn proof(stage: &Stage, extension: &str) -> (Replay, Ending) {
     let path = stage.path.with_extension(extension);
-    let fail = |cause: &dyn std::fmt::Display| -> ! { panic!("{}: {cause}. Run `tiltway prove stages`", path.display()) };
+    let fail =
+        |cause: &dyn std::fmt::Display| -> ! { panic!("{}: {cause}. Run `tiltway prove stages`", path.display()) };
     let replay = Replay::read(&path).unwrap_or_else(|error| fail(&error));
     let ending = replay.verify(stage).unwrap_or_else(|mismatch| fail(&mismatch)).ending();
     assert_eq!(replay.header.stage_path, "", "{} names a folder", path.display());

@@ -6,6 +6,7 @@ use avian3d::prelude::*;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::math::DAffine3;
 use bevy::prelude::*;
+use bevy::tasks::{ComputeTaskPool, TaskPool};
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use tiltway::stage::Shape;
 
@@ -21,6 +22,7 @@ pub struct Sandbox(pub World);
 
 impl Sandbox {
     pub fn new(gravity: f32) -> Self {
+        ComputeTaskPool::get_or_init(TaskPool::default);
         let mut app = App::new();
         app.add_plugins((TimePlugin, TransformPlugin, PhysicsPlugins::new(PostUpdate)));
         app.insert_resource(SubstepCount(3)).insert_resource(Gravity(Vec3::NEG_Y * gravity)).finish();
