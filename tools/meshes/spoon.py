@@ -66,10 +66,10 @@ def ring(along: float) -> list[Vertex]:
             height(edge, along) + radius * (math.cos(angle) - 1),
             along + radius * math.sin(angle) * out_along,
         )
-        for angle in steps(0, math.pi, 4)[1:-1]
+        for angle in steps(0, math.pi, 3)[1:-1]
     ]
-    top = [(x, height(x, along), along) for x in steps(-edge, edge, 32)]
-    underside = [(x, height(x, along) - THICKNESS, along) for x in steps(edge, -edge, 8)]
+    top = [(x, height(x, along), along) for x in steps(-edge, edge, 16)]
+    underside = [(x, height(x, along) - THICKNESS, along) for x in steps(edge, -edge, 4)]
     points = top + rim + underside + [(-x, y, far) for x, y, far in reversed(rim)]
     return [((x, y, -far), (x / PAINTED_WIDTH + 0.5, min(max(far / LENGTH, 0), 1))) for x, y, far in points]
 
@@ -88,5 +88,5 @@ def steel(u: float, v: float) -> float:
 
 def model() -> list[Piece]:
     # The rings crowd together at the ends, where the outline turns fastest.
-    stations = [LENGTH * (1 - math.cos(angle)) / 2 for angle in steps(0, math.pi, 220)]
+    stations = [LENGTH * (1 - math.cos(angle)) / 2 for angle in steps(0, math.pi, 190)]
     return [Piece("Steel", loft(map(ring, stations)), png(256, 1024, STEEL, steel), roughness=0.18, metallic=0.4)]

@@ -6,7 +6,6 @@ use avian3d::prelude::*;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::math::DAffine3;
 use bevy::prelude::*;
-use bevy::tasks::{ComputeTaskPool, TaskPool};
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use tiltway::stage::Shape;
 
@@ -22,7 +21,6 @@ pub struct Sandbox(pub World);
 
 impl Sandbox {
     pub fn new(gravity: f32) -> Self {
-        ComputeTaskPool::get_or_init(TaskPool::default);
         let mut app = App::new();
         app.add_plugins((TimePlugin, TransformPlugin, PhysicsPlugins::new(PostUpdate)));
         app.insert_resource(SubstepCount(3)).insert_resource(Gravity(Vec3::NEG_Y * gravity)).finish();
@@ -96,6 +94,7 @@ mod tests {
     use super::*;
 
     fn crate_on_floor() -> (Sandbox, Entity, Entity) {
+        TaskPoolOptions::default().create_default_pools();
         let mut sandbox = Sandbox::new(35.0);
         let floor =
             sandbox.add(RigidBody::Kinematic, Transform::from_xyz(0.0, -0.5, 0.0), Collider::cuboid(30.0, 1.0, 30.0));
