@@ -44,6 +44,8 @@ pub fn plugin(app: &mut App) {
 pub enum Layer {
     #[default]
     Solid,
+    /// A solid with no way to see its inside, so that the faces turned away need not be drawn.
+    Closed,
     /// After the solids, so that it is shaded only where it shows.
     Above,
     Below,
@@ -175,7 +177,7 @@ impl Material for Paint {
 
     fn alpha_mode(&self) -> AlphaMode {
         match self.coat.layer {
-            Layer::Solid => AlphaMode::Opaque,
+            Layer::Solid | Layer::Closed => AlphaMode::Opaque,
             Layer::Above | Layer::Below => AlphaMode::Mask(0.0),
             _ => AlphaMode::Blend,
         }
@@ -203,6 +205,7 @@ impl Material for Paint {
         let (pattern, layer) = key.bind_group_data;
         let (shader, switch, cull_mode) = match layer {
             Layer::Solid => (SURFACE, "SOLID", None),
+            Layer::Closed => (SURFACE, "SOLID", Some(Face::Back)),
             Layer::Above => (SKY, "ABOVE", None),
             Layer::Below => (SKY, "BELOW", None),
             Layer::Decal | Layer::Clear => (SURFACE, "CLEAR", None),

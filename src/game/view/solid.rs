@@ -8,6 +8,7 @@ use tiltway::geometry::{self, Zone};
 use tiltway::stage::Piece;
 
 use super::batch::{Batches, Finish, Vertex};
+use super::material::{Coat, Layer};
 use super::pattern::Wrap;
 
 /// In the object's own frame, but to scale, so that patterns are in metres.
@@ -22,6 +23,8 @@ pub struct Solid {
     /// Places in the pattern, for a shape that has its own.
     spots: Vec<Vec2>,
     tints: Vec<[f32; 4]>,
+    /// Whether it is a built-in shape that is closed, and so faces outwards all over.
+    is_closed: bool,
 }
 
 impl Solid {
@@ -29,6 +32,7 @@ impl Solid {
         let mut solid = Self {
             positions: mesh.positions.iter().map(|position| position.as_vec3() * scale).collect(),
             triangles: mesh.triangles.clone(),
+            is_closed: mesh.is_closed() && scale.element_product() > 0.0,
             zones: mesh.triangles.iter().map(|corners| mesh.zones[corners[0] as usize]).collect(),
             spots: mesh.path_coordinates.iter().map(|&spot| Vec2::from(spot) * scale.xz()).collect(),
             ..default()
@@ -83,7 +87,9 @@ impl Solid {
 
     /// Adds the triangles of the wanted zones, moved by `place`.
     pub fn paint(&self, batches: &mut Batches, place: Affine3A, finish: &Finish, wanted: impl Fn(Zone) -> bool) {
-        let (batch, colours) = (batches.of(&finish.coat), [finish.paper.to_u8_array(), finish.ink.to_u8_array()]);
+        let layer = if self.is_closed && finish.coat.layer == Layer::Solid { Layer::Closed } else { finish.coat.layer };
+        let coat = Coat { layer, ..finish.coat.clone() };
+        let (batch, colours) = (batches.of(&coat), [finish.paper.to_u8_array(), finish.ink.to_u8_array()]);
         let girth = self.positions.iter().map(|position| position.xz().length()).fold(0.0, f32::max) * TAU;
         let chart =
             Chart { wrap: finish.wrap, size: finish.size, squares_round: (girth / finish.size / 2.0).ceil() * 2.0 };
