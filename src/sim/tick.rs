@@ -68,7 +68,9 @@ impl State {
         let (Some(saved), Some(checkpoint)) = (&mut self.saved, self.world.checkpoint) else { return };
         saved.copy_from(&self.world);
         let mut context = scratch.context(stage, saved, &mut self.events);
-        let position = context.space().frame(checkpoint, 1.0).origin() - context.world.down * BALL_RADIUS;
+        // It stands on its own floor, which is not always the way that *down* points.
+        let frame = context.space().frame(checkpoint, 1.0);
+        let position = frame.origin() + frame.turn.y_axis * BALL_RADIUS;
         let velocity = context.space().velocity_at(checkpoint, position, 1.0);
         saved.ball.put(position, velocity);
         (saved.lean, saved.blown, saved.sunk) = (DVec3::ZERO, DVec3::ZERO, 0.0);

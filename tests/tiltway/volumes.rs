@@ -149,3 +149,14 @@ fn a_fall_returns_to_the_checkpoint_with_the_stage_as_it_was_and_the_clock_runni
     assert_eq!(place_of(&stage, back, "vane"), place_of(&stage, passed, "vane"));
     assert_near(back.time(), fallen.time() + TICK, 1e-9);
 }
+
+#[test]
+fn a_return_is_above_the_checkpoints_own_floor_whichever_way_down_was() {
+    let sideways = "shape.box = [9, 9, 9], gravity_volume.down = [1, 0, 0]";
+    let stage =
+        throw(RESTING, STILL, "", &["position = [0, -0.5, 0], shape.box = [4, 1, 4]", sideways, "checkpoint = {}"]);
+    let run = coast(&stage, 3.0);
+    let back = with(&run, EventKind::Return)[0];
+    assert_at(back.position(), RESTING, 1e-9);
+    assert_at(back.down(), [1.0, 0.0, 0.0], 1e-9);
+}
