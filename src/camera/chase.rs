@@ -78,7 +78,7 @@ impl Chase {
     }
 
     /// Degrees about *up*, for the next tick's input.
-    pub fn heading(&self, _state: &State) -> f64 {
+    pub fn heading(&self) -> f64 {
         self.leash.heading
     }
 

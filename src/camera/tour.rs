@@ -54,8 +54,7 @@ pub fn fly_over(stage: &Stage, progress: f64) -> Eye {
     let state = State::new(stage);
     let (last, centre, back) = (Chase::new(stage, &state).eye(1.0), stage.extent().centre(), vantage(stage).z_axis);
     let high = centre + back * (stage.extent().size().length() + 10.0);
-    let plainest =
-        stage.goals().min_by_key(|&goal| stage.objects[goal].get("goal").map(|goal| goal.number("warp") as u32));
+    let plainest = stage.goals().min_by_key(|&goal| stage.objects[goal].warp());
     let goal = plainest.map_or(centre, |goal| Layout::new(stage).frame(stage, &state, goal, 1.0).origin());
     let first = goal + back * 12.0;
     let along = smoothstep(progress.clamp(0.0, 1.0));

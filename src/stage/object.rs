@@ -69,6 +69,11 @@ impl Object {
         self.keys.get(key)
     }
 
+    /// How many stages it advances, if it is a goal.
+    pub fn warp(&self) -> Option<u32> {
+        self.get("goal").map(|goal| goal.number("warp") as u32)
+    }
+
     /// Whether its own `look` says that it is not drawn.
     pub fn is_invisible(&self) -> bool {
         self.get("look").is_some_and(|look| look.flag("invisible"))

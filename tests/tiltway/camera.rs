@@ -14,7 +14,7 @@ fn film(stage: &Stage, sticks: impl IntoIterator<Item = DVec2>) -> Vec<(State, E
     let mut state = State::new(stage);
     let mut chase = Chase::new(stage, &state);
     let frames = sticks.into_iter().map_while(|stick| {
-        let input = Input::new(stick, chase.heading(&state));
+        let input = Input::new(stick, chase.heading());
         step(stage, &mut state, input);
         chase.follow(stage, &state);
         state.ending().is_none().then(|| (state.clone(), chase.eye(1.0)))

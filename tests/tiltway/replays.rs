@@ -35,7 +35,7 @@ fn a_minute_of_pure_noise_through_the_camera_is_under_sixty_kilobytes() {
     let (mut state, mut recorder) = (State::new(&stage), Recorder::new(&stage));
     let mut chase = Chase::new(&stage, &state);
     while state.ending().is_none() {
-        let input = Input::new(random.direction() * random.between(0.0, 1.4), chase.heading(&state));
+        let input = Input::new(random.direction() * random.between(0.0, 1.4), chase.heading());
         step(&stage, &mut state, input);
         chase.follow(&stage, &state);
         recorder.record(input, &state);

@@ -68,7 +68,7 @@ fn a_careful_run_is_steered_through_the_chase_camera_at_a_human_rate_and_stays_o
     let (inputs, mut state) = (solved(&stage, &request).inputs, State::new(&stage));
     let mut chase = Chase::new(&stage, &state);
     for &input in &inputs {
-        assert_near((input.heading() - chase.heading(&state) + 180.0).rem_euclid(360.0), 180.0, 0.01);
+        assert_near((input.heading() - chase.heading() + 180.0).rem_euclid(360.0), 180.0, 0.01);
         step(&stage, &mut state, input);
         chase.follow(&stage, &state);
         assert_near(state.position().y, 0.5, 0.001);

@@ -32,7 +32,7 @@ impl Solid {
         let mut solid = Self {
             positions: mesh.positions.iter().map(|position| position.as_vec3() * scale).collect(),
             triangles: mesh.triangles.clone(),
-            is_closed: mesh.is_closed() && scale.element_product() > 0.0,
+            is_closed: mesh.is_closed(),
             zones: mesh.triangles.iter().map(|corners| mesh.zones[corners[0] as usize]).collect(),
             spots: mesh.path_coordinates.iter().map(|&spot| Vec2::from(spot) * scale.xz()).collect(),
             ..default()
