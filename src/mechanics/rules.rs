@@ -2,7 +2,6 @@
 
 use super::{Context, EventKind, World};
 use crate::math::Hasher;
-use crate::scene::Clock;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum When {
@@ -146,11 +145,12 @@ impl Member {
             (Action::Pause, Some(clock), _) => clock.run(0.0, now),
             (Action::Reverse, Some(clock), _) => clock.run(-1.0, now),
             (Action::Reset, Some(clock), _) => {
-                *clock = Clock::waiting(clock.end);
+                clock.reset(timeline.tick);
                 timeline.jolted |= self.affects_play;
             }
             (Action::Show | Action::Hide, _, Some(veil)) if timeline.hidden[veil] != (action == Action::Hide) => {
                 timeline.hidden[veil] = action == Action::Hide;
+                timeline.shown_on[veil] = (action == Action::Show).then_some(timeline.tick + 1);
                 timeline.jolted |= self.affects_play && action == Action::Show;
                 context
                     .announce_at(self.object, if action == Action::Hide { EventKind::Hide } else { EventKind::Show });

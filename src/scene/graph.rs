@@ -60,8 +60,13 @@ impl Scene {
 
     #[inline]
     pub fn is_shown(&self, node: usize, timeline: &Timeline) -> bool {
-        let mut veiled = std::iter::successors(Some(&self.nodes[node]), |node| Some(&self.nodes[node.veiled_by?]));
-        !veiled.any(|node| node.veil.is_some_and(|veil| timeline.hidden[veil]))
+        !self.veils(node).any(|veil| timeline.hidden[veil])
+    }
+
+    #[inline]
+    fn veils(&self, node: usize) -> impl Iterator<Item = usize> {
+        let veiled = std::iter::successors(Some(&self.nodes[node]), |node| Some(&self.nodes[node.veiled_by?]));
+        veiled.filter_map(|node| node.veil)
     }
 
     /// The node and each ancestor that moves, innermost first.
@@ -71,10 +76,13 @@ impl Scene {
 
     /// Whether the object was put somewhere new, or appeared, as the latest tick began.
     pub fn jumped(&self, node: usize, timeline: &Timeline) -> bool {
-        let differs = |motion: &Motion| {
-            !motion.frame(timeline, 0.0, 0.0).place.abs_diff_eq(motion.frame(timeline, 0.0, 1.0).place, 1e-3)
+        let now = Some(timeline.tick);
+        let leapt = |motion: &Motion| {
+            motion.clock.is_some_and(|clock| timeline.clocks[clock].reset_on == now)
+                || !motion.frame(timeline, 0.0, 0.0).place.abs_diff_eq(motion.frame(timeline, 0.0, 1.0).place, 1e-3)
         };
-        timeline.jolted || self.chain(node).any(|node| node.motion.as_deref().is_some_and(differs))
+        self.veils(node).any(|veil| timeline.shown_on[veil] == now)
+            || self.chain(node).any(|node| node.motion.as_deref().is_some_and(leapt))
     }
 
     /// A box round everywhere that a body can ever be. `bounds_in` gives the body's box under a transform, and

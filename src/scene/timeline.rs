@@ -5,6 +5,8 @@ pub(crate) struct Timeline {
     pub clocks: Vec<Clock>,
     pub hinges: Vec<Hinge>,
     pub hidden: Vec<bool>,
+    /// For each of `hidden`, the last tick that began with its being shown.
+    pub shown_on: Vec<Option<u32>>,
     /// Whether something was reset or shown as the latest tick began.
     pub jolted: bool,
 }
@@ -22,6 +24,7 @@ impl Timeline {
         self.clocks.clone_from(&other.clocks);
         self.hinges.clone_from(&other.hinges);
         self.hidden.clone_from(&other.hidden);
+        self.shown_on.clone_from(&other.shown_on);
     }
 }
 
@@ -33,11 +36,13 @@ pub(crate) struct Clock {
     /// 1 forwards, −1 backwards, or 0.
     pub rate: f64,
     pub end: f64,
+    /// The last tick that began with its being put back to 0.
+    pub reset_on: Option<u32>,
 }
 
 impl Clock {
     pub fn waiting(end: f64) -> Self {
-        Self { reading: 0.0, since: 0.0, rate: 0.0, end }
+        Self { reading: 0.0, since: 0.0, rate: 0.0, end, reset_on: None }
     }
 
     #[inline]
@@ -46,7 +51,13 @@ impl Clock {
     }
 
     pub fn run(&mut self, rate: f64, moment: f64) {
-        *self = Self { reading: self.read(moment), since: moment, rate, end: self.end };
+        *self = Self { reading: self.read(moment), since: moment, rate, ..*self };
+    }
+
+    /// Puts it back to 0, after this tick and before the next.
+    pub fn reset(&mut self, tick: u32) {
+        let reset_on = if self.read(tick.into()) > 0.0 { Some(tick + 1) } else { self.reset_on };
+        *self = Self { reset_on, ..Self::waiting(self.end) };
     }
 }
 

@@ -97,3 +97,32 @@ fn a_crate_that_appears_round_the_ball_puts_it_beside_itself_and_not_under_the_f
     assert_at(appear(30.0, 20.0).position(), [0.0, 3.5, 0.0], 1e-3);
     assert_eq!(outcome(&appear(30.0, 3.5)), Some(Outcome::Crushed));
 }
+
+#[test]
+fn a_jump_somewhere_else_leaves_the_ball_in_its_closed_room() {
+    let room = "position = [0, 5, 0], shape.box = [10, 10, 10]";
+    let far = format!("position = [50, 0, 0], shape.box = [1, 1, 1], group = \"g\", {TROLLEY}");
+    let shown = format!("{far}, hidden = true, {}", rules("start", &[("show", 0.5)]));
+    let reset = format!("{far}, {}", rules("start", &[("play", 0.0), ("reset", 0.5)]));
+    // The last room is reset too, but it had not moved.
+    for (keys, other) in [("spin = [0, 10, 0]", shown), ("spin = [0, 10, 0]", reset)]
+        .into_iter()
+        .chain([("spin = [0, 10, 0], group = \"g\"", format!("{far}, {}", rules("start", &[("reset", 0.5)])))])
+    {
+        assert_at(
+            after(&throw(RESTING, STILL, "", &[&format!("{room}, {keys}"), &other]), 1.0).position(),
+            RESTING,
+            1e-3,
+        );
+    }
+}
+
+#[test]
+fn a_crate_that_is_reset_round_the_ball_puts_it_beside_itself() {
+    let keys = "keys = [{ time = 0, position = [0.2, 1.5, 0] }, { time = 0.1, position = [0.2, 1.5, -9] }]";
+    let actions = rules("start", &[("play", 0.0), ("reset", 1.0)]);
+    let carrier = format!("id = \"a\", group = \"g\", animation = {{ play = \"once\", {keys} }}, {actions}");
+    let stage =
+        throw([0.0, 6.0, 0.0], STILL, "restitution = 0", &[SLAB, &carrier, "parent = \"a\", shape.box = [4, 3, 4]"]);
+    assert_at(after(&stage, 1.5).position(), [-2.3, 0.5, 0.0], 1e-3);
+}

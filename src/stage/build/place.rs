@@ -50,6 +50,7 @@ pub(super) fn place(
         let veil = (keys.flag("hidden") || group.is_some_and(|group| is_hidden_by_rule[group]))
             .then_some(timeline.hidden.len());
         timeline.hidden.extend(veil.map(|_| keys.flag("hidden")));
+        timeline.shown_on.extend(veil.map(|_| None));
 
         let above = draft.parent.map(|parent| (&shapes[expansion.drafts[parent].entry], expansion.keys(parent)));
         let seat = match above {
