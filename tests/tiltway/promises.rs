@@ -71,6 +71,19 @@ fn any_two_mechanics_keep_every_promise() {
 }
 
 #[test]
+fn the_facets_of_an_ice_trough_take_more_energy_than_they_give() {
+    let trough = "surface.drag = 0, shape.track = { width = 16, curl = 170, path = [{ turn = 360, radius = 20 }] }";
+    for speed in [8.0, 16.0, 25.0] {
+        let stage = throw([0.0, 0.5, -1.0], [0.0, 0.0, -speed], "", &[trough]);
+        let energy = |state: &State| state.velocity().length_squared() / 2.0 + GRAVITY * state.position().y;
+        let (run, mut watch) = (coast(&stage, 20.0), Watch::new(&stage, &State::new(&stage)));
+        assert_eq!(run.iter().find_map(|state| watch.check(&stage, state).err()), None);
+        let seconds: Vec<_> = run.iter().step_by(ticks(2.0)).map(energy).collect();
+        assert!(seconds.len() == 10 && seconds.is_sorted_by(|earlier, later| earlier > later), "{seconds:?}");
+    }
+}
+
+#[test]
 fn the_watch_sees_each_kind_of_breach() {
     let stage = throw(RESTING, STILL, "", &[SLAB]);
     let judge = |other: Stage| {
