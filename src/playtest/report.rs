@@ -102,7 +102,9 @@ impl Report {
         let mut optional = |name| archive.has(name).then(|| archive.member(name, MAX_BYTES)).transpose();
         let replay =
             optional(REPLAY)?.map(|bytes| Replay::from_bytes(&bytes)).transpose().map_err(|error| match error {
-                replay::ReadError::Newer { .. } => ReadError::Unreadable(io::Error::other(error)),
+                replay::ReadError::Newer { .. } | replay::ReadError::TooLarge => {
+                    ReadError::Unreadable(io::Error::other(error))
+                }
                 _ => ReadError::Damaged,
             })?;
         if !details.is_sound() || details.tick > replay.as_ref().map_or(0, |replay| replay.header.ticks) {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::io;
 use std::path::Path;
 
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use serde::{Deserialize, Serialize};
 
 use super::track::{Cue, Track};
@@ -21,8 +22,12 @@ const MAX_BYTES: u64 = 64 << 20;
 pub enum ReadError {
     Unreadable(io::Error),
     NotAReplay,
-    Newer { format: u8 },
+    Newer {
+        format: u8,
+    },
     Damaged,
+    /// It unpacks to more than 64 MB, or lasts more than ten hours.
+    TooLarge,
 }
 
 /// Inputs and poses are stored by column, each number as its change from the last, which deflates well.
@@ -75,8 +80,15 @@ impl Replay {
         if format > FORMAT {
             return Err(ReadError::Newer { format });
         }
-        let plain = miniz_oxide::inflate::decompress_to_vec_with_limit(body, MAX_BYTES as usize).ok();
-        plain.and_then(|plain| postcard::from_bytes(&plain).ok()).and_then(Stored::restore).ok_or(ReadError::Damaged)
+        let plain = decompress_to_vec_with_limit(body, MAX_BYTES as usize).map_err(|error| match error.status {
+            TINFLStatus::HasMoreOutput => ReadError::TooLarge,
+            _ => ReadError::Damaged,
+        })?;
+        let stored: Stored = postcard::from_bytes(&plain).map_err(|_| ReadError::Damaged)?;
+        if f64::from(stored.header.ticks) > ENDLESS * f64::from(TICK_RATE) {
+            return Err(ReadError::TooLarge);
+        }
+        stored.restore().ok_or(ReadError::Damaged)
     }
 
     pub fn read(path: &Path) -> Result<Self, ReadError> {
@@ -103,7 +115,6 @@ impl Stored {
         let (header, ticks) = (&self.header, self.header.ticks as usize);
         let pose_count = header.ticks.div_ceil(super::track::SPACING) as usize + 1;
         let is_whole = (0.0..=ENDLESS).contains(&header.time)
-            && f64::from(header.ticks) <= ENDLESS * f64::from(TICK_RATE)
             && [self.stick[0].len(), self.stick[1].len(), self.headings.len()] == [ticks; 3]
             && self.poses.iter().all(|column| column.len() == pose_count)
             && self.cues.is_sorted_by_key(|cue| cue.tick);
@@ -125,6 +136,7 @@ impl fmt::Display for ReadError {
             Self::NotAReplay => write!(out, "it is not a replay, or its start is damaged"),
             Self::Newer { format } => write!(out, "it is in replay format {format}, which needs a newer Tiltway"),
             Self::Damaged => write!(out, "it is damaged or cut short"),
+            Self::TooLarge => write!(out, "it is past the limit of {} MB or ten hours", MAX_BYTES >> 20),
         }
     }
 }

@@ -1,4 +1,5 @@
 use crate::math::{DVec2, DVec3, sin_cos};
+use crate::stage::FULL_STICK;
 
 const TURN: f64 = 65_536.0;
 
@@ -10,18 +11,16 @@ pub struct Input {
 }
 
 impl Input {
-    pub(crate) const FULL: f64 = i8::MAX as f64;
-
     /// `stick` is right and forward, each from −1 to 1. `heading` is in degrees about *up*, so that 90 faces left.
     pub fn new(stick: DVec2, heading: f64) -> Self {
         Self {
-            stick: stick.to_array().map(|axis| (axis.clamp(-1.0, 1.0) * Self::FULL).round() as i8),
+            stick: stick.to_array().map(|axis| (axis.clamp(-1.0, 1.0) * FULL_STICK).round() as i8),
             heading: (heading / 360.0 * TURN).round() as i64 as u16,
         }
     }
 
     pub fn stick(self) -> DVec2 {
-        DVec2::from(self.stick.map(f64::from)) / Self::FULL
+        DVec2::from(self.stick.map(f64::from)) / FULL_STICK
     }
 
     /// Degrees, from 0 up to 360.

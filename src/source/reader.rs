@@ -33,12 +33,19 @@ pub(crate) struct Reader {
     /// A map, because the copies of a repeated object all make the same mistake.
     found: BTreeMap<(Severity, Place, String), Option<String>>,
     errors: usize,
+    /// The size of all the files but the first.
+    named_bytes: u64,
 }
 
 impl Reader {
     /// Gives `None` if the file is too broken to say more about it than is already reported.
     pub fn read(&mut self, files: &dyn Files, path: &Path, fields: &'static [Field]) -> io::Result<Option<Value>> {
         let bytes = files.read(path, MAX_TOML_BYTES)?;
+        self.named_bytes += if self.texts.is_empty() { 0 } else { bytes.len() as u64 };
+        if self.named_bytes > MAX_TOML_BYTES {
+            let cause = format!("with it the kits and goal models go past the limit of {} MB", MAX_TOML_BYTES >> 20);
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
+        }
         let (text, malformed) = decode(&bytes);
         let file = Place { file: self.texts.len() as u32, start: 0, end: 0 };
         self.texts.push((path.to_owned(), text.to_string()));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::format::{GOAL_MODEL, KIT, STAGE};
-use super::gltf::GltfFile;
+use super::gltf::{Allowance, GltfFile};
 use crate::source::{Embedded, Field, Files, Place, Problems, Reader, Value, beside, has_extension};
 
 static BUILT_IN_GOALS: Embedded = Embedded(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/goal_db"));
@@ -41,6 +41,7 @@ pub(super) struct Shelf<'a> {
     opened: BTreeMap<(bool, PathBuf), Option<usize>>,
     models: BTreeMap<String, Option<usize>>,
     meshes: BTreeMap<(bool, PathBuf), Option<Arc<GltfFile>>>,
+    allowance: Allowance,
 }
 
 impl<'a> Shelf<'a> {
@@ -48,8 +49,8 @@ impl<'a> Shelf<'a> {
         let mut reader = Reader::default();
         let value = Arc::new(reader.read_first(files, path, &STAGE)?);
         let documents = vec![Document { value, path: path.to_owned(), is_built_in: false }];
-        let (opened, models, meshes) = Default::default();
-        Ok(Self { files, reader, documents, sources: vec![path.to_owned()], opened, models, meshes })
+        let (opened, models, meshes, allowance) = Default::default();
+        Ok(Self { files, reader, documents, sources: vec![path.to_owned()], opened, models, meshes, allowance })
     }
 
     /// The kit that `document` means by `name`.
@@ -92,10 +93,12 @@ impl<'a> Shelf<'a> {
     }
 
     fn read_gltf(&mut self, key: &(bool, PathBuf), name: &str, place: Place) -> Option<GltfFile> {
+        // The file that passed a limit has been reported.
+        self.allowance.check().ok()?;
         let (files, mut sources) = (self.source(key), Vec::new());
         let read = files.read(&key.1, GltfFile::MAX_BYTES);
         let bytes = read.inspect_err(|error| self.reader.unreadable(place, files, &key.1, error)).ok()?;
-        let parsed = GltfFile::parse(&bytes, files, &key.1, &mut sources);
+        let parsed = GltfFile::parse(&bytes, files, &key.1, &mut sources, &mut self.allowance);
         self.sources.extend(sources.into_iter().filter(|_| !key.0));
         let file =
             parsed.inspect_err(|cause| self.reader.error(place, format!("cannot read `{name}`: {cause}"))).ok()?;

@@ -4,13 +4,13 @@ use std::sync::{Arc, OnceLock};
 use base64::Engine;
 use gltf::json::{self, Root};
 
+use super::allowance::{Allowance, MAX_BYTES};
 use super::material::{MAX_TEXTURE_SIDE, picture_size};
+use super::model::Counted;
+use super::scene::Scene;
 use super::{Texture, item};
 use crate::source::{Files, beside, decode};
 
-/// For a glTF file together with the files that it names.
-const MAX_BYTES: u64 = 512 << 20;
-const MAX_TEXELS: u64 = 1 << 27;
 const GLB_HEADER: usize = 12;
 
 /// Extensions whose meshes we cannot read, and how to do without each.
@@ -24,6 +24,9 @@ pub(in crate::stage) struct GltfFile {
     pub(super) root: Root,
     buffers: Vec<Vec<u8>>,
     pub(super) images: Vec<Image>,
+    pub(super) scene: OnceLock<Result<Scene, String>>,
+    /// For each mesh.
+    pub(super) counts: Vec<OnceLock<Result<Counted, String>>>,
     /// What will not be drawn as it should.
     pub warnings: Vec<String>,
 }
@@ -34,26 +37,33 @@ pub(super) struct Image {
     pub decoded: OnceLock<Option<Arc<Texture>>>,
 }
 
-/// Reads the files that one glTF file names, within one budget.
+/// Reads the files that one glTF file names.
 struct Fetcher<'a> {
     files: &'a dyn Files,
     path: &'a Path,
     sources: &'a mut Vec<PathBuf>,
-    budget: u64,
+    allowance: &'a mut Allowance,
 }
 
 impl GltfFile {
     pub const MAX_BYTES: u64 = MAX_BYTES;
 
     /// Adds each further file that it reads to `sources`.
-    pub fn parse(bytes: &[u8], files: &dyn Files, path: &Path, sources: &mut Vec<PathBuf>) -> Result<Self, String> {
-        let (root, mut blob) = split(bytes)?;
+    pub fn parse(
+        bytes: &[u8],
+        files: &dyn Files,
+        path: &Path,
+        sources: &mut Vec<PathBuf>,
+        allowance: &mut Allowance,
+    ) -> Result<Self, String> {
+        allowance.spend_bytes(bytes)?;
+        let (root, mut blob) = split(bytes, allowance)?;
         for (name, cure) in COMPRESSIONS {
             if root.extensions_required.iter().any(|required| required == name) {
                 return Err(format!("its meshes are compressed with {name}. {cure}"));
             }
         }
-        let mut fetcher = Fetcher { files, path, sources, budget: MAX_BYTES - bytes.len() as u64 };
+        let mut fetcher = Fetcher { files, path, sources, allowance };
         let mut buffers = Vec::new();
         for buffer in &root.buffers {
             let bytes =
@@ -68,7 +78,8 @@ impl GltfFile {
             }
             buffers.push(bytes);
         }
-        let mut file = Self { root, buffers, images: Vec::new(), warnings: Vec::new() };
+        let counts = vec![OnceLock::new(); root.meshes.len()];
+        let mut file = Self { root, buffers, images: Vec::new(), scene: OnceLock::new(), counts, warnings: Vec::new() };
         file.read_images(&mut fetcher)?;
         Ok(file)
     }
@@ -88,7 +99,6 @@ impl GltfFile {
     /// Keeps the pictures that give a material its colour, undecoded.
     fn read_images(&mut self, fetcher: &mut Fetcher) -> Result<(), String> {
         let mut images: Vec<Option<Image>> = self.root.images.iter().map(|_| None).collect();
-        let mut texels = 0;
         for material in &self.root.materials {
             let Some(info) = &material.pbr_metallic_roughness.base_color_texture else { continue };
             let source = item(&self.root.textures, info.index, "texture")?.source;
@@ -106,17 +116,15 @@ impl GltfFile {
                     ));
                 }
                 Ok(((width, height), bytes)) => {
-                    texels += u64::from(width) * u64::from(height);
+                    fetcher.allowance.spend_texels(width, height)?;
                     *slot = Some(Image { bytes, ..Image::default() });
                 }
                 Err(cause) => {
+                    fetcher.allowance.check()?;
                     self.warnings.push(format!("picture {source} will not be drawn: {cause}"));
                     *slot = Some(Image::default());
                 }
             }
-        }
-        if texels > MAX_TEXELS {
-            return Err(format!("its textures have {texels} pixels, past the limit of {MAX_TEXELS}"));
         }
         self.images = images.into_iter().map(Option::unwrap_or_default).collect();
         Ok(())
@@ -124,10 +132,13 @@ impl GltfFile {
 }
 
 /// The JSON and, in a `.glb`, the binary chunk.
-fn split(bytes: &[u8]) -> Result<(Root, Option<Vec<u8>>), String> {
-    let parse = |json: &[u8]| match serde_json::from_str(&decode(json).0) {
-        Err(error) if error.is_eof() => Err("it is cut short".to_owned()),
-        parsed => parsed.map_err(|error| format!("it is not glTF 2: {error}")),
+fn split(bytes: &[u8], allowance: &mut Allowance) -> Result<(Root, Option<Vec<u8>>), String> {
+    let mut parse = |json: &[u8]| {
+        allowance.spend_values(json)?;
+        match serde_json::from_str(&decode(json).0) {
+            Err(error) if error.is_eof() => Err("it is cut short".to_owned()),
+            parsed => parsed.map_err(|error| format!("it is not glTF 2: {error}")),
+        }
     };
     if !bytes.starts_with(b"glTF") {
         return Ok((parse(bytes)?, None));
@@ -155,8 +166,6 @@ impl Fetcher<'_> {
     }
 
     fn spend(&mut self, bytes: Vec<u8>) -> Result<Vec<u8>, String> {
-        let left = self.budget.checked_sub(bytes.len() as u64);
-        self.budget = left.ok_or_else(|| format!("its files are past the size limit of {} MB", MAX_BYTES >> 20))?;
-        Ok(bytes)
+        self.allowance.spend_bytes(&bytes).map(|()| bytes)
     }
 }

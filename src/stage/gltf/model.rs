@@ -5,9 +5,10 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
 
 use super::material::texture_mapping;
+use super::scene::Scene;
 use super::{GltfFile, Material, item};
 use crate::geometry::Mesh;
-use crate::math::{DAffine3, DQuat, DVec2, DVec3};
+use crate::math::{DAffine3, DVec2, DVec3};
 
 /// A glTF scene or subtree.
 pub struct Model {
@@ -33,11 +34,12 @@ pub struct Piece {
 #[derive(Clone)]
 pub(in crate::stage) struct Selection {
     file: Arc<GltfFile>,
-    instances: Vec<(usize, DAffine3)>,
-    /// For each mesh that is used: those of its primitives that have triangles, and how many.
-    primitives: Vec<Option<Vec<(usize, u64)>>>,
+    instances: Vec<(Index<json::Mesh>, DAffine3)>,
     pub triangles: u64,
 }
+
+/// Primitives of a mesh, each with its number of triangles.
+pub(super) type Counted = Vec<(usize, u64)>;
 
 /// A primitive's triangles.
 struct Indexed {
@@ -52,10 +54,15 @@ impl GltfFile {
         self.root.nodes.iter().filter_map(|node| node.name.as_deref())
     }
 
-    fn roots(&self) -> Result<Vec<Index<json::Node>>, String> {
-        let root = &self.root;
-        let scene = root.scene.map(|scene| item(&root.scenes, scene, "scene")).transpose()?.or(root.scenes.first());
-        Ok(scene.map(|scene| scene.nodes.clone()).unwrap_or_default())
+    /// Those of a mesh's primitives that have triangles, and how many.
+    fn counted(&self, mesh: Index<json::Mesh>) -> Result<&Counted, String> {
+        let written = &item(&self.root.meshes, mesh, "mesh")?.primitives;
+        let count = || {
+            let counts = written.iter().map(|primitive| self.triangle_count(primitive));
+            let counts = counts.collect::<Result<Vec<_>, _>>()?.into_iter().enumerate();
+            Ok(counts.filter(|(_, count)| *count > 0).collect())
+        };
+        self.counts[mesh.value()].get_or_init(count).as_ref().map_err(Clone::clone)
     }
 
     fn triangle_count(&self, primitive: &Primitive) -> Result<u64, String> {
@@ -102,67 +109,29 @@ impl GltfFile {
     }
 }
 
-fn placement(node: &json::Node) -> DAffine3 {
-    if let Some(matrix) = node.matrix {
-        return DAffine3::from_mat4(glam::DMat4::from_cols_array(&matrix.map(f64::from)));
-    }
-    let vector = |written: Option<[f32; 3]>, default| written.map_or(default, |xyz| DVec3::from(xyz.map(f64::from)));
-    let rotation = node.rotation.map_or(DQuat::IDENTITY, |turn| DQuat::from_array(turn.0.map(f64::from)).normalize());
-    DAffine3::from_scale_rotation_translation(
-        vector(node.scale, DVec3::ONE),
-        rotation,
-        vector(node.translation, DVec3::ZERO),
-    )
-}
-
 impl Selection {
     /// The default scene or, with a `name`, the first subtree of that name in it. Gives `None` if there is none.
     pub fn of(file: &Arc<GltfFile>, name: Option<&str>) -> Result<Option<Self>, String> {
-        let root = &file.root;
-        let mut all =
-            Self { file: file.clone(), instances: Vec::new(), primitives: vec![None; root.meshes.len()], triangles: 0 };
-        let mut waiting: Vec<_> =
-            file.roots()?.into_iter().rev().map(|node| (node, DAffine3::IDENTITY, name.is_none())).collect();
-        let (mut reached, mut found) = (vec![false; root.nodes.len()], name.is_none());
-        while let Some((index, above, mut is_taken)) = waiting.pop() {
-            let node = item(&root.nodes, index, "node")?;
-            if std::mem::replace(&mut reached[index.value()], true) {
-                return Err(format!("node {index} has two parents, or is its own ancestor"));
+        let scene = file.scene.get_or_init(|| Scene::of(&file.root)).as_ref().map_err(Clone::clone)?;
+        let Some(instances) = scene.instances(name) else { return Ok(None) };
+        let mut all = Self { file: file.clone(), instances: Vec::new(), triangles: 0 };
+        for &(mesh, place) in instances {
+            let counted = file.counted(mesh)?;
+            all.triangles = counted.iter().fold(all.triangles, |sum, (_, count)| sum.saturating_add(*count));
+            all.instances.extend((!counted.is_empty()).then_some((mesh, place)));
+            // Past the limit the sum no longer matters, and a hostile file could make it slow.
+            if all.triangles > crate::stage::MAX_TRIANGLES {
+                break;
             }
-            if !found && node.name.as_deref() == name {
-                (found, is_taken) = (true, true);
-            }
-            let place = above * placement(node);
-            if let Some(mesh) = node.mesh.filter(|_| is_taken) {
-                all.add(mesh, place)?;
-            }
-            waiting.extend(node.children.iter().flatten().rev().map(|&child| (child, place, is_taken)));
         }
-        Ok(found.then_some(all))
-    }
-
-    fn add(&mut self, mesh: Index<json::Mesh>, place: DAffine3) -> Result<(), String> {
-        let written = &item(&self.file.root.meshes, mesh, "mesh")?.primitives;
-        let primitives = match &mut self.primitives[mesh.value()] {
-            Some(counted) => counted,
-            uncounted => {
-                let counts = written.iter().map(|primitive| self.file.triangle_count(primitive));
-                let counts = counts.collect::<Result<Vec<_>, _>>()?.into_iter().enumerate();
-                uncounted.insert(counts.filter(|(_, count)| *count > 0).collect())
-            }
-        };
-        // Past the limit the sum no longer matters, and a hostile file could make it slow.
-        if self.triangles <= crate::stage::MAX_TRIANGLES {
-            self.triangles = primitives.iter().fold(self.triangles, |sum, (_, count)| sum.saturating_add(*count));
-        }
-        self.instances.push((mesh.value(), place));
-        Ok(())
+        Ok(Some(all))
     }
 
     fn each(&self) -> impl Iterator<Item = (&Primitive, u64, &DAffine3)> {
         self.instances.iter().flat_map(|(mesh, place)| {
-            let written = &self.file.root.meshes[*mesh].primitives;
-            self.primitives[*mesh].iter().flatten().map(move |&(primitive, count)| (&written[primitive], count, place))
+            let written = &self.file.root.meshes[mesh.value()].primitives;
+            let counted = self.file.counted(*mesh).into_iter().flatten();
+            counted.map(move |&(primitive, count)| (&written[primitive], count, place))
         })
     }
 
