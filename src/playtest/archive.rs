@@ -31,7 +31,13 @@ pub enum ReadError {
     TooLarge {
         limit: u64,
     },
+    /// It is a zip of more reports and logs than this.
+    TooMany {
+        limit: usize,
+    },
 }
+
+pub(super) type Member = (String, Result<Vec<u8>, ReadError>);
 
 pub(super) struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
 
@@ -48,6 +54,18 @@ impl<'a> Archive<'a> {
 
     pub fn has_only(&self, names: &[&str]) -> bool {
         self.0.file_names().all(|name| names.contains(&name))
+    }
+
+    /// The members that are `wanted`, by name. There may be `most` of them, which share one limit of size.
+    pub fn members(&mut self, wanted: impl Fn(&str) -> bool, most: usize) -> Result<Vec<Member>, ReadError> {
+        let mut names: Vec<_> = self.0.file_names().filter(|name| wanted(name)).map(String::from).collect();
+        names.sort();
+        let sizes = names.iter().filter_map(|name| Some(self.0.by_name(name).ok()?.size()));
+        match sizes.fold(0, u64::saturating_add) {
+            _ if names.len() > most => Err(ReadError::TooMany { limit: most }),
+            size if size > MAX_BYTES => Err(ReadError::TooLarge { limit: MAX_BYTES }),
+            _ => Ok(names.into_iter().map(|name| (name.clone(), self.member(&name, MAX_BYTES))).collect()),
+        }
     }
 
     pub fn member(&mut self, name: &str, limit: u64) -> Result<Vec<u8>, ReadError> {
@@ -101,6 +119,7 @@ impl fmt::Display for ReadError {
             Self::Newer { format } => write!(out, "it is in playtest format {format}, which needs a newer Tiltway"),
             Self::Damaged => write!(out, "it is damaged or cut short"),
             Self::TooLarge { limit } => write!(out, "what it holds is past the size limit of {} MB", limit >> 20),
+            Self::TooMany { limit } => write!(out, "it is past the limit of {limit} reports and logs"),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -80,20 +80,26 @@ impl Collection {
             }
         }
         for batch in paths.chunks(BATCH) {
-            let read = |path: &Path| archive::read(path).and_then(|bytes| Contents::of(&name(path), &bytes));
-            let contents: Vec<_> = batch.par_iter().map(|path| read(path)).collect();
-            batch.iter().zip(contents).for_each(|(path, contents)| collection.take(name(path), contents));
+            let read = |path: &PathBuf| match archive::read(path) {
+                Ok(bytes) => unbundled(&name(path), &bytes),
+                Err(error) => vec![(name(path), Err(error))],
+            };
+            let files: Vec<_> = batch.par_iter().flat_map(read).collect();
+            files.into_iter().for_each(|(file, contents)| collection.take(file, contents));
         }
         Ok(collection)
     }
 
     /// Adds one file, as [`read`](Self::read) does.
     pub fn add(&mut self, name: &str, bytes: &[u8]) {
-        self.take(name.into(), Contents::of(name, bytes));
+        unbundled(name, bytes).into_iter().for_each(|(file, contents)| self.take(file, contents));
     }
 
     fn take(&mut self, file: String, contents: Result<Contents, ReadError>) {
         match contents {
+            Ok(_) if self.files == MAX_FILES => {
+                return self.skip(file, format!("it would pass the limit of {MAX_FILES} reports and logs"));
+            }
             Err(error) => return self.skip(file, error),
             Ok(Contents::Note(note)) => {
                 if self.is_new(&note.details.id) {
@@ -132,6 +138,22 @@ impl Contents {
         let (stage, thumbnail) = (report.stage(), report.thumbnail(THUMBNAIL_SIDE));
         let position = report.replay.map(|replay| rounded(replay.position_at(f64::from(report.details.tick) * TICK)));
         Ok(Self::Note(Box::new(Note { file: file.into(), details: report.details, stage, position, thumbnail })))
+    }
+}
+
+/// What a file holds or, if a tester zipped several to send them, what each of those does.
+fn unbundled(file: &str, bytes: &[u8]) -> Vec<(String, Result<Contents, ReadError>)> {
+    let members =
+        Archive::open(bytes).and_then(|mut archive| archive.members(|name| is_ours(Path::new(name)), MAX_FILES));
+    let read = |(member, bytes): (String, Result<Vec<u8>, _>)| {
+        let file = format!("{file}/{member}");
+        let contents = bytes.and_then(|bytes| Contents::of(&file, &bytes));
+        (file, contents)
+    };
+    match members {
+        Ok(members) if members.is_empty() => vec![(file.into(), Contents::of(file, bytes))],
+        Ok(members) => members.into_iter().map(read).collect(),
+        Err(error) => vec![(file.into(), Err(error))],
     }
 }
 

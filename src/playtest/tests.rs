@@ -147,6 +147,23 @@ fn what_is_sent_twice_counts_once_and_bad_files_are_named() {
 }
 
 #[test]
+fn a_tester_s_zipped_folder_gives_what_its_files_do() {
+    let stage = road("Road", "");
+    let (entries, note) = (career(&stage, Novice, "a", "rw"), report(&stage, "Hm").to_bytes());
+    let all = collected([archive::pack([
+        ("to-send/a.playtest", &exported(&entries)[..]),
+        ("to-send/b.report", &note),
+        ("to-send/c.report", &note[..50]),
+        ("__MACOSX/to-send/._b.report", &[0; 9]),
+    ])]);
+    assert_eq!((all.files, &all.entries, &*all.notes[0].file), (2, &entries, "file/to-send/b.report"));
+    assert_eq!(Vec::from_iter(all.skipped.iter().map(|skipped| &skipped.file)), ["file/to-send/c.report"]);
+    let half = vec![0; 33 << 20];
+    let large = collected([archive::pack([("a.report", &half[..]), ("b.report", &half)])]);
+    assert!(matches!(&large.skipped[..], [only] if only.cause.contains("limit of 64 MB")), "{:?}", large.skipped);
+}
+
+#[test]
 fn no_changed_byte_gives_other_contents() {
     let stage = road("Road", "");
     let entries = career(&stage, Novice, "a", "r3");
