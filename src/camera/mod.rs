@@ -7,7 +7,7 @@ mod tour;
 pub use chase::Chase;
 pub(crate) use leash::Leash;
 pub use leash::MAX_TURN_RATE;
-pub use tour::{fly_over, overview};
+pub use tour::{Flight, fly_over, overview};
 
 use crate::math::{DMat3, DQuat, DVec3};
 

@@ -49,16 +49,34 @@ fn outline(stage: &Stage) -> Vec<DVec3> {
     points
 }
 
-/// A flight from the goal, over the stage, to where the chase camera starts. `progress` runs from 0 to 1.
+/// One eye of a [`Flight`].
 pub fn fly_over(stage: &Stage, progress: f64) -> Eye {
-    let state = State::new(stage);
-    let (last, centre, back) = (Chase::new(stage, &state).eye(1.0), stage.extent().centre(), vantage(stage).z_axis);
-    let high = centre + back * (stage.extent().size().length() + 10.0);
-    let plainest = stage.goals().min_by_key(|&goal| stage.objects[goal].warp());
-    let goal = plainest.map_or(centre, |goal| Layout::new(stage).frame(stage, &state, goal, 1.0).origin());
-    let first = goal + back * 12.0;
-    let along = smoothstep(progress.clamp(0.0, 1.0));
-    let curve = |from: DVec3, by: DVec3, to: DVec3| from.lerp(by, along).lerp(by.lerp(to, along), along);
-    let ahead = last.position + last.rotation * DVec3::NEG_Z * 4.0;
-    Eye::looking_at(curve(first, high, last.position), curve(goal, centre, ahead), DVec3::Y)
+    Flight::over(stage).eye(progress)
+}
+
+/// A flight from the goal, over the stage, to where the chase camera starts.
+#[derive(Clone, Copy, Debug)]
+pub struct Flight {
+    /// Each a curve's start, control point and end.
+    path: [DVec3; 3],
+    target: [DVec3; 3],
+}
+
+impl Flight {
+    pub fn over(stage: &Stage) -> Self {
+        let state = State::new(stage);
+        let (last, centre, back) = (Chase::new(stage, &state).eye(1.0), stage.extent().centre(), vantage(stage).z_axis);
+        let high = centre + back * (stage.extent().size().length() + 10.0);
+        let plainest = stage.goals().min_by_key(|&goal| stage.objects[goal].warp());
+        let goal = plainest.map_or(centre, |goal| Layout::new(stage).frame(stage, &state, goal, 1.0).origin());
+        let ahead = last.position + last.rotation * DVec3::NEG_Z * 4.0;
+        Self { path: [goal + back * 12.0, high, last.position], target: [goal, centre, ahead] }
+    }
+
+    /// `progress` runs from 0 to 1.
+    pub fn eye(&self, progress: f64) -> Eye {
+        let along = smoothstep(progress.clamp(0.0, 1.0));
+        let curve = |[from, by, to]: [DVec3; 3]| from.lerp(by, along).lerp(by.lerp(to, along), along);
+        Eye::looking_at(curve(self.path), curve(self.target), DVec3::Y)
+    }
 }
