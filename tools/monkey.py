@@ -25,7 +25,7 @@ MENU_KEYS = ["Return", "Return", "Down", "Down", "Up", "Left", "Right", "Escape"
 OTHER_KEYS = [
     *"abcdefghijklmnopqrstuvwxyz0123456789",
     *["space", "Tab", "BackSpace", "Delete", "Prior", "Next", "comma", "period", "minus", "equal", "less"],
-    *["bracketleft", "bracketright", "Shift_L", "ctrl+z", "ctrl+y", "ctrl+d", "ctrl+s"],
+    *["bracketleft", "bracketright", "Shift_L", "ctrl+z", "ctrl+y", "ctrl+d", "ctrl+s", "ctrl+q"],
     *[f"F{number}" for number in (1, 2, 3, 4, 5, 6, 7, 8, 8, 9)],
 ]
 # The game logs its stack of screens whenever that changes.

@@ -1,6 +1,7 @@
 //! The player's records, and the thread that does all the writing, in order.
 
 use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
@@ -30,6 +31,7 @@ pub struct Saves {
     pub prints_events: bool,
     records: Records,
     has_unsaved_records: bool,
+    saved_settings: Settings,
     latest_replay: u128,
     jobs: Sender<Job>,
     replies: Mutex<Receiver<Reply>>,
@@ -41,13 +43,16 @@ pub fn open(world: &mut World, home: &Path) {
     let mut notices = world.get_resource_or_init::<Notices>();
     records.notice.into_iter().chain(settings.notice).for_each(|notice| notices.tell(notice));
     let ((jobs, queue), (reply, replies)) = (mpsc::channel::<Job>(), mpsc::channel());
-    thread::spawn(move || queue.into_iter().for_each(|job| job(&reply)));
-    world.insert_resource(settings.document.tamed());
+    // A fault in one job must not lose every later save.
+    thread::spawn(move || queue.into_iter().for_each(|job| _ = catch_unwind(AssertUnwindSafe(|| job(&reply)))));
+    let settings = settings.document.tamed();
+    world.insert_resource(settings.clone());
     world.insert_resource(Saves {
         home: home.to_owned(),
         prints_events: false,
         records: records.document,
         has_unsaved_records: false,
+        saved_settings: settings,
         latest_replay: 0,
         jobs,
         replies: Mutex::new(replies),
@@ -141,8 +146,9 @@ fn tell(reply: &Sender<Reply>, notice: String) {
     _ = reply.send(Reply::Notice(notice));
 }
 
-pub fn save_settings(settings: Res<Settings>, saves: Res<Saves>) {
-    if settings.is_changed() && !settings.is_added() {
+pub fn save_settings(settings: Res<Settings>, mut saves: ResMut<Saves>) {
+    if settings.is_changed() && *settings != saves.saved_settings {
+        saves.saved_settings.clone_from(&settings);
         saves.save(settings.clone(), |_| None);
     }
 }

@@ -54,7 +54,7 @@ impl Screen for Chooser {
             edit(world, chosen);
         }
         let body = column().gap(4.0).align(AlignItems::Center).with(tabs).with(list);
-        menu.page("", TANGERINE, body, "The editor needs a mouse and a keyboard.")
+        menu.page("Editor", TANGERINE, body, "The editor needs a mouse and a keyboard.")
     }
 }
 

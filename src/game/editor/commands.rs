@@ -51,7 +51,7 @@ impl Editor {
             }
             Command::Save => _ = self.save(world),
             Command::Pack => self.pack(world),
-            Command::Leave if self.desk.is_unsaved() => self.question = Some(Question::Leave { quits: false }),
+            Command::Leave if self.desk.is_unsaved() => self.ask_to_leave(),
             Command::Leave => screens::back(world),
             Command::Undo | Command::Redo => self.travel(command == Command::Undo),
             Command::Add => self.begin_adding(),
@@ -66,6 +66,8 @@ impl Editor {
                     self.select(Selection::Stage);
                 }
             }
+            // A stray Escape must not quit, so it asks.
+            Command::Deselect if self.selection == Selection::Stage => self.ask_to_leave(),
             Command::Deselect => self.select(Selection::Stage),
             Command::Use(tool) => self.handles.tool = tool,
             Command::Frame => self.frame_selection(),

@@ -83,7 +83,8 @@ impl Editor {
             if ends_typing {
                 context.memory_mut(egui::Memory::stop_text_input);
             }
-            self.commands.extend((ends_typing || !is_typing).then_some(command));
+            let closes_menu = command == Command::Deselect && self.has_menu_open;
+            self.commands.extend((ends_typing || !is_typing && !closes_menu).then_some(command));
         }
     }
 }

@@ -12,7 +12,7 @@ use super::jobs::{Finding, Topic};
 use super::keys::Typed;
 use crate::game::audio::Ear;
 use crate::game::input::{Action, Controls};
-
+use crate::game::playtest::Moment;
 use crate::game::run::{Pace, Run};
 use crate::game::saves::Saves;
 use crate::game::screens::{elapsed, outcome_words, scene, speedometer};
@@ -32,6 +32,11 @@ pub struct Trial {
 }
 
 impl Trial {
+    /// A run from anywhere but the start has no replay.
+    pub fn moment(&self) -> Option<Moment> {
+        self.from.is_none().then(|| Moment::at_end_of(self.run.replay()))
+    }
+
     pub fn draw(&mut self, world: &mut World) {
         let shot = self.run.shot();
         self.ear.listen(&shot, &mut world.resource_mut());

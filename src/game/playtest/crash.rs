@@ -4,7 +4,7 @@ use std::backtrace::Backtrace;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use bevy::ecs::schedule::ScheduleLabel;
@@ -21,14 +21,22 @@ use crate::game::ui::Notices;
 const MARKER: &str = "last-crash.txt";
 /// How long a game that has panicked waits for its last picture.
 const PATIENCE: Duration = Duration::from_secs(3);
+/// A panic that comes sooner than this after another is only its echo.
+const ECHO: Duration = Duration::from_secs(10);
 
 /// Runs Bevy's main schedule, and outlives a panic in it.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct Guarded;
 
-/// The report of the first panic. Later ones are only its echoes.
+/// The latest panic's report, and when it was written. The game outlives one in a loader or a solver.
 #[derive(Resource, Clone, Default)]
-struct Crash(Arc<OnceLock<Report>>);
+struct Crash(Arc<Mutex<Option<(Instant, Report)>>>);
+
+impl Crash {
+    fn report(&self) -> Option<Report> {
+        Some(self.0.lock().ok()?.as_ref()?.1.clone())
+    }
+}
 
 pub fn watch_for_crashes(app: &mut App) {
     let (saves, evidence) = (app.world().resource::<Saves>(), app.world().resource::<Evidence>().clone());
@@ -37,7 +45,12 @@ pub fn watch_for_crashes(app: &mut App) {
     app.main_mut().update_schedule = Some(Guarded.intern());
     panic::set_hook(Box::new(move |panic| {
         usual(panic);
-        crash.0.get_or_init(|| write_report(panic, &evidence, &folder, &marker));
+        if let Ok(mut latest) = crash.0.lock()
+            && latest.as_ref().is_none_or(|(written, _)| written.elapsed() > ECHO)
+        {
+            let report = write_report(panic, &evidence, &folder, &marker);
+            *latest = Some((Instant::now(), report));
+        }
     }));
 }
 
@@ -71,7 +84,7 @@ fn guard(world: &mut World, mut broken: Local<Option<(Instant, PathBuf)>>) {
     _ = world.try_run_schedule(First);
     let picture = world.get_resource::<CapturedScreenshots>().and_then(|taken| taken.lock().ok()?.try_recv().ok());
     if picture.is_some() || since.elapsed() > PATIENCE {
-        if let Some(((_, picture), mut report)) = picture.zip(world.resource::<Crash>().0.get().cloned()) {
+        if let Some(((_, picture), mut report)) = picture.zip(world.resource::<Crash>().report()) {
             attach(picture, &mut report);
             _ = report.write_into(folder);
         }

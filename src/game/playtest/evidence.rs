@@ -19,6 +19,12 @@ pub struct Moment {
     pub tick: u32,
 }
 
+impl Moment {
+    pub fn at_end_of(replay: Replay) -> Self {
+        Self { tick: replay.header.ticks, replay: Arc::new(replay) }
+    }
+}
+
 #[derive(Resource, Clone, Default)]
 pub struct Evidence(Arc<Mutex<Facts>>);
 

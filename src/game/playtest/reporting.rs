@@ -9,7 +9,7 @@ use tiltway::playtest::{Details, MAX_NOTE};
 
 use super::evidence::{Evidence, attach};
 use super::{outbox, shown};
-use crate::game::input::{Context, Controls};
+use crate::game::input::Context;
 use crate::game::saves::Saves;
 use crate::game::screens::{self, Screen, back, elapsed};
 use crate::game::ui::*;
@@ -36,7 +36,6 @@ pub struct Reporting {
 /// One system reads F8 and the note, so that a slow frame loses none of the first letters.
 pub fn read_keys(
     mut keys: MessageReader<KeyboardInput>,
-    controls: Res<Controls>,
     mut draft: ResMut<Draft>,
     mut commands: Commands,
     mut latest: Local<Option<KeyCode>>,
@@ -50,7 +49,7 @@ pub fn read_keys(
         match (&mut draft.0, &key.logical_key) {
             (Some(note), Key::Backspace) => _ = note.pop(),
             (Some(note), _) => add(note, key.text.as_deref().unwrap_or_default()),
-            (None, _) if key.key_code == KeyCode::F8 && !key.repeat && controls.context != Context::Raw => {
+            (None, _) if key.key_code == KeyCode::F8 && !key.repeat => {
                 draft.0 = Some(String::new());
                 commands.queue(|world: &mut World| {
                     let picture = Some(take_picture(world));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use bevy::prelude::*;
-use tiltway::camera;
+use tiltway::camera::Flight;
 use tiltway::sim::State;
 use tiltway::stage::Stage;
 
@@ -21,7 +21,7 @@ const STRIDE: usize = 11;
 
 enum Act {
     Proof(Box<Reel>),
-    Tour(Arc<Stage>, Box<State>, f64),
+    Tour(Arc<Stage>, Box<(State, Flight)>, f64),
 }
 
 #[derive(Default)]
@@ -52,7 +52,7 @@ impl Act {
         let stage = entry.load().ok()?;
         Some(match entry.proof().filter(|proof| proof.header.fingerprint == stage.fingerprint()) {
             Some(proof) => Self::Proof(Box::new(Reel::new(stage, &proof))),
-            None => Self::Tour(stage.clone(), Box::new(State::new(&stage)), 0.0),
+            None => Self::Tour(stage.clone(), Box::new((State::new(&stage), Flight::over(&stage))), 0.0),
         })
     }
 
@@ -64,9 +64,9 @@ impl Act {
                 scene::draw(world, Seat::ALONE, reel.shot(), Vec::new());
                 reel.is_over()
             }
-            Self::Tour(stage, state, progress) => {
+            Self::Tour(stage, tour, progress) => {
                 *progress = (*progress + seconds / TOUR_SECONDS).min(1.0);
-                let eye = camera::fly_over(stage, *progress);
+                let (state, eye) = (&tour.0, tour.1.eye(*progress));
                 let shot =
                     Shot { stage, state, share: 1.0, eye, events: Vec::new(), jumped: false, stepping: default() };
                 scene::draw(world, Seat::ALONE, shot, Vec::new());

@@ -185,7 +185,7 @@ impl Screen for Viewer {
         true
     }
 
-    fn moment(&self) -> Option<Moment> {
+    fn moment(&mut self) -> Option<Moment> {
         let replay = self.found.replay.clone();
         Some(Moment { tick: replay.header.ticks.min(self.reel.tick() as u32), replay })
     }

@@ -1,14 +1,20 @@
+use std::env;
 use std::path::PathBuf;
+use std::process::Command;
 
 use bevy::input::ButtonState;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::GamepadButton::{DPadDown, DPadRight, DPadUp, East, North, South, Start};
 use bevy::prelude::*;
-use tiltway::playtest::{Collection, Findings, Report};
+use tiltway::playtest::{Collection, Findings, Report, anonymise};
+use tiltway::save::Store;
 use tiltway::solver::Skill;
 
 use super::Rig;
+use crate::game::playtest::{Playtesting, watch_for_crashes};
+use crate::game::saves::Saves;
 use crate::game::screens::{self, Viewer};
+use crate::game::settings::Settings;
 
 impl Rig {
     /// Presses keys that each write their text, all within one frame.
@@ -131,4 +137,55 @@ fn a_tester_who_agrees_exports_their_attempts_and_rating() {
     let group = &findings.stages[0].by_skill[0];
     assert_eq!((sent.entries.len(), group.name, group.figures.rating), (4, Skill::Regular, Some(4.0)));
     assert_eq!((group.figures.attempts, group.figures.clears, group.figures.left), (2, 1, 1));
+}
+
+#[test]
+fn what_is_chosen_in_the_very_first_frame_is_saved() {
+    let mut rig = Rig::unstarted(tempfile::tempdir().unwrap());
+    screens::open(rig.app.world_mut(), Playtesting::default());
+    rig.quit();
+    assert!(Store::<Settings>::new(rig.home.path()).open().document.playtest.tester.is_some());
+}
+
+#[test]
+fn a_fault_in_one_save_loses_no_later_one() {
+    let mut rig = Rig::new();
+    rig.app.world().resource::<Saves>().write(|| panic!("a planned fault"));
+    rig.app.world_mut().resource_mut::<Settings>().hints = false;
+    rig.quit();
+    assert!(!Store::<Settings>::new(rig.home.path()).open().document.hints);
+}
+
+/// A panic's hook is the whole process's, so the test runs itself as a child that crashes.
+#[test]
+fn a_crash_writes_a_report_of_its_run_and_says_where_it_is() {
+    const HOME: &str = "TILTWAY_TEST_CRASH_HOME";
+    if let Some(parent) = env::var_os(HOME) {
+        let mut rig = Rig::unstarted(tempfile::Builder::new().disable_cleanup(true).tempdir_in(parent).unwrap());
+        watch_for_crashes(&mut rig.app);
+        rig.plug(0, true);
+        rig.roll_a_little();
+        println!("tick {};", rig.ticks()[0]);
+        let fault = || -> () { panic!("a planned fault in {}", env::home_dir().unwrap().join("a.toml").display()) };
+        rig.app.add_systems(PreUpdate, fault);
+        while rig.app.should_exit().is_none() {
+            rig.frames(1);
+        }
+        return assert!(rig.app.should_exit().unwrap().is_error());
+    }
+    let (parent, mut child) = (tempfile::tempdir().unwrap(), Command::new(env::current_exe().unwrap()));
+    let said = child.args(["a_crash_writes_a_report", "--nocapture"]).env(HOME, parent.path()).output().unwrap();
+    let [out, errors] = [&said.stdout, &said.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    assert!(said.status.success(), "{errors}");
+    let file = PathBuf::from(errors.lines().find_map(|line| line.split_once("Please send this report: ")).unwrap().1);
+    let Report { details, replay, .. } = Report::read(&file).unwrap();
+    assert!(details.panic.unwrap().starts_with("a planned fault in ~"));
+    assert!(out.contains(&format!("tick {};", details.tick)) && replay.unwrap().header.stage_name == "First");
+
+    let mut next = Rig::unstarted(tempfile::tempdir().unwrap());
+    let marker = next.home.path().join("last-crash.txt");
+    std::fs::copy(file.parent().unwrap().with_file_name("last-crash.txt"), &marker).unwrap();
+    let shown = anonymise(&file.to_string_lossy());
+    next.wait_for(&format!("Sorry: the game crashed last time. Please send this report: {shown}"));
+    assert!(!marker.exists(), "it is told once");
 }

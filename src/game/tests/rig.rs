@@ -40,7 +40,14 @@ fn library() -> Library {
 
 impl Rig {
     pub fn new() -> Self {
-        let (mut app, home) = (App::new(), tempfile::tempdir().unwrap());
+        let mut rig = Self::unstarted(tempfile::tempdir().unwrap());
+        rig.plug(0, true);
+        rig
+    }
+
+    /// Before its first frame, and with no pad.
+    pub fn unstarted(home: TempDir) -> Self {
+        let mut app = App::new();
         let no_window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
         app.add_plugins((MinimalPlugins, InputPlugin, no_window));
         app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(40)));
@@ -48,9 +55,7 @@ impl Rig {
         install(&mut app, home.path(), library());
         Opening::Title.open(app.world_mut());
         let pads = [(); 2].map(|()| app.world_mut().spawn_empty().id());
-        let mut rig = Self { app, home, pads };
-        rig.plug(0, true);
-        rig
+        Self { app, home, pads }
     }
 
     pub fn frames(&mut self, count: usize) {

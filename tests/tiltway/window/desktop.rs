@@ -76,6 +76,16 @@ impl Desktop {
         }
     }
 
+    /// Does something again and again, until the game has ended well.
+    pub fn until_it_quits(&mut self, commands: &str) {
+        let began = Instant::now();
+        while self.game.0.try_wait().unwrap().is_none() {
+            assert!(began.elapsed() < PATIENCE, "it never quit");
+            self.try_xdotool(commands);
+        }
+        assert!(self.game.0.wait().unwrap().success());
+    }
+
     fn try_xdotool(&self, commands: &str) -> bool {
         let ran = Command::new("xdotool").args(commands.split(' ')).env("DISPLAY", &self.display).output();
         ran.expect("xdotool is installed").status.success()

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::fs;
 
+use tiltway::playtest::Collection;
 use tiltway::save::{Records, Store};
 
 use super::desktop::Desktop;
@@ -109,4 +110,16 @@ fn a_pack_from_another_home_is_in_the_menu_and_plays() {
     desktop.xdotool("key Return q Return keydown Up");
     let records = || Store::<Records>::new(friend.path("home")).open().document;
     desktop.wait_until("a record", |_| records().is_cleared("name:Toast Run"));
+}
+
+#[test]
+fn f8_reports_from_the_editor_and_escape_leads_out_of_it() {
+    let mut bench = Bench::open(Sandbox::new());
+    let (saved, outbox) = (bench.act("mousemove 320 40"), bench.folder.path("home/to-send"));
+    // In the editor these would add something, and delete it.
+    bench.desktop.xdotool("key F8 sleep 2 key a space b BackSpace c Return");
+    let notes = || Collection::read(&outbox).map(|sent| sent.notes).unwrap_or_default();
+    bench.desktop.wait_until("a report", |_| !notes().is_empty());
+    assert_eq!((&*notes()[0].details.note, bench.act("sleep 1")), ("a c", saved));
+    bench.desktop.until_it_quits("key Escape sleep 1 key Return sleep 1");
 }

@@ -14,7 +14,7 @@ use crate::game::attempt::Attempt;
 use crate::game::audio::Sounds;
 use crate::game::input::{Action, Context};
 use crate::game::library::Shelf;
-use crate::game::playtest::{self, Moment};
+use crate::game::playtest;
 use crate::game::saves::Saves;
 use crate::game::screens::{Loading, Screen, back, replace};
 use crate::game::settings::Settings;
@@ -159,15 +159,7 @@ impl Screen for Arcade {
         true
     }
 
-    fn moment(&self) -> Option<Moment> {
-        Some(self.session.moment())
-    }
-
-    fn interrupt(&mut self) {
-        self.session.interrupt();
-    }
-
-    fn close(&mut self, world: &mut World) {
-        self.session.close(world);
+    fn session(&mut self) -> Option<&mut Session> {
+        Some(&mut self.session)
     }
 }

@@ -12,4 +12,5 @@ mod trial;
 pub use arcade::Arcade;
 pub use hud::{marks, outcome_words, speedometer, stick_dial};
 pub use race::{Race, Racer};
+pub use session::Session;
 pub use trial::Trial;

@@ -7,7 +7,6 @@ use tiltway::sim::Outcome;
 use super::cards::card;
 use super::session::{Phase, Player, Session};
 use crate::game::input::{Action, Context, Controls, Device};
-use crate::game::playtest::Moment;
 use crate::game::screens::select::Slot;
 use crate::game::screens::{Loading, Screen, back, back_on_cancel, replace};
 use crate::game::settings::Settings;
@@ -146,15 +145,7 @@ impl Screen for Race {
         true
     }
 
-    fn moment(&self) -> Option<Moment> {
-        Some(self.session.moment())
-    }
-
-    fn interrupt(&mut self) {
-        self.session.interrupt();
-    }
-
-    fn close(&mut self, world: &mut World) {
-        self.session.close(world);
+    fn session(&mut self) -> Option<&mut Session> {
+        Some(&mut self.session)
     }
 }

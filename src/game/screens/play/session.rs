@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use serde_json::json;
-use tiltway::camera;
+use tiltway::camera::{self, Eye, Flight};
 use tiltway::sound::Effect;
 use tiltway::stage::Stage;
 
@@ -81,6 +81,8 @@ pub struct Session {
     pub allows_practice: bool,
     /// Whether time passed in this frame, so that there is something to hear.
     has_moved: bool,
+    flight: Flight,
+    overview: Eye,
 }
 
 impl Session {
@@ -88,7 +90,8 @@ impl Session {
         let run = || Run::new(stage.clone(), more_time);
         let player = |device| Player { run: run(), device, carried: 0.0, aftermath: 0.0, ear: Ear::default() };
         let (players, phase) = (devices.into_iter().map(player).collect(), Phase::Preparing(SETTLING_FRAMES));
-        Self { stage, players, phase, is_paused: false, allows_practice: false, has_moved: false }
+        let (flight, overview) = (Flight::over(&stage), camera::overview(&stage));
+        Self { stage, players, phase, is_paused: false, allows_practice: false, has_moved: false, flight, overview }
     }
 
     pub fn context(&self, has_card: bool) -> Context {
@@ -109,8 +112,7 @@ impl Session {
 
     /// The first player's run so far.
     pub fn moment(&self) -> Moment {
-        let replay = self.players[0].run.replay();
-        Moment { tick: replay.header.ticks, replay: Arc::new(replay) }
+        Moment::at_end_of(self.players[0].run.replay())
     }
 
     pub fn interrupt(&mut self) {
@@ -191,9 +193,9 @@ impl Session {
         let balls: Vec<_> = shots.iter().map(|(shot, _)| shot.state.position_at(shot.share)).collect();
         for (index, (mut shot, ear)) in shots.into_iter().enumerate() {
             shot.eye = match self.phase {
-                Phase::Preparing(_) | Phase::FlyOver(_) if is_still => camera::overview(&self.stage),
-                Phase::Preparing(_) => camera::fly_over(&self.stage, 0.0),
-                Phase::FlyOver(progress) => camera::fly_over(&self.stage, progress),
+                Phase::Preparing(_) | Phase::FlyOver(_) if is_still => self.overview,
+                Phase::Preparing(_) => self.flight.eye(0.0),
+                Phase::FlyOver(progress) => self.flight.eye(progress),
                 _ => shot.eye,
             };
             if has_moved || shot.jumped {

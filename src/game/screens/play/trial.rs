@@ -16,7 +16,6 @@ use crate::game::audio::Sounds;
 use crate::game::editor;
 use crate::game::input::{Action, Context};
 use crate::game::library::{Entry, Facts};
-use crate::game::playtest::Moment;
 use crate::game::run::{Run, Watcher};
 use crate::game::saves::Saves;
 use crate::game::screens::found::Found;
@@ -178,15 +177,7 @@ impl Screen for Trial {
         true
     }
 
-    fn moment(&self) -> Option<Moment> {
-        Some(self.session.moment())
-    }
-
-    fn interrupt(&mut self) {
-        self.session.interrupt();
-    }
-
-    fn close(&mut self, world: &mut World) {
-        self.session.close(world);
+    fn session(&mut self) -> Option<&mut Session> {
+        Some(&mut self.session)
     }
 }
