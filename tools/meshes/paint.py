@@ -50,6 +50,11 @@ def png(width: int, height: int, ramp: Sequence[str], shade: Callable[[float, fl
     for row in range(height):
         shades = (shade((column + 0.5) / width, (row + 0.5) / height) for column in range(width))
         rows += b"\0" + bytes(round(min(max(value, 0), 1) * (SHADES - 1)) for value in shades)
+    return png_of_rows(width, height, ramp, bytes(rows))
+
+
+def png_of_rows(width: int, height: int, ramp: Sequence[str], rows: bytes) -> bytes:
+    """Each row is a zero, and then a shade for each pixel."""
     header = struct.pack(">IIBBBBB", width, height, 8, 3, 0, 0, 0)
     chunks = (b"IHDR" + header, b"PLTE" + palette(ramp), b"IDAT" + zlib.compress(rows, 9), b"IEND")
     framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)

@@ -21,6 +21,9 @@ use super::{trim, volumes};
 /// Past these, a stage is drawn without trim, so that it still loads quickly.
 const MOST_TRIMMED_OBJECTS: usize = 5_000;
 const MOST_TRIMMED_TRIANGLES: usize = 300_000;
+/// Spheres and streaks count for no triangles in a stage's limit, so the picture keeps them in bounds itself.
+const SPHERE_TRIANGLES: usize = 2_000_000;
+const MOST_FILLED_VOLUMES: usize = 1000;
 
 /// Meshes that move and hide as one.
 pub struct Part {
@@ -64,8 +67,9 @@ pub fn bake(
             families.entry(anchor).or_default().push(index);
         }
     }
-    let mut baker =
-        Baker { stage, role, palette, badges: Badges::new(stage), textures: Textures::new(images), trimmed: 0 };
+    let spheres = stage.objects.iter().filter(|object| matches!(object.shape, Some(Shape::Sphere(_)))).count();
+    let (badges, textures, finest) = (Badges::new(stage), Textures::new(images), finest_sphere(role, spheres));
+    let mut baker = Baker { stage, role, palette, badges, textures, finest, trimmed: 0, filled: 0 };
     let part = |(anchor, members): (Option<usize>, Vec<usize>)| {
         let anchored = anchor.map_or(DAffine3::IDENTITY, &mut place);
         let origin = DAffine3::from_translation(anchored.translation);
@@ -76,6 +80,12 @@ pub fn bake(
         Part { anchor, rest: anchored.inverse() * origin, meshes: batches.upload(meshes) }
     };
     families.into_iter().map(part).collect()
+}
+
+/// The most divisions along a side of each of a sphere's six faces.
+fn finest_sphere(role: Role, spheres: usize) -> u32 {
+    let affordable = (SPHERE_TRIANGLES / (12 * spheres.max(1))).isqrt() as u32;
+    affordable.clamp(2, if role == Role::Model { 7 } else { 32 })
 }
 
 /// For each object, the nearest of itself and its ancestors that moves or hides of its own accord.
@@ -135,7 +145,9 @@ struct Baker<'a> {
     palette: &'a Palette,
     badges: Badges,
     textures: Textures<'a>,
+    finest: u32,
     trimmed: usize,
+    filled: usize,
 }
 
 impl Baker<'_> {
@@ -144,7 +156,10 @@ impl Baker<'_> {
         let site = Site { object: placed.object, look: &look, size: bounds_of(placed.shape).size().as_vec3() * scale };
         let group =
             anchor.and_then(|anchor| lineage(self.stage, anchor).find_map(|member| self.stage.objects[member].group));
-        volumes::fill(batches, placed);
+        if placed.object.body == BodyKind::Trigger && self.filled < MOST_FILLED_VOLUMES {
+            self.filled += 1;
+            volumes::fill(batches, placed);
+        }
         for (solid, piece) in self.solids(placed, scale) {
             let outfit = self.outfit(&site, group, piece.as_ref());
             for (finish, zones) in &outfit.coats {
@@ -164,8 +179,7 @@ impl Baker<'_> {
             }
             Shape::Sphere(radius) => {
                 let radius = *radius as f32 * scale.x;
-                let finest = if self.role == Role::Model { 7.0 } else { 32.0 };
-                vec![(Solid::sphere(radius, (radius.sqrt() * 8.0).clamp(4.0, finest) as u32), None)]
+                vec![(Solid::sphere(radius, ((radius.sqrt() * 8.0) as u32).max(4).min(self.finest)), None)]
             }
         }
     }
@@ -229,4 +243,17 @@ fn own_colour(piece: &Piece) -> Option<Srgba> {
     let colour =
         piece.material.as_ref().map(|material| material.colour).or((!piece.colours.is_empty()).then_some([1.0; 4]));
     colour.map(|colour| Srgba::from(LinearRgba::from_f32_array(colour)).with_alpha(1.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn however_many_spheres_there_are_they_fit_the_limit_of_triangles() {
+        assert_eq!(finest_sphere(Role::Stage, 100), 32);
+        for spheres in [200, 5000, 100_000] {
+            assert!(Solid::sphere(1.0, finest_sphere(Role::Stage, spheres)).triangles.len() * spheres <= 5_000_000);
+        }
+    }
 }

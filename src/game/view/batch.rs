@@ -80,14 +80,19 @@ impl Batch {
 
     fn into_mesh(self) -> Mesh {
         Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, self.normals)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, self.spots)
-            .with_inserted_attribute(PAPER, VertexAttributeValues::Unorm8x4(self.papers))
-            .with_inserted_attribute(INK, VertexAttributeValues::Unorm8x4(self.inks))
-            .with_inserted_attribute(TRAITS, self.traits)
-            .with_inserted_indices(Indices::U32(self.indices))
+            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, fitted(self.positions))
+            .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, fitted(self.normals))
+            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, fitted(self.spots))
+            .with_inserted_attribute(PAPER, VertexAttributeValues::Unorm8x4(fitted(self.papers)))
+            .with_inserted_attribute(INK, VertexAttributeValues::Unorm8x4(fitted(self.inks)))
+            .with_inserted_attribute(TRAITS, fitted(self.traits))
+            .with_inserted_indices(Indices::U32(fitted(self.indices)))
     }
+}
+
+/// The spare room of 100,000 small meshes comes to hundreds of megabytes.
+fn fitted<T>(values: Vec<T>) -> Vec<T> {
+    values.into_boxed_slice().into()
 }
 
 #[derive(Default)]

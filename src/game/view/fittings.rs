@@ -1,5 +1,7 @@
 //! The models that stand for mechanics: gems, coils, flags, wormholes, hinges, and a goal's lock and stars.
 
+use std::collections::BTreeMap;
+
 use bevy::math::{DAffine3, DVec3};
 use bevy::prelude::*;
 use tiltway::sim::{Layout, State};
@@ -33,15 +35,25 @@ const FITTINGS: [(&str, Fit); 6] = [
 
 pub fn all(shop: &mut Workshop, canvas: &mut Canvas, stage: &Stage) -> Vec<Piece> {
     let (state, mut layout, mut pieces) = (State::new(stage), Layout::new(stage), Vec::new());
+    let pairs = &wormhole_pairs(stage);
     for (index, object) in stage.objects.iter().enumerate() {
         for (value, fit) in FITTINGS.iter().filter_map(|(key, fit)| Some((object.get(key)?, fit))) {
             if !Look::of(stage, index).is_invisible() {
                 let scale = scale_of(&layout.frame(stage, &state, index, 1.0).place);
-                fit(&mut Fitter { shop, canvas, stage, object: index, scale, pieces: &mut pieces }, value);
+                fit(&mut Fitter { shop, canvas, stage, object: index, scale, pairs, pieces: &mut pieces }, value);
             }
         }
     }
     pieces
+}
+
+/// For each wormhole, which pair it is of, in the file's order.
+fn wormhole_pairs(stage: &Stage) -> BTreeMap<usize, usize> {
+    let mut firsts: Vec<_> = stage.links().iter().map(|&(entrance, exit)| entrance.min(exit)).collect();
+    firsts.sort_unstable();
+    firsts.dedup();
+    let pair = |&(entrance, exit): &(usize, usize)| (entrance, firsts.partition_point(|&it| it < entrance.min(exit)));
+    stage.links().iter().map(pair).collect()
 }
 
 /// Of an object's shape, in its own frame.
@@ -55,6 +67,7 @@ struct Fitter<'a, 'w, 's> {
     stage: &'a Stage,
     object: usize,
     scale: DVec3,
+    pairs: &'a BTreeMap<usize, usize>,
     pieces: &'a mut Vec<Piece>,
 }
 
@@ -118,12 +131,7 @@ fn flags(fitter: &mut Fitter, value: &Value) {
 }
 
 fn wormhole(fitter: &mut Fitter, _: &Value) {
-    let links = fitter.stage.links();
-    let mut firsts: Vec<_> = links.iter().map(|&(entrance, exit)| entrance.min(exit)).collect();
-    let own = links.iter().position(|link| link.0 == fitter.object).map(|link| firsts[link]);
-    firsts.sort_unstable();
-    firsts.dedup();
-    let [dark, light] = WORMHOLES[firsts.iter().position(|&first| Some(first) == own).unwrap_or(0) % WORMHOLES.len()];
+    let [dark, light] = WORMHOLES[fitter.pairs.get(&fitter.object).map_or(0, |pair| pair % WORMHOLES.len())];
     let vortex = Finish::of(Pattern::Vortex, rgb(dark).with_alpha(0.85), rgb(light).with_alpha(0.95));
     fitter.veil(&Finish { size: 1.3, ..vortex.glowing(1.0) }, Act::Nothing);
     fitter.model("wormhole", DAffine3::IDENTITY, Act::Nothing);
