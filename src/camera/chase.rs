@@ -115,8 +115,15 @@ impl Chase {
     /// The eye lets go, slows and watches the ball.
     fn watch(&mut self, stage: &Stage, state: &State, outcome: Outcome) -> Eye {
         let last = self.eyes[1];
-        self.drift *= if outcome == Outcome::Goal { 0.955 } else { 0.93 };
+        self.drift = match outcome {
+            Outcome::Goal => self.drift.reject_from_normalized(state.down()) * 0.955,
+            _ => self.drift * 0.93,
+        };
         let mut position = last.position + self.drift * TICK;
+        if outcome == Outcome::Goal {
+            // It rises with the ball, or it would soon be looking at the underside of the gate.
+            position += (state.position() - state.position_at(0.0)).project_onto_normalized(state.down());
+        }
         if outcome != Outcome::Fall {
             position = state.position().lerp(position, self.sight(stage, state, position).max(0.95));
         }

@@ -88,6 +88,21 @@ fn it_eases_through_a_loop_and_onto_a_ceiling() {
 }
 
 #[test]
+fn after_a_goal_it_stays_level_with_the_ball() {
+    for speed in [4.0, 12.0, 20.0, 30.0] {
+        let stage = throw(RESTING, [0.0, 0.0, -speed], "", &[SLAB, "position = [0, 0, -4], goal.model = 'gate'"]);
+        let mut state = State::new(&stage);
+        let mut chase = Chase::new(&stage, &state);
+        for _ in 0..ticks(15.0) {
+            step(&stage, &mut state, Input::default());
+            chase.follow(&stage, &state);
+        }
+        let offset = chase.eye(1.0).position - state.position();
+        assert!(state.position().y > 8.0 && offset.y > 0.0 && offset.length() < 5.0, "{speed}: {offset}");
+    }
+}
+
+#[test]
 fn it_goes_through_a_wormhole_with_the_ball() {
     let frames = film(&gallery("wormhole"), [DVec2::Y; 600]);
     let warp = frames.iter().position(|(state, _)| has(state, EventKind::Warp)).unwrap();
