@@ -3,6 +3,7 @@
 mod cli;
 #[cfg(feature = "game")]
 mod game;
+mod runs;
 mod shipped;
 
 fn main() -> std::process::ExitCode {

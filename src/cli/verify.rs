@@ -10,6 +10,7 @@ use super::{Done, about, read_replay, say, stage_of};
 /// Simulate a replay's inputs again, and fail if the run is not as it claims
 #[derive(clap::Args)]
 pub struct Verify {
+    /// A replay, or a tester's report
     replay: PathBuf,
     /// Its stage, if that is not beside it, where it was recorded, or one of the game's own
     #[arg(long)]

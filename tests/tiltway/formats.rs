@@ -2,12 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use tiltway::course::Course;
+use tiltway::math::DVec2;
 use tiltway::pack::Pack;
 use tiltway::playtest::{Collection, Findings, Log, Report};
 use tiltway::save::{Records, Store};
+use tiltway::sim::Outcome;
+use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
-use crate::common::repository;
+use crate::common::{Sandbox, hold, outcome, repository};
 
 fn kept(name: &str) -> PathBuf {
     repository().join("tests/formats").join(name)
@@ -22,6 +26,24 @@ fn a_report_of_format_one_still_opens() {
         ("Kept <b>as</b> typed", "Format One", header.ticks)
     );
     assert!(screenshot.unwrap().starts_with(b"\x89PNG") && details.adapter.contains("llvmpipe"));
+}
+
+#[test]
+fn a_report_verifies_against_the_stage_beside_it() {
+    let (folder, report) = (Sandbox::new(), Report::read(&kept("note-1.report")).unwrap());
+    folder.write("sent/a.report", std::fs::read(kept("note-1.report")).unwrap());
+    folder.run("verify sent/a.report").assert_fails(1, "\"Format One\", was not found");
+    let name = report.replay.unwrap().header.stage_path;
+    folder.write(&format!("sent/{name}"), std::fs::read(kept("stage-1.toml")).unwrap());
+    assert_eq!(folder.run("verify sent/a.report --json").json()["ticks"], report.details.tick);
+}
+
+#[test]
+fn a_course_a_kit_and_a_goal_model_of_format_one_still_open() {
+    let course = Course::load(&Disk, &kept("course-1.toml")).unwrap();
+    assert_eq!((&*course.name, course.lives), ("Course One", 5));
+    let stage = Stage::load(&Disk, &course.stages[1]).unwrap();
+    assert_eq!(hold(&stage, DVec2::Y, 5.0).last().and_then(outcome), Some(Outcome::Goal));
 }
 
 #[test]

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use tiltway::home;
-use tiltway::playtest::{self, Details, Report};
-use tiltway::replay::{ReadError, Replay};
+use tiltway::playtest::Details;
+use tiltway::replay::Replay;
 use tiltway::stage::Stage;
 
 use super::{Loading, Screen};
 use crate::game::library::{Entry, Library, key};
+use crate::runs;
 
 /// A replay and its stage.
 #[derive(Clone)]
@@ -23,26 +23,11 @@ pub struct Found {
 }
 
 impl Found {
-    /// Reads a replay, or the one in a report.
-    pub fn read(file: &Path) -> Result<(Replay, Option<Arc<Details>>), String> {
-        match Replay::read(file) {
-            Err(error @ ReadError::NotAReplay) => match Report::read(file) {
-                Ok(Report { replay: Some(replay), details, .. }) => Ok((replay, Some(Arc::new(details)))),
-                Ok(_) => Err("it was written away from any stage, so it has no run: `tiltway report` shows it".into()),
-                Err(playtest::ReadError::Foreign) => Err(error.to_string()),
-                Err(error) => Err(error.to_string()),
-            },
-            read => read.map(|replay| (replay, None)).map_err(|error| error.to_string()),
-        }
-    }
-
     /// Looks in `listed`, beside the file and where it was recorded. An edited stage serves if the very one is gone.
     pub fn search(replay: Replay, file: &Path, listed: Vec<Arc<Entry>>) -> Result<Self, String> {
         let header = &replay.header;
         let wanted = key(header.stage_id.as_deref(), &header.stage_name);
-        let on_disk =
-            [file.with_extension("toml"), file.with_file_name(&header.stage_path), home::expand(&header.stage_path)];
-        let entries = listed.into_iter().chain(on_disk.map(|path| Entry::on_disk(&path)));
+        let entries = listed.into_iter().chain(runs::stage_paths(file, header).map(|path| Entry::on_disk(&path)));
         let loaded = entries.filter(|entry| entry.key == wanted).filter_map(|entry| Some((entry.load().ok()?, entry)));
         let (stage, entry) =
             loaded.min_by_key(|(stage, _)| stage.fingerprint() != header.fingerprint).ok_or_else(|| {
@@ -60,8 +45,8 @@ impl Found {
     ) -> Loading {
         let (file, listed) = (file.to_owned(), world.resource::<Library>().stages().cloned().collect::<Vec<_>>());
         Loading::new("Replay", move || {
-            let (replay, report) = Self::read(&file)?;
-            Self::search(replay, &file, listed).map(|found| then(Self { report, ..found }))
+            let (replay, report) = runs::read(&file)?;
+            Self::search(replay, &file, listed).map(|found| then(Self { report: report.map(Arc::new), ..found }))
         })
     }
 }
