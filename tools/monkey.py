@@ -19,7 +19,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 WIDTH, HEIGHT = 480, 270
-STARTING_SECONDS, WANDERING_SECONDS, LEAVING_SECONDS = 180, 12, 90
+STARTING_SECONDS, WANDERING_SECONDS, LEAVING_SECONDS, SETTLING_SECONDS = 180, 12, 90, 0.6
 MENU_KEYS = ["Return", "Return", "Down", "Down", "Up", "Left", "Right", "Escape"]
 # There is no slash, so that no path that it types leaves its folder.
 OTHER_KEYS = [
@@ -28,6 +28,8 @@ OTHER_KEYS = [
     *["bracketleft", "bracketright", "Shift_L", "ctrl+z", "ctrl+y", "ctrl+d", "ctrl+s", "ctrl+q"],
     *[f"F{number}" for number in (1, 2, 3, 4, 5, 6, 7, 8, 8, 9)],
 ]
+# Chance alone seldom finds the screens that lie behind these.
+WAYS_DEEPER = {"Options": ["Right", "Down", "Return"], "Lobby": ["Return"] * 4}
 # The game logs its stack of screens whenever that changes.
 STACK = re.compile(r"screens: \[(.*)\]")
 
@@ -76,6 +78,7 @@ class Game:
 class Monkey:
     def __init__(self, seed: int) -> None:
         self.random, self.inputs = random.Random(seed), 0
+        self.entered: Counter[str] = Counter()
 
     def press(self, game: Game, *keys: str) -> None:
         for key in keys:
@@ -92,8 +95,21 @@ class Monkey:
         drag = self.somewhere() if self.random.random() < 0.2 else ()
         self.act(game, *self.somewhere(), "mousedown", button, "sleep", "0.1", *drag, "mouseup", button)
 
-    def wander(self, game: Game) -> None:
+    def enter(self, game: Game) -> None:
+        """Opens something from the title, and plays there. It mostly backs out of what it has seen before."""
         self.press(game, *["Down"] * self.random.randrange(7), *["Right"] * self.random.randrange(2), "Return")
+        time.sleep(SETTLING_SECONDS)
+        screen = game.screens()[-1] if game.screens() else ""
+        if self.entered[screen] and self.random.random() < 0.7:
+            return self.leave(game)
+        self.entered[screen] += 1
+        for key in WAYS_DEEPER.get(screen, []) if self.entered[screen] % 2 else []:
+            self.press(game, key)
+            time.sleep(SETTLING_SECONDS)
+        self.wander(game)
+        self.leave(game)
+
+    def wander(self, game: Game) -> None:
         deadline = time.monotonic() + WANDERING_SECONDS
         while time.monotonic() < deadline and not game.has_quit():
             kind = self.random.random()
@@ -129,8 +145,7 @@ def play(binary: Path, seconds: float, monkey: Monkey, environment: dict[str, st
             game, began = Game(stack, binary, environment, folder / "log.txt"), time.monotonic()
             try:
                 while time.monotonic() - began < seconds and not game.has_quit():
-                    monkey.wander(game)
-                    monkey.leave(game)
+                    monkey.enter(game)
                 visits.update(screens[-1] for screens in game.history() if screens)
             except Fault:
                 subprocess.run(["import", "-window", "root", folder / "last.png"], env=environment, check=False)
