@@ -1,6 +1,6 @@
 //! The whole game but its picture and sound, worked by device events on a hand-driven clock.
 
-mod packs;
+mod dropped;
 mod playtest;
 mod rig;
 

@@ -1,4 +1,4 @@
-//! The packs in the player's stages folder, and those that are dropped on the window.
+//! The packs in the player's stages folder.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -8,11 +8,9 @@ use bevy::prelude::*;
 use tiltway::pack::{EXTENSION, Pack};
 use tiltway::source::has_extension;
 
+use super::Source;
 use super::shelf::{DEEPEST, Scan};
-use super::{Library, Source};
 use crate::game::run::{Stamp, stamp};
-use crate::game::saves::Saves;
-use crate::game::ui::{Notices, short};
 
 /// Each is unpacked once, and again only if its file changes.
 #[derive(Default)]
@@ -45,24 +43,4 @@ impl Packs {
 fn scan(path: &Path) -> Scan {
     Pack::read(path)
         .map_or_else(|problems| Scan { problems: vec![problems], ..default() }, |pack| Scan::of(&Source::of_pack(pack)))
-}
-
-pub fn add_dropped_packs(
-    mut drops: MessageReader<FileDragAndDrop>,
-    (mut library, mut notices): (ResMut<Library>, ResMut<Notices>),
-    saves: Res<Saves>,
-) {
-    for drop in drops.read() {
-        if let FileDragAndDrop::DroppedFile { path_buf: file, .. } = drop
-            && has_extension(file, EXTENSION)
-        {
-            notices.tell(match Pack::install(file, &saves.home.join("stages")) {
-                Ok((pack, _)) => format!("Added \"{}\" to the end of Time trial.", short(&pack.name, 40)),
-                Err(problems) => {
-                    problems.0.iter().map(|problem| format!("That pack was refused: {}.", problem.message)).collect()
-                }
-            });
-            library.rescan();
-        }
-    }
 }

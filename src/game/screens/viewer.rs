@@ -6,9 +6,7 @@ use std::path::Path;
 
 use bevy::prelude::*;
 use tiltway::camera::Eye;
-use tiltway::playtest::Report;
 use tiltway::scene::TICK;
-use tiltway::source::has_extension;
 
 use super::loading::cover;
 use super::play::{Trial, marks, speedometer, stick_dial};
@@ -32,16 +30,6 @@ pub struct Viewer {
     free_eye: Option<Eye>,
     ear: Ear,
     has_moved: bool,
-}
-
-pub(super) fn open_dropped_replays(mut drops: MessageReader<FileDragAndDrop>, mut commands: Commands) {
-    for drop in drops.read() {
-        if let FileDragAndDrop::DroppedFile { path_buf: file, .. } = drop.clone()
-            && (has_extension(&file, "replay") || has_extension(&file, Report::EXTENSION))
-        {
-            commands.queue(move |world: &mut World| open(world, Viewer::load(world, &file)));
-        }
-    }
 }
 
 impl Viewer {

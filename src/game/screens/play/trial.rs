@@ -60,6 +60,15 @@ impl Trial {
         })
     }
 
+    /// A stage that is in no library.
+    pub fn load_file(world: &World, file: &Path) -> Loading {
+        let (path, more_time) = (file.to_owned(), world.resource::<Settings>().more_time);
+        Loading::new(&file.file_name().unwrap_or_default().to_string_lossy(), move || {
+            let entry = Entry::on_disk(&path);
+            entry.load().map(|stage| Self::new(entry, stage, more_time, None))
+        })
+    }
+
     /// A race against the replay in a file.
     pub fn against(world: &World, file: &Path) -> Loading {
         let more_time = world.resource::<Settings>().more_time;
