@@ -100,13 +100,12 @@ class Monkey:
         self.press(game, *["Down"] * self.random.randrange(7), *["Right"] * self.random.randrange(2), "Return")
         time.sleep(SETTLING_SECONDS)
         screen = game.screens()[-1] if game.screens() else ""
-        if self.entered[screen] and self.random.random() < 0.7:
-            return self.leave(game)
-        self.entered[screen] += 1
-        for key in WAYS_DEEPER.get(screen, []) if self.entered[screen] % 2 else []:
-            self.press(game, key)
-            time.sleep(SETTLING_SECONDS)
-        self.wander(game)
+        if not self.entered[screen] or self.random.random() < 0.3:
+            self.entered[screen] += 1
+            for key in WAYS_DEEPER.get(screen, []) if self.entered[screen] % 2 else []:
+                self.press(game, key)
+                time.sleep(SETTLING_SECONDS)
+            self.wander(game)
         self.leave(game)
 
     def wander(self, game: Game) -> None:
