@@ -35,7 +35,9 @@ fn vertex(in: Vertex) -> Pixel {
     let position = place * vec4(in.position, 1.0);
     var clip = view.clip_from_world * position;
     clip.z *= 1.0 + in.traits.w;
-    let normal = normalize((place * vec4(in.normal, 0.0)).xyz);
+    // A mirror shows a triangle's back, whose normal is turned round again for each pixel.
+    let hand = dot(cross(place[0].xyz, place[1].xyz), place[2].xyz);
+    let normal = normalize((place * vec4(in.normal, 0.0)).xyz) * sign(hand);
     return Pixel(clip, position.xyz, normal, in.spot, from_srgb(in.paper), from_srgb(in.ink), in.traits);
 }
 

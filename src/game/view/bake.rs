@@ -69,7 +69,8 @@ pub fn bake(
     }
     let spheres = stage.objects.iter().filter(|object| matches!(object.shape, Some(Shape::Sphere(_)))).count();
     let (badges, textures, finest) = (Badges::new(stage), Textures::new(images), finest_sphere(role, spheres));
-    let mut baker = Baker { stage, role, palette, badges, textures, finest, trimmed: 0, filled: 0 };
+    let flips = stage.objects.iter().map(is_mirrored_by_its_keys).collect();
+    let mut baker = Baker { stage, role, palette, badges, textures, finest, flips, trimmed: 0, filled: 0 };
     let part = |(anchor, members): (Option<usize>, Vec<usize>)| {
         let anchored = anchor.map_or(DAffine3::IDENTITY, &mut place);
         let origin = DAffine3::from_translation(anchored.translation);
@@ -98,6 +99,12 @@ fn anchors(stage: &Stage, state: &State) -> Vec<Option<usize>> {
     };
     let own: Vec<_> = (0..stage.objects.len()).map(is_anchor).collect();
     (0..own.len()).map(|index| lineage(stage, index).find(|&member| own[member])).collect()
+}
+
+fn is_mirrored_by_its_keys(object: &Object) -> bool {
+    let keys = object.get("animation").map_or(&[][..], |animation| animation.list("keys"));
+    let volumes = || keys.iter().map(|key| key.vector("scale").element_product());
+    volumes().any(|volume| volume < 0.0) && volumes().any(|volume| volume > 0.0)
 }
 
 /// An object, and then its ancestors.
@@ -146,6 +153,8 @@ struct Baker<'a> {
     badges: Badges,
     textures: Textures<'a>,
     finest: u32,
+    /// For each object, whether it turns into its mirror image during a run.
+    flips: Vec<bool>,
     trimmed: usize,
     filled: usize,
 }
@@ -160,7 +169,10 @@ impl Baker<'_> {
             self.filled += 1;
             volumes::fill(batches, placed);
         }
-        for (solid, piece) in self.solids(placed, scale) {
+        let flips = lineage(self.stage, placed.index).any(|member| self.flips[member]);
+        for (mut solid, piece) in self.solids(placed, scale) {
+            // A mirror swaps a triangle's sides, so neither may be left out.
+            solid.is_closed &= !flips;
             let outfit = self.outfit(&site, group, piece.as_ref());
             for (finish, zones) in &outfit.coats {
                 solid.paint(batches, placed.unscaled(), finish, |zone| zones.contains(&zone));

@@ -24,7 +24,7 @@ pub struct Solid {
     spots: Vec<Vec2>,
     tints: Vec<[f32; 4]>,
     /// Whether it is a built-in shape that is closed, and so faces outwards all over.
-    is_closed: bool,
+    pub is_closed: bool,
 }
 
 impl Solid {

@@ -1,0 +1,38 @@
+//! What `shot` draws.
+
+use image::RgbImage;
+
+use crate::common::Sandbox;
+
+/// A post on a parent that has the first scale for a second, and the second from then on.
+fn post_after(scales: [&str; 2]) -> RgbImage {
+    let [first, second] = scales;
+    let stage = format!(
+        r#"format = 1
+name = "Post"
+start.position = [0, 0.5, 0]
+physics.gravity = 0
+object = [
+  {{ id = "mount", position = [0, 0, -4], animation = {{ play = "once", ease = "step", keys = [
+    {{ time = 0, scale = {first} }}, {{ time = 1, scale = {second} }},
+  ] }} }},
+  {{ parent = "mount", position = [1.5, 0, 0], rotation = [0, 30, 0], shape.box = [2, 2, 2] }},
+]"#
+    );
+    let sandbox = Sandbox::new();
+    sandbox.write("post.toml", stage);
+    let shot = sandbox.run("shot post.toml -o post.png --time 1.5 --window 320x180 --quality low");
+    image::open(sandbox.path("post.png")).unwrap_or_else(|_| panic!("{}", shot.stderr)).into_rgb8()
+}
+
+fn pixels_that_differ(a: &RgbImage, b: &RgbImage) -> usize {
+    a.pixels().zip(b.pixels()).filter(|(a, b)| a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > 8)).count()
+}
+
+#[test]
+fn a_shape_that_is_mirrored_during_a_run_looks_like_one_that_began_so() {
+    let (plain, mirrored) = ("[1, 1, 1]", "[-1, 1, 1]");
+    let expected = post_after([mirrored, mirrored]);
+    assert!(pixels_that_differ(&post_after([plain, plain]), &expected) > 2000);
+    assert!(pixels_that_differ(&post_after([plain, mirrored]), &expected) < 500);
+}
