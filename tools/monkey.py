@@ -30,6 +30,8 @@ OTHER_KEYS = [
 ]
 # Chance alone seldom finds the screens that lie behind these.
 WAYS_DEEPER = {"Options": ["Right", "Down", "Return"], "Lobby": ["Return"] * 4}
+# The last button of a pause menu leaves the run.
+WAYS_OUT = [["Escape"], ["Escape", "Up", "Return"], ["Up", "Return"], ["Up", "Up", "Return"], ["Right", "Return"]]
 # The game logs its stack of screens whenever that changes.
 STACK = re.compile(r"screens: \[(.*)\]")
 
@@ -119,7 +121,6 @@ class Monkey:
 
     def leave(self, game: Game) -> None:
         """Tries what a lost player would. It may have rebound its keys, so it tries the mouse too."""
-        ways = [["Escape"], ["Escape"], ["Up", "Return"], ["Up", "Up", "Return"], ["Right", "Return"]]
         deadline = time.monotonic() + LEAVING_SECONDS
         while len(game.screens()) > 1 and not game.has_quit():
             if time.monotonic() > deadline:
@@ -127,7 +128,7 @@ class Monkey:
             if self.random.random() < 0.3:
                 self.click(game, self.random.choice("113"))
             else:
-                self.press(game, *self.random.choice(ways))
+                self.press(game, *self.random.choice(WAYS_OUT))
             time.sleep(0.3)
 
 
