@@ -71,9 +71,10 @@ fn pictured<'a>(found: &StageFindings, stages: &'a [Stage]) -> Option<&'a Stage>
 }
 
 fn summarise(findings: &Findings, path: &Path) -> Done {
-    let Findings { attempts, simulated, testers, files, duplicates, .. } = findings;
+    let Findings { attempts, simulated, testers, simulated_testers, files, duplicates, .. } = findings;
     say(format_args!(
-        "Attempts: {attempts} ({simulated} simulated). Testers: {testers}. Files: {files}. Duplicates: {duplicates}."
+        "Attempts: {attempts} ({simulated} simulated). Testers: {testers} ({simulated_testers} simulated). \
+         Files: {files}. Duplicates: {duplicates}."
     ))?;
     say("  novices  everyone  attempts  notes  stage")?;
     for found in &findings.stages {

@@ -19,6 +19,8 @@ pub struct Findings<'a> {
     pub duplicates: usize,
     pub skipped: &'a [Skipped],
     pub testers: usize,
+    /// How many of the testers are programs.
+    pub simulated_testers: usize,
     pub attempts: usize,
     /// How many of the attempts a program played.
     pub simulated: usize,
@@ -100,12 +102,15 @@ impl<'a> Findings<'a> {
             |key| StageFindings::of(entries.remove(&key).unwrap_or_default(), notes.remove(&key).unwrap_or_default());
         let mut stages: Vec<_> = keys.into_iter().filter_map(of_stage).collect();
         stages.sort_by(|a, b| a.ease().partial_cmp(&b.ease()).expect("rates are finite"));
+        let played = stages.iter().flat_map(|found| &found.all.played);
+        let simulated = played.filter(|(_, attempt)| attempt.marks.simulated);
         Self {
             format: FORMAT,
             files: collection.files,
             duplicates: collection.duplicates,
             skipped: &collection.skipped,
             testers: grouped(&collection.entries, |entry| &entry.tester.id).len(),
+            simulated_testers: grouped(simulated, |(entry, _)| &entry.tester.id).len(),
             attempts: stages.iter().map(|found| found.all.attempts).sum(),
             simulated: stages.iter().map(|found| found.all.simulated).sum(),
             notes: notes.remove(&None).unwrap_or_default(),

@@ -205,3 +205,16 @@ fn markup_from_any_file_stays_text_on_the_page() {
     assert!(!html.contains("<x-y") && !html.contains("&amp;"));
     assert_eq!(html.matches("&#60;x-y a=&#34;&#38;amp;&#34;&#62;").count(), 19, "each is shown wherever it belongs");
 }
+
+#[test]
+fn simulated_players_are_not_shown_as_testers() {
+    let stage = road("Road", "");
+    let mut simulated = [career(&stage, Novice, "a", "rw"), career(&stage, Expert, "a", "w")].concat();
+    for entry in &mut simulated {
+        let Deed::Attempt(attempt) = &mut entry.deed else { unreachable!() };
+        attempt.marks.simulated = true;
+    }
+    let collection = collected([exported(&simulated), exported(&career(&stage, Novice, "a", "w"))]);
+    let html = page(&Findings::of(&collection), |_| None);
+    assert!(html.contains("<dt>tester</dt><dd>1</dd></div><div><dt>simulated players</dt><dd>2</dd>"));
+}

@@ -48,12 +48,17 @@ fn heading(out: &mut impl Write, findings: &Findings) -> fmt::Result {
     let notes = || findings.stages.iter().flat_map(|found| &found.notes).chain(&findings.notes);
     let crashes = notes().filter(|note| note.details.panic.is_some()).count();
     write!(out, r#"<header><h1><span>Tiltway</span> playtest report</h1><dl class="totals">"#)?;
-    let Findings { testers, attempts, files, duplicates, simulated, .. } = *findings;
-    let stages = findings.stages.len();
-    let totals =
-        [("testers", testers), ("attempts", attempts), ("stages", stages), ("notes", notes().count() - crashes)];
-    for (name, count) in totals.into_iter().chain([("crashes", crashes)]) {
-        write!(out, "<div><dt>{name}</dt><dd>{count}</dd></div>")?;
+    let Findings { testers, simulated_testers, attempts, files, duplicates, simulated, .. } = *findings;
+    let totals = [
+        Some((testers - simulated_testers, "tester", "testers")),
+        (simulated > 0).then_some((simulated_testers, "simulated player", "simulated players")),
+        Some((attempts, "attempt", "attempts")),
+        Some((findings.stages.len(), "stage", "stages")),
+        Some((notes().count() - crashes, "note", "notes")),
+        Some((crashes, "crash", "crashes")),
+    ];
+    for (count, one, many) in totals.into_iter().flatten() {
+        write!(out, "<div><dt>{}</dt><dd>{count}</dd></div>", if count == 1 { one } else { many })?;
     }
     write!(out, "</dl><p>From {}.", counted(files, "file"))?;
     if duplicates > 0 {
