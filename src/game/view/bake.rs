@@ -178,6 +178,9 @@ impl Baker<'_> {
                 solid.paint(batches, placed.unscaled(), finish, |zone| zones.contains(&zone));
             }
             if let Some(finish) = &outfit.trim {
+                // Through glass, the trim of the far side shows too.
+                let is_opaque = outfit.coats.iter().all(|(finish, _)| finish.coat.layer != Layer::Clear);
+                solid.is_closed &= is_opaque;
                 self.trim(batches, &solid, placed, family, finish);
             }
         }
@@ -244,9 +247,8 @@ impl Baker<'_> {
             let point = place.transform_point3(point).as_dvec3();
             neighbours.iter().any(|other| other.is_flush_with(point))
         };
-        trim::strips(&solid.positions, &solid.triangles, is_flush)
-            .iter()
-            .for_each(|strip| strip.paint(batches, place, finish));
+        let strips = trim::strips(&solid.positions, &solid.triangles, is_flush);
+        trim::paint(&strips, batches.of(&solid.coat(finish)), place, finish);
     }
 }
 

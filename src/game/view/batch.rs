@@ -78,7 +78,7 @@ impl Batch {
         self.positions.len() as u32 - 1
     }
 
-    fn into_mesh(self) -> Mesh {
+    pub fn into_mesh(self) -> Mesh {
         Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
             .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, fitted(self.positions))
             .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, fitted(self.normals))

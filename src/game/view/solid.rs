@@ -85,10 +85,15 @@ impl Solid {
         solid
     }
 
+    /// The finish's coat, in the layer that leaves out the backs of triangles if they cannot be seen.
+    pub fn coat(&self, finish: &Finish) -> Coat {
+        let layer = if self.is_closed && finish.coat.layer == Layer::Solid { Layer::Closed } else { finish.coat.layer };
+        Coat { layer, ..finish.coat.clone() }
+    }
+
     /// Adds the triangles of the wanted zones, moved by `place`.
     pub fn paint(&self, batches: &mut Batches, place: Affine3A, finish: &Finish, wanted: impl Fn(Zone) -> bool) {
-        let layer = if self.is_closed && finish.coat.layer == Layer::Solid { Layer::Closed } else { finish.coat.layer };
-        let coat = Coat { layer, ..finish.coat.clone() };
+        let coat = self.coat(finish);
         let (batch, colours) = (batches.of(&coat), [finish.paper.to_u8_array(), finish.ink.to_u8_array()]);
         let girth = self.positions.iter().map(|position| position.xz().length()).fold(0.0, f32::max) * TAU;
         let chart =

@@ -4,7 +4,7 @@ use bevy::math::Affine3A;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::batch::{Batches, Finish};
+use super::batch::{Batch, Finish, Vertex};
 
 const WIDTH: f32 = 0.13;
 /// The cosine of the largest bend that is not a crease: 30 degrees.
@@ -47,13 +47,30 @@ impl Patches {
 pub struct Strip {
     ends: [Vec3; 2],
     insets: [Vec3; 2],
+    normal: Vec3,
+    patch: usize,
 }
 
-impl Strip {
-    pub fn paint(&self, batches: &mut Batches, place: Affine3A, finish: &Finish) {
-        let ([a, b], [from_a, from_b]) = (self.ends, self.insets);
-        batches
-            .polygon([a, b, b + from_b, a + from_a].map(|corner| (place.transform_point3(corner), Vec2::ZERO)), finish);
+/// Adds the strips, moved by `place`. Those that run on from each other share their vertices, which halves them.
+pub fn paint(strips: &[Strip], batch: &mut Batch, place: Affine3A, finish: &Finish) {
+    let (colours, is_mirrored) = ([finish.paper.to_u8_array(); 2], place.matrix3.determinant() < 0.0);
+    let mut joints = HashMap::<_, (Vec3, [u32; 2])>::new();
+    for strip in strips {
+        let normal = place.transform_vector3(strip.normal);
+        let [[a, inner_a], [b, inner_b]] = [0, 1].map(|end| {
+            let (point, inset) = (strip.ends[end], strip.insets[end]);
+            // Adding zero makes -0 and 0 the same bits.
+            let joint = (strip.patch, (point + 0.0).to_array().map(f32::to_bits));
+            let known = joints.remove(&joint).filter(|(other, _)| other.distance(inset) < 0.1 * inset.length());
+            known.map(|(_, added)| added).unwrap_or_else(|| {
+                let vertex = |point| Vertex { position: place.transform_point3(point), normal, spot: Vec2::ZERO };
+                let added = [point, point + inset].map(|point| batch.vertex(vertex(point), finish, colours));
+                joints.insert(joint, (inset, added));
+                added
+            })
+        });
+        let (second, last) = if is_mirrored { (inner_a, b) } else { (b, inner_a) };
+        batch.indices.extend([a, second, inner_b, a, inner_b, last]);
     }
 }
 
@@ -85,6 +102,8 @@ pub fn strips(positions: &[Vec3], triangles: &[[u32; 3]], is_flush: impl Fn(Vec3
         strips.extend(spans(a.distance(b), is_bare).into_iter().map(|span| Strip {
             ends: span.map(|share| a.lerp(b, share)),
             insets: span.map(|share| from_a.lerp(from_b, share)),
+            normal: side.normal,
+            patch,
         }));
     }
     strips
@@ -175,6 +194,18 @@ mod tests {
         assert_eq!(folded(Vec3::NEG_Y, |_| false), 8.0);
         assert_eq!(folded(Vec3::Y, |_| false), 0.0);
         assert_eq!(folded(Vec3::new(0.0, -0.2, -1.0), |_| false), 0.0);
+    }
+
+    #[test]
+    fn the_trim_round_a_floor_shares_its_corners_and_faces_up_even_in_a_mirror() {
+        let floor = [Vec3::Z, Vec3::new(1.0, 0.0, 1.0), Vec3::X, Vec3::ZERO];
+        for hand in [1.0, -1.0] {
+            let (strips, mut batch) = (strips(&floor, &[[0, 1, 2], [0, 2, 3]], |_| false), Batch::default());
+            paint(&strips, &mut batch, Affine3A::from_scale(Vec3::ONE.with_x(hand)), &Finish::plain(Srgba::WHITE));
+            let mesh = batch.into_mesh();
+            let facing_up = mesh.triangles().unwrap().filter(|triangle| triangle.normal().unwrap().y > 0.9);
+            assert_eq!((mesh.count_vertices(), facing_up.count()), (8, 8));
+        }
     }
 
     #[test]
