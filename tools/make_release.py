@@ -19,7 +19,7 @@ PROGRAM = "tiltway.exe" if os.name == "nt" else "tiltway"
 
 
 def build(channel: str, target: Path) -> Path:
-    print("Building. From cold, this takes an hour or more on two cores.", file=sys.stderr)
+    print("Building. From cold, this takes half an hour or more on two cores.", file=sys.stderr)
     command = ("cargo", "build", "--release", "--locked", "--bin", "tiltway")
     output_of(*command, folder=ROOT, environment={**os.environ, "TILTWAY_CHANNEL": channel}, show_errors=True)
     return target / "release" / PROGRAM
