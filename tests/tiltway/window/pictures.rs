@@ -5,6 +5,7 @@ use image::RgbImage;
 use crate::common::Sandbox;
 
 /// A post on a parent that has the first scale for a second, and the second from then on.
+/// It stands in the middle, since the scenery is placed round a stage's extent.
 fn post_after(scales: [&str; 2]) -> RgbImage {
     let [first, second] = scales;
     let stage = format!(
@@ -16,7 +17,7 @@ object = [
   {{ id = "mount", position = [0, 0, -4], animation = {{ play = "once", ease = "step", keys = [
     {{ time = 0, scale = {first} }}, {{ time = 1, scale = {second} }},
   ] }} }},
-  {{ parent = "mount", position = [1.5, 0, 0], rotation = [0, 30, 0], shape.box = [2, 2, 2] }},
+  {{ parent = "mount", position = [0, 1, 0], rotation = [0, 30, 0], shape.box = [2, 2, 2] }},
 ]"#
     );
     let sandbox = Sandbox::new();
