@@ -60,7 +60,11 @@ impl Reader {
             // The parser's further complaints about one line only follow from its first.
             let line = Some(text.as_bytes()[..span.start.min(text.len())].iter().rposition(|&byte| byte == b'\n'));
             if std::mem::replace(&mut last_line, line) != line {
-                self.report(Severity::Error, file.at(span), error.message().into(), None);
+                // The parser may stop just before the odd character, or just after it.
+                let near =
+                    text.floor_char_boundary(span.start.saturating_sub(2))..text.ceil_char_boundary(span.end + 1);
+                let help = text[near].chars().find_map(look_alike);
+                self.report(Severity::Error, file.at(span), error.message().into(), help);
             }
         }
         Ok(errors.is_empty().then(|| self.document(table.get_ref(), fields, file)).flatten())
@@ -141,6 +145,18 @@ impl Reader {
             underline: shown..shown + marked.min(60),
         }
     }
+}
+
+/// What to say of a character that was pasted from a page, and that the eye takes for another.
+fn look_alike(character: char) -> Option<String> {
+    let (what, remedy) = match character {
+        '“' | '”' | '„' | '‘' | '’' => ("a curly quote", "type a straight one, \""),
+        '−' | '–' | '—' => ("a long dash", "type a plain minus, -"),
+        '\u{200b}'..='\u{200f}' | '\u{feff}' => ("an invisible character", "delete it"),
+        _ if character.is_whitespace() && !character.is_ascii() => ("a special space", "type a plain one"),
+        _ => return None,
+    };
+    Some(format!("there is {what} here (U+{:04X}): {remedy}", u32::from(character)))
 }
 
 fn suggestion(name: &str, mut known: Vec<&str>) -> Option<String> {

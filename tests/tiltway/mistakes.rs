@@ -24,6 +24,13 @@ fn each_mistake_is_named_on_its_line() {
         ("position = [0, 0]", 5, "takes 3 numbers, not 2"),
         ("position = [0, nan, 0]", 5, "not a finite number"),
         ("position = [0, 0, 0", 5, "test.toml:5:"),
+        ("position =\u{a0}[0, 0, 0]", 5, "a special space here (U+00A0)"),
+        ("position\u{a0}= [0, 0, 0]", 5, "a special space here (U+00A0)"),
+        ("\u{a0}\u{a0}body = 'none'", 5, "a special space here (U+00A0)"),
+        ("body = 'none'\u{200b}", 5, "an invisible character here (U+200B)"),
+        ("id = “deck”", 5, "a curly quote"),
+        ("position = [0, −1, 0]", 5, "a long dash"),
+        ("shape.sphere = '1'", 5, "A number has no quotes"),
         ("id = 'a'\n[[object]]\nid = 'a'", 7, "`a` is used twice"),
         ("id = 'deck'\n[[object]]\nparent = 'dekc'", 7, "did you mean `deck`?"),
         ("id = 'a'\nparent = 'b'\n[[object]]\nid = 'b'\nparent = 'a'", 6, "`a` → `b` → `a`"),
@@ -48,6 +55,11 @@ fn each_mistake_is_named_on_its_line() {
     for (objects, line, words) in mistakes {
         assert_says(&try_stage(&text(objects)).expect_err(objects), line, words);
     }
+}
+
+#[test]
+fn a_number_in_quotes_is_not_taken_for_a_wrong_word() {
+    assert_says(&try_stage(&format!("time_limit = '300'\n{}", text(""))).unwrap_err(), 3, "A number has no quotes");
 }
 
 #[test]

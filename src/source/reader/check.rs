@@ -55,6 +55,9 @@ impl Reader {
         let data = self.data(key, written.get_ref(), kind, place).unwrap_or_else(|message| {
             let help = match (kind, written.get_ref()) {
                 (Kind::List(_), DeValue::Table(_)) => format!("write [[{key}]], or put it in square brackets"),
+                (Kind::Number { .. } | Kind::Whole { .. } | Kind::Either(_), written) if is_quoted_number(written) => {
+                    format!("write {}. A number has no quotes", kind.describe())
+                }
                 _ => format!("write {}", kind.describe()),
             };
             self.error_with(place, message, help);
@@ -112,10 +115,10 @@ impl Reader {
                     })
                     .collect(),
             ),
-            (Kind::Either(kinds), _) => {
-                let kind = kinds.iter().find(|kind| has_type_of(kind, written)).ok_or_else(misfit)?;
-                self.data(key, written, kind, place)?
-            }
+            (Kind::Either(kinds), _) => match kinds.iter().find(|kind| has_type_of(kind, written)) {
+                Some(Kind::Choice(_)) if is_quoted_number(written) => return Err(misfit()),
+                kind => self.data(key, written, kind.ok_or_else(misfit)?, place)?,
+            },
             (Kind::Free, DeValue::Table(_)) => Data::Names(Vec::new()),
             _ => return Err(misfit()),
         })
@@ -129,6 +132,10 @@ fn has_type_of(kind: &Kind, written: &DeValue) -> bool {
         DeValue::Array(_) => matches!(kind, Kind::Pair { .. } | Kind::Vector { .. } | Kind::List(_)),
         _ => false,
     }
+}
+
+fn is_quoted_number(written: &DeValue) -> bool {
+    written.as_str().is_some_and(|text| text.parse().is_ok_and(f64::is_finite))
 }
 
 fn number(written: &DeValue) -> Option<f64> {
