@@ -3,6 +3,7 @@
 
 import argparse
 import hashlib
+import json
 import os
 import platform
 import re
@@ -20,7 +21,9 @@ PROGRAM = "tiltway.exe" if os.name == "nt" else "tiltway"
 
 def build(channel: str, target: Path) -> Path:
     print("Building. From cold, this takes half an hour or more on two cores.", file=sys.stderr)
-    command = ("cargo", "build", "--release", "--locked", "--bin", "tiltway")
+    # A panic names its source file, which for a dependency lies in the builder's home.
+    flags = json.dumps([f"--remap-path-prefix={Path.home()}=~"], ensure_ascii=False)
+    command = ("cargo", "build", "--release", "--locked", "--bin", "tiltway", "--config", f"build.rustflags={flags}")
     output_of(*command, folder=ROOT, environment={**os.environ, "TILTWAY_CHANNEL": channel}, show_errors=True)
     return target / "release" / PROGRAM
 
