@@ -28,6 +28,7 @@
 
 pub mod camera;
 pub mod course;
+mod deprecated;
 pub mod geometry;
 pub mod home;
 pub mod map;

@@ -4,25 +4,55 @@ use std::path::{Path, PathBuf};
 
 use tiltway::home;
 use tiltway::playtest::{self, Details, Report};
-use tiltway::replay::{Header, ReadError, Replay};
+use tiltway::replay::{self, Header, Replay};
 
-/// The replay, and what was said of it if it came in a report.
-pub fn read(file: &Path) -> Result<(Replay, Option<Details>), String> {
+/// What a replay file or a report holds.
+pub struct RunFile {
+    pub replay: Replay,
+    /// What the tester said of the run, if it came in a report.
+    #[cfg_attr(not(feature = "game"), expect(dead_code, reason = "only the game shows it"))]
+    pub report: Option<Details>,
+}
+
+/// Why a file gives no run.
+#[derive(Debug, thiserror::Error)]
+pub enum ReadRunError {
+    #[error(transparent)]
+    Replay(#[from] replay::ReadError),
+    #[error(transparent)]
+    Report(#[from] playtest::ReadError),
+    #[error("it was written away from any stage, so it has no run: `tiltway report` shows it")]
+    ReportWithoutRun,
+}
+
+/// Reads a replay, or the replay inside a report.
+pub fn read(file: &Path) -> Result<RunFile, ReadRunError> {
     match Replay::read(file) {
-        Err(error @ ReadError::NotAReplay) => match Report::read(file) {
-            Ok(Report { replay: Some(replay), details, .. }) => Ok((replay, Some(details))),
-            Ok(_) => Err("it was written away from any stage, so it has no run: `tiltway report` shows it".into()),
-            Err(playtest::ReadError::Foreign) => Err(error.to_string()),
-            Err(error) => Err(error.to_string()),
-        },
-        read => read.map(|replay| (replay, None)).map_err(|error| error.to_string()),
+        Ok(replay) => Ok(RunFile { replay, report: None }),
+        Err(replay::ReadError::NotAReplay) => read_report(file),
+        Err(error) => Err(error.into()),
     }
 }
 
-/// Where its stage may be: beside it under its own name, with or without `.gold` or the like; beside it under the name
-/// that it was played by; and where it was played.
+fn read_report(file: &Path) -> Result<RunFile, ReadRunError> {
+    match Report::read(file) {
+        Ok(Report { replay: Some(replay), details, .. }) => Ok(RunFile { replay, report: Some(details) }),
+        Ok(_) => Err(ReadRunError::ReportWithoutRun),
+        // It is neither kind of file, and a replay is the kind that was asked for.
+        Err(playtest::ReadError::Foreign) => Err(replay::ReadError::NotAReplay.into()),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// Where the stage of the run in `file` may be, in order of preference.
 pub fn stage_paths(file: &Path, header: &Header) -> [PathBuf; 4] {
-    let [own, plain] = [file, &file.with_extension("")].map(|path| path.with_extension("toml"));
-    let name = header.stage_path.rsplit(['/', '\\']).next().unwrap_or_default();
-    [own, plain, file.with_file_name(name), home::expand(&header.stage_path)]
+    let played_name = header.stage_path.rsplit(['/', '\\']).next().unwrap_or_default();
+    [
+        // `NAME.replay` is beside `NAME.toml`.
+        file.with_extension("toml"),
+        // So is `NAME.gold.replay`.
+        file.with_extension("").with_extension("toml"),
+        file.with_file_name(played_name),
+        home::expand(&header.stage_path),
+    ]
 }

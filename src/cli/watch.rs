@@ -7,7 +7,7 @@ use crate::game::launch::WindowOptions;
 use crate::game::library::{Entry, Library};
 use crate::game::screens::Found;
 use crate::game::{self, Opening};
-use crate::runs;
+use crate::runs::{self, RunFile};
 
 /// Watch a replay: pause, scrub, step, fly the camera, or take over
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub struct Watch {
 
 impl Watch {
     pub fn run(&self) -> Done {
-        let (replay, report) = runs::read(&self.replay).map_err(|cause| about(&self.replay, cause))?;
+        let RunFile { replay, report } = runs::read(&self.replay).map_err(|cause| about(&self.replay, cause))?;
         let found = match self.stage.as_deref().map(Entry::on_disk) {
             Some(entry) => Found { stage: entry.load()?, entry, replay: replay.into(), report: None },
             None => {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::clusters::clusters;
-use super::{Attempt, Cluster, Collection, Deed, Entry, FORMAT, Note, Skipped, StageLabel};
+use super::{Activity, Attempt, Cluster, Collection, Entry, FORMAT, Note, Skipped, StageLabel};
 use crate::math::DVec3;
 use crate::sim::Outcome;
 use crate::solver::Skill;
@@ -186,8 +186,8 @@ impl<'a> Figures<'a> {
 
 fn latest_ratings<'a>(entries: &[&'a Entry]) -> BTreeMap<&'a str, f64> {
     let rating = |entry: &&'a Entry| match entry.deed {
-        Deed::Rating(stars) => Some((entry.tester.id.as_str(), stars.into())),
-        Deed::Attempt(_) => None,
+        Activity::Rating(stars) => Some((entry.tester.id.as_str(), stars.into())),
+        Activity::Attempt(_) => None,
     };
     entries.iter().filter_map(rating).collect()
 }

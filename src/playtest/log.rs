@@ -34,13 +34,13 @@ pub struct Entry {
     pub tester: Tester,
     pub build: String,
     pub stage: StageLabel,
-    pub deed: Deed,
+    pub deed: Activity,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
-pub enum Deed {
+pub enum Activity {
     Attempt(Attempt),
     /// How much they liked the stage, from 1 to 5.
     Rating(u8),
@@ -59,13 +59,13 @@ impl Tester {
 }
 
 impl Entry {
-    pub fn new(tester: &Tester, build: &str, stage: &Stage, deed: Deed) -> Self {
+    pub fn new(tester: &Tester, build: &str, stage: &Stage, deed: Activity) -> Self {
         let (tester, build, stage) = (tester.clone(), text::label(build), StageLabel::of(stage));
         Self { format: FORMAT, id: random_id(), when: now(), tester, build, stage, deed }
     }
 
     pub fn attempt(&self) -> Option<&Attempt> {
-        if let Deed::Attempt(attempt) = &self.deed { Some(attempt) } else { None }
+        if let Activity::Attempt(attempt) = &self.deed { Some(attempt) } else { None }
     }
 
     fn to_line(&self) -> Vec<u8> {
@@ -78,8 +78,8 @@ impl Entry {
         let is_sound = [&entry.id, &entry.tester.id, &entry.build].iter().all(|label| text::is_label(label))
             && entry.stage.is_sound()
             && match &entry.deed {
-                Deed::Attempt(attempt) => attempt.is_sound(),
-                Deed::Rating(stars) => (1..=5).contains(stars),
+                Activity::Attempt(attempt) => attempt.is_sound(),
+                Activity::Rating(stars) => (1..=5).contains(stars),
             };
         if is_sound { Ok(entry) } else { Err(ReadError::Damaged) }
     }

@@ -25,11 +25,13 @@ pub use attempt::{Attempt, Fall};
 pub use clusters::Cluster;
 pub use collection::{Collection, Note, Skipped};
 pub use findings::{Figures, Findings, Group, StageFindings, Times};
-pub use log::{Deed, Entry, Log, Tester};
+pub use log::{Activity, Entry, Log, Tester};
 pub use page::page;
 pub use report::{Details, Report};
 pub use text::{MAX_NOTE, anonymise};
 
+#[allow(deprecated)]
+pub use crate::deprecated::Deed;
 use crate::stage::Stage;
 
 /// The version of the report and log formats, and of the findings' JSON.

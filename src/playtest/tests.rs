@@ -28,14 +28,14 @@ fn attempt(stage: &Stage, stick: DVec2, ticks: usize) -> Attempt {
 /// One tester's attempts: `w` wins, `l` and `r` fall off that side, `p` is practice, and a digit is a rating.
 fn career(stage: &Stage, skill: Skill, build: &str, deeds: &str) -> Vec<Entry> {
     let deed = |letter: char| match letter {
-        'w' => Deed::Attempt(attempt(stage, DVec2::Y, 1000)),
-        'l' => Deed::Attempt(attempt(stage, DVec2::new(-0.3, 1.0) * 0.9 - DVec2::X * 0.2, 1000)),
-        'r' => Deed::Attempt(attempt(stage, DVec2::X, 1000)),
-        'p' => Deed::Attempt(Attempt {
+        'w' => Activity::Attempt(attempt(stage, DVec2::Y, 1000)),
+        'l' => Activity::Attempt(attempt(stage, DVec2::new(-0.3, 1.0) * 0.9 - DVec2::X * 0.2, 1000)),
+        'r' => Activity::Attempt(attempt(stage, DVec2::X, 1000)),
+        'p' => Activity::Attempt(Attempt {
             marks: Marks { practice: true, ..Marks::default() },
             ..attempt(stage, DVec2::Y, 1000)
         }),
-        digit => Deed::Rating(digit as u8 - b'0'),
+        digit => Activity::Rating(digit as u8 - b'0'),
     };
     let tester = Tester::new(skill);
     deeds.chars().map(|letter| Entry::new(&tester, build, stage, deed(letter))).collect()
@@ -193,7 +193,7 @@ fn markup_from_any_file_stays_text_on_the_page() {
     let stage = road(markup, "");
     let mut entries = career(&stage, Novice, markup, "r");
     entries[0].stage.id = Some(markup.into());
-    let Deed::Attempt(attempt) = &mut entries[0].deed else { unreachable!() };
+    let Activity::Attempt(attempt) = &mut entries[0].deed else { unreachable!() };
     attempt.falls[0].object = Some(markup.into());
     let (note, mut crash) = (report(&stage, markup), Report::new(markup, None));
     let details = &mut crash.details;
@@ -211,7 +211,7 @@ fn simulated_players_are_not_shown_as_testers() {
     let stage = road("Road", "");
     let mut simulated = [career(&stage, Novice, "a", "rw"), career(&stage, Expert, "a", "w")].concat();
     for entry in &mut simulated {
-        let Deed::Attempt(attempt) = &mut entry.deed else { unreachable!() };
+        let Activity::Attempt(attempt) = &mut entry.deed else { unreachable!() };
         attempt.marks.simulated = true;
     }
     let collection = collected([exported(&simulated), exported(&career(&stage, Novice, "a", "w"))]);

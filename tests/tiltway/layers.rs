@@ -28,11 +28,15 @@ fn the_library_s_imports_point_one_way_and_never_at_bevy() {
     for path in files_in("src", "rs") {
         let first = path.strip_prefix(repository().join("src")).unwrap().iter().next().unwrap();
         let module = first.to_str().unwrap().trim_end_matches(".rs");
-        if BINARY.contains(&module) || module == "lib" {
+        if BINARY.contains(&module) || module == "lib" || module == "deprecated" {
             continue;
         }
         let text = std::fs::read_to_string(&path).unwrap();
         for line in text.lines().filter(|line| !line.trim_start().starts_with("//")) {
+            // A module re-exports the old names of its own items.
+            if line.starts_with("pub use crate::deprecated::") {
+                continue;
+            }
             assert!(!line.contains("bevy") && !line.contains("avian"), "{}: {line}", path.display());
             for rest in line.split("crate::").skip(1) {
                 let import = rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap();

@@ -16,6 +16,7 @@ mod limits;
 mod mistakes;
 mod motion;
 mod numbers;
+mod old_names;
 mod packs;
 mod physics;
 mod probes;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use tiltway::playtest::{self, Deed, Entry, Log, Tester};
+use tiltway::playtest::{self, Activity, Entry, Log, Tester};
 use tiltway::stage::Stage;
 
 use crate::game::attempt::Attempt;
@@ -46,7 +46,7 @@ fn append(
     saves: &Saves,
     tester: &Tester,
     stage: &Arc<Stage>,
-    deed: impl FnOnce(&Stage) -> Option<Deed> + Send + 'static,
+    deed: impl FnOnce(&Stage) -> Option<Activity> + Send + 'static,
 ) {
     let (log, tester, stage) = (log(saves), tester.clone(), stage.clone());
     saves.write(move || {
@@ -58,7 +58,7 @@ fn append(
 pub fn log_attempts(mut attempts: MessageReader<Attempt>, settings: Res<Settings>, saves: Res<Saves>) {
     for Attempt { stage, replay, .. } in attempts.read() {
         if let (Some(tester), replay) = (settings.playtest.tester(), replay.clone()) {
-            append(&saves, tester, stage, move |stage| playtest::Attempt::of(stage, &replay).map(Deed::Attempt));
+            append(&saves, tester, stage, move |stage| playtest::Attempt::of(stage, &replay).map(Activity::Attempt));
         }
     }
 }
@@ -76,7 +76,7 @@ pub fn rating(world: &mut World, menu: &mut Menu, stage: &Arc<Stage>) -> Option<
     });
     if let Some(mark) = chosen.filter(|_| chosen != given) {
         world.resource_mut::<Ratings>().0.insert(key, mark);
-        append(world.resource(), &tester, stage, move |_| Some(Deed::Rating(mark)));
+        append(world.resource(), &tester, stage, move |_| Some(Activity::Rating(mark)));
     }
     let question = text(if given.is_some() { "Thank you!" } else { "How much fun is this stage?" }, SMALL, WHITE);
     let scale = row().gap(3.0).with(text("None", SMALL, WHITE)).with_all(marks).with(text("Lots", SMALL, WHITE));

@@ -10,7 +10,7 @@ use tiltway::stage::Stage;
 
 use super::{Loading, Screen};
 use crate::game::library::{Entry, Library, key};
-use crate::runs;
+use crate::runs::{self, RunFile};
 
 /// A replay and its stage.
 #[derive(Clone)]
@@ -45,7 +45,7 @@ impl Found {
     ) -> Loading {
         let (file, listed) = (file.to_owned(), world.resource::<Library>().stages().cloned().collect::<Vec<_>>());
         Loading::new("Replay", move || {
-            let (replay, report) = runs::read(&file)?;
+            let RunFile { replay, report } = runs::read(&file).map_err(|error| error.to_string())?;
             Self::search(replay, &file, listed).map(|found| then(Self { report: report.map(Arc::new), ..found }))
         })
     }

@@ -1,0 +1,12 @@
+//! The old names of public items that were renamed, so that programs written against an earlier release still compile.
+//!
+//! Each is re-exported from its old module by one `#[allow(deprecated)] pub use crate::deprecated::...` line, and has
+//! a test in `tests/tiltway/old_names.rs`. The library itself uses none of them.
+//!
+//! - A struct with named fields keeps its old name as a `type` alias.
+//! - An enum, a tuple struct or a trait keeps it as a `pub use ... as ...`, because a `type` alias cannot import
+//!   variants or call a constructor. The documentation marks such a name as deprecated, but the compiler does not warn.
+//! - A function keeps it as a function that calls the new one. For a method, that goes in an `impl` block here.
+
+#[deprecated(note = "renamed to `Activity`")]
+pub use crate::playtest::Activity as Deed;
