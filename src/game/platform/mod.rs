@@ -1,0 +1,5 @@
+//! The seam to the platform.
+
+mod task;
+
+pub use task::{Task, TaskPanicked};
