@@ -1,6 +1,5 @@
 //! Reports and exported logs are zip files, so that a tester can look at what they send.
 
-use std::fmt;
 use std::io::{self, Cursor, Read, Write};
 use std::path::Path;
 
@@ -15,37 +14,47 @@ use crate::source::{Disk, Files};
 
 /// For a file, and for what each of its members inflates to.
 pub(super) const MAX_BYTES: u64 = 64 << 20;
+const SIGNATURE: &[u8] = b"PK";
 
 /// Why a report or a log cannot be read.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {
+    #[error("it cannot be read: {0}")]
     Unreadable(io::Error),
     /// It is some other kind of file.
+    #[error("it is neither a report nor an exported playtest log")]
     Foreign,
-    Newer {
-        format: u32,
-    },
+    #[error("it is in playtest format {format}, which needs a newer Tiltway")]
+    Newer { format: u32 },
+    #[error("it is damaged or cut short")]
     Damaged,
     /// It inflates to more than this many bytes.
-    TooLarge {
-        limit: u64,
-    },
+    #[error("what it holds is past the size limit of {} MB", .limit >> 20)]
+    TooLarge { limit: u64 },
     /// It is a zip of more reports and logs than this.
-    TooMany {
-        limit: usize,
-    },
+    #[error("it is past the limit of {limit} reports and logs")]
+    TooMany { limit: usize },
 }
 
-pub(super) type Member = (String, Result<Vec<u8>, ReadError>);
+/// One file in a zip.
+pub(super) struct ZipMember {
+    pub name: String,
+    pub bytes: Result<Vec<u8>, ReadError>,
+}
 
-pub(super) struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
+/// Reads a zip that is in memory, within limits of size.
+pub(super) struct ZipReader<'a>(ZipArchive<Cursor<&'a [u8]>>);
 
-impl<'a> Archive<'a> {
+impl<'a> ZipReader<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, ReadError> {
-        let cut_or_other =
-            if bytes.iter().zip(b"PK").all(|(a, b)| a == b) { ReadError::Damaged } else { ReadError::Foreign };
-        ZipArchive::new(Cursor::new(bytes)).map(Self).map_err(|_| cut_or_other)
+        // A file that was cut short may not even have the whole signature.
+        let starts_as_zip = bytes.starts_with(SIGNATURE) || SIGNATURE.starts_with(bytes);
+        match ZipArchive::new(Cursor::new(bytes)) {
+            Ok(zip) => Ok(Self(zip)),
+            Err(_) if starts_as_zip => Err(ReadError::Damaged),
+            Err(_) => Err(ReadError::Foreign),
+        }
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -56,16 +65,18 @@ impl<'a> Archive<'a> {
         self.0.file_names().all(|name| names.contains(&name))
     }
 
-    /// The members that are `wanted`, by name. There may be `most` of them, which share one limit of size.
-    pub fn members(&mut self, wanted: impl Fn(&str) -> bool, most: usize) -> Result<Vec<Member>, ReadError> {
+    /// The members that are `wanted`, in order of name. There may be `most` of them, of [`MAX_BYTES`] in all.
+    pub fn members(&mut self, wanted: impl Fn(&str) -> bool, most: usize) -> Result<Vec<ZipMember>, ReadError> {
         let mut names: Vec<_> = self.0.file_names().filter(|name| wanted(name)).map(String::from).collect();
         names.sort();
-        let sizes = names.iter().filter_map(|name| Some(self.0.by_name(name).ok()?.size()));
-        match sizes.fold(0, u64::saturating_add) {
-            _ if names.len() > most => Err(ReadError::TooMany { limit: most }),
-            size if size > MAX_BYTES => Err(ReadError::TooLarge { limit: MAX_BYTES }),
-            _ => Ok(names.into_iter().map(|name| (name.clone(), self.member(&name, MAX_BYTES))).collect()),
+        if names.len() > most {
+            return Err(ReadError::TooMany { limit: most });
         }
+        let sizes = names.iter().filter_map(|name| Some(self.0.by_name(name).ok()?.size()));
+        if sizes.fold(0, u64::saturating_add) > MAX_BYTES {
+            return Err(ReadError::TooLarge { limit: MAX_BYTES });
+        }
+        Ok(names.into_iter().map(|name| ZipMember { bytes: self.member(&name, MAX_BYTES), name }).collect())
     }
 
     pub fn member(&mut self, name: &str, limit: u64) -> Result<Vec<u8>, ReadError> {
@@ -73,11 +84,12 @@ impl<'a> Archive<'a> {
             ZipError::FileNotFound => ReadError::Foreign,
             _ => ReadError::Damaged,
         })?;
-        let (size, mut bytes) = (member.size(), Vec::new());
+        let size = member.size();
         if size > limit {
             return Err(ReadError::TooLarge { limit });
         }
-        // One byte more shows a size that lies, and reaches the end, where the checksum is tested.
+        // Asking for one byte more detects a false size. It also reaches the end, where the checksum is tested.
+        let mut bytes = Vec::new();
         let read = member.take(size + 1).read_to_end(&mut bytes);
         if read.is_ok_and(|read| read as u64 == size) { Ok(bytes) } else { Err(ReadError::Damaged) }
     }
@@ -99,29 +111,15 @@ pub(super) fn pack<'a>(members: impl IntoIterator<Item = (&'a str, &'a [u8])>) -
     write().expect("a few small members always fit in memory")
 }
 
-/// A JSON object, whose `format` is looked at before the rest.
+/// Parses a JSON object. Its `format` is checked first, since the rest of a newer one may not parse.
 pub(super) fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, ReadError> {
     #[derive(Deserialize)]
-    struct Versioned {
+    struct FormatField {
         format: u32,
     }
-    match serde_json::from_slice(json).map_err(|_| ReadError::Damaged)? {
-        Versioned { format } if format > FORMAT => Err(ReadError::Newer { format }),
-        _ => serde_json::from_slice(json).map_err(|_| ReadError::Damaged),
+    let FormatField { format } = serde_json::from_slice(json).map_err(|_| ReadError::Damaged)?;
+    if format > FORMAT {
+        return Err(ReadError::Newer { format });
     }
+    serde_json::from_slice(json).map_err(|_| ReadError::Damaged)
 }
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Unreadable(error) => write!(out, "it cannot be read: {error}"),
-            Self::Foreign => write!(out, "it is neither a report nor an exported playtest log"),
-            Self::Newer { format } => write!(out, "it is in playtest format {format}, which needs a newer Tiltway"),
-            Self::Damaged => write!(out, "it is damaged or cut short"),
-            Self::TooLarge { limit } => write!(out, "what it holds is past the size limit of {} MB", limit >> 20),
-            Self::TooMany { limit } => write!(out, "it is past the limit of {limit} reports and logs"),
-        }
-    }
-}
-
-impl std::error::Error for ReadError {}

@@ -15,10 +15,11 @@ const MAX_POINTS: usize = 600;
 /// Teleports and falls after this many are left out.
 const MAX_JUMPS: usize = 100;
 /// Most players retry as soon as they are off the edge. A ball that would be out within this time has fallen.
-const DOOMED_TICKS: u32 = 5 * TICK_RATE;
+const LOOKAHEAD_TICKS: u32 = 5 * TICK_RATE;
 /// Metres from the origin, further than any run can go.
-const FAR: f64 = 1e8;
+const MAX_COORDINATE: f64 = 1e8;
 
+/// One attempt at a stage: how it ended, where the ball went and where it fell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Attempt {
@@ -29,7 +30,7 @@ pub struct Attempt {
     pub marks: Marks,
     /// Where the ball went. A new line begins after each teleport.
     pub path: Vec<Vec<DVec3>>,
-    /// Also the falls that a checkpoint made good, and a crush.
+    /// Every fall, including those that returned the ball to a checkpoint. A crush counts as one.
     pub falls: Vec<Fall>,
     /// Where the ball last touched the stage.
     pub end: DVec3,
@@ -45,20 +46,24 @@ pub struct Fall {
 }
 
 /// Follows a run as it is simulated again.
-struct Tracer<'a> {
+struct PathTracer<'a> {
     stage: &'a Stage,
     path: Vec<Vec<DVec3>>,
     falls: Vec<Fall>,
-    /// Where the ball last touched something, and what.
-    foothold: (DVec3, Option<usize>),
+    /// Where the ball last touched something, or was last put by a teleport.
+    last_position: DVec3,
+    /// What it touched there.
+    last_object: Option<usize>,
 }
 
 impl Attempt {
     /// Simulates the run again. It is `None` if that gives another run than the replay claims.
     pub fn of(stage: &Stage, replay: &Replay) -> Option<Self> {
-        let (header, start) = (&replay.header, stage.start.position);
+        let header = &replay.header;
+        let start = stage.start.position;
         let mut state = header.marks.start(stage);
-        let mut tracer = Tracer { stage, path: vec![vec![start]], falls: Vec::new(), foothold: (start, None) };
+        let mut tracer =
+            PathTracer { stage, path: vec![vec![start]], falls: Vec::new(), last_position: start, last_object: None };
         for &input in &replay.inputs {
             step(stage, &mut state, input);
             tracer.follow(&state);
@@ -66,13 +71,19 @@ impl Attempt {
         if state.hash() != header.hash {
             return None;
         }
-        let outcome = header.outcome.or_else(|| is_doomed(stage, state).then_some(Outcome::Fall));
+        let outcome = header.outcome.or_else(|| is_about_to_fall(stage, state).then_some(Outcome::Fall));
         if matches!(outcome, Some(Outcome::Fall | Outcome::Crushed)) {
             tracer.fall();
         }
-        let Tracer { path, falls, foothold, .. } = tracer;
-        let (time, score, marks) = ((header.time * 1000.0).round() / 1000.0, header.score, header.marks);
-        Some(Self { outcome, time, score, marks, path: thinned(path), falls, end: rounded(foothold.0) })
+        Some(Self {
+            outcome,
+            time: (header.time * 1000.0).round() / 1000.0,
+            score: header.score,
+            marks: header.marks,
+            path: thinned(tracer.path),
+            falls: tracer.falls,
+            end: rounded(tracer.last_position),
+        })
     }
 
     pub fn is_clear(&self) -> bool {
@@ -85,12 +96,12 @@ impl Attempt {
             && self.path.len().max(self.falls.len()) <= MAX_JUMPS
             && self.path.iter().map(Vec::len).sum::<usize>() <= MAX_POINTS
             && self.falls.iter().flat_map(|fall| &fall.object).all(|id| text::is_label(id))
-            && is_near(&self.end)
-            && points.all(is_near)
+            && is_in_range(&self.end)
+            && points.all(is_in_range)
     }
 }
 
-impl Tracer<'_> {
+impl PathTracer<'_> {
     fn follow(&mut self, state: &State) {
         let happened = |kind| state.events().iter().any(|event| event.kind == kind);
         if happened(EventKind::Return) {
@@ -98,26 +109,30 @@ impl Tracer<'_> {
         }
         if happened(EventKind::Return) || happened(EventKind::Warp) {
             self.path.push(Vec::new());
-            self.foothold = (state.position(), None);
+            self.last_position = state.position();
+            self.last_object = None;
         } else if let Some(contact) = state.contact() {
-            self.foothold = (state.position(), Some(contact.object));
+            self.last_position = state.position();
+            self.last_object = Some(contact.object);
         }
-        self.path.last_mut().into_iter().for_each(|line| line.push(state.position()));
+        if let Some(line) = self.path.last_mut() {
+            line.push(state.position());
+        }
     }
 
     fn fall(&mut self) {
         let objects = &self.stage.objects;
-        let mut lineage = std::iter::successors(self.foothold.1, |&object| objects[object].parent);
+        let mut lineage = std::iter::successors(self.last_object, |&object| objects[object].parent);
         let object = lineage.find_map(|object| objects[object].id.as_deref()).map(text::label);
         if self.falls.len() < MAX_JUMPS {
-            self.falls.push(Fall { position: rounded(self.foothold.0), object });
+            self.falls.push(Fall { position: rounded(self.last_position), object });
         }
     }
 }
 
 /// Whether the ball, left alone, would fall without touching anything more.
-fn is_doomed(stage: &Stage, mut state: State) -> bool {
-    for _ in 0..DOOMED_TICKS {
+fn is_about_to_fall(stage: &Stage, mut state: State) -> bool {
+    for _ in 0..LOOKAHEAD_TICKS {
         step(stage, &mut state, Input::default());
         if state.contact().is_some() {
             return false;
@@ -129,6 +144,7 @@ fn is_doomed(stage: &Stage, mut state: State) -> bool {
     false
 }
 
+/// Drops points until the path has no more than [`MAX_POINTS`]. Each line keeps both its ends.
 fn thinned(mut path: Vec<Vec<DVec3>>) -> Vec<Vec<DVec3>> {
     path.truncate(MAX_JUMPS);
     let mut spacing = SPACING;
@@ -145,11 +161,11 @@ fn thinned(mut path: Vec<Vec<DVec3>>) -> Vec<Vec<DVec3>> {
     }
 }
 
-/// To the centimetre, which is short in JSON.
+/// To the centimetre, which is short in JSON. Adding zero turns -0 into 0.
 pub(super) fn rounded(point: DVec3) -> DVec3 {
     (point * 100.0).round() / 100.0 + 0.0
 }
 
-fn is_near(point: &DVec3) -> bool {
-    point.abs().max_element() <= FAR
+fn is_in_range(point: &DVec3) -> bool {
+    point.abs().max_element() <= MAX_COORDINATE
 }

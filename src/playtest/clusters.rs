@@ -12,6 +12,7 @@ use crate::math::DVec3;
 /// Falls are counted in cubes of this many metres. A cluster is the busiest cube left and those round it.
 const CELL: f64 = 2.0;
 
+/// Falls that happened near each other.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Cluster {
@@ -23,19 +24,27 @@ pub struct Cluster {
     pub object: Option<String>,
 }
 
-/// Each fall comes with its tester's id. The largest cluster is first.
-pub(super) fn clusters(falls: &[(&Fall, &str)]) -> Vec<Cluster> {
+#[derive(Clone, Copy)]
+pub(super) struct TesterFall<'a> {
+    pub fall: &'a Fall,
+    pub tester_id: &'a str,
+}
+
+/// The largest cluster is first.
+pub(super) fn clusters(falls: &[TesterFall]) -> Vec<Cluster> {
     let mut cells = BTreeMap::<_, Vec<_>>::new();
-    for &fall in falls {
-        cells.entry((fall.0.position / CELL).round().as_ivec3().to_array()).or_default().push(fall);
+    for &member in falls {
+        let cell = (member.fall.position / CELL).round().as_ivec3().to_array();
+        cells.entry(cell).or_default().push(member);
     }
-    let weight = |cell| around(cell).filter_map(|near| cells.get(&near)).map(Vec::len).sum::<usize>();
-    let mut seeds: Vec<_> = cells.iter().map(|(&cell, own)| (Reverse((weight(cell), own.len())), cell)).collect();
-    seeds.sort_unstable();
+    let falls_around = |cell| around(cell).filter_map(|near| cells.get(&near)).map(Vec::len).sum::<usize>();
+    let mut centres: Vec<_> = cells.keys().copied().collect();
+    centres.sort_by_cached_key(|cell| Reverse((falls_around(*cell), cells[cell].len())));
     let mut clusters = Vec::new();
-    for (_, seed) in seeds {
-        if cells.contains_key(&seed) {
-            let members: Vec<_> = around(seed).filter_map(|near| cells.remove(&near)).flatten().collect();
+    for centre in centres {
+        // A busier neighbour may have taken this cell already.
+        if cells.contains_key(&centre) {
+            let members: Vec<_> = around(centre).filter_map(|near| cells.remove(&near)).flatten().collect();
             clusters.push(Cluster::of(&members));
         }
     }
@@ -43,18 +52,21 @@ pub(super) fn clusters(falls: &[(&Fall, &str)]) -> Vec<Cluster> {
     clusters
 }
 
+/// A cell and its 26 neighbours.
 fn around([x, y, z]: [i32; 3]) -> impl Iterator<Item = [i32; 3]> {
     (0..27).map(move |k| [x + k % 3 - 1, y + k / 3 % 3 - 1, z + k / 9 - 1])
 }
 
 impl Cluster {
-    fn of(members: &[(&Fall, &str)]) -> Self {
+    fn of(members: &[TesterFall]) -> Self {
         let mut touched = BTreeMap::<_, usize>::new();
-        members.iter().for_each(|(fall, _)| *touched.entry(&fall.object).or_default() += 1);
+        for member in members {
+            *touched.entry(&member.fall.object).or_default() += 1;
+        }
         Self {
-            position: rounded(members.iter().map(|(fall, _)| fall.position).sum::<DVec3>() / members.len() as f64),
+            position: rounded(members.iter().map(|member| member.fall.position).sum::<DVec3>() / members.len() as f64),
             falls: members.len(),
-            testers: members.iter().map(|(_, tester)| tester).collect::<BTreeSet<_>>().len(),
+            testers: members.iter().map(|member| member.tester_id).collect::<BTreeSet<_>>().len(),
             object: touched.into_iter().max_by_key(|&(_, count)| count).and_then(|(object, _)| object.clone()),
         }
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::archive::{self, Archive, ReadError};
+use super::archive::{self, ReadError, ZipMember, ZipReader};
 use super::attempt::rounded;
 use super::{Details, Entry, Log, Report, StageLabel, log};
 use crate::math::DVec3;
@@ -21,6 +21,7 @@ const MAX_ENTRIES: usize = 100_000;
 const BATCH: usize = 8;
 const THUMBNAIL_SIDE: u32 = 640;
 
+/// The logs and reports in a folder, with duplicates left out.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Collection {
@@ -51,6 +52,7 @@ pub struct Note {
     pub(super) thumbnail: Option<Vec<u8>>,
 }
 
+/// A file that could not be used.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Skipped {
@@ -58,7 +60,13 @@ pub struct Skipped {
     pub cause: String,
 }
 
-enum Contents {
+/// A log or a report that has been parsed, or the reason why it could not be.
+struct ParsedFile {
+    name: String,
+    contents: Result<FileContents, ReadError>,
+}
+
+enum FileContents {
     Entries(Vec<Entry>),
     Note(Box<Note>),
 }
@@ -68,10 +76,13 @@ impl Collection {
     pub fn read(folder: &Path) -> io::Result<Self> {
         std::fs::read_dir(folder)?;
         let name = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/");
-        let (mut collection, mut paths) = (Self::default(), Vec::new());
+        let mut collection = Self::default();
+        let mut paths = Vec::new();
         for found in walkdir::WalkDir::new(folder).sort_by_file_name() {
             match found {
-                Ok(found) if !found.file_type().is_dir() && is_ours(found.path()) => paths.push(found.into_path()),
+                Ok(found) if !found.file_type().is_dir() && is_playtest_file(found.path()) => {
+                    paths.push(found.into_path())
+                }
                 Ok(_) => {}
                 Err(error) => collection.skip(name(error.path().unwrap_or(folder)), "it cannot be listed"),
             }
@@ -81,46 +92,54 @@ impl Collection {
         }
         for batch in paths.chunks(BATCH) {
             let read = |path: &PathBuf| match archive::read(path) {
-                Ok(bytes) => unbundled(&name(path), &bytes),
-                Err(error) => vec![(name(path), Err(error))],
+                Ok(bytes) => parse_all(&name(path), &bytes),
+                Err(error) => vec![ParsedFile { name: name(path), contents: Err(error) }],
             };
             let files: Vec<_> = batch.par_iter().flat_map(read).collect();
-            files.into_iter().for_each(|(file, contents)| collection.take(file, contents));
+            for file in files {
+                collection.take(file);
+            }
         }
         Ok(collection)
     }
 
     /// Adds one file, as [`read`](Self::read) does.
     pub fn add(&mut self, name: &str, bytes: &[u8]) {
-        unbundled(name, bytes).into_iter().for_each(|(file, contents)| self.take(file, contents));
+        for file in parse_all(name, bytes) {
+            self.take(file);
+        }
     }
 
-    fn take(&mut self, file: String, contents: Result<Contents, ReadError>) {
-        match contents {
+    fn take(&mut self, file: ParsedFile) {
+        match file.contents {
             Ok(_) if self.files == MAX_FILES => {
-                return self.skip(file, format!("it would pass the limit of {MAX_FILES} reports and logs"));
+                return self.skip(file.name, format!("it would pass the limit of {MAX_FILES} reports and logs"));
             }
-            Err(error) => return self.skip(file, error),
-            Ok(Contents::Note(note)) => {
-                if self.is_new(&note.details.id) {
+            Err(error) => return self.skip(file.name, error),
+            Ok(FileContents::Note(note)) => {
+                if self.see(&note.details.id) {
                     self.notes.push(*note);
                 }
             }
-            Ok(Contents::Entries(mut entries)) => {
-                if self.entries.len() + entries.iter().filter(|new| !self.seen.contains(&new.id)).count() > MAX_ENTRIES
-                {
-                    return self.skip(file, format!("it would pass the limit of {MAX_ENTRIES} attempts and ratings"));
+            Ok(FileContents::Entries(mut entries)) => {
+                let unseen = entries.iter().filter(|entry| !self.seen.contains(&entry.id)).count();
+                if self.entries.len() + unseen > MAX_ENTRIES {
+                    return self
+                        .skip(file.name, format!("it would pass the limit of {MAX_ENTRIES} attempts and ratings"));
                 }
-                entries.retain(|entry| self.is_new(&entry.id));
+                entries.retain(|entry| self.see(&entry.id));
                 self.entries.append(&mut entries);
             }
         }
         self.files += 1;
     }
 
-    fn is_new(&mut self, id: &str) -> bool {
+    /// Notes that an id has been seen, and says whether this is the first time.
+    fn see(&mut self, id: &str) -> bool {
         let is_new = self.seen.insert(id.into());
-        self.duplicates += usize::from(!is_new);
+        if !is_new {
+            self.duplicates += 1;
+        }
         is_new
     }
 
@@ -129,35 +148,37 @@ impl Collection {
     }
 }
 
-impl Contents {
+impl FileContents {
     fn of(file: &str, bytes: &[u8]) -> Result<Self, ReadError> {
-        if Archive::open(bytes)?.has(log::MEMBER) {
+        if ZipReader::open(bytes)?.has(log::MEMBER) {
             return Log::import(bytes).map(Self::Entries);
         }
         let report = Report::from_bytes(bytes)?;
-        let (stage, thumbnail) = (report.stage(), report.thumbnail(THUMBNAIL_SIDE));
+        let stage = report.stage();
+        let thumbnail = report.thumbnail(THUMBNAIL_SIDE);
         let position = report.replay.map(|replay| rounded(replay.position_at(f64::from(report.details.tick) * TICK)));
         Ok(Self::Note(Box::new(Note { file: file.into(), details: report.details, stage, position, thumbnail })))
     }
 }
 
-/// What a file holds or, if a tester zipped several to send them, what each of those does.
-fn unbundled(file: &str, bytes: &[u8]) -> Vec<(String, Result<Contents, ReadError>)> {
-    let members =
-        Archive::open(bytes).and_then(|mut archive| archive.members(|name| is_ours(Path::new(name)), MAX_FILES));
-    let read = |(member, bytes): (String, Result<Vec<u8>, _>)| {
-        let file = format!("{file}/{member}");
-        let contents = bytes.and_then(|bytes| Contents::of(&file, &bytes));
-        (file, contents)
+/// Parses a log or a report. If the file is a zip of several, as a tester may send, it parses each of those.
+fn parse_all(file: &str, bytes: &[u8]) -> Vec<ParsedFile> {
+    let is_wanted = |name: &str| is_playtest_file(Path::new(name));
+    let members = ZipReader::open(bytes).and_then(|mut zip| zip.members(is_wanted, MAX_FILES));
+    let parse_member = |member: ZipMember| {
+        let name = format!("{file}/{}", member.name);
+        let contents = member.bytes.and_then(|bytes| FileContents::of(&name, &bytes));
+        ParsedFile { name, contents }
     };
-    match members {
-        Ok(members) if members.is_empty() => vec![(file.into(), Contents::of(file, bytes))],
-        Ok(members) => members.into_iter().map(read).collect(),
-        Err(error) => vec![(file.into(), Err(error))],
-    }
+    let contents = match members {
+        Ok(members) if !members.is_empty() => return members.into_iter().map(parse_member).collect(),
+        Ok(_) => FileContents::of(file, bytes),
+        Err(error) => Err(error),
+    };
+    vec![ParsedFile { name: file.into(), contents }]
 }
 
-fn is_ours(path: &Path) -> bool {
+fn is_playtest_file(path: &Path) -> bool {
     // macOS leaves a `._` file of its own beside each one that it copies.
     let is_resource_fork = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"));
     // Some mail and chat programs see that a file is a zip, and rename it.

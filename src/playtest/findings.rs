@@ -1,16 +1,18 @@
 //! The figures that a designer wants from a [`Collection`].
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::clusters::clusters;
+use super::clusters::{TesterFall, clusters};
 use super::{Activity, Attempt, Cluster, Collection, Entry, FORMAT, Note, Skipped, StageLabel};
 use crate::math::DVec3;
 use crate::sim::Outcome;
 use crate::solver::Skill;
 use crate::stage::Stage;
 
+/// The figures of a whole [`Collection`], stage by stage.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Findings<'a> {
@@ -45,6 +47,7 @@ pub struct StageFindings<'a> {
     pub notes: Vec<&'a Note>,
 }
 
+/// The figures of one skill, or of one build.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Group<'a, Name> {
@@ -78,7 +81,14 @@ pub struct Figures<'a> {
     pub ratings: usize,
     pub rating: Option<f64>,
     #[serde(skip)]
-    pub(super) played: Vec<(&'a Entry, &'a Attempt)>,
+    pub(super) played: Vec<LoggedAttempt<'a>>,
+}
+
+/// An attempt, with the entry that says who made it and on which build.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct LoggedAttempt<'a> {
+    pub entry: &'a Entry,
+    pub attempt: &'a Attempt,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -101,16 +111,16 @@ impl<'a> Findings<'a> {
         let of_stage =
             |key| StageFindings::of(entries.remove(&key).unwrap_or_default(), notes.remove(&key).unwrap_or_default());
         let mut stages: Vec<_> = keys.into_iter().filter_map(of_stage).collect();
-        stages.sort_by(|a, b| a.ease().partial_cmp(&b.ease()).expect("rates are finite"));
+        stages.sort_by(StageFindings::hardest_first);
         let played = stages.iter().flat_map(|found| &found.all.played);
-        let simulated = played.filter(|(_, attempt)| attempt.marks.simulated);
+        let simulated = played.filter(|played| played.attempt.marks.simulated);
         Self {
             format: FORMAT,
             files: collection.files,
             duplicates: collection.duplicates,
             skipped: &collection.skipped,
             testers: grouped(&collection.entries, |entry| &entry.tester.id).len(),
-            simulated_testers: grouped(simulated, |(entry, _)| &entry.tester.id).len(),
+            simulated_testers: grouped(simulated, |played| &played.entry.tester.id).len(),
             attempts: stages.iter().map(|found| found.all.attempts).sum(),
             simulated: stages.iter().map(|found| found.all.simulated).sum(),
             notes: notes.remove(&None).unwrap_or_default(),
@@ -141,30 +151,42 @@ impl<'a> StageFindings<'a> {
         group.map(|group| &group.figures).filter(|figures| figures.attempts > 0)
     }
 
-    /// What stages are sorted by. Of two with one clear rate, the one that was tried more is surer to be hard.
-    fn ease(&self) -> (bool, f64, isize) {
-        let figures = self.novices().unwrap_or(&self.all);
-        (self.novices().is_none(), figures.clear_rate.unwrap_or(2.0), -(figures.attempts as isize))
+    /// Orders stages by clear rate, with those that novices have tried before the rest. Of two with the same rate, the
+    /// one with more attempts is first, since its rate is more certain.
+    fn hardest_first(&self, other: &Self) -> Ordering {
+        let [own, others] = [self, other].map(|found| found.novices().unwrap_or(&found.all));
+        let rate = |figures: &Figures| figures.clear_rate.unwrap_or(f64::INFINITY);
+        let by_novices = self.novices().is_none().cmp(&other.novices().is_none());
+        by_novices.then(rate(own).total_cmp(&rate(others))).then(others.attempts.cmp(&own.attempts))
     }
 }
 
 impl<'a> Figures<'a> {
     /// The entries are in order of time.
     fn of(entries: &[&'a Entry]) -> Self {
-        let played: Vec<_> = entries.iter().filter_map(|&entry| Some((entry, entry.attempt()?))).collect();
-        let attempts = || played.iter().map(|&(_, attempt)| attempt);
+        let played: Vec<_> =
+            entries.iter().filter_map(|&entry| Some(LoggedAttempt { entry, attempt: entry.attempt()? })).collect();
+        let attempts = || played.iter().map(|played| played.attempt);
         let ended = |outcome| attempts().filter(|attempt| attempt.outcome == outcome).count();
         let times = sorted(attempts().filter(|attempt| attempt.is_clear()).map(|attempt| attempt.time));
-        let careers = grouped(played.iter().copied(), |(entry, _)| &entry.tester.id);
-        let first_clear = |career: &[(&Entry, &Attempt)]| career.iter().position(|(_, attempt)| attempt.is_clear());
-        let tries = sorted(careers.values().filter_map(|career| first_clear(career)).map(|index| index as f64 + 1.0));
-        let beaten = careers.values().filter(|career| first_clear(career).is_none());
-        let falls =
-            played.iter().flat_map(|(entry, own)| own.falls.iter().map(|fall| (fall, entry.tester.id.as_str())));
-        let falls: Vec<_> = falls.collect();
+
+        let by_tester = grouped(played.iter().copied(), |played| &played.entry.tester.id);
+        let mut tries_to_clear = Vec::new();
+        let mut gave_up = Vec::new();
+        for own in by_tester.values() {
+            match own.iter().position(|played| played.attempt.is_clear()) {
+                Some(index) => tries_to_clear.push(index as f64 + 1.0),
+                None => gave_up.push(own[own.len() - 1].attempt.end),
+            }
+        }
+
+        let mut falls = Vec::new();
+        for &LoggedAttempt { entry, attempt } in &played {
+            falls.extend(attempt.falls.iter().map(|fall| TesterFall { fall, tester_id: &entry.tester.id }));
+        }
         let stars = latest_ratings(entries);
         Self {
-            testers: careers.len(),
+            testers: by_tester.len(),
             attempts: played.len(),
             clears: times.len(),
             clear_rate: (!played.is_empty()).then(|| times.len() as f64 / played.len() as f64),
@@ -173,9 +195,9 @@ impl<'a> Figures<'a> {
             assisted: attempts().filter(|attempt| attempt.marks.assisted || attempt.marks.more_time).count(),
             simulated: attempts().filter(|attempt| attempt.marks.simulated).count(),
             times: median(&times).map(|median| Times { best: times[0], median, slowest: times[times.len() - 1] }),
-            first_clear: median(&tries),
-            gave_up: beaten.filter_map(|career| Some(career.last()?.1.end)).collect(),
-            falls: falls.iter().map(|(fall, _)| fall.position).collect(),
+            first_clear: median(&sorted(tries_to_clear.into_iter())),
+            gave_up,
+            falls: falls.iter().map(|member| member.fall.position).collect(),
             clusters: clusters(&falls),
             ratings: stars.len(),
             rating: (!stars.is_empty()).then(|| stars.values().sum::<f64>() / stars.len() as f64),
@@ -198,7 +220,9 @@ fn groups<'a, Name>(all: impl IntoIterator<Item = (Name, Vec<&'a Entry>)>) -> Ve
 
 fn grouped<Key: Ord, T: Copy>(items: impl IntoIterator<Item = T>, key: impl Fn(T) -> Key) -> BTreeMap<Key, Vec<T>> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    items.into_iter().for_each(|item| groups.entry(key(item)).or_default().push(item));
+    for item in items {
+        groups.entry(key(item)).or_default().push(item);
+    }
     groups
 }
 
@@ -209,5 +233,6 @@ fn sorted(numbers: impl Iterator<Item = f64>) -> Vec<f64> {
 }
 
 fn median(sorted: &[f64]) -> Option<f64> {
-    Some(f64::midpoint(sorted[sorted.len().checked_sub(1)? / 2], sorted[sorted.len() / 2]))
+    let last = sorted.len().checked_sub(1)?;
+    Some(f64::midpoint(sorted[last / 2], sorted[sorted.len() / 2]))
 }

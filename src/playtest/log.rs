@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::archive::{self, Archive, MAX_BYTES, ReadError};
+use super::archive::{self, MAX_BYTES, ReadError, ZipReader};
 use super::{Attempt, FORMAT, StageLabel, now, random_id, text};
 use crate::solver::Skill;
 use crate::stage::Stage;
@@ -19,15 +19,16 @@ pub(super) const MEMBER: &str = "log.jsonl";
 pub struct Tester {
     /// Random. It only tells one tester's entries from another's.
     pub id: String,
-    /// Their own idea of it.
+    /// As they rate it themselves.
     pub skill: Skill,
 }
 
+/// One line of a log.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Entry {
     format: u32,
-    /// Random. An entry that is sent twice is known by it.
+    /// Random. It shows when an entry has been sent twice.
     pub id: String,
     /// Seconds since 1970.
     pub when: u64,
@@ -37,6 +38,7 @@ pub struct Entry {
     pub deed: Activity,
 }
 
+/// What the tester did.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -60,8 +62,15 @@ impl Tester {
 
 impl Entry {
     pub fn new(tester: &Tester, build: &str, stage: &Stage, deed: Activity) -> Self {
-        let (tester, build, stage) = (tester.clone(), text::label(build), StageLabel::of(stage));
-        Self { format: FORMAT, id: random_id(), when: now(), tester, build, stage, deed }
+        Self {
+            format: FORMAT,
+            id: random_id(),
+            when: now(),
+            tester: tester.clone(),
+            build: text::label(build),
+            stage: StageLabel::of(stage),
+            deed,
+        }
     }
 
     pub fn attempt(&self) -> Option<&Attempt> {
@@ -95,19 +104,21 @@ impl Log {
     }
 
     pub fn append(&self, entry: &Entry) -> io::Result<()> {
-        self.path.parent().into_iter().try_for_each(std::fs::create_dir_all)?;
+        if let Some(folder) = self.path.parent() {
+            std::fs::create_dir_all(folder)?;
+        }
         let mut file = File::options().read(true).append(true).create(true).open(&self.path)?;
-        let (size, mut last, line) = (file.metadata()?.len(), [b'\n'], entry.to_line());
+        let size = file.metadata()?.len();
+        let mut line = entry.to_line();
         if size + line.len() as u64 >= MAX_BYTES {
             let cause = format!("it has reached its limit of {} MB: export it, and then erase it", MAX_BYTES >> 20);
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
         }
-        if size > 0 {
-            file.seek(SeekFrom::End(-1))?;
-            file.read_exact(&mut last)?;
-        }
         // A line that a crash cut short must not spoil this one.
-        file.write_all(&[if last == *b"\n" { &b""[..] } else { b"\n" }, &line].concat())
+        if size > 0 && last_byte(&mut file)? != b'\n' {
+            line.insert(0, b'\n');
+        }
+        file.write_all(&line)
     }
 
     /// All that it holds, but for lines that cannot be read.
@@ -134,13 +145,21 @@ impl Log {
     /// Exports entries to a new file in `folder`, and gives its path.
     pub fn export_into(entries: &[Entry], folder: &Path) -> io::Result<PathBuf> {
         let path = folder.join(super::report::file_name("log", now(), &random_id(), Self::EXTENSION));
-        Self::export(entries, &path).map(|()| path)
+        Self::export(entries, &path)?;
+        Ok(path)
     }
 
     /// Reads what [`export`](Self::export) wrote.
     pub fn import(bytes: &[u8]) -> Result<Vec<Entry>, ReadError> {
-        lines(&Archive::open(bytes)?.member(MEMBER, MAX_BYTES)?).map(Entry::from_line).collect()
+        lines(&ZipReader::open(bytes)?.member(MEMBER, MAX_BYTES)?).map(Entry::from_line).collect()
     }
+}
+
+fn last_byte(file: &mut File) -> io::Result<u8> {
+    let mut byte = [0];
+    file.seek(SeekFrom::End(-1))?;
+    file.read_exact(&mut byte)?;
+    Ok(byte[0])
 }
 
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {

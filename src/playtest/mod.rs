@@ -1,7 +1,7 @@
 //! What playtesters send, and what a designer learns from it.
 //!
 //! A tester's game writes a [`Report`] of one moment, and keeps a [`Log`] of [`Entry`]s. A designer reads a folder of
-//! both as a [`Collection`], whose [`Findings`] can be written as a [`page`].
+//! both as a [`Collection`], whose [`Findings`] can be written as a [`page()`].
 
 mod archive;
 mod attempt;
@@ -16,9 +16,9 @@ mod tests;
 mod text;
 
 use std::hash::{BuildHasher, RandomState};
-use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
+use web_time::SystemTime;
 
 pub use archive::ReadError;
 pub use attempt::{Attempt, Fall};
@@ -47,6 +47,13 @@ pub struct StageLabel {
     pub fingerprint: String,
 }
 
+/// What all versions of a stage have in common.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum StageIdentity<'a> {
+    Id(&'a str),
+    Name(&'a str),
+}
+
 impl StageLabel {
     pub fn of(stage: &Stage) -> Self {
         Self::new(stage.id.as_deref(), &stage.name, stage.fingerprint())
@@ -61,8 +68,11 @@ impl StageLabel {
         self.key() == other.key()
     }
 
-    fn key(&self) -> Result<&str, &str> {
-        self.id.as_deref().ok_or(&self.name)
+    fn key(&self) -> StageIdentity<'_> {
+        match &self.id {
+            Some(id) => StageIdentity::Id(id),
+            None => StageIdentity::Name(&self.name),
+        }
     }
 
     fn is_sound(&self) -> bool {
@@ -70,7 +80,7 @@ impl StageLabel {
     }
 }
 
-/// A name that nothing else has, and that says nothing about the computer that made it.
+/// A unique name that says nothing about the computer that made it.
 fn random_id() -> String {
     format!("{:016x}", RandomState::new().hash_one(SystemTime::now()))
 }

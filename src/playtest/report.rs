@@ -1,4 +1,4 @@
-//! One moment that a tester, or a crash, had something to say about.
+//! A report of one moment in a game: a tester's note, or a crash.
 
 use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use image::{ImageFormat, ImageReader, Limits, RgbImage};
 use serde::{Deserialize, Serialize};
 
-use super::archive::{self, Archive, MAX_BYTES, ReadError};
+use super::archive::{self, MAX_BYTES, ReadError, ZipReader};
 use super::{FORMAT, MAX_NOTE, StageLabel, Tester, anonymise, now, random_id, text};
 use crate::replay::{self, Replay};
 
@@ -19,6 +19,7 @@ const MAX_TEXT: usize = 20_000;
 /// A larger screenshot is scaled down to this many pixels a side.
 const MAX_SIDE: u32 = 1920;
 
+/// A tester's note or a crash, with the run and the picture of that moment.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Report {
@@ -29,11 +30,12 @@ pub struct Report {
     pub screenshot: Option<Vec<u8>>,
 }
 
+/// The text of a [`Report`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Details {
     format: u32,
-    /// Random. A report that is sent twice is known by it.
+    /// Random. It shows when a report has been sent twice.
     pub id: String,
     /// Seconds since 1970.
     pub when: u64,
@@ -42,7 +44,7 @@ pub struct Details {
     pub panic: Option<String>,
     /// The tick of the replay that was on the screen.
     pub tick: u32,
-    /// Only if they keep a log.
+    /// Who wrote it, if they keep a log.
     pub tester: Option<Tester>,
     pub build: String,
     /// The operating system and the processor's architecture.
@@ -80,7 +82,7 @@ impl Report {
         Some(StageLabel::new(header.stage_id.as_deref(), &header.stage_name, header.fingerprint))
     }
 
-    /// The file. It names no folder of the stage's, and no text in it has the user's name or folder in a path.
+    /// The file's bytes. The stage's folder is left out, and so are the user's name and folder in any path.
     pub fn to_bytes(&self) -> Vec<u8> {
         let details = serde_json::to_vec_pretty(&self.details.shareable()).expect("text always serialises");
         let replay = self.replay.clone().map(|mut replay| {
@@ -93,20 +95,14 @@ impl Report {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReadError> {
-        let mut archive = Archive::open(bytes)?;
+        let mut archive = ZipReader::open(bytes)?;
         let details: Details = archive::parse(&archive.member(DETAILS, MAX_DETAILS)?)?;
         // No checksum covers a member's name, and one that was damaged would pass for a member left out.
         if !archive.has_only(&[DETAILS, REPLAY, SCREENSHOT]) {
             return Err(ReadError::Damaged);
         }
         let mut optional = |name| archive.has(name).then(|| archive.member(name, MAX_BYTES)).transpose();
-        let replay =
-            optional(REPLAY)?.map(|bytes| Replay::from_bytes(&bytes)).transpose().map_err(|error| match error {
-                replay::ReadError::Newer { .. } | replay::ReadError::TooLarge => {
-                    ReadError::Unreadable(io::Error::other(error))
-                }
-                _ => ReadError::Damaged,
-            })?;
+        let replay = optional(REPLAY)?.as_deref().map(parse_replay).transpose()?;
         if !details.is_sound() || details.tick > replay.as_ref().map_or(0, |replay| replay.header.ticks) {
             return Err(ReadError::Damaged);
         }
@@ -117,18 +113,21 @@ impl Report {
         Self::from_bytes(&archive::read(path)?)
     }
 
-    /// Writes it in `folder`, under a name that is its own, and gives the path.
+    /// Writes it in `folder`, under a unique name, and gives the path.
     pub fn write_into(&self, folder: &Path) -> io::Result<PathBuf> {
         let Details { panic, when, id, .. } = &self.details;
-        let path = folder.join(file_name(if panic.is_some() { "crash" } else { "note" }, *when, id, Self::EXTENSION));
-        crate::home::write_atomically(&path, &self.to_bytes()).map(|()| path)
+        let kind = if panic.is_some() { "crash" } else { "note" };
+        let path = folder.join(file_name(kind, *when, id, Self::EXTENSION));
+        crate::home::write_atomically(&path, &self.to_bytes())?;
+        Ok(path)
     }
 
     /// The screenshot as a JPEG of at most `side` pixels a side.
     pub(super) fn thumbnail(&self, side: u32) -> Option<Vec<u8>> {
         let mut reader = ImageReader::with_format(Cursor::new(self.screenshot.as_ref()?), ImageFormat::Png);
         let mut limits = Limits::default();
-        (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+        limits.max_image_width = Some(MAX_SIDE);
+        limits.max_image_height = Some(MAX_SIDE);
         reader.limits(limits);
         encode(reader.decode().ok()?.into_rgb8(), side, ImageFormat::Jpeg)
     }
@@ -155,16 +154,26 @@ impl Details {
     }
 }
 
+fn parse_replay(bytes: &[u8]) -> Result<Replay, ReadError> {
+    Replay::from_bytes(bytes).map_err(|error| match error {
+        replay::ReadError::Newer { .. } | replay::ReadError::TooLarge => ReadError::Unreadable(io::Error::other(error)),
+        _ => ReadError::Damaged,
+    })
+}
+
+/// Scales a picture down to at most `side` pixels a side, and encodes it.
 fn encode(picture: RgbImage, side: u32, format: ImageFormat) -> Option<Vec<u8>> {
-    let (mut picture, mut bytes) = (image::DynamicImage::from(picture), Cursor::new(Vec::new()));
+    let mut picture = image::DynamicImage::from(picture);
     if picture.width().max(picture.height()) > side {
         picture = picture.thumbnail(side, side);
     }
-    picture.write_to(&mut bytes, format).ok().map(|()| bytes.into_inner())
+    let mut bytes = Cursor::new(Vec::new());
+    picture.write_to(&mut bytes, format).ok()?;
+    Some(bytes.into_inner())
 }
 
 /// A name that sorts by date, and that no other tester's file has when they all end up in one folder.
 pub(super) fn file_name(kind: &str, when: u64, id: &str, extension: &str) -> String {
     let id: String = id.chars().filter(char::is_ascii_alphanumeric).take(6).collect();
-    format!("{kind}-{}-{id}.{extension}", text::date(when).replace(':', "").replace(' ', "-"))
+    format!("{kind}-{}-{id}.{extension}", text::timestamp(when).strftime("%Y-%m-%d-%H%M%S"))
 }

@@ -26,7 +26,7 @@ fn attempt(stage: &Stage, stick: DVec2, ticks: usize) -> Attempt {
 }
 
 /// One tester's attempts: `w` wins, `l` and `r` fall off that side, `p` is practice, and a digit is a rating.
-fn career(stage: &Stage, skill: Skill, build: &str, deeds: &str) -> Vec<Entry> {
+fn log_of(stage: &Stage, skill: Skill, build: &str, letters: &str) -> Vec<Entry> {
     let deed = |letter: char| match letter {
         'w' => Activity::Attempt(attempt(stage, DVec2::Y, 1000)),
         'l' => Activity::Attempt(attempt(stage, DVec2::new(-0.3, 1.0) * 0.9 - DVec2::X * 0.2, 1000)),
@@ -38,7 +38,7 @@ fn career(stage: &Stage, skill: Skill, build: &str, deeds: &str) -> Vec<Entry> {
         digit => Activity::Rating(digit as u8 - b'0'),
     };
     let tester = Tester::new(skill);
-    deeds.chars().map(|letter| Entry::new(&tester, build, stage, deed(letter))).collect()
+    letters.chars().map(|letter| Entry::new(&tester, build, stage, deed(letter))).collect()
 }
 
 fn exported(entries: &[Entry]) -> Vec<u8> {
@@ -48,7 +48,9 @@ fn exported(entries: &[Entry]) -> Vec<u8> {
 
 fn collected(files: impl IntoIterator<Item = Vec<u8>>) -> Collection {
     let mut collection = Collection::default();
-    files.into_iter().for_each(|bytes| collection.add("file", &bytes));
+    for bytes in files {
+        collection.add("file", &bytes);
+    }
     collection
 }
 
@@ -88,10 +90,13 @@ fn a_replay_of_another_stage_is_no_attempt() {
 
 #[test]
 fn a_line_cut_short_by_a_crash_costs_only_itself() {
-    let (folder, entries) = (tempfile::tempdir().unwrap(), career(&road("Road", ""), Novice, "a", "rw4"));
+    let folder = tempfile::tempdir().unwrap();
+    let entries = log_of(&road("Road", ""), Novice, "a", "rw4");
     let path = folder.path().join("new/log.jsonl");
     let log = Log::at(&path);
-    entries[..2].iter().for_each(|entry| log.append(entry).unwrap());
+    for entry in &entries[..2] {
+        log.append(entry).unwrap();
+    }
     let whole = std::fs::read(&path).unwrap();
     std::fs::write(&path, &whole[..whole.len() - 20]).unwrap();
     log.append(&entries[2]).unwrap();
@@ -104,15 +109,16 @@ fn a_line_cut_short_by_a_crash_costs_only_itself() {
 fn the_figures_are_by_skill_and_build_with_the_worst_for_novices_first() {
     let [easy, hard, untried] = ["Easy", "Hard", "Another"].map(|name| road(name, ""));
     let collection = collected([
-        exported(&career(&untried, Expert, "a", "rr")),
-        exported(&[career(&easy, Novice, "a", "w"), career(&easy, Expert, "a", "rrrrrrrrrr")].concat()),
-        exported(&career(&hard, Novice, "a", "rrl1p")),
-        exported(&career(&hard, Novice, "b", "rw25")),
-        exported(&career(&hard, Expert, "b", "w")),
+        exported(&log_of(&untried, Expert, "a", "rr")),
+        exported(&[log_of(&easy, Novice, "a", "w"), log_of(&easy, Expert, "a", "rrrrrrrrrr")].concat()),
+        exported(&log_of(&hard, Novice, "a", "rrl1p")),
+        exported(&log_of(&hard, Novice, "b", "rw25")),
+        exported(&log_of(&hard, Expert, "b", "w")),
     ]);
     let findings = Findings::of(&collection);
     assert_eq!(Vec::from_iter(findings.stages.iter().map(|found| &found.label.name)), ["Hard", "Easy", "Another"]);
-    let (found, all) = (findings.stage(&hard).unwrap(), &findings.stages[0].all);
+    let found = findings.stage(&hard).unwrap();
+    let all = &findings.stages[0].all;
     assert_eq!((all.testers, all.attempts, all.clears, found.practice), (3, 6, 2, 1));
     assert_eq!((all.first_clear, all.rating, all.ratings), (Some(1.5), Some(3.0), 2));
     assert_eq!(all.times.unwrap().median, run(&hard, DVec2::Y, 1000).header.time);
@@ -125,8 +131,10 @@ fn the_figures_are_by_skill_and_build_with_the_worst_for_novices_first() {
 
 #[test]
 fn what_is_sent_twice_counts_once_and_bad_files_are_named() {
-    let (folder, stage) = (tempfile::tempdir().unwrap(), road("Road", ""));
-    let (entries, note) = (career(&stage, Novice, "a", "rrw"), report(&stage, "Hm").to_bytes());
+    let folder = tempfile::tempdir().unwrap();
+    let stage = road("Road", "");
+    let entries = log_of(&stage, Novice, "a", "rrw");
+    let note = report(&stage, "Hm").to_bytes();
     let files = [
         ("early.playtest", exported(&entries[..2])),
         ("later/all.PLAYTEST", exported(&entries)),
@@ -137,7 +145,9 @@ fn what_is_sent_twice_counts_once_and_bad_files_are_named() {
         ("y-newer.playtest", archive::pack([("log.jsonl", &br#"{"format":2}"#[..])])),
         ("z-huge.report", archive::pack([("report.json", &vec![b' '; 2 << 20][..])])),
     ];
-    files.iter().for_each(|(name, bytes)| crate::home::write_atomically(&folder.path().join(name), bytes).unwrap());
+    for (name, bytes) in &files {
+        crate::home::write_atomically(&folder.path().join(name), bytes).unwrap();
+    }
     let all = Collection::read(folder.path()).unwrap();
     assert_eq!((all.files, all.duplicates, all.notes.len(), &all.entries), (4, 3, 1, &entries));
     assert_eq!(all.skipped.len(), 3);
@@ -149,7 +159,8 @@ fn what_is_sent_twice_counts_once_and_bad_files_are_named() {
 #[test]
 fn a_tester_s_zipped_folder_gives_what_its_files_do() {
     let stage = road("Road", "");
-    let (entries, note) = (career(&stage, Novice, "a", "rw"), report(&stage, "Hm").to_bytes());
+    let entries = log_of(&stage, Novice, "a", "rw");
+    let note = report(&stage, "Hm").to_bytes();
     let all = collected([archive::pack([
         ("to-send/a.playtest", &exported(&entries)[..]),
         ("to-send/b.report", &note),
@@ -166,8 +177,9 @@ fn a_tester_s_zipped_folder_gives_what_its_files_do() {
 #[test]
 fn no_changed_byte_gives_other_contents() {
     let stage = road("Road", "");
-    let entries = career(&stage, Novice, "a", "r3");
-    let (log, report) = (exported(&entries), report(&stage, "Hm"));
+    let entries = log_of(&stage, Novice, "a", "r3");
+    let log = exported(&entries);
+    let report = report(&stage, "Hm");
     let damaged =
         |bytes: Vec<u8>| (0..bytes.len()).map(move |at| [&bytes[..at], &[!bytes[at]], &bytes[at + 1..]].concat());
     assert!(damaged(log).filter_map(|bytes| Log::import(&bytes).ok()).all(|read| read == entries));
@@ -176,7 +188,8 @@ fn no_changed_byte_gives_other_contents() {
 
 #[test]
 fn a_report_keeps_its_run_and_names_no_folder_of_the_users() {
-    let (stage, home) = (road("Road", ""), std::env::home_dir().unwrap().join("road.toml").display().to_string());
+    let stage = road("Road", "");
+    let home = std::env::home_dir().unwrap().join("road.toml").display().to_string();
     let mut written = report(&stage, &format!("See {home}"));
     written.details.panic = Some(format!("{home:?}"));
     written.replay.as_mut().unwrap().header.stage_path = "/media/ada/road.toml".into();
@@ -191,30 +204,41 @@ fn a_report_keeps_its_run_and_names_no_folder_of_the_users() {
 fn markup_from_any_file_stays_text_on_the_page() {
     let markup = "<x-y a=\"&amp;\">";
     let stage = road(markup, "");
-    let mut entries = career(&stage, Novice, markup, "r");
+    let mut entries = log_of(&stage, Novice, markup, "r");
     entries[0].stage.id = Some(markup.into());
     let Activity::Attempt(attempt) = &mut entries[0].deed else { unreachable!() };
     attempt.falls[0].object = Some(markup.into());
-    let (note, mut crash) = (report(&stage, markup), Report::new(markup, None));
+    let note = report(&stage, markup);
+    let mut crash = Report::new(markup, None);
     let details = &mut crash.details;
     [details.system, details.adapter, details.settings] = [markup; 3].map(String::from);
     details.panic = Some(markup.into());
     let mut collection = collected([exported(&entries), crash.to_bytes()]);
-    [note.to_bytes(), Vec::new()].iter().for_each(|bytes| collection.add(markup, bytes));
+    collection.add(markup, &note.to_bytes());
+    collection.add(markup, &[]);
     let html = page(&Findings::of(&collection), |_| Some(&stage));
-    assert!(!html.contains("<x-y") && !html.contains("&amp;"));
-    assert_eq!(html.matches("&#60;x-y a=&#34;&#38;amp;&#34;&#62;").count(), 19, "each is shown wherever it belongs");
+    let escaped = "&lt;x-y a=&quot;&amp;amp;&quot;&gt;";
+    assert_eq!(html.matches(escaped).count(), 19, "each is shown wherever it belongs");
+    let rest = html.replace(escaped, "");
+    assert!(!rest.contains("<x-y") && !rest.contains("&amp;"));
+}
+
+#[test]
+fn control_characters_from_a_file_are_replaced_on_the_page() {
+    let collection = collected([report(&road("Road", ""), "a\u{1b}b\nc").to_bytes()]);
+    let html = page(&Findings::of(&collection), |_| None);
+    assert!(html.contains("<bdi>a\u{fffd}b\nc</bdi>"));
 }
 
 #[test]
 fn simulated_players_are_not_shown_as_testers() {
     let stage = road("Road", "");
-    let mut simulated = [career(&stage, Novice, "a", "rw"), career(&stage, Expert, "a", "w")].concat();
+    let mut simulated = [log_of(&stage, Novice, "a", "rw"), log_of(&stage, Expert, "a", "w")].concat();
     for entry in &mut simulated {
         let Activity::Attempt(attempt) = &mut entry.deed else { unreachable!() };
         attempt.marks.simulated = true;
     }
-    let collection = collected([exported(&simulated), exported(&career(&stage, Novice, "a", "w"))]);
+    let collection = collected([exported(&simulated), exported(&log_of(&stage, Novice, "a", "w"))]);
     let html = page(&Findings::of(&collection), |_| None);
     assert!(html.contains("<dt>tester</dt><dd>1</dd></div><div><dt>simulated players</dt><dd>2</dd>"));
 }

@@ -1,5 +1,7 @@
 //! Text that goes into a file that will be shared.
 
+use jiff::Timestamp;
+
 /// The most characters in a tester's note.
 pub const MAX_NOTE: usize = 2000;
 /// The most characters in a name or an id.
@@ -27,16 +29,20 @@ pub fn anonymise(text: &str) -> String {
 
 fn hide(text: &str, home: &str, names: impl Iterator<Item = String>) -> String {
     // A path in a panic message has its backslashes doubled.
-    let homes = [home.replace('\\', r"\\"), home.to_owned()];
-    let text = homes.iter().fold(text.to_owned(), |text, home| replace_whole(&text, home, "~"));
-    let in_paths =
-        names.filter(|name| !name.is_empty()).flat_map(|name| ['/', '\\'].map(|slash| (slash, name.clone())));
-    in_paths.fold(text, |text, (slash, name)| replace_whole(&text, &format!("{slash}{name}"), &format!("{slash}USER")))
+    let mut text = replace_whole(text, &home.replace('\\', r"\\"), "~");
+    text = replace_whole(&text, home, "~");
+    for name in names.filter(|name| !name.is_empty()) {
+        for slash in ['/', '\\'] {
+            text = replace_whole(&text, &format!("{slash}{name}"), &format!("{slash}USER"));
+        }
+    }
+    text
 }
 
 /// Replaces `word` in any case, except where more letters follow it.
 fn replace_whole(text: &str, word: &str, with: &str) -> String {
-    let (mut replaced, mut done) = (String::new(), 0);
+    let mut replaced = String::new();
+    let mut done = 0;
     for (at, _) in text.to_ascii_lowercase().match_indices(&word.to_ascii_lowercase()) {
         let end = at + word.len();
         if !word.is_empty() && !text[end..].starts_with(char::is_alphanumeric) {
@@ -49,15 +55,13 @@ fn replace_whole(text: &str, word: &str, with: &str) -> String {
 
 /// Seconds since 1970 as `2001-09-09 01:46:40`, in UTC.
 pub(super) fn date(seconds: u64) -> String {
-    // Counted in eras of 400 years that begin on 1 March, so that a leap day is a year's last.
-    let days = seconds / 86_400 + 719_468;
-    let (era, in_era) = (days / 146_097, days % 146_097);
-    let year = (in_era - in_era / 1460 + in_era / 36_524 - in_era / 146_096) / 365;
-    let in_year = in_era - (365 * year + year / 4 - year / 100);
-    let from_march = (5 * in_year + 2) / 153;
-    let (month, day) = ((from_march + 2) % 12 + 1, in_year - (153 * from_march + 2) / 5 + 1);
-    let year = era * 400 + year + u64::from(month <= 2);
-    format!("{year}-{month:02}-{day:02} {:02}:{:02}:{:02}", seconds / 3600 % 24, seconds / 60 % 60, seconds % 60)
+    timestamp(seconds).strftime("%Y-%m-%d %H:%M:%S").to_string()
+}
+
+/// Seconds since 1970. A file can claim any number, so one past the calendar's end gives the end.
+pub(super) fn timestamp(seconds: u64) -> Timestamp {
+    let in_calendar = i64::try_from(seconds).ok().and_then(|seconds| Timestamp::from_second(seconds).ok());
+    in_calendar.unwrap_or(Timestamp::MAX)
 }
 
 #[cfg(test)]
@@ -82,5 +86,11 @@ mod tests {
         assert_eq!(date(1_000_000_000), "2001-09-09 01:46:40");
         assert_eq!(date(1_709_251_199), "2024-02-29 23:59:59");
         assert_eq!(date(4_107_542_400), "2100-03-01 00:00:00");
+    }
+
+    #[test]
+    fn a_time_past_the_calendar_is_shown_as_its_last_year() {
+        assert!(date(1 << 40).starts_with("9999-"));
+        assert!(date(u64::MAX).starts_with("9999-"));
     }
 }

@@ -1,113 +1,169 @@
 //! One stage's part of the page.
 
-use std::fmt::{self, Write};
+use maud::{Markup, html};
 
-use super::{NOTHING, chart, clear_rate, counted, gave_up, notes, rating, table_head, text};
-use crate::playtest::{Figures, StageFindings, StageLabel};
+use super::{chart, clear_rate, counted, dash, gave_up, notes, rating, untrusted};
+use crate::playtest::{Cluster, Figures, StageFindings, StageLabel};
 use crate::stage::Stage;
 
 /// How many clusters are numbered and listed.
 pub(super) const HOT_SPOTS: usize = 5;
 
-/// A row of the table. Its place in [`rows`] is in the class of all that belongs to it.
-pub(super) struct Row<'a> {
-    pub kind: &'static str,
+/// A row of a stage's table. All that belongs to the row with index N in [`rows`] has the class `vN`.
+pub(super) struct FiguresRow<'a> {
+    pub grouping: Grouping,
     pub name: &'a str,
     pub figures: &'a Figures<'a>,
 }
 
-pub(super) fn rows<'a>(found: &'a StageFindings) -> Vec<Row<'a>> {
-    let all = Row { kind: "all", name: "Everyone", figures: &found.all };
-    let skills =
-        found.by_skill.iter().map(|group| Row { kind: "skill", name: group.name.name(), figures: &group.figures });
-    let builds = found.by_build.iter().map(|group| Row { kind: "build", name: group.name, figures: &group.figures });
-    std::iter::once(all).chain(skills).chain(builds).collect()
+/// What the attempts in a row have in common.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Grouping {
+    All,
+    Skill,
+    Build,
 }
 
-pub(super) fn section(out: &mut impl Write, rank: usize, found: &StageFindings, stage: Option<&Stage>) -> fmt::Result {
-    let (name, id, rows) = (text(&found.label.name), text(found.label.id.as_deref().unwrap_or_default()), rows(found));
-    write!(
-        out,
-        r#"<section class="stage" id="stage-{rank}"><h2><span class="rank">{rank}</span>{name} <small>{id}</small></h2>"#
-    )?;
-    write!(out, r#"<div class="columns"><figure>"#)?;
-    match stage {
-        Some(stage) => chart::draw(out, stage, found, &rows)?,
-        None => write!(
-            out,
-            r#"<p class="missing">This stage's file was not found. Name its folder with <code>--stages</code>.</p>"#
-        )?,
+impl Grouping {
+    fn class(self) -> &'static str {
+        match self {
+            Self::All => "all",
+            Self::Skill => "skill",
+            Self::Build => "build",
+        }
     }
-    write!(out, "</figure><div>")?;
-    table(out, rank, &rows)?;
-    remarks(out, found, stage)?;
-    rows.iter().enumerate().try_for_each(|(index, row)| hot_spots(out, index, row))?;
-    notes::list(out, &found.notes)?;
-    writeln!(out, "</div></div></section>")
 }
 
-fn table(out: &mut impl Write, rank: usize, rows: &[Row]) -> fmt::Result {
-    write!(out, r#"<div class="scroll"><table>"#)?;
-    table_head(
-        out,
-        &[
-            "Show on the picture",
-            "Attempts",
-            "Clear rate",
-            "Tries to<br>first clear",
-            "Best",
-            "Median",
-            "Gave up",
-            "Rating",
-        ],
-    )?;
-    for (index, &Row { kind, name, figures }) in rows.iter().enumerate() {
-        let checked = if index == 0 { " checked" } else { "" };
-        write!(
-            out,
-            r#"<tr class="{kind}"><th scope="row"><label><input type="radio" name="rows-{rank}" class="v{index}"{checked}>"#
-        )?;
-        write!(out, "{}</label></th><td>{}</td><td>{}</td>", text(name), figures.attempts, clear_rate(Some(figures)))?;
-        let [best, median] = figures.times.map_or([None; 2], |times| [times.best, times.median].map(Some));
-        let seconds = |time: Option<f64>| time.map_or(NOTHING.into(), |time| format!("{time:.2} s"));
-        let tries = figures.first_clear.map_or(NOTHING.into(), |tries| tries.to_string());
-        write!(out, "<td>{tries}</td><td>{}</td><td>{}</td>", seconds(best), seconds(median))?;
-        writeln!(out, "<td>{}</td><td>{}</td></tr>", gave_up(figures), rating(figures))?;
+pub(super) fn rows<'a>(found: &'a StageFindings) -> Vec<FiguresRow<'a>> {
+    let mut rows = vec![FiguresRow { grouping: Grouping::All, name: "Everyone", figures: &found.all }];
+    for group in &found.by_skill {
+        rows.push(FiguresRow { grouping: Grouping::Skill, name: group.name.name(), figures: &group.figures });
     }
-    write!(out, "</table></div>")
+    for group in &found.by_build {
+        rows.push(FiguresRow { grouping: Grouping::Build, name: group.name, figures: &group.figures });
+    }
+    rows
 }
 
-fn remarks(out: &mut impl Write, found: &StageFindings, stage: Option<&Stage>) -> fmt::Result {
-    let (all, drawn) = (&found.all, stage.map(|stage| StageLabel::of(stage).fingerprint));
-    let elsewhere =
-        all.played.iter().filter(|(entry, _)| drawn.as_ref().is_some_and(|own| *own != entry.stage.fingerprint));
-    let remarks = [
+pub(super) fn section(rank: usize, found: &StageFindings, stage: Option<&Stage>) -> Markup {
+    let rows = rows(found);
+    let id = found.label.id.as_deref().unwrap_or_default();
+    html! {
+        section.stage id={ "stage-" (rank) } {
+            h2 { span.rank { (rank) } (untrusted(&found.label.name)) " " small { (untrusted(id)) } }
+            div.columns {
+                figure {
+                    @if let Some(stage) = stage {
+                        (chart::draw(stage, found, &rows))
+                    } @else {
+                        p.missing { "This stage's file was not found. Name its folder with " code { "--stages" } "." }
+                    }
+                }
+                div {
+                    (table(rank, &rows))
+                    p.faint { (remarks(found, stage)) }
+                    @for (index, row) in rows.iter().enumerate() { (hot_spots(index, row)) }
+                    (notes::list(&found.notes))
+                }
+            }
+        }
+    }
+}
+
+fn table(rank: usize, rows: &[FiguresRow]) -> Markup {
+    html! {
+        div.scroll {
+            table {
+                thead {
+                    tr {
+                        th scope="col" { "Show on the picture" }
+                        th scope="col" { "Attempts" }
+                        th scope="col" { "Clear rate" }
+                        th scope="col" { "Tries to" br; "first clear" }
+                        th scope="col" { "Best" }
+                        th scope="col" { "Median" }
+                        th scope="col" { "Gave up" }
+                        th scope="col" { "Rating" }
+                    }
+                }
+                @for (index, row) in rows.iter().enumerate() { (table_row(rank, index, row)) }
+            }
+        }
+    }
+}
+
+fn table_row(rank: usize, index: usize, row: &FiguresRow) -> Markup {
+    let figures = row.figures;
+    html! {
+        tr class=(row.grouping.class()) {
+            th scope="row" {
+                label {
+                    input type="radio" name={ "rows-" (rank) } class={ "v" (index) } checked[index == 0];
+                    (untrusted(row.name))
+                }
+            }
+            td { (figures.attempts) }
+            td { (clear_rate(figures)) }
+            td { @if let Some(tries) = figures.first_clear { (tries.to_string()) } @else { (dash()) } }
+            td { (seconds(figures.times.map(|times| times.best))) }
+            td { (seconds(figures.times.map(|times| times.median))) }
+            td { (gave_up(figures)) }
+            td { (rating(figures)) }
+        }
+    }
+}
+
+fn seconds(time: Option<f64>) -> Markup {
+    let Some(time) = time else { return dash() };
+    html! { (format!("{time:.2} s")) }
+}
+
+/// A sentence for each kind of unusual attempt that there was.
+fn remarks(found: &StageFindings, stage: Option<&Stage>) -> String {
+    let all = &found.all;
+    let on_other_versions = stage.map_or(0, |stage| {
+        let pictured = StageLabel::of(stage).fingerprint;
+        all.played.iter().filter(|played| played.entry.stage.fingerprint != pictured).count()
+    });
+    let counts = [
         (all.simulated, "simulated"),
         (all.timeouts, "ran out of time"),
         (all.left, "restarted or quit before the end"),
         (all.assisted, "had an assist on"),
-        (elsewhere.count(), "on another version of the stage than the one pictured"),
+        (on_other_versions, "on another version of the stage than the one pictured"),
         (found.practice, "in practice mode, and not counted"),
     ];
-    let remarks = remarks.iter().filter(|(count, _)| *count > 0);
-    let remarks: Vec<_> = remarks.map(|(count, what)| format!("{} {what}.", counted(*count, "attempt"))).collect();
-    write!(out, r#"<p class="faint">{}</p>"#, remarks.join(" "))
+    let mut sentences = Vec::new();
+    for (count, remark) in counts {
+        if count > 0 {
+            sentences.push(format!("{} {remark}.", counted(count, "attempt")));
+        }
+    }
+    sentences.join(" ")
 }
 
-fn hot_spots(out: &mut impl Write, index: usize, row: &Row) -> fmt::Result {
-    let all = row.figures.falls.len();
-    write!(
-        out,
-        r#"<div class="some v{index}"><h3>{} <small>{}</small></h3><ol class="spots">"#,
-        counted(all, "fall"),
-        text(row.name)
-    )?;
-    for cluster in row.figures.clusters.iter().take(HOT_SPOTS) {
-        let (share, testers) = (100.0 * cluster.falls as f64 / all as f64, counted(cluster.testers, "tester"));
-        write!(out, r#"<li><b>{}</b> <span class="faint">({share:.0}%, {testers})</span>"#, cluster.falls)?;
-        cluster.object.iter().try_for_each(|object| write!(out, " from <code>{}</code>", text(object)))?;
-        let [x, y, z] = cluster.position.to_array().map(|metres| (metres * 10.0).round() / 10.0 + 0.0);
-        write!(out, " at <code>[{x}, {y}, {z}]</code></li>")?;
+fn hot_spots(index: usize, row: &FiguresRow) -> Markup {
+    let all_falls = row.figures.falls.len();
+    html! {
+        div class={ "some v" (index) } {
+            h3 { (counted(all_falls, "fall")) " " small { (untrusted(row.name)) } }
+            ol.spots {
+                @for cluster in row.figures.clusters.iter().take(HOT_SPOTS) { (hot_spot(cluster, all_falls)) }
+            }
+        }
     }
-    write!(out, "</ol></div>")
+}
+
+fn hot_spot(cluster: &Cluster, all_falls: usize) -> Markup {
+    let percent = 100.0 * cluster.falls as f64 / all_falls as f64;
+    let testers = counted(cluster.testers, "tester");
+    // Adding zero turns -0 into 0.
+    let [x, y, z] = cluster.position.to_array().map(|metres| (metres * 10.0).round() / 10.0 + 0.0);
+    html! {
+        li {
+            b { (cluster.falls) } " " span.faint { (format!("({percent:.0}%, {testers})")) }
+            @if let Some(object) = &cluster.object { " from " code { (untrusted(object)) } }
+            " at " code { (format!("[{x}, {y}, {z}]")) }
+        }
+    }
 }
