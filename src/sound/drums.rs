@@ -1,6 +1,6 @@
 //! The percussion that scores and effects play.
 
-use super::strokes::Shape::{Hit, Swell};
+use super::strokes::Envelope::{Hit, Swell};
 use super::strokes::{glide, hiss, layers};
 use super::voice::struck;
 use serde::Deserialize;

@@ -3,7 +3,7 @@
 use super::drums::Drum;
 use super::instruments::Instrument::{self, Accordion, Bell, Brass, ElectricPiano, Harp, Kalimba, Lead, Marimba};
 use super::signal::{Noise, RATE, fade_ends, frames};
-use super::strokes::Shape::{Hit, Swell};
+use super::strokes::Envelope::{Hit, Swell};
 use super::strokes::{glide, hiss, layers, warble};
 use super::voice::struck;
 use super::{Samples, level, notation, reverb};

@@ -22,7 +22,8 @@ pub(super) fn rms(samples: &[[f32; 2]]) -> f32 {
 }
 
 pub(super) fn mean(samples: &[[f32; 2]]) -> [f32; 2] {
-    let (mut left, mut right) = (0.0, 0.0);
+    let mut left = 0.0;
+    let mut right = 0.0;
     for frame in samples {
         left += frame[0] as f64;
         right += frame[1] as f64;

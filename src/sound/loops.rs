@@ -2,7 +2,7 @@
 
 use super::mixer::add_wrapped;
 use super::signal::{BandPass, Noise, frames, sine};
-use super::strokes::Shape::{Hit, Swell};
+use super::strokes::Envelope::{Hit, Swell};
 use super::strokes::{glide, hiss};
 use super::{Samples, level};
 

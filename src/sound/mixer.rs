@@ -1,6 +1,6 @@
 //! Plays a score into a stereo loop.
 
-use super::score::{Note, Player, Score, Track};
+use super::score::{Score, ScoreNote, ScoreTrack, Timbre};
 use super::signal::{Noise, gain_of_decibels, pan_gains};
 use super::strokes::layer;
 use super::{SAMPLE_RATE, Samples, level, reverb};
@@ -28,12 +28,12 @@ fn frame_of(score: &Score, step: usize) -> usize {
     ((step as f64 + late) * score.step_seconds * f64::from(SAMPLE_RATE)).round() as usize
 }
 
-fn add_track(mix: &mut [[f32; 2]], score: &Score, track: &Track) {
+fn add_track(mix: &mut [[f32; 2]], score: &Score, track: &ScoreTrack) {
     let mut waves = BTreeMap::new();
     let mut energy = 0.0;
     for note in &track.notes {
         let (_, wave_energy) = waves.entry((&note.keys, note.steps)).or_insert_with(|| {
-            let wave = play(track.player, note, score.step_seconds);
+            let wave = play(track.timbre, note, score.step_seconds);
             let energy = level::energy(&wave);
             (wave, energy)
         });
@@ -55,10 +55,10 @@ fn add_track(mix: &mut [[f32; 2]], score: &Score, track: &Track) {
     }
 }
 
-fn play(player: Player, note: &Note, step_seconds: f64) -> Vec<f32> {
-    match player {
-        Player::Drum(drum) => drum.play(),
-        Player::Pitched(instrument) => {
+fn play(timbre: Timbre, note: &ScoreNote, step_seconds: f64) -> Vec<f32> {
+    match timbre {
+        Timbre::Drum(drum) => drum.play(),
+        Timbre::Pitched(instrument) => {
             let seconds = ((note.steps as f64 - 1.0 + GATE) * step_seconds) as f32;
             let mut wave = Vec::new();
             for (index, &key) in note.keys.iter().enumerate() {

@@ -1,11 +1,13 @@
 //! The words of a score: note names, chord names and the tones of a chord.
 
+use super::error::ScoreError;
+
 /// The MIDI key of a name such as `C4`, `F#5` or `Bb2`.
-pub(super) fn key(name: &str) -> Result<i32, String> {
+pub(super) fn key(name: &str) -> Result<i32, ScoreError> {
     pitch_class(name)
         .and_then(|(class, octave)| Some(class + 12 * (i32::from(octave.parse::<u8>().ok()?) + 1)))
         .filter(|key| (21..=108).contains(key))
-        .ok_or_else(|| format!("`{name}` is not a note from A0 to C8"))
+        .ok_or_else(|| ScoreError::NotANote(name.into()))
 }
 
 /// The semitones above C of a leading letter and accidental, and the rest of the name.
@@ -27,7 +29,7 @@ pub(super) struct Chord {
 }
 
 impl Chord {
-    pub fn parse(name: &str) -> Result<Self, String> {
+    pub fn parse(name: &str) -> Result<Self, ScoreError> {
         let (root, intervals): (i32, &[i32]) = match pitch_class(name) {
             Some((root, "")) => (root, &[0, 4, 7]),
             Some((root, "m")) => (root, &[0, 3, 7]),
@@ -35,13 +37,13 @@ impl Chord {
             Some((root, "m7")) => (root, &[0, 3, 7, 10]),
             Some((root, "maj7")) => (root, &[0, 4, 7, 11]),
             Some((root, "sus")) => (root, &[0, 5, 7]),
-            _ => return Err(format!("`{name}` is not a chord")),
+            _ => return Err(ScoreError::NotAChord(name.into())),
         };
         Ok(Self { root, intervals })
     }
 
     /// The keys that `word` plays over this chord, with chord tones placed from the key `lowest` upwards.
-    pub fn keys(self, word: &str, lowest: i32) -> Result<Vec<i32>, String> {
+    pub fn keys(self, word: &str, lowest: i32) -> Result<Vec<i32>, ScoreError> {
         let place = |class: i32| lowest + (class - lowest).rem_euclid(12);
         let interval = match word {
             // Folding every chord into the same octave keeps its voices moving by small steps.

@@ -42,7 +42,7 @@ impl Room {
             let now = self.position;
             self.position = (now + 1) & RING_MASK;
 
-            // Bass would boom and treble would ring like metal, so the room hears neither.
+            // Bass would boom and treble would ring like metal, so both are filtered out of the input.
             let dry = 0.5 * (frame[0] + frame[1]);
             self.bass += 0.04 * (dry - self.bass);
             self.softened += 0.4 * (dry - self.bass - self.softened);
@@ -50,8 +50,10 @@ impl Room {
             let input = diffuse(&mut self.diffusers[1], now, DIFFUSER_DELAYS[1], input);
 
             let [a, b, c, d] = &mut self.lines;
-            let (p, q) = (tap(a, now, DELAYS[0]), tap(b, now, DELAYS[1]));
-            let (r, s) = (tap(c, now, DELAYS[2]), tap(d, now, DELAYS[3]));
+            let p = tap(a, now, DELAYS[0]);
+            let q = tap(b, now, DELAYS[1]);
+            let r = tap(c, now, DELAYS[2]);
+            let s = tap(d, now, DELAYS[3]);
             a[now] = input + 0.5 * FEEDBACK * (p + q + r + s);
             b[now] = input + 0.5 * FEEDBACK * (p - q + r - s);
             c[now] = input + 0.5 * FEEDBACK * (p + q - r - s);

@@ -1,12 +1,13 @@
 //! Reads a score file into tracks of notes.
 
 use super::drums::Drum;
+use super::error::ScoreError;
 use super::instruments::Instrument;
 use super::notation::{self, Chord};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
-const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 1;
 /// The part that a track plays in each section for which it has no other.
 const DEFAULT_PART: &str = "all";
 const SOFT_HIT: f32 = 0.5;
@@ -16,27 +17,28 @@ pub(super) struct Score {
     pub swing: f64,
     pub reverb: f32,
     pub steps: usize,
-    pub tracks: Vec<Track>,
+    pub tracks: Vec<ScoreTrack>,
 }
 
-pub(super) struct Track {
-    pub player: Player,
+pub(super) struct ScoreTrack {
+    pub timbre: Timbre,
     pub decibels: f32,
     pub pan: f32,
     pub echo: f32,
-    pub notes: Vec<Note>,
+    pub notes: Vec<ScoreNote>,
     pub steps: usize,
     /// The length of the sections in which the track has a part.
     pub playing_steps: usize,
 }
 
+/// What plays a track.
 #[derive(Clone, Copy)]
-pub(super) enum Player {
+pub(super) enum Timbre {
     Pitched(Instrument),
     Drum(Drum),
 }
 
-pub(super) struct Note {
+pub(super) struct ScoreNote {
     pub start: usize,
     pub steps: usize,
     /// More than one for a chord, and none for a drum.
@@ -73,30 +75,30 @@ struct TrackFile {
     part: BTreeMap<String, String>,
 }
 
-struct Section<'a> {
+struct ScoreSection<'a> {
     name: &'a str,
     /// The chord at each step.
     chords: Vec<Chord>,
 }
 
 impl Score {
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let file: ScoreFile = toml::from_str(text).map_err(|error| error.to_string())?;
+    pub fn parse(text: &str) -> Result<Self, ScoreError> {
+        let file: ScoreFile = toml::from_str(text)?;
         if file.format != FORMAT {
-            return Err(format!("format {} is unknown; expected {FORMAT}", file.format));
+            return Err(ScoreError::UnknownFormat(file.format));
         }
         let bar_steps = file.steps_per_beat * file.beats_per_bar;
         if bar_steps == 0 || !file.tempo.is_normal() || file.tempo < 0.0 || file.form.is_empty() {
-            return Err("a score needs a positive tempo, steps in its bars and a form".into());
+            return Err(ScoreError::Incomplete);
         }
         let mut sections = Vec::new();
         for name in &file.form {
-            let line = file.chords.get(name).ok_or_else(|| format!("section {name} has no chords"))?;
-            let chords = chord_steps(line, bar_steps).map_err(|error| format!("chords of {name}: {error}"))?;
-            sections.push(Section { name, chords });
+            let line = file.chords.get(name).ok_or_else(|| ScoreError::SectionWithoutChords(name.clone()))?;
+            let chords = chord_steps(line, bar_steps).map_err(|error| error.within(format!("chords of {name}")))?;
+            sections.push(ScoreSection { name, chords });
         }
         let tracks = file.track.iter().enumerate().map(|(index, track)| {
-            Track::read(track, &sections, bar_steps).map_err(|error| format!("track {}: {error}", index + 1))
+            ScoreTrack::read(track, &sections, bar_steps).map_err(|error| error.within(format!("track {}", index + 1)))
         });
         Ok(Self {
             step_seconds: 60.0 / file.tempo / file.steps_per_beat as f64,
@@ -108,25 +110,32 @@ impl Score {
     }
 }
 
-impl Track {
-    fn read(file: &TrackFile, sections: &[Section], bar_steps: usize) -> Result<Self, String> {
-        let player = match (file.instrument, file.drum) {
-            (Some(instrument), None) => Player::Pitched(instrument),
-            (None, Some(drum)) => Player::Drum(drum),
-            _ => return Err("give either `instrument` or `drum`".into()),
+impl ScoreTrack {
+    fn read(file: &TrackFile, sections: &[ScoreSection], bar_steps: usize) -> Result<Self, ScoreError> {
+        let timbre = match (file.instrument, file.drum) {
+            (Some(instrument), None) => Timbre::Pitched(instrument),
+            (None, Some(drum)) => Timbre::Drum(drum),
+            _ => return Err(ScoreError::NotOneInstrument),
         };
         let is_known = |name: &str| name == DEFAULT_PART || sections.iter().any(|section| section.name == name);
         if let Some(name) = file.part.keys().find(|name| !is_known(name)) {
-            return Err(format!("part {name} is not in the form"));
+            return Err(ScoreError::UnknownPart(name.clone()));
         }
         let lowest = notation::key(file.lowest.as_deref().unwrap_or("C4"))?;
-        let (decibels, pan, echo) = (file.level, file.pan, file.echo);
-        let mut track = Self { player, decibels, pan, echo, notes: Vec::new(), steps: 0, playing_steps: 0 };
+        let mut track = Self {
+            timbre,
+            decibels: file.level,
+            pan: file.pan,
+            echo: file.echo,
+            notes: Vec::new(),
+            steps: 0,
+            playing_steps: 0,
+        };
         for section in sections {
             if let Some(part) = file.part.get(section.name).or(file.part.get(DEFAULT_PART)) {
                 words(part, bar_steps)
                     .and_then(|words| track.play(&words, &section.chords, lowest))
-                    .map_err(|error| format!("section {}: {error}", section.name))?;
+                    .map_err(|error| error.within(format!("section {}", section.name)))?;
             } else {
                 track.steps += section.chords.len();
             }
@@ -135,23 +144,23 @@ impl Track {
     }
 
     /// Appends `words`, repeated to fill a section.
-    fn play(&mut self, words: &[&str], chords: &[Chord], lowest: i32) -> Result<(), String> {
+    fn play(&mut self, words: &[&str], chords: &[Chord], lowest: i32) -> Result<(), ScoreError> {
         if !chords.len().is_multiple_of(words.len()) {
-            return Err(format!("{} steps do not divide the section's {}", words.len(), chords.len()));
+            return Err(ScoreError::PartLength { part: words.len(), section: chords.len() });
         }
         for (&word, chord) in words.iter().cycle().zip(chords) {
             let start = self.steps;
-            let note = |keys, force| Note { start, steps: 1, keys, force };
-            match (word, self.player) {
+            let note = |keys, force| ScoreNote { start, steps: 1, keys, force };
+            match (word, self.timbre) {
                 (".", _) => {}
                 ("-", _) => match self.notes.last_mut() {
                     Some(held) if held.start + held.steps == start => held.steps += 1,
-                    _ => return Err("`-` follows no note".into()),
+                    _ => return Err(ScoreError::HoldWithoutNote),
                 },
-                ("x", Player::Drum(_)) => self.notes.push(note(Vec::new(), 1.0)),
-                ("o", Player::Drum(_)) => self.notes.push(note(Vec::new(), SOFT_HIT)),
-                (_, Player::Drum(_)) => return Err(format!("`{word}` is not a drum hit")),
-                (_, Player::Pitched(_)) => self.notes.push(note(chord.keys(word, lowest)?, 1.0)),
+                ("x", Timbre::Drum(_)) => self.notes.push(note(Vec::new(), 1.0)),
+                ("o", Timbre::Drum(_)) => self.notes.push(note(Vec::new(), SOFT_HIT)),
+                (_, Timbre::Drum(_)) => return Err(ScoreError::NotAHit(word.into())),
+                (_, Timbre::Pitched(_)) => self.notes.push(note(chord.keys(word, lowest)?, 1.0)),
             }
             self.steps += 1;
             self.playing_steps += 1;
@@ -165,7 +174,7 @@ fn bars(text: &str) -> impl Iterator<Item = Vec<&str>> {
 }
 
 /// One word for each step of a part, with `%` bars written out.
-fn words(part: &str, bar_steps: usize) -> Result<Vec<&str>, String> {
+fn words(part: &str, bar_steps: usize) -> Result<Vec<&str>, ScoreError> {
     let mut words = Vec::new();
     for (index, bar) in bars(part).enumerate() {
         if bar == ["%"] && index > 0 {
@@ -173,18 +182,18 @@ fn words(part: &str, bar_steps: usize) -> Result<Vec<&str>, String> {
         } else if bar.len() == bar_steps {
             words.extend(bar);
         } else {
-            return Err(format!("bar {} has {} steps, not {bar_steps}", index + 1, bar.len()));
+            return Err(ScoreError::BarLength { bar: index + 1, found: bar.len(), expected: bar_steps });
         }
     }
     Ok(words)
 }
 
-fn chord_steps(line: &str, bar_steps: usize) -> Result<Vec<Chord>, String> {
+fn chord_steps(line: &str, bar_steps: usize) -> Result<Vec<Chord>, ScoreError> {
     let mut chords = Vec::new();
     for bar in bars(line) {
         for step in 0..bar_steps {
             chords.push(Chord::parse(bar[step * bar.len() / bar_steps])?);
         }
     }
-    if chords.is_empty() { Err("there are none".into()) } else { Ok(chords) }
+    if chords.is_empty() { Err(ScoreError::NoChords) } else { Ok(chords) }
 }

@@ -35,7 +35,8 @@ pub(super) fn pan_gains(pan: f32) -> [f32; 2] {
 
 /// Ramps the start up from zero and the end down to zero, so that neither clicks.
 pub(super) fn fade_ends(wave: &mut [f32], in_seconds: f32, out_seconds: f32) {
-    let (rise, fall) = (frames(in_seconds), frames(out_seconds));
+    let rise = frames(in_seconds);
+    let fall = frames(out_seconds);
     for (index, sample) in wave.iter_mut().take(rise).enumerate() {
         *sample *= index as f32 / rise as f32;
     }

@@ -4,7 +4,7 @@ use super::signal::{BandPass, Noise, RATE, decay_per_frame, fade_ends, frames, s
 
 /// How a stroke's level moves over its length.
 #[derive(Clone, Copy)]
-pub(super) enum Shape {
+pub(super) enum Envelope {
     /// Loud at once, then dying away.
     Hit,
     /// Rising and falling.
@@ -12,23 +12,24 @@ pub(super) enum Shape {
 }
 
 /// A tone that slides between two frequencies.
-pub(super) fn glide(shape: Shape, seconds: f32, from: f32, to: f32) -> Vec<f32> {
-    warble(shape, seconds, [from, to], 0.0, 0.0)
+pub(super) fn glide(envelope: Envelope, seconds: f32, from: f32, to: f32) -> Vec<f32> {
+    warble(envelope, seconds, [from, to], 0.0, 0.0)
 }
 
 /// A sliding tone that wavers `rate` times a second, by a fraction `depth` of its frequency.
-pub(super) fn warble(shape: Shape, seconds: f32, hertz: [f32; 2], rate: f32, depth: f32) -> Vec<f32> {
+pub(super) fn warble(envelope: Envelope, seconds: f32, hertz: [f32; 2], rate: f32, depth: f32) -> Vec<f32> {
     let mut phase = 0.0;
-    sweep(shape, seconds, hertz, |time, hertz| {
+    sweep(envelope, seconds, hertz, |time, hertz| {
         phase = (phase + hertz * (1.0 + depth * sine(time * rate)) / RATE).fract();
         0.9 * sine(phase) + 0.18 * sine(2.0 * phase) + 0.07 * sine(3.0 * phase)
     })
 }
 
 /// A band of noise whose centre slides between two frequencies.
-pub(super) fn hiss(shape: Shape, seconds: f32, from: f32, to: f32, sharpness: f32) -> Vec<f32> {
-    let (mut noise, mut band) = (Noise::new(from.to_bits()), BandPass::default());
-    sweep(shape, seconds, [from, to], |_, centre| 0.5 * band.filter(noise.sample(), centre, sharpness))
+pub(super) fn hiss(envelope: Envelope, seconds: f32, from: f32, to: f32, sharpness: f32) -> Vec<f32> {
+    let mut noise = Noise::new(from.to_bits());
+    let mut band = BandPass::default();
+    sweep(envelope, seconds, [from, to], |_, centre| 0.5 * band.filter(noise.sample(), centre, sharpness))
 }
 
 /// Adds `wave` to `mix` from `seconds` on, lengthening `mix` to hold it.
@@ -49,21 +50,25 @@ pub(super) fn layers(parts: impl IntoIterator<Item = (f32, f32, Vec<f32>)>) -> V
     mix
 }
 
-/// Shapes what `source` gives for each time and frequency.
-fn sweep(shape: Shape, seconds: f32, [from, to]: [f32; 2], mut source: impl FnMut(f32, f32) -> f32) -> Vec<f32> {
+/// Calls `source` with each frame's time and sliding frequency, and applies the envelope to what it gives.
+fn sweep(envelope: Envelope, seconds: f32, [from, to]: [f32; 2], mut source: impl FnMut(f32, f32) -> f32) -> Vec<f32> {
     let length = frames(seconds);
     let slide = libm::powf(to / from, 1.0 / length as f32);
-    let (shrink, rise, fall) = match shape {
-        Shape::Hit => (decay_per_frame(seconds / 4.0), 0.001, seconds * 0.3),
-        Shape::Swell => (1.0, seconds * 0.3, seconds * 0.6),
+    let shrink = match envelope {
+        Envelope::Hit => decay_per_frame(seconds / 4.0),
+        Envelope::Swell => 1.0,
     };
-    let (mut hertz, mut level) = (from, 1.0);
+    let mut hertz = from;
+    let mut level = 1.0;
     let mut wave = vec![0.0; length];
     for (index, sample) in wave.iter_mut().enumerate() {
         *sample = level * source(index as f32 / RATE, hertz);
         hertz *= slide;
         level *= shrink;
     }
-    fade_ends(&mut wave, rise, fall);
+    match envelope {
+        Envelope::Hit => fade_ends(&mut wave, 0.001, seconds * 0.3),
+        Envelope::Swell => fade_ends(&mut wave, seconds * 0.3, seconds * 0.6),
+    }
     wave
 }

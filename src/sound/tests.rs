@@ -1,6 +1,6 @@
 use super::level::{MUSIC_RMS, mean, peak, rms};
 use super::notation::{Chord, key};
-use super::score::{Player, Score};
+use super::score::{Score, Timbre};
 use super::signal::{RATE, frames};
 use super::*;
 
@@ -87,7 +87,7 @@ fn scores_have_every_part_and_tracks_of_equal_length() {
     for name in MUSIC {
         let score = Score::parse(score_text(name).unwrap()).unwrap_or_else(|error| panic!("{name}: {error}"));
         assert!(score.tracks.iter().all(|track| track.steps == score.steps && !track.notes.is_empty()), "{name}");
-        assert!(score.tracks.iter().any(|track| matches!(track.player, Player::Drum(_))), "{name} has no drums");
+        assert!(score.tracks.iter().any(|track| matches!(track.timbre, Timbre::Drum(_))), "{name} has no drums");
         let keys = || score.tracks.iter().flat_map(|track| &track.notes).map(|note| &note.keys);
         assert!(keys().any(|keys| matches!(keys[..], [0..48])), "{name} has no bass");
         assert!(keys().any(|keys| keys.len() > 2), "{name} has no chords");
@@ -126,7 +126,7 @@ fn mistakes_in_a_score_are_named() {
         (". 1 - 3", ". 1 - 3 | % | %", "do not divide"),
         ("part.A", "part.B", "not in the form"),
     ] {
-        let error = Score::parse(&SMALL_SCORE.replace(right, wrong)).err().expect(wrong);
+        let error = Score::parse(&SMALL_SCORE.replace(right, wrong)).err().expect(wrong).to_string();
         assert!(error.contains(message), "{error}");
     }
 }

@@ -18,12 +18,14 @@ pub(super) type Partial = (f32, f32, f32);
 /// Something struck or plucked, which rings on for `release` seconds after the note ends.
 pub(super) fn struck(partials: &[Partial], release: f32, hertz: f32, seconds: f32) -> Vec<f32> {
     let mut wave = vec![0.0; frames(seconds + release)];
-    for &(ratio, strength, decay) in partials.iter().filter(|partial| partial.0 * hertz < HIGHEST_HERTZ) {
-        // A shrinking, turning vector is a decaying sine for four multiplications a frame.
+    for &(ratio, strength, decay) in partials.iter().filter(|(ratio, ..)| ratio * hertz < HIGHEST_HERTZ) {
+        // The y of a vector that turns and shrinks is a decaying sine. It costs four multiplications a frame.
         let (sin, cos) = libm::sincosf(TAU * ratio * hertz / RATE);
         let shrink = decay_per_frame(decay);
-        let (sin, cos) = (sin * shrink, cos * shrink);
-        let (mut x, mut y) = (strength, 0.0);
+        let sin = sin * shrink;
+        let cos = cos * shrink;
+        let mut x = strength;
+        let mut y = 0.0;
         let audible = frames(decay * 8.0).min(wave.len());
         for sample in &mut wave[..audible] {
             *sample += y;
@@ -49,12 +51,14 @@ impl Sustained {
     pub fn play(&self, hertz: f32, seconds: f32) -> Vec<f32> {
         let table = self.table(hertz);
         let mut wave = vec![0.0; frames(seconds + self.release)];
-        let (mut phase, mut chorus_phase) = (0u32, 0u32);
+        let mut phase = 0u32;
+        let mut chorus_phase = 0u32;
         for (index, block) in wave.chunks_mut(FRAMES_PER_PITCH_UPDATE).enumerate() {
             let time = (index * FRAMES_PER_PITCH_UPDATE) as f32 / RATE;
             let bend = self.vibrato * (time / VIBRATO_ONSET_SECONDS).min(1.0) * sine(time * VIBRATO_HERTZ);
             let step = hertz / RATE * u32::MAX as f32;
-            let (step, chorus_step) = ((step * (1.0 + bend)) as u32, (step * (1.004 - bend)) as u32);
+            let chorus_step = (step * (1.004 - bend)) as u32;
+            let step = (step * (1.0 + bend)) as u32;
             for sample in block {
                 *sample = look_up(&table, phase) + self.chorus * look_up(&table, chorus_phase);
                 phase = phase.wrapping_add(step);
