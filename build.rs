@@ -1,5 +1,6 @@
 //! Names the build, and has it made again when an embedded file is added or removed.
 
+use std::path::Path;
 use std::process::Command;
 
 fn git(arguments: &[&str]) -> Option<String> {
@@ -13,18 +14,26 @@ fn packaged_commit() -> Option<String> {
     Some(noted.split('"').skip_while(|&word| word != "sha1").nth(2)?.get(..9)?.to_owned())
 }
 
-fn main() {
-    println!("cargo::rerun-if-changed=stages\ncargo::rerun-if-changed=goal_db\ncargo::rerun-if-changed=assets");
-    println!("cargo::rerun-if-env-changed=TILTWAY_CHANNEL");
-    let channel = std::env::var("TILTWAY_CHANNEL").unwrap_or_else(|_| "dev".into());
+/// The commit that is checked out. It also has the package built again when that changes.
+fn checked_out_commit() -> Option<String> {
     // An unpacked crate may lie inside somebody else's repository.
-    let is_checkout = std::path::Path::new(".git").exists();
-    if let Some(log) =
-        git(&["rev-parse", "--git-path", "logs/HEAD"]).filter(|log| is_checkout && std::path::Path::new(log).exists())
+    if !Path::new(".git").exists() {
+        return None;
+    }
+    if let Some(log) = git(&["rev-parse", "--git-path", "logs/HEAD"])
+        && Path::new(&log).exists()
     {
         println!("cargo::rerun-if-changed={log}");
     }
-    let commit = git(&["rev-parse", "--short=9", "HEAD"]).filter(|_| is_checkout).or_else(packaged_commit);
-    let commit = commit.unwrap_or_else(|| "no commit".into());
+    git(&["rev-parse", "--short=9", "HEAD"])
+}
+
+fn main() {
+    for folder in ["stages", "goal_db", "assets"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
+    println!("cargo::rerun-if-env-changed=TILTWAY_CHANNEL");
+    let channel = std::env::var("TILTWAY_CHANNEL").unwrap_or_else(|_| "dev".into());
+    let commit = checked_out_commit().or_else(packaged_commit).unwrap_or_else(|| "no commit".into());
     println!("cargo::rustc-env=TILTWAY_BUILD={} ({channel}, {commit})", env!("CARGO_PKG_VERSION"));
 }

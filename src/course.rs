@@ -80,7 +80,8 @@ impl Course {
             after: table.get("after").and_then(&mut find),
             stages: listed.iter().filter_map(find).collect(),
         };
-        reader.stop_on_errors().map(|()| course)
+        reader.stop_on_errors()?;
+        Ok(course)
     }
 }
 
@@ -101,11 +102,11 @@ mod tests {
     use super::*;
     use crate::source::Memory;
 
-    fn load(course: &str) -> Result<Course, String> {
+    fn load(course: &str) -> Result<Course, Problems> {
         let text = format!("\u{feff}format = 1\r\n[course]\r\nname = \"Tour\"\r\n{course}");
         let files = [("tour/course.toml", text.as_str()), ("tour/first.toml", "a"), ("other/second.toml", "b")];
         let files = Memory(files.map(|(path, text)| (path.into(), text.into())).into());
-        Course::load(&files, Path::new("tour/course.toml")).map_err(|problems| problems.to_string())
+        Course::load(&files, Path::new("tour/course.toml"))
     }
 
     #[test]
@@ -117,16 +118,16 @@ mod tests {
 
     #[test]
     fn every_mistake_is_placed_and_named() {
-        let message = load("lifes = 2\nstages = ['frist.toml']").unwrap_err();
+        let message = load("lifes = 2\nstages = ['frist.toml']").unwrap_err().to_string();
         assert!(message.contains("course.toml:4:1") && message.contains("did you mean `lives`"), "{message}");
         assert!(message.contains("course.toml:5:11") && message.contains("did you mean `first.toml`"), "{message}");
     }
 
     #[test]
     fn an_empty_or_endless_course_is_refused() {
-        assert!(load("stages = []").unwrap_err().contains("at least one stage"));
-        assert!(load("").unwrap_err().contains("stages"));
+        assert!(load("stages = []").unwrap_err().to_string().contains("at least one stage"));
+        assert!(load("").unwrap_err().to_string().contains("stages"));
         let endless = format!("stages = [{}]", "'first.toml',".repeat(MAX_STAGES + 1));
-        assert!(load(&endless).unwrap_err().contains("limit"));
+        assert!(load(&endless).unwrap_err().to_string().contains("limit"));
     }
 }

@@ -21,7 +21,9 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     std::fs::create_dir_all(folder)?;
     let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    old.into_iter().try_for_each(|old| file.as_file().set_permissions(old.permissions()))?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
+    }
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     file.persist(&path)?;
@@ -37,6 +39,10 @@ pub fn abbreviate(path: &Path) -> String {
 
 /// Undoes [`abbreviate`].
 pub fn expand(path: &str) -> PathBuf {
-    let inside = Path::new(path).strip_prefix("~").ok().zip(std::env::home_dir());
-    inside.map_or_else(|| path.into(), |(rest, home)| home.join(rest))
+    if let Ok(rest) = Path::new(path).strip_prefix("~")
+        && let Some(home) = std::env::home_dir()
+    {
+        return home.join(rest);
+    }
+    path.into()
 }

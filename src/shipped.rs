@@ -12,8 +12,10 @@ pub const BUILD: &str = env!("TILTWAY_BUILD");
 
 /// The paths in [`STAGES`] of all its stages.
 pub fn stage_paths() -> impl Iterator<Item = PathBuf> {
-    let in_folder =
-        |folder: String| STAGES.list(Path::new(&folder)).into_iter().map(move |name| Path::new(&folder).join(name));
-    let files = STAGES.list(Path::new("")).into_iter().flat_map(in_folder);
-    files.filter(|path| has_extension(path, "toml") && FileKind::of(&STAGES, path) == FileKind::Stage)
+    let mut files = Vec::new();
+    for folder in STAGES.list(Path::new("")) {
+        let folder = Path::new(&folder);
+        files.extend(STAGES.list(folder).into_iter().map(|name| folder.join(name)));
+    }
+    files.into_iter().filter(|path| has_extension(path, "toml") && FileKind::of(&STAGES, path) == FileKind::Stage)
 }

@@ -1,21 +1,23 @@
 //! Finds all that stages and courses need, and makes a pack of it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use super::{MAX_BYTES, Pack, inside, member_name, within_limits};
+use super::{MAX_BYTES, Pack, check_limits, member_name, member_path};
 use crate::course::Course;
 use crate::replay::{Replay, proofs};
 use crate::source::{Disk, Files, Memory, Problem, Problems, Severity, beside, has_extension};
 use crate::stage::{FileKind, Stage};
 
 #[derive(Default)]
-struct Gathering {
+struct PackBuilder {
     /// By absolute path.
     files: BTreeMap<PathBuf, Vec<u8>>,
     size: u64,
-    /// The stages and courses, and what the first of them is called.
+    /// The stages and courses.
     roots: BTreeSet<PathBuf>,
+    /// What the first of them is called.
     name: Option<String>,
     warnings: Vec<Problem>,
 }
@@ -24,27 +26,30 @@ impl Pack {
     /// Packs stage and course files with their meshes, kits, goal models, pictures and proofs. It is named after the
     /// first. Also gives a warning for each stage that has no proof.
     pub fn gather(paths: &[PathBuf]) -> Result<(Self, Problems), Problems> {
-        let mut gathering = Gathering::default();
+        let mut builder = PackBuilder::default();
         for path in paths {
-            let absolute = std::path::absolute(path).map_err(|error| about(path, error.to_string()))?;
-            gathering.add(&beside(&absolute, &absolute.file_name().unwrap_or_default().to_string_lossy()))?;
+            let absolute = std::path::absolute(path).map_err(|error| about(path, error))?;
+            builder.add(&beside(&absolute, &absolute.file_name().unwrap_or_default().to_string_lossy()))?;
         }
-        let Gathering { files, roots, name, warnings, .. } = gathering;
+        let PackBuilder { files, roots, name, warnings, .. } = builder;
         let first = files.keys().next().ok_or_else(|| Problem::in_file("", "there is nothing to pack"))?;
+        // The deepest folder that holds every file becomes the root of the pack.
         let top = first.ancestors().skip(1).find(|top| files.keys().all(|path| path.starts_with(top)));
         let top = top.unwrap_or(Path::new("")).to_owned();
         let within = |path: &Path| {
-            inside(&member_name(path.strip_prefix(&top).unwrap_or(path))).map_err(|cause| about(path, cause))
+            member_path(&member_name(path.strip_prefix(&top).unwrap_or(path))).map_err(|cause| about(path, cause))
         };
         let files =
             files.into_iter().map(|(path, bytes)| Ok((within(&path)?, bytes))).collect::<Result<_, Problems>>()?;
         let pack = Self { name: name.unwrap_or_default(), files: Memory(files) };
-        roots.iter().try_for_each(|root| pack.try_out(root, &within(root)?))?;
+        for root in &roots {
+            pack.check_loads(root, &within(root)?)?;
+        }
         Ok((pack, Problems(warnings)))
     }
 
-    /// What loads from the disk fails in a pack if it names a file by an absolute path.
-    fn try_out(&self, original: &Path, path: &Path) -> Result<(), Problems> {
+    /// A stage or course that names a file by an absolute path loads from the disk, but not from a pack.
+    fn check_loads(&self, original: &Path, path: &Path) -> Result<(), Problems> {
         let is_course = FileKind::of(self, path) == FileKind::Course;
         let loaded = if is_course { Course::load(self, path).map(drop) } else { Stage::load(self, path).map(drop) };
         loaded.map_err(|mut problems| {
@@ -56,7 +61,7 @@ impl Pack {
     }
 }
 
-impl Gathering {
+impl PackBuilder {
     fn add(&mut self, path: &Path) -> Result<(), Problems> {
         let mut waiting = vec![path.to_owned()];
         while let Some(path) = waiting.pop() {
@@ -78,19 +83,28 @@ impl Gathering {
     fn add_stage(&mut self, stage: &Stage) -> Result<(), Problems> {
         self.name.get_or_insert_with(|| stage.name.clone());
         // A texture that is missing has been warned of, and the stage plays without it.
-        stage.sources.iter().filter(|source| source.is_file()).try_for_each(|source| self.add_file(source))?;
-        picture(&stage.path).iter().try_for_each(|picture| self.add_file(picture))?;
-        let proofs = proofs(&Disk, &stage.path).into_iter().filter_map(|path| Some((Replay::read(&path).ok()?, path)));
+        for source in stage.sources.iter().filter(|source| source.is_file()) {
+            self.add_file(source)?;
+        }
+        if let Some(picture) = picture(&stage.path) {
+            self.add_file(&picture)?;
+        }
         let mut is_proved = false;
-        for (mut proof, path) in proofs.filter(|(proof, _)| proof.header.warp > 0 && proof.verify(stage).is_ok()) {
-            // Where its maker keeps the stage is nobody else's business.
+        for path in proofs(&Disk, &stage.path) {
+            let Ok(mut proof) = Replay::read(&path) else { continue };
+            let claims_a_goal = proof.header.warp > 0;
+            if !claims_a_goal || proof.verify(stage).is_err() {
+                continue;
+            }
+            // A pack is shared, so it must not name its maker's folders.
             proof.header.stage_path.clear();
             self.keep(&path, proof.to_bytes())?;
             is_proved = true;
         }
         if !is_proved {
             let mut warning = Problem::in_file(&stage.path, "it is packed with no proof that it can be finished");
-            (warning.severity, warning.help) = (Severity::Warning, Some("`tiltway prove` writes one beside it".into()));
+            warning.severity = Severity::Warning;
+            warning.help = Some("`tiltway prove` writes one beside it".into());
             self.warnings.push(warning);
         }
         Ok(())
@@ -109,13 +123,13 @@ impl Gathering {
         const OVERHEAD: u64 = 1024;
         self.size += bytes.len() as u64 + OVERHEAD;
         self.files.insert(path.to_owned(), bytes);
-        within_limits(self.files.len() + 1, self.size)
+        check_limits(self.files.len() + 1, self.size)
             .map_err(|cause| about(path, format!("with this in the pack, {cause}")))
     }
 }
 
-fn about(path: &Path, cause: String) -> Problems {
-    Problem::in_file(path, cause).into()
+fn about(path: &Path, cause: impl Display) -> Problems {
+    Problem::in_file(path, cause.to_string()).into()
 }
 
 /// The picture that the menus show for a stage.

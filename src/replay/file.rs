@@ -1,13 +1,12 @@
 //! A replay as bytes: a signature, the format's version, a checksum, and then a deflated postcard.
 
-use std::fmt;
 use std::io;
 use std::path::Path;
 
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use serde::{Deserialize, Serialize};
 
-use super::track::{Cue, Track};
+use super::track::{Cue, PoseTrack, SPACING};
 use super::{FORMAT, Header, Replay};
 use crate::scene::TICK_RATE;
 use crate::sim::{ENDLESS, Input};
@@ -17,22 +16,27 @@ const SIGNATURE: &[u8] = b"TILTWAY REPLAY\n";
 /// For the file, and for what it inflates to. Ten hours of noise come to 40 MB.
 const MAX_BYTES: u64 = 64 << 20;
 
-#[derive(Debug)]
+/// Why a replay cannot be read.
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {
+    #[error("it cannot be read: {0}")]
     Unreadable(io::Error),
+    #[error("it is not a replay, or its start is damaged")]
     NotAReplay,
-    Newer {
-        format: u8,
-    },
+    #[error("it is in replay format {format}, which needs a newer Tiltway")]
+    Newer { format: u8 },
+    #[error("it is damaged or cut short")]
     Damaged,
     /// It unpacks to more than 64 MB, or lasts more than ten hours.
+    #[error("it is past the limit of {} MB or ten hours", MAX_BYTES >> 20)]
     TooLarge,
 }
 
 /// Inputs and poses are stored by column, each number as its change from the last, which deflates well.
+/// Headings and poses change smoothly, so for them it is the change of that change.
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredReplay {
     header: Header,
     stick: [Vec<i8>; 2],
     headings: Vec<i16>,
@@ -41,38 +45,39 @@ struct Stored {
     cues: Vec<Cue>,
 }
 
-fn changes(values: impl Iterator<Item = i32>) -> impl Iterator<Item = i32> {
-    values.scan(0, |last, value| Some(value.wrapping_sub(std::mem::replace(last, value))))
+/// Each value less the one before it.
+fn differences(values: impl Iterator<Item = i32>) -> impl Iterator<Item = i32> {
+    let mut previous = 0;
+    values.map(move |value| {
+        let difference = value.wrapping_sub(previous);
+        previous = value;
+        difference
+    })
 }
 
-fn sums<T: Copy + Into<i32>>(changes: &[T]) -> Vec<i32> {
-    let add = |sum: &mut i32, &change: &T| {
-        *sum = sum.wrapping_add(change.into());
-        Some(*sum)
-    };
-    changes.iter().scan(0, add).collect()
+/// Undoes [`differences`].
+fn running_sums<T: Copy + Into<i32>>(differences: &[T]) -> Vec<i32> {
+    let mut sums = Vec::with_capacity(differences.len());
+    let mut sum = 0i32;
+    for &difference in differences {
+        sum = sum.wrapping_add(difference.into());
+        sums.push(sum);
+    }
+    sums
 }
 
 impl Replay {
+    /// The bytes of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (inputs, poses) = (|| self.inputs.iter(), || self.track.poses.iter());
-        let stored = Stored {
-            header: self.header.clone(),
-            stick: [0, 1]
-                .map(|axis| changes(inputs().map(|input| input.stick[axis].into())).map(|n| n as i8).collect()),
-            headings: changes(changes(inputs().map(|input| input.heading.into()))).map(|n| n as i16).collect(),
-            checks: self.checks.clone(),
-            poses: std::array::from_fn(|k| changes(changes(poses().map(|pose| pose[k]))).collect()),
-            cues: self.track.cues.clone(),
-        };
+        let stored = StoredReplay::of(self);
         let plain = postcard::to_allocvec(&stored).expect("plain numbers and text always serialise");
         let body = miniz_oxide::deflate::compress_to_vec(&plain, 7);
         [SIGNATURE, &[FORMAT], &checksum(FORMAT, &body), &body].concat()
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReadError> {
-        let cut_or_other = if SIGNATURE.starts_with(bytes) { ReadError::Damaged } else { ReadError::NotAReplay };
-        let rest = bytes.strip_prefix(SIGNATURE).ok_or(cut_or_other)?;
+        let wrong_start = if SIGNATURE.starts_with(bytes) { ReadError::Damaged } else { ReadError::NotAReplay };
+        let rest = bytes.strip_prefix(SIGNATURE).ok_or(wrong_start)?;
         let (&[format, ref sum @ ..], body) = rest.split_first_chunk::<5>().ok_or(ReadError::Damaged)?;
         if *sum != checksum(format, body) {
             return Err(ReadError::Damaged);
@@ -84,13 +89,14 @@ impl Replay {
             TINFLStatus::HasMoreOutput => ReadError::TooLarge,
             _ => ReadError::Damaged,
         })?;
-        let stored: Stored = postcard::from_bytes(&plain).map_err(|_| ReadError::Damaged)?;
+        let stored: StoredReplay = postcard::from_bytes(&plain).map_err(|_| ReadError::Damaged)?;
         if f64::from(stored.header.ticks) > ENDLESS * f64::from(TICK_RATE) {
             return Err(ReadError::TooLarge);
         }
         stored.restore().ok_or(ReadError::Damaged)
     }
 
+    /// Reads a replay from the disk.
     pub fn read(path: &Path) -> Result<Self, ReadError> {
         Self::read_from(&Disk, path)
     }
@@ -99,6 +105,7 @@ impl Replay {
         Self::from_bytes(&files.read(path, MAX_BYTES).map_err(ReadError::Unreadable)?)
     }
 
+    /// Writes a whole file or leaves the old one as it was.
     pub fn write(&self, path: &Path) -> io::Result<()> {
         crate::home::write_atomically(path, &self.to_bytes())
     }
@@ -110,35 +117,50 @@ fn checksum(format: u8, body: &[u8]) -> [u8; 4] {
     hasher.finalize().to_le_bytes()
 }
 
-impl Stored {
+impl StoredReplay {
+    fn of(replay: &Replay) -> Self {
+        let stick_column = |axis: usize| {
+            let values = replay.inputs.iter().map(|input| input.stick[axis].into());
+            differences(values).map(|difference| difference as i8).collect()
+        };
+        let pose_column = |column: usize| {
+            let values = replay.track.poses.iter().map(|pose| pose[column]);
+            differences(differences(values)).collect()
+        };
+        let headings = replay.inputs.iter().map(|input| input.heading.into());
+        Self {
+            header: replay.header.clone(),
+            stick: std::array::from_fn(stick_column),
+            headings: differences(differences(headings)).map(|difference| difference as i16).collect(),
+            checks: replay.checks.clone(),
+            poses: std::array::from_fn(pose_column),
+            cues: replay.track.cues.clone(),
+        }
+    }
+
+    /// Gives `None` if the columns do not agree with the header.
     fn restore(self) -> Option<Replay> {
-        let (header, ticks) = (&self.header, self.header.ticks as usize);
-        let pose_count = header.ticks.div_ceil(super::track::SPACING) as usize + 1;
-        let is_whole = (0.0..=ENDLESS).contains(&header.time)
-            && [self.stick[0].len(), self.stick[1].len(), self.headings.len()] == [ticks; 3]
+        let ticks = self.header.ticks as usize;
+        let pose_count = self.header.ticks.div_ceil(SPACING) as usize + 1;
+        let is_whole = (0.0..=ENDLESS).contains(&self.header.time)
+            && self.stick.iter().all(|column| column.len() == ticks)
+            && self.headings.len() == ticks
             && self.poses.iter().all(|column| column.len() == pose_count)
             && self.cues.is_sorted_by_key(|cue| cue.tick);
-        is_whole.then(|| {
-            let (stick, headings) = (self.stick.each_ref().map(|axis| sums(axis)), sums(&sums(&self.headings)));
-            let columns = self.poses.each_ref().map(|column| sums(&sums(column)));
-            let input = |k: usize| Input { stick: [stick[0][k] as i8, stick[1][k] as i8], heading: headings[k] as u16 };
-            let poses = (0..pose_count).map(|k| columns.each_ref().map(|column| column[k])).collect();
-            let track = Track { poses, cues: self.cues };
-            Replay { header: self.header, inputs: (0..ticks).map(input).collect(), checks: self.checks, track }
+        if !is_whole {
+            return None;
+        }
+        let [stick_x, stick_y] = self.stick.each_ref().map(|column| running_sums(column));
+        let headings = running_sums(&running_sums(&self.headings));
+        let input =
+            |tick: usize| Input { stick: [stick_x[tick] as i8, stick_y[tick] as i8], heading: headings[tick] as u16 };
+        let pose_columns = self.poses.each_ref().map(|column| running_sums(&running_sums(column)));
+        let pose = |index: usize| pose_columns.each_ref().map(|column| column[index]);
+        Some(Replay {
+            header: self.header,
+            inputs: (0..ticks).map(input).collect(),
+            checks: self.checks,
+            track: PoseTrack { poses: (0..pose_count).map(pose).collect(), cues: self.cues },
         })
     }
 }
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Unreadable(error) => write!(out, "it cannot be read: {error}"),
-            Self::NotAReplay => write!(out, "it is not a replay, or its start is damaged"),
-            Self::Newer { format } => write!(out, "it is in replay format {format}, which needs a newer Tiltway"),
-            Self::Damaged => write!(out, "it is damaged or cut short"),
-            Self::TooLarge => write!(out, "it is past the limit of {} MB or ten hours", MAX_BYTES >> 20),
-        }
-    }
-}
-
-impl std::error::Error for ReadError {}

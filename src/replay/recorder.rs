@@ -1,18 +1,21 @@
+//! Recording a run while it is played.
+
 use std::sync::Arc;
 
-use super::track::{CUES, Cue, SPACING, Track, pose_of};
+use super::track::{CUES, Cue, PoseTrack, SPACING, stored_pose};
 use super::{Header, Marks, Replay};
 use crate::scene::TICK_RATE;
-use crate::sim::{Input, PHYSICS_VERSION, State};
+use crate::sim::{EventKind, Input, PHYSICS_VERSION, State};
 use crate::stage::Stage;
 
-/// Keeps a run as it is played.
+/// Records a run, tick by tick.
 #[derive(Clone, Debug)]
 pub struct Recorder {
     pub marks: Marks,
     /// Its header has a result once the run has ended.
     so_far: Replay,
-    players: Arc<[usize]>,
+    /// The objects that affect play, in order. A cue names one by its index here.
+    cue_objects: Arc<[usize]>,
 }
 
 impl Recorder {
@@ -31,29 +34,35 @@ impl Recorder {
             hash: 0,
             marks: Marks::default(),
         };
-        let track = Track { poses: vec![pose_of(&State::new(stage))], cues: Vec::new() };
+        let track = PoseTrack { poses: vec![stored_pose(&State::new(stage))], cues: Vec::new() };
         let so_far = Replay { header, inputs: Vec::new(), checks: Vec::new(), track };
-        Self { marks: Marks::default(), so_far, players: stage.players.as_slice().into() }
+        Self { marks: Marks::default(), so_far, cue_objects: stage.players.as_slice().into() }
     }
 
     /// Call this after each step. Steps after the run's end are left out.
     pub fn record(&mut self, input: Input, state: &State) {
-        let (replay, tick) = (&mut self.so_far, state.tick());
+        let replay = &mut self.so_far;
+        let tick = state.tick();
         if replay.header.outcome.is_some() {
             return;
         }
         replay.inputs.push(input);
-        replay.checks.extend(tick.is_multiple_of(TICK_RATE).then(|| state.hash() as u16));
-        replay.track.poses.extend((tick.is_multiple_of(SPACING) || state.ending().is_some()).then(|| pose_of(state)));
-        // A touch that sends no rule changes nothing, and a rough floor has thousands.
-        let sends = |object| {
-            state.events().iter().any(|event| event.object == object && event.kind == crate::sim::EventKind::Switch)
-        };
-        replay.track.cues.extend(state.events().iter().filter_map(|event| {
-            let kind =
-                CUES.iter().position(|&kind| kind == event.kind).filter(|&kind| kind > 2 || sends(event.object))?;
-            Some(Cue { tick, player: self.players.binary_search(&event.object).ok()? as u32, kind: kind as u8 })
-        }));
+        if tick.is_multiple_of(TICK_RATE) {
+            replay.checks.push(state.hash() as u16);
+        }
+        if tick.is_multiple_of(SPACING) || state.ending().is_some() {
+            replay.track.poses.push(stored_pose(state));
+        }
+        for event in state.events() {
+            // Touching, entering or leaving changes nothing unless it sets off a rule, and a rough floor gives thousands.
+            let needs_rule = matches!(event.kind, EventKind::Touch | EventKind::Enter | EventKind::Exit);
+            if let Some(kind) = CUES.iter().position(|&kind| kind == event.kind)
+                && (!needs_rule || set_off_a_rule(state, event.object))
+                && let Ok(object) = self.cue_objects.binary_search(&event.object)
+            {
+                replay.track.cues.push(Cue { tick, object: object as u32, kind: kind as u8 });
+            }
+        }
         if state.ending().is_some() {
             replay.header = replay.header.with_result_of(state);
         }
@@ -76,9 +85,16 @@ impl Recorder {
         let mut replay = self.so_far.clone();
         if replay.header.outcome.is_none() {
             replay.header = replay.header.with_result_of(state);
-            replay.track.poses.extend((!state.tick().is_multiple_of(SPACING)).then(|| pose_of(state)));
+            if !state.tick().is_multiple_of(SPACING) {
+                replay.track.poses.push(stored_pose(state));
+            }
         }
         replay.header.marks = self.marks;
         replay
     }
+}
+
+/// Whether the object set off a rule in the latest tick.
+fn set_off_a_rule(state: &State, object: usize) -> bool {
+    state.events().iter().any(|event| event.object == object && event.kind == EventKind::Switch)
 }

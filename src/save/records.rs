@@ -1,3 +1,5 @@
+//! Best times and scores.
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -32,6 +34,10 @@ impl Record {
     pub fn new(edition: Edition, assisted: bool, time: f64, score: u64) -> Self {
         Self { edition, assisted, time, score, ..Self::default() }
     }
+
+    fn is_for(&self, edition: Edition, assisted: bool) -> bool {
+        self.edition == edition && self.assisted == assisted
+    }
 }
 
 /// Every record, by the key of its stage or course. Nothing is ever taken out, so any two can be merged.
@@ -44,12 +50,12 @@ impl Records {
     /// Keeps the record if it is the fastest of its kind, and says whether it was.
     pub fn offer(&mut self, key: &str, record: Record) -> bool {
         let kept = self.records.entry(key.to_owned()).or_default();
-        let Some(rival) = kept.iter_mut().find(|it| (it.edition, it.assisted) == (record.edition, record.assisted))
-        else {
+        let Some(rival) = kept.iter_mut().find(|rival| rival.is_for(record.edition, record.assisted)) else {
             kept.push(record);
             return true;
         };
-        let (is_faster, score) = (record.time < rival.time, record.score.max(rival.score));
+        let is_faster = record.time < rival.time;
+        let score = record.score.max(rival.score);
         if is_faster {
             *rival = record;
         }
@@ -63,7 +69,7 @@ impl Records {
     }
 
     pub fn best(&self, key: &str, edition: Edition, assisted: bool) -> Option<&Record> {
-        self.all(key).iter().find(|record| (record.edition, record.assisted) == (edition, assisted))
+        self.all(key).iter().find(|record| record.is_for(edition, assisted))
     }
 
     /// The fastest record from any edition but this one.
@@ -87,7 +93,9 @@ impl Document for Records {
 
     fn absorb(&mut self, newer: &Self) {
         for (key, records) in &newer.records {
-            records.iter().for_each(|record| _ = self.offer(key, record.clone()));
+            for record in records {
+                self.offer(key, record.clone());
+            }
         }
     }
 }

@@ -1,18 +1,21 @@
+//! One versioned JSON file, with a backup and a lock.
+
 use std::fs::{self, File};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
-use std::{fmt, io, thread};
+use std::time::Duration;
+use std::{io, thread};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use web_time::Instant;
 
 use crate::home::write_atomically;
 use crate::source::{Disk, Files, decode};
 
 const MAX_BYTES: u64 = 64 << 20;
 /// How long to wait for another copy of the game to finish saving.
-const LOCK_PATIENCE: Duration = Duration::from_secs(5);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Something that is saved as one versioned JSON file.
 pub trait Document: Serialize + DeserializeOwned + Default {
@@ -20,20 +23,22 @@ pub trait Document: Serialize + DeserializeOwned + Default {
     const NAME: &'static str;
     const FORMAT: u32;
 
-    /// Takes in what the running game knows. `self` is what the file held, which another copy may have written.
+    /// Merges in what the running game knows. `self` is what the file held, which another copy may have written.
     fn absorb(&mut self, newer: &Self);
 }
 
 /// Why a file could not be read or written. Its text is meant for the player.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SaveError {
     /// The file is from a later version of the game, and is left as it is.
+    #[error("{} is from a newer Tiltway. It is left alone, so changes are not saved.", .0.display())]
     Newer(PathBuf),
+    #[error("Cannot use {path}: {1}. Changes are not saved.", path = .0.display())]
     Disk(PathBuf, io::Error),
 }
 
-/// A document, and what the player should be told about how it was come by.
+/// A document, and a notice for the player if its file was damaged or could not be read.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Opened<T> {
@@ -48,18 +53,18 @@ pub struct Store<T> {
 }
 
 #[derive(Serialize)]
-struct Versioned<'a, T> {
+struct SaveFile<'a, T> {
     format: u32,
     #[serde(flatten)]
     document: &'a T,
 }
 
 #[derive(Deserialize)]
-struct Version {
+struct SaveFileHeader {
     format: u32,
 }
 
-enum Found<T> {
+enum FileState<T> {
     Missing,
     Damaged(Vec<u8>),
     Good(T),
@@ -76,14 +81,16 @@ impl<T: Document> Store<T> {
 
     /// Reads the document, mending a damaged file. What cannot be read gives the default, and a notice.
     pub fn open(&self) -> Opened<T> {
-        let with = |document, error: SaveError| Opened { document, notice: Some(error.to_string()) };
+        let with_notice = |document, error: SaveError| Opened { document, notice: Some(error.to_string()) };
         match read(&self.path()) {
-            Ok(Found::Good(document)) => Opened { document, notice: None },
-            Ok(Found::Missing) => Opened { document: T::default(), notice: None },
-            Ok(Found::Damaged(_)) => self
-                .change(|_| ())
-                .unwrap_or_else(|error| with(self.backup().ok().flatten().unwrap_or_default(), error)),
-            Err(error) => with(T::default(), error),
+            Ok(FileState::Good(document)) => Opened { document, notice: None },
+            Ok(FileState::Missing) => Opened { document: T::default(), notice: None },
+            Ok(FileState::Damaged(_)) => {
+                // Any change mends the file first, so an empty one only mends it.
+                let mended = self.change(|_| ());
+                mended.unwrap_or_else(|error| with_notice(self.backup().ok().flatten().unwrap_or_default(), error))
+            }
+            Err(error) => with_notice(T::default(), error),
         }
     }
 
@@ -96,12 +103,12 @@ impl<T: Document> Store<T> {
         let failed = |error| SaveError::Disk(self.path(), error);
         let _lock = self.lock().map_err(failed)?;
         let mut opened = match read(&self.path())? {
-            Found::Good(document) => Opened { document, notice: None },
-            Found::Missing => Opened { document: T::default(), notice: None },
-            Found::Damaged(bytes) => self.recover(&bytes)?,
+            FileState::Good(document) => Opened { document, notice: None },
+            FileState::Missing => Opened { document: T::default(), notice: None },
+            FileState::Damaged(bytes) => self.recover(&bytes)?,
         };
         change(&mut opened.document);
-        let versioned = Versioned { format: T::FORMAT, document: &opened.document };
+        let versioned = SaveFile { format: T::FORMAT, document: &opened.document };
         let bytes = serde_json::to_vec_pretty(&versioned).map_err(|error| failed(error.into()))?;
         write_atomically(&self.path(), &bytes).map_err(failed)?;
         write_atomically(&self.file("backup.json"), &bytes).map_err(failed)?;
@@ -118,7 +125,10 @@ impl<T: Document> Store<T> {
     }
 
     fn backup(&self) -> Result<Option<T>, SaveError> {
-        Ok(if let Found::Good(document) = read(&self.file("backup.json"))? { Some(document) } else { None })
+        match read(&self.file("backup.json"))? {
+            FileState::Good(document) => Ok(Some(document)),
+            FileState::Missing | FileState::Damaged(_) => Ok(None),
+        }
     }
 
     /// The system lets go of the lock when its holder dies, so a killed game never leaves one behind.
@@ -130,7 +140,7 @@ impl<T: Document> Store<T> {
             match file.try_lock() {
                 Ok(()) => return Ok(file),
                 Err(fs::TryLockError::Error(error)) => return Err(error),
-                Err(_) if asked.elapsed() < LOCK_PATIENCE => thread::sleep(Duration::from_millis(2)),
+                Err(_) if asked.elapsed() < LOCK_TIMEOUT => thread::sleep(Duration::from_millis(2)),
                 Err(_) => return Err(io::Error::other("another copy of the game is holding it")),
             }
         }
@@ -141,29 +151,16 @@ impl<T: Document> Store<T> {
     }
 }
 
-fn read<T: Document>(path: &Path) -> Result<Found<T>, SaveError> {
+fn read<T: Document>(path: &Path) -> Result<FileState<T>, SaveError> {
     let bytes = match Disk.read(path, MAX_BYTES) {
         Ok(bytes) => bytes,
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Found::Missing),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(FileState::Missing),
         Err(error) => return Err(SaveError::Disk(path.to_owned(), error)),
     };
     let (text, _) = decode(&bytes);
     match serde_json::from_str(&text) {
-        Ok(Version { format }) if format > T::FORMAT => Err(SaveError::Newer(path.to_owned())),
-        Ok(_) if let Ok(document) = serde_json::from_str(&text) => Ok(Found::Good(document)),
-        _ => Ok(Found::Damaged(bytes.to_vec())),
+        Ok(SaveFileHeader { format }) if format > T::FORMAT => Err(SaveError::Newer(path.to_owned())),
+        Ok(_) if let Ok(document) = serde_json::from_str(&text) => Ok(FileState::Good(document)),
+        _ => Ok(FileState::Damaged(bytes.to_vec())),
     }
 }
-
-impl fmt::Display for SaveError {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Newer(path) => {
-                write!(out, "{} is from a newer Tiltway. It is left alone, so changes are not saved.", path.display())
-            }
-            Self::Disk(path, error) => write!(out, "Cannot use {}: {error}. Changes are not saved.", path.display()),
-        }
-    }
-}
-
-impl std::error::Error for SaveError {}

@@ -83,7 +83,11 @@ fn two_copies_keep_each_others_records() {
     thread::scope(|scope| {
         for copy in ["a", "b"] {
             let store = &store;
-            scope.spawn(move || keys(copy).for_each(|key| _ = store.save(&one(&key, 1.0)).unwrap()));
+            scope.spawn(move || {
+                for key in keys(copy) {
+                    store.save(&one(&key, 1.0)).unwrap();
+                }
+            });
         }
     });
     let records = store.open().document;
@@ -103,7 +107,8 @@ fn being_killed_while_saving_loses_no_earlier_record() {
         return;
     }
     let (folder, store) = scratch();
-    let (mut saved, mut random) = (Vec::new(), crate::math::Random::new(5));
+    let mut saved = Vec::new();
+    let mut random = crate::math::Random::new(5);
     for _ in 0..25 {
         let mut command = Command::new(env::current_exe().unwrap());
         command.args(["being_killed_while_saving", "--nocapture"]).env(FOLDER, folder.path());

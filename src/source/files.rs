@@ -1,3 +1,5 @@
+//! Where files are read from: the disk, the binary itself, or memory.
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
@@ -29,7 +31,7 @@ impl Files for Disk {
         if !metadata.is_file() {
             return Err(io::Error::other("it is not an ordinary file"));
         }
-        within(metadata.len(), limit)?;
+        check_size(metadata.len(), limit)?;
         Ok(std::fs::read(path)?.into())
     }
 
@@ -41,34 +43,35 @@ impl Files for Disk {
 
 impl Files for Embedded {
     fn read(&self, path: &Path, limit: u64) -> io::Result<Cow<'_, [u8]>> {
-        borrowed(self.0.get_file(tidy(path)).map(|file| file.contents()), limit)
+        borrowed(self.0.get_file(normalised(path)).map(|file| file.contents()), limit)
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
-        let folder = tidy(folder);
-        let folder = if folder.as_os_str().is_empty() { Some(self.0) } else { self.0.get_dir(folder) };
-        names(folder.into_iter().flat_map(|folder| folder.entries()).map(|entry| entry.path().to_owned()))
+        let folder = normalised(folder);
+        let found = if folder.as_os_str().is_empty() { Some(self.0) } else { self.0.get_dir(folder) };
+        let Some(folder) = found else { return Vec::new() };
+        names(folder.entries().iter().map(|entry| entry.path().to_owned()))
     }
 }
 
 impl Files for Memory {
     fn read(&self, path: &Path, limit: u64) -> io::Result<Cow<'_, [u8]>> {
-        borrowed(self.0.get(&tidy(path)).map(Vec::as_slice), limit)
+        borrowed(self.0.get(&normalised(path)).map(Vec::as_slice), limit)
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
-        let folder = tidy(folder);
+        let folder = normalised(folder);
         names(self.0.keys().filter_map(|path| Some(path.strip_prefix(&folder).ok()?.iter().next()?.into())))
     }
 }
 
 fn borrowed(bytes: Option<&[u8]>, limit: u64) -> io::Result<Cow<'_, [u8]>> {
     let bytes = bytes.ok_or(ErrorKind::NotFound)?;
-    within(bytes.len() as u64, limit)?;
+    check_size(bytes.len() as u64, limit)?;
     Ok(bytes.into())
 }
 
-fn within(size: u64, limit: u64) -> io::Result<()> {
+fn check_size(size: u64, limit: u64) -> io::Result<()> {
     if size <= limit {
         return Ok(());
     }
@@ -86,23 +89,26 @@ fn names(paths: impl Iterator<Item = PathBuf>) -> Vec<String> {
 }
 
 /// The path with every `.` and `folder/..` taken out.
-fn tidy(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
+fn normalised(path: &Path) -> PathBuf {
+    let mut normalised = PathBuf::new();
     for component in path.components() {
         match component {
             Component::CurDir => {}
-            Component::ParentDir if tidy.file_name().is_some() => _ = tidy.pop(),
-            other => tidy.push(other),
+            Component::ParentDir if normalised.file_name().is_some() => {
+                normalised.pop();
+            }
+            other => normalised.push(other),
         }
     }
-    tidy
+    normalised
 }
 
 /// The file that `file` means by `name`, which may be written with either kind of slash.
 pub fn beside(file: &Path, name: &str) -> PathBuf {
-    tidy(&file.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/")))
+    normalised(&file.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/")))
 }
 
+/// Whether the path ends in this extension, in any case.
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -1,3 +1,5 @@
+//! Mistakes in files, and how they are printed.
+
 use std::fmt;
 use std::path::PathBuf;
 
@@ -48,14 +50,18 @@ impl fmt::Display for Problem {
         let severity = if self.severity == Severity::Error { "error" } else { "warning" };
         write!(out, "{}:{}:{}: {severity}: {}", self.file.display(), self.line, self.column, printable(&self.message))?;
         if !self.excerpt.is_empty() {
-            let (indent, marks) = (" ".repeat(self.underline.start), "^".repeat(self.underline.len().max(1)));
+            let indent = " ".repeat(self.underline.start);
+            let marks = "^".repeat(self.underline.len().max(1));
             write!(out, "\n{:>5} | {}\n      | {indent}{marks}", self.line, printable(&self.excerpt))?;
         }
-        self.help.iter().try_for_each(|help| write!(out, "\n      = help: {}", printable(help)))
+        if let Some(help) = &self.help {
+            write!(out, "\n      = help: {}", printable(help))?;
+        }
+        Ok(())
     }
 }
 
-/// A stage's text must not steer the terminal that shows it.
+/// Blanks out control characters, with which a stage's text could send commands to the terminal.
 fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

@@ -1,3 +1,5 @@
+//! Reads TOML files, and collects their mistakes with the line and column of each.
+
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,6 +13,8 @@ mod check;
 pub(crate) const MAX_TOML_BYTES: u64 = 16 << 20;
 /// Past this many, more messages help nobody, and finding suggestions for them would be slow.
 const MAX_PROBLEMS: usize = 100;
+/// An excerpt shows this many characters on each side of where a mistake starts.
+const EXCERPT_REACH: usize = 60;
 
 /// A stretch of one of the files that a [`Reader`] has read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,12 +30,26 @@ impl Place {
     }
 }
 
+/// A file that has been read.
+struct SourceFile {
+    path: PathBuf,
+    text: String,
+}
+
+/// A [`Problem`] whose line and column are not yet worked out. These sort in the order in which they are printed.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct PendingProblem {
+    severity: Severity,
+    place: Place,
+    message: String,
+}
+
 /// Reads TOML files against their descriptions, and collects every mistake in them.
 #[derive(Default)]
 pub(crate) struct Reader {
-    texts: Vec<(PathBuf, String)>,
-    /// A map, because the copies of a repeated object all make the same mistake.
-    found: BTreeMap<(Severity, Place, String), Option<String>>,
+    sources: Vec<SourceFile>,
+    /// Each problem with its help. It is a map because the copies of a repeated object all make the same mistake.
+    found: BTreeMap<PendingProblem, Option<String>>,
     errors: usize,
     /// The size of all the files but the first.
     named_bytes: u64,
@@ -41,33 +59,44 @@ impl Reader {
     /// Gives `None` if the file is too broken to say more about it than is already reported.
     pub fn read(&mut self, files: &dyn Files, path: &Path, fields: &'static [Field]) -> io::Result<Option<Value>> {
         let bytes = files.read(path, MAX_TOML_BYTES)?;
-        self.named_bytes += if self.texts.is_empty() { 0 } else { bytes.len() as u64 };
+        if !self.sources.is_empty() {
+            self.named_bytes += bytes.len() as u64;
+        }
         if self.named_bytes > MAX_TOML_BYTES {
             let cause = format!("with it the kits and goal models go past the limit of {} MB", MAX_TOML_BYTES >> 20);
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
         }
         let (text, malformed) = decode(&bytes);
-        let file = Place { file: self.texts.len() as u32, start: 0, end: 0 };
-        self.texts.push((path.to_owned(), text.to_string()));
+        let file = Place { file: self.sources.len() as u32, start: 0, end: 0 };
+        self.sources.push(SourceFile { path: path.to_owned(), text: text.to_string() });
         if let Some(at) = text.find(|c| c == '\0' || malformed && c == char::REPLACEMENT_CHARACTER) {
             self.error_with(file.at(at..at), "this is not UTF-8 text", "save the file as UTF-8");
             return Ok(None);
         }
         let (table, errors) = DeTable::parse_recoverable(&text);
-        let mut last_line = None;
+        if errors.is_empty() {
+            return Ok(self.document(table.get_ref(), fields, file));
+        }
+        self.syntax_errors(&errors, &text, file);
+        Ok(None)
+    }
+
+    fn syntax_errors(&mut self, errors: &[toml::de::Error], text: &str, file: Place) {
+        let mut last_line_start = None;
         for error in errors.iter().take(MAX_PROBLEMS) {
             let span = error.span().unwrap_or(0..0);
+            let before = &text[..text.floor_char_boundary(span.start)];
+            let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
             // The parser's further complaints about one line only follow from its first.
-            let line = Some(text.as_bytes()[..span.start.min(text.len())].iter().rposition(|&byte| byte == b'\n'));
-            if std::mem::replace(&mut last_line, line) != line {
-                // The parser may stop just before the odd character, or just after it.
-                let near =
-                    text.floor_char_boundary(span.start.saturating_sub(2))..text.ceil_char_boundary(span.end + 1);
-                let help = text[near].chars().find_map(look_alike);
-                self.report(Severity::Error, file.at(span), error.message().into(), help);
+            if last_line_start == Some(line_start) {
+                continue;
             }
+            last_line_start = Some(line_start);
+            // The parser may stop just before the odd character, or just after it.
+            let near = text.floor_char_boundary(span.start.saturating_sub(2))..text.ceil_char_boundary(span.end + 1);
+            let help = text[near].chars().find_map(look_alike);
+            self.report(Severity::Error, file.at(span), error.message().into(), help);
         }
-        Ok(errors.is_empty().then(|| self.document(table.get_ref(), fields, file)).flatten())
     }
 
     /// Like [`read`](Self::read), for the file that the user asked for.
@@ -91,7 +120,7 @@ impl Reader {
 
     /// Reports a name that is none of the `known` ones, and suggests the nearest.
     pub fn unknown<'a>(&mut self, place: Place, message: String, name: &str, known: impl IntoIterator<Item = &'a str>) {
-        let help = (self.errors < MAX_PROBLEMS).then(|| suggestion(name, known.into_iter().collect())).flatten();
+        let help = if self.errors < MAX_PROBLEMS { suggestion(name, known.into_iter().collect()) } else { None };
         self.report(Severity::Error, place, message, help);
     }
 
@@ -110,11 +139,9 @@ impl Reader {
     }
 
     pub fn problems(&self) -> Problems {
-        let mut problems: Vec<_> = (self.found.iter())
-            .map(|((severity, place, message), help)| self.locate(*severity, *place, message, help))
-            .collect();
+        let mut problems: Vec<_> = self.found.iter().map(|(pending, help)| self.locate(pending, help)).collect();
         if self.errors > MAX_PROBLEMS {
-            problems.push(Problem::in_file(&self.texts[0].0, "there are more errors, which are not shown"));
+            problems.push(Problem::in_file(&self.sources[0].path, "there are more errors, which are not shown"));
         }
         Problems(problems)
     }
@@ -122,32 +149,41 @@ impl Reader {
     fn report(&mut self, severity: Severity, place: Place, message: String, help: Option<String>) {
         let is_error = severity == Severity::Error;
         let count = if is_error { self.errors } else { self.found.len() };
-        let is_new = count >= MAX_PROBLEMS || self.found.insert((severity, place, message), help).is_none();
-        self.errors += usize::from(is_error && is_new);
+        // Past the limit, a problem is counted but not kept.
+        if count < MAX_PROBLEMS {
+            let earlier = self.found.insert(PendingProblem { severity, place, message }, help);
+            if earlier.is_some() {
+                return;
+            }
+        }
+        if is_error {
+            self.errors += 1;
+        }
     }
 
-    fn locate(&self, severity: Severity, place: Place, message: &str, help: &Option<String>) -> Problem {
-        let (file, text) = &self.texts[place.file as usize];
+    fn locate(&self, pending: &PendingProblem, help: &Option<String>) -> Problem {
+        let place = pending.place;
+        let SourceFile { path, text } = &self.sources[place.file as usize];
         let (before, after) = text.split_at(text.floor_char_boundary(place.start as usize));
         let lead = before.rsplit('\n').next().unwrap_or_default();
         let rest = after.lines().next().unwrap_or_default();
         let column = lead.chars().count();
-        let shown = column.min(60);
+        let shown = column.min(EXCERPT_REACH);
         let marked = rest[..rest.floor_char_boundary(place.end.saturating_sub(place.start) as usize)].chars().count();
         Problem {
-            severity,
-            file: file.clone(),
+            severity: pending.severity,
+            file: path.clone(),
             line: before.matches('\n').count() + 1,
             column: column + 1,
-            message: message.into(),
+            message: pending.message.clone(),
             help: help.clone(),
-            excerpt: lead.chars().skip(column - shown).chain(rest.chars().take(60)).collect(),
-            underline: shown..shown + marked.min(60),
+            excerpt: lead.chars().skip(column - shown).chain(rest.chars().take(EXCERPT_REACH)).collect(),
+            underline: shown..shown + marked.min(EXCERPT_REACH),
         }
     }
 }
 
-/// What to say of a character that was pasted from a page, and that the eye takes for another.
+/// Help for a character that looks like an ASCII one, as text pasted from a web page often has.
 fn look_alike(character: char) -> Option<String> {
     let (what, remedy) = match character {
         '“' | '”' | '„' | '‘' | '’' => ("a curly quote", "type a straight one, \""),

@@ -100,7 +100,7 @@ impl Kind {
 
     /// A choice among the names of a table, to be read with [`Value::chosen`](super::Value::chosen).
     pub(crate) fn named<T>(table: &[(&'static str, T)]) -> Self {
-        Self::Choice(table.iter().map(|row| row.0).collect())
+        Self::Choice(table.iter().map(|&(name, _)| name).collect())
     }
 
     pub(crate) fn list(of: Self) -> Self {

@@ -1,3 +1,5 @@
+//! Values that have been read from a file and checked.
+
 use super::{Field, Kind, Literal, Place, Presence};
 use crate::math::{DVec2, DVec3, Hasher};
 
@@ -8,12 +10,13 @@ use crate::math::{DVec2, DVec3, Hasher};
 #[derive(Clone, Debug)]
 pub struct Value {
     pub(crate) place: Place,
-    pub(super) data: Data,
+    pub(super) data: ValueData,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Data {
-    Wrong,
+pub(super) enum ValueData {
+    /// Its error has been reported.
+    Invalid,
     Number(f64),
     Flag(bool),
     Text(String),
@@ -26,7 +29,7 @@ pub(super) enum Data {
 impl Value {
     /// The value written for a key of this table, unless it is missing or wrong.
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.written(key).filter(|value| !matches!(value.data, Data::Wrong))
+        self.written(key).filter(|value| !matches!(value.data, ValueData::Invalid))
     }
 
     /// Whether the key was written, even wrongly, so that one mistake is not reported as two.
@@ -43,7 +46,7 @@ impl Value {
 
     pub fn flag(&self, key: &str) -> bool {
         match self.get(key) {
-            Some(value) => matches!(value.data, Data::Flag(true)),
+            Some(value) => matches!(value.data, ValueData::Flag(true)),
             None => self.default(key) == Some(Literal::Flag(true)),
         }
     }
@@ -74,15 +77,15 @@ impl Value {
     /// One of a description's tables with nothing written in it, which gives its defaults.
     pub(crate) fn defaults(fields: &'static [Field], key: &str) -> Self {
         let data = match fields.iter().find(|field| field.key == key).map(|field| &field.kind) {
-            Some(Kind::Table(inner)) => Data::Table(inner, Vec::new()),
-            _ => Data::Wrong,
+            Some(Kind::Table(inner)) => ValueData::Table(inner, Vec::new()),
+            _ => ValueData::Invalid,
         };
         Self { place: Place::default(), data }
     }
 
     /// What a choice stands for in the table that it was described by.
     pub(crate) fn chosen<T: Copy>(&self, key: &str, table: &[(&str, T)]) -> Option<T> {
-        table.iter().find(|row| row.0 == self.text(key)).map(|row| row.1)
+        table.iter().find(|(name, _)| *name == self.text(key)).map(|&(_, meaning)| meaning)
     }
 
     pub(crate) fn given_number(&self, key: &str) -> Option<f64> {
@@ -104,15 +107,15 @@ impl Value {
     }
 
     pub fn as_number(&self) -> Option<f64> {
-        if let Data::Number(number) = self.data { Some(number) } else { None }
+        if let ValueData::Number(number) = self.data { Some(number) } else { None }
     }
 
     pub fn as_text(&self) -> Option<&str> {
-        if let Data::Text(text) = &self.data { Some(text) } else { None }
+        if let ValueData::Text(text) = &self.data { Some(text) } else { None }
     }
 
     pub(crate) fn as_vector(&self) -> Option<DVec3> {
-        if let Data::Vector(vector) = self.data { Some(vector) } else { None }
+        if let ValueData::Vector(vector) = self.data { Some(vector) } else { None }
     }
 
     pub(crate) fn as_pair(&self) -> Option<DVec2> {
@@ -120,16 +123,16 @@ impl Value {
     }
 
     pub fn as_list(&self) -> &[Value] {
-        if let Data::List(items) = &self.data { items } else { &[] }
+        if let ValueData::List(items) = &self.data { items } else { &[] }
     }
 
     pub(crate) fn as_names(&self) -> &[(String, Value)] {
-        if let Data::Names(entries) = &self.data { entries } else { &[] }
+        if let ValueData::Names(entries) = &self.data { entries } else { &[] }
     }
 
     /// The keys written in this table, in the file's order.
     pub(crate) fn entries(&self) -> &[(&'static Field, Value)] {
-        if let Data::Table(_, entries) = &self.data { entries } else { &[] }
+        if let ValueData::Table(_, entries) = &self.data { entries } else { &[] }
     }
 
     /// Where a key's value is, or else where this table is.
@@ -140,9 +143,9 @@ impl Value {
     /// Whether nothing in this value is wrong or missing.
     pub(crate) fn is_sound(&self) -> bool {
         match &self.data {
-            Data::Wrong => false,
-            Data::List(items) => items.iter().all(Self::is_sound),
-            Data::Table(_, entries) => entries.iter().all(|(_, value)| value.is_sound()),
+            ValueData::Invalid => false,
+            ValueData::List(items) => items.iter().all(Self::is_sound),
+            ValueData::Table(_, entries) => entries.iter().all(|(_, value)| value.is_sound()),
             _ => true,
         }
     }
@@ -151,13 +154,17 @@ impl Value {
     /// the format later does not change a stage's fingerprint, and so are names, which are only labels.
     pub(crate) fn hash(&self, hasher: &mut Hasher) {
         match &self.data {
-            Data::Wrong | Data::Names(_) => {}
-            Data::Number(number) => hasher.number(*number),
-            Data::Flag(flag) => hasher.word((*flag).into()),
-            Data::Text(text) => hasher.text(text),
-            Data::Vector(vector) => hasher.vector(*vector),
-            Data::List(items) => items.iter().for_each(|item| item.hash(hasher)),
-            Data::Table(_, entries) => {
+            ValueData::Invalid | ValueData::Names(_) => {}
+            ValueData::Number(number) => hasher.number(*number),
+            ValueData::Flag(flag) => hasher.word((*flag).into()),
+            ValueData::Text(text) => hasher.text(text),
+            ValueData::Vector(vector) => hasher.vector(*vector),
+            ValueData::List(items) => {
+                for item in items {
+                    item.hash(hasher);
+                }
+            }
+            ValueData::Table(_, entries) => {
                 let mut entries: Vec<_> = entries.iter().collect();
                 entries.retain(|(field, value)| {
                     !matches!(field.kind, Kind::Object | Kind::Name) && !value.is_default_of(field)
@@ -173,10 +180,10 @@ impl Value {
 
     fn is_default_of(&self, field: &Field) -> bool {
         match (&self.data, &field.presence) {
-            (Data::Number(own), Presence::Default(Literal::Number(default))) => own == default,
-            (Data::Flag(own), Presence::Default(Literal::Flag(default))) => own == default,
-            (Data::Text(own), Presence::Default(Literal::Text(default))) => own == default,
-            (Data::Vector(own), Presence::Default(Literal::Vector(default))) => own == default,
+            (ValueData::Number(own), Presence::Default(Literal::Number(default))) => own == default,
+            (ValueData::Flag(own), Presence::Default(Literal::Flag(default))) => own == default,
+            (ValueData::Text(own), Presence::Default(Literal::Text(default))) => own == default,
+            (ValueData::Vector(own), Presence::Default(Literal::Vector(default))) => own == default,
             _ => false,
         }
     }
@@ -186,7 +193,7 @@ impl Value {
     }
 
     fn default(&self, key: &str) -> Option<Literal> {
-        let Data::Table(fields, _) = self.data else { return None };
+        let ValueData::Table(fields, _) = self.data else { return None };
         let field = fields.iter().find(|field| field.key == key);
         debug_assert!(field.is_some(), "`{key}` is not in the description");
         if let Presence::Default(literal) = field?.presence { Some(literal) } else { None }

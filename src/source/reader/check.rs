@@ -5,8 +5,33 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Place, Reader};
 use crate::math::DVec3;
-use crate::source::value::Data;
+use crate::source::value::ValueData;
 use crate::source::{Field, Kind, Presence, Value};
+
+/// Why the value that is written for a key does not fit its [`Kind`].
+#[derive(Debug, thiserror::Error)]
+enum ValueError<'a> {
+    #[error("`{key}` cannot be this {found}")]
+    WrongType { key: &'a str, found: &'static str },
+    #[error("`{key}` takes numbers, not this {found}")]
+    NotANumber { key: &'a str, found: &'static str },
+    #[error("`{key}` is not a finite number")]
+    NotFinite { key: &'a str },
+    #[error("`{key}` is not a whole number")]
+    NotWhole { key: &'a str },
+    #[error("`{key}` has {number}, past the limit of {max} {unit}")]
+    TooHigh { key: &'a str, number: f64, max: f64, unit: &'static str },
+    #[error("`{key}` has {number}, below the limit of {min} {unit}")]
+    TooLow { key: &'a str, number: f64, min: f64, unit: &'static str },
+    #[error("`{key}` takes {expected} numbers, not {found}")]
+    WrongCount { key: &'a str, expected: usize, found: usize },
+    #[error("`{key}` comes to {length:.0}, past the limit of {max} {unit}")]
+    TooLong { key: &'a str, length: f64, max: f64, unit: &'static str },
+    #[error("`{key}` is zero, which points nowhere")]
+    ZeroDirection { key: &'a str },
+    #[error("`{0}` is not a colour")]
+    NotAColour(String),
+}
 
 impl Reader {
     pub(super) fn document(&mut self, table: &DeTable, fields: &'static [Field], file: Place) -> Option<Value> {
@@ -23,7 +48,7 @@ impl Reader {
         Some(Value { place: file, data: self.table("the file", table, fields, file) })
     }
 
-    fn table(&mut self, name: &str, table: &DeTable, fields: &'static [Field], place: Place) -> Data {
+    fn table(&mut self, name: &str, table: &DeTable, fields: &'static [Field], place: Place) -> ValueData {
         let mut entries = Vec::with_capacity(table.len());
         let mut misspelt = Vec::new();
         for (key, value) in table {
@@ -44,15 +69,15 @@ impl Reader {
                 self.error_with(place, format!("{name} has no `{}`", field.key), help);
             }
             if field.presence == Presence::Required || was_meant {
-                entries.push((field, Value { place, data: Data::Wrong }));
+                entries.push((field, Value { place, data: ValueData::Invalid }));
             }
         }
-        Data::Table(fields, entries)
+        ValueData::Table(fields, entries)
     }
 
     fn value(&mut self, key: &str, written: &Spanned<DeValue>, kind: &'static Kind, file: Place) -> Value {
         let place = file.at(written.span());
-        let data = self.data(key, written.get_ref(), kind, place).unwrap_or_else(|message| {
+        let data = self.data(key, written.get_ref(), kind, place).unwrap_or_else(|error| {
             let help = match (kind, written.get_ref()) {
                 (Kind::List(_), DeValue::Table(_)) => format!("write [[{key}]], or put it in square brackets"),
                 (Kind::Number { .. } | Kind::Whole { .. } | Kind::Either(_), written) if is_quoted_number(written) => {
@@ -60,67 +85,74 @@ impl Reader {
                 }
                 _ => format!("write {}", kind.describe()),
             };
-            self.error_with(place, message, help);
-            Data::Wrong
+            self.error_with(place, error.to_string(), help);
+            ValueData::Invalid
         });
         Value { place, data }
     }
 
-    fn data(&mut self, key: &str, written: &DeValue, kind: &'static Kind, place: Place) -> Result<Data, String> {
-        let misfit = || format!("`{key}` cannot be this {}", written.type_str());
+    fn data<'a>(
+        &mut self,
+        key: &'a str,
+        written: &DeValue,
+        kind: &'static Kind,
+        place: Place,
+    ) -> Result<ValueData, ValueError<'a>> {
+        let wrong_type = || ValueError::WrongType { key, found: written.type_str() };
         Ok(match (kind, written) {
-            (Kind::Number { min, max, unit }, _) => Data::Number(ranged(key, written, *min, *max, unit)?),
-            (Kind::Whole { min, max }, _) => match ranged(key, written, *min, *max, "")? {
-                whole if whole.fract() == 0.0 => Data::Number(whole),
-                _ => return Err(format!("`{key}` is not a whole number")),
+            (Kind::Number { min, max, unit }, _) => ValueData::Number(number_in_range(key, written, *min, *max, unit)?),
+            (Kind::Whole { min, max }, _) => match number_in_range(key, written, *min, *max, "")? {
+                whole if whole.fract() == 0.0 => ValueData::Number(whole),
+                _ => return Err(ValueError::NotWhole { key }),
             },
-            (Kind::Flag, DeValue::Boolean(flag)) => Data::Flag(*flag),
-            (Kind::Text | Kind::Object | Kind::Name, DeValue::String(text)) => Data::Text(text.to_string()),
+            (Kind::Flag, DeValue::Boolean(flag)) => ValueData::Flag(*flag),
+            (Kind::Text | Kind::Object | Kind::Name, DeValue::String(text)) => ValueData::Text(text.to_string()),
             (Kind::Colour, DeValue::String(text)) => match text.strip_prefix('#') {
                 Some(digits) if digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()) => {
-                    Data::Text(text.to_string())
+                    ValueData::Text(text.to_string())
                 }
-                _ => return Err(format!("`{text}` is not a colour")),
+                _ => return Err(ValueError::NotAColour(text.to_string())),
             },
             (Kind::Choice(words), DeValue::String(word)) if words.contains(&word.as_ref()) => {
-                Data::Text(word.to_string())
+                ValueData::Text(word.to_string())
             }
             (Kind::Choice(words), DeValue::String(word)) => {
                 self.unknown(place, format!("`{key}` cannot be `{word}`"), word, words.iter().copied());
-                Data::Wrong
+                ValueData::Invalid
             }
             (Kind::Vector { max, unit }, DeValue::Array(items)) => {
                 let vector = DVec3::from(numbers(key, items, -max, *max, unit)?);
                 if vector.length() > *max {
-                    return Err(format!("`{key}` comes to {:.0}, past the limit of {max} {unit}", vector.length()));
+                    return Err(ValueError::TooLong { key, length: vector.length(), max: *max, unit });
                 }
-                Data::Vector(vector)
+                ValueData::Vector(vector)
             }
             (Kind::Direction, DeValue::Array(items)) => {
                 let direction = DVec3::from(numbers(key, items, -1e9, 1e9, "")?).try_normalize();
-                Data::Vector(direction.ok_or_else(|| format!("`{key}` is zero, which points nowhere"))?)
+                ValueData::Vector(direction.ok_or(ValueError::ZeroDirection { key })?)
             }
             (Kind::Pair { min, max }, DeValue::Array(items)) => {
                 let [a, b] = numbers(key, items, *min, *max, "")?;
-                Data::Vector(DVec3::new(a, b, 0.0))
+                ValueData::Vector(DVec3::new(a, b, 0.0))
             }
             (Kind::List(of), DeValue::Array(items)) => {
-                Data::List(items.iter().map(|item| self.value(key, item, of, place)).collect())
+                ValueData::List(items.iter().map(|item| self.value(key, item, of, place)).collect())
             }
             (Kind::Table(fields), DeValue::Table(table)) => self.table(&format!("`{key}`"), table, fields, place),
-            (Kind::Names(of), DeValue::Table(table)) => Data::Names(
-                (table.iter())
-                    .map(|(name, value)| {
-                        (name.get_ref().to_string(), self.value(&format!("{key}.{}", name.get_ref()), value, of, place))
-                    })
-                    .collect(),
-            ),
+            (Kind::Names(of), DeValue::Table(table)) => {
+                let mut entries = Vec::new();
+                for (name, value) in table {
+                    let name = name.get_ref();
+                    entries.push((name.to_string(), self.value(&format!("{key}.{name}"), value, of, place)));
+                }
+                ValueData::Names(entries)
+            }
             (Kind::Either(kinds), _) => match kinds.iter().find(|kind| has_type_of(kind, written)) {
-                Some(Kind::Choice(_)) if is_quoted_number(written) => return Err(misfit()),
-                kind => self.data(key, written, kind.ok_or_else(misfit)?, place)?,
+                Some(Kind::Choice(_)) if is_quoted_number(written) => return Err(wrong_type()),
+                kind => self.data(key, written, kind.ok_or_else(wrong_type)?, place)?,
             },
-            (Kind::Free, DeValue::Table(_)) => Data::Names(Vec::new()),
-            _ => return Err(misfit()),
+            (Kind::Free, DeValue::Table(_)) => ValueData::Names(Vec::new()),
+            _ => return Err(wrong_type()),
         })
     }
 }
@@ -148,29 +180,35 @@ fn number(written: &DeValue) -> Option<f64> {
     }
 }
 
-fn ranged(key: &str, written: &DeValue, min: f64, max: f64, unit: &str) -> Result<f64, String> {
+fn number_in_range<'a>(
+    key: &'a str,
+    written: &DeValue,
+    min: f64,
+    max: f64,
+    unit: &'static str,
+) -> Result<f64, ValueError<'a>> {
     match number(written) {
-        None => Err(format!("`{key}` takes numbers, not this {}", written.type_str())),
-        Some(number) if !number.is_finite() => Err(format!("`{key}` is not a finite number")),
-        Some(number) if number > max => Err(format!("`{key}` has {number}, past the limit of {max} {unit}")),
-        Some(number) if number < min => Err(format!("`{key}` has {number}, below the limit of {min} {unit}")),
+        None => Err(ValueError::NotANumber { key, found: written.type_str() }),
+        Some(number) if !number.is_finite() => Err(ValueError::NotFinite { key }),
+        Some(number) if number > max => Err(ValueError::TooHigh { key, number, max, unit }),
+        Some(number) if number < min => Err(ValueError::TooLow { key, number, min, unit }),
         Some(number) => Ok(number),
     }
 }
 
-fn numbers<const N: usize>(
-    key: &str,
+fn numbers<'a, const N: usize>(
+    key: &'a str,
     items: &[Spanned<DeValue>],
     min: f64,
     max: f64,
-    unit: &str,
-) -> Result<[f64; N], String> {
+    unit: &'static str,
+) -> Result<[f64; N], ValueError<'a>> {
     if items.len() != N {
-        return Err(format!("`{key}` takes {N} numbers, not {}", items.len()));
+        return Err(ValueError::WrongCount { key, expected: N, found: items.len() });
     }
     let mut numbers = [0.0; N];
     for (number, item) in numbers.iter_mut().zip(items) {
-        *number = ranged(key, item.get_ref(), min, max, unit)?;
+        *number = number_in_range(key, item.get_ref(), min, max, unit)?;
     }
     Ok(numbers)
 }
