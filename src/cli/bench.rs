@@ -1,3 +1,5 @@
+//! `tiltway bench`.
+
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -14,18 +16,21 @@ const TICKS_A_RUN: u32 = 1200;
 
 /// Time the physics on one thread, with the full stick in a new seeded direction every half second
 #[derive(clap::Args)]
-pub struct Bench {
+pub struct BenchCommand {
     stage: PathBuf,
     /// How many ticks to time. The run restarts every 1,200, and whenever it ends
     #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = clap::value_parser!(u64).range(1..))]
     ticks: u64,
 }
 
-impl Bench {
+impl BenchCommand {
     pub fn run(&self, json: bool) -> Done {
         let stage = Stage::load(&Disk, &self.stage)?;
-        let (fresh, mut state) = (State::new(&stage), State::new(&stage));
-        let (mut random, mut input, began) = (Random::new(1), Input::default(), Instant::now());
+        let fresh = State::new(&stage);
+        let mut state = State::new(&stage);
+        let mut random = Random::new(1);
+        let mut input = Input::default();
+        let began = Instant::now();
         for tick in 0..self.ticks {
             if tick.is_multiple_of(TICKS_A_MOVE) {
                 input = Input::new(random.direction(), 0.0);

@@ -6,7 +6,7 @@ use tiltway::replay::Replay;
 use tiltway::source::{Disk, Memory};
 use tiltway::stage::Stage;
 
-use super::{Done, say};
+use super::{Done, Failure, say};
 use crate::game::launch::WindowOptions;
 use crate::game::shot::Studio;
 use crate::game::timing::Stopwatch;
@@ -29,7 +29,7 @@ impl BenchFrames {
     pub fn run(&self, json: bool) -> Done {
         let one_box = Memory([("box.toml".into(), ONE_BOX.into())].into());
         let one_box = Arc::new(Stage::load(&one_box, Path::new("box.toml"))?);
-        let mut stopwatch = Stopwatch::new(Studio::open(&self.window)?);
+        let mut stopwatch = Stopwatch::new(Studio::open(&self.window).map_err(Failure::game)?);
         if !json {
             say("game ms  engine ms  drawing ms  frame ms  speed against one box  memory MB  stage")?;
         }

@@ -1,3 +1,5 @@
+//! `tiltway check`.
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -7,13 +9,13 @@ use tiltway::math::{Bounds, DVec3};
 use tiltway::pack::{self, Pack};
 use tiltway::sim::{Layout, State};
 use tiltway::source::{Disk, Files, Problems, has_extension};
-use tiltway::stage::{BodyKind, FileKind, Shape, Stage};
+use tiltway::stage::{BodyKind, FileKind, Mark, Shape, Stage};
 
 use super::{Done, Failure, about, say, seconds};
 
 /// Find the mistakes in stages, and print their sizes and their tracks' marks
 #[derive(clap::Args)]
-pub struct Check {
+pub struct CheckCommand {
     /// Stages, courses or packs. A folder stands for every stage in it, at any depth
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -22,7 +24,29 @@ pub struct Check {
     at: Option<f64>,
 }
 
-impl Check {
+#[derive(Debug, thiserror::Error)]
+#[error("there are no stages in this folder")]
+struct NoStagesInFolder;
+
+/// What is printed of a stage that loads.
+struct Measurements<'a> {
+    /// Of the hard bodies, as are the bounds.
+    triangles: usize,
+    bounds: Bounds,
+    marks: Vec<PlacedMark<'a>>,
+    /// Each object's id and position, if `--at` was given.
+    positions: Option<Vec<(&'a str, DVec3)>>,
+}
+
+/// A track's mark, in the world's frame.
+struct PlacedMark<'a> {
+    track: Option<&'a str>,
+    mark: &'a Mark,
+    position: DVec3,
+    yaw: f64,
+}
+
+impl CheckCommand {
     pub fn run(&self, json: bool) -> Done {
         let mut verdicts = Vec::new();
         for path in stage_files(&self.paths)? {
@@ -35,10 +59,11 @@ impl Check {
                 verdicts.push(self.check(&Disk, &path, json)?);
             }
         }
-        let (count, failed) = (verdicts.len(), verdicts.iter().filter(|is_ok| !**is_ok).count());
-        if failed == 0 { Ok(()) } else { Err(format!("{failed} of {count} stages have errors").into()) }
+        let failed = verdicts.iter().filter(|is_ok| !**is_ok).count();
+        if failed == 0 { Ok(()) } else { Err(Failure::NotValid { failed, stages: verdicts.len() }) }
     }
 
+    /// Prints what it finds in one file, and says whether the file is free of errors.
     fn check(&self, files: &dyn Files, path: &Path, json: bool) -> Result<bool, Failure> {
         if FileKind::of(files, path) == FileKind::Course {
             return check_course(files, path, json);
@@ -49,69 +74,99 @@ impl Check {
             writeln!(std::io::stderr(), "{problems}")?;
         }
         match &loaded {
-            Ok(stage) => self.describe(stage, problems, json)?,
+            Ok(stage) if json => say(Measurements::of(stage, self.at).json(stage))?,
+            Ok(stage) => Measurements::of(stage, self.at).print(&stage.path)?,
             Err(_) if json => {
-                say(json!({ "file": path.to_string_lossy(), "ok": false, "problems": listed(problems) }))?
+                say(json!({ "file": path.to_string_lossy(), "ok": false, "problems": problems_json(problems) }))?
             }
             Err(_) => {}
         }
         Ok(loaded.is_ok())
     }
+}
 
-    fn describe(&self, stage: &Stage, warnings: &Problems, json: bool) -> Done {
-        let (start, later, mut layout) =
-            (State::new(stage), State::at_time(stage, self.at.unwrap_or(0.0)), Layout::new(stage));
-        let (mut triangles, mut bounds, mut marks, mut places) = (0, Bounds::EMPTY, Vec::new(), Vec::new());
+impl<'a> Measurements<'a> {
+    fn of(stage: &'a Stage, at: Option<f64>) -> Self {
+        let start = State::new(stage);
+        let mut layout = Layout::new(stage);
+        let mut triangles = 0;
+        let mut bounds = Bounds::EMPTY;
+        let mut marks = Vec::new();
         for (index, object) in stage.objects.iter().enumerate() {
             let frame = layout.frame(stage, &start, index, 1.0);
-            if let Some(mesh) = object.shape.as_ref().and_then(Shape::mesh).filter(|_| object.body == BodyKind::Hard) {
+            if let Some(mesh) = object.shape.as_ref().and_then(Shape::mesh)
+                && object.body == BodyKind::Hard
+            {
                 triangles += mesh.triangles.len();
                 bounds = bounds.join(mesh.bounds_in(&frame.place));
             }
-            for mark in object.marks.iter().filter(|_| object.part_of.is_none()) {
-                let way = frame.turn * mark.direction;
-                let yaw = libm::atan2(-way.x, -way.z).to_degrees() + 0.0;
-                marks.push((object.id.as_deref(), mark, frame.place.transform_point3(mark.position), yaw));
+            if object.part_of.is_some() {
+                continue;
             }
-            if let Some(id) = object.id.as_deref().filter(|_| self.at.is_some() && object.part_of.is_none()) {
-                places.push((id, layout.frame(stage, &later, index, 1.0).origin()));
+            for mark in &object.marks {
+                let direction = frame.turn * mark.direction;
+                let yaw = libm::atan2(-direction.x, -direction.z).to_degrees() + 0.0;
+                let position = frame.place.transform_point3(mark.position);
+                marks.push(PlacedMark { track: object.id.as_deref(), mark, position, yaw });
             }
         }
-        if json {
-            let marks = marks.iter().map(|(track, mark, position, yaw)| {
-                json!({ "track": track, "name": mark.name, "distance": mark.distance, "position": position, "yaw": yaw })
-            });
-            let mut line = json!({
-                "file": stage.path.to_string_lossy(),
-                "ok": true,
-                "triangles": triangles,
-                "bounds": (!bounds.is_empty()).then_some(bounds),
-                "marks": marks.collect::<Vec<_>>(),
-                "problems": listed(warnings),
-            });
-            if self.at.is_some() {
-                line["objects"] =
-                    places.iter().map(|(id, position)| json!({ "id": id, "position": position })).collect();
-            }
-            return say(line);
+        Self { triangles, bounds, marks, positions: at.map(|seconds| positions_at(stage, seconds)) }
+    }
+
+    fn json(&self, stage: &Stage) -> serde_json::Value {
+        let marks = self.marks.iter().map(|PlacedMark { track, mark, position, yaw }| {
+            json!({ "track": track, "name": mark.name, "distance": mark.distance, "position": position, "yaw": yaw })
+        });
+        let mut line = json!({
+            "file": stage.path.to_string_lossy(),
+            "ok": true,
+            "triangles": self.triangles,
+            "bounds": (!self.bounds.is_empty()).then_some(self.bounds),
+            "marks": marks.collect::<Vec<_>>(),
+            "problems": problems_json(&stage.warnings),
+        });
+        if let Some(positions) = &self.positions {
+            line["objects"] =
+                positions.iter().map(|(id, position)| json!({ "id": id, "position": position })).collect();
         }
-        let size = if bounds.is_empty() {
+        line
+    }
+
+    fn print(&self, path: &Path) -> Done {
+        let size = if self.bounds.is_empty() {
             String::new()
         } else {
-            format!(" from {} to {}", point(bounds.min), point(bounds.max))
+            format!(" from {} to {}", point(self.bounds.min), point(self.bounds.max))
         };
-        say(format_args!("{}: ok, {triangles} hard triangles{size}", stage.path.display()))?;
-        for (track, mark, position, yaw) in marks {
-            let (track, name) = (track.unwrap_or("track").escape_debug(), mark.name.escape_debug());
+        say(format_args!("{}: ok, {} hard triangles{size}", path.display(), self.triangles))?;
+        for &PlacedMark { track, mark, position, yaw } in &self.marks {
+            let track = track.unwrap_or("track").escape_debug();
+            let name = mark.name.escape_debug();
             say(format_args!("  {track} {name}: {:.2} m along, at {}, yaw {yaw:.1}", mark.distance, point(position)))?;
         }
-        places
-            .iter()
-            .try_for_each(|(id, position)| say(format_args!("  {}: at {}", id.escape_debug(), point(*position))))
+        for &(id, position) in self.positions.iter().flatten() {
+            say(format_args!("  {}: at {}", id.escape_debug(), point(position)))?;
+        }
+        Ok(())
     }
 }
 
-/// Says whether it is sound. Its stages must be there, but are not loaded.
+/// Where each object that has an id is at this time.
+fn positions_at(stage: &Stage, seconds: f64) -> Vec<(&str, DVec3)> {
+    let state = State::at_time(stage, seconds);
+    let mut layout = Layout::new(stage);
+    let mut positions = Vec::new();
+    for (index, object) in stage.objects.iter().enumerate() {
+        if let Some(id) = object.id.as_deref()
+            && object.part_of.is_none()
+        {
+            positions.push((id, layout.frame(stage, &state, index, 1.0).origin()));
+        }
+    }
+    positions
+}
+
+/// Says whether the course is free of errors. Its stages must be there, but are not loaded.
 fn check_course(files: &dyn Files, path: &Path, json: bool) -> Result<bool, Failure> {
     let loaded = Course::load(files, path);
     let problems = loaded.as_ref().err().cloned().unwrap_or_default();
@@ -120,7 +175,7 @@ fn check_course(files: &dyn Files, path: &Path, json: bool) -> Result<bool, Fail
     }
     match &loaded {
         _ if json => {
-            say(json!({ "file": path.to_string_lossy(), "ok": loaded.is_ok(), "problems": listed(&problems) }))?
+            say(json!({ "file": path.to_string_lossy(), "ok": loaded.is_ok(), "problems": problems_json(&problems) }))?
         }
         Ok(course) => say(format_args!("{}: ok, a course of {} stages", path.display(), course.stages.len()))?,
         Err(_) => {}
@@ -132,8 +187,8 @@ fn point(point: DVec3) -> String {
     format!("{:?}", point.to_array().map(|number| (number * 1000.0).round() / 1000.0 + 0.0))
 }
 
-/// A path that is not Unicode cannot be JSON, and is on standard error all the same.
-fn listed(problems: &Problems) -> serde_json::Value {
+/// Gives `null` if a path is not Unicode, which JSON cannot hold. The problems are on standard error in any case.
+fn problems_json(problems: &Problems) -> serde_json::Value {
     serde_json::to_value(&problems.0).unwrap_or_default()
 }
 
@@ -147,10 +202,13 @@ pub fn stage_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
         }
         let before = files.len();
         for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
-            files.extend(Some(entry?.into_path()).filter(|path| is_stage(path)));
+            let file = entry?.into_path();
+            if is_stage(&file) {
+                files.push(file);
+            }
         }
         if files.len() == before {
-            return Err(about(path, "there are no stages in this folder"));
+            return Err(about(path, NoStagesInFolder));
         }
     }
     Ok(files)

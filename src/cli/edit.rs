@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use super::Done;
 use super::new::with_toml;
+use super::{Done, Failure};
 use crate::game::editor::Desk;
 use crate::game::launch::WindowOptions;
 use crate::game::{self, Opening};
@@ -18,7 +18,7 @@ pub struct Edit {
 impl Edit {
     pub fn run(&self, json: bool) -> Done {
         let path = if self.stage.exists() { self.stage.clone() } else { with_toml(&self.stage) };
-        let desk = Box::new(Desk::open(&path, &tiltway::home::folder())?);
-        Ok(game::start(&self.window, Opening::Edit { desk, prints_events: json })?)
+        let desk = Box::new(Desk::open(&path, &tiltway::home::folder()).map_err(Failure::game)?);
+        game::start(&self.window, Opening::Edit { desk, prints_events: json }).map_err(Failure::game)
     }
 }

@@ -1,15 +1,16 @@
+//! `tiltway new`.
+
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use tiltway::home::write_atomically;
 use tiltway::source::has_extension;
 use tiltway::stage::edit::{name_for, starter};
 
-use super::{Done, about, say};
+use super::{Done, about, say, write_file};
 
 /// Write a small stage to begin from, with comments that explain it
 #[derive(clap::Args)]
-pub struct New {
+pub struct NewCommand {
     /// The file to write. `.toml` is added if it is left off
     stage: PathBuf,
     /// What players will see [default: made from the file's name]
@@ -17,15 +18,18 @@ pub struct New {
     name: Option<String>,
 }
 
-impl New {
+#[derive(Debug, thiserror::Error)]
+#[error("there is already a file of this name, which was left as it is")]
+struct AlreadyExists;
+
+impl NewCommand {
     pub fn run(&self, json: bool) -> Done {
         let path = with_toml(&self.stage);
         if path.symlink_metadata().is_ok() {
-            return Err(about(&path, "there is already a file of this name, which was left as it is"));
+            return Err(about(&path, AlreadyExists));
         }
         let name = self.name.clone().unwrap_or_else(|| name_for(&path));
-        let written = write_atomically(&path, starter(&name).as_bytes());
-        written.map_err(|error| about(&path, format!("cannot write this file: {error}")))?;
+        write_file(&path, starter(&name).as_bytes())?;
         if json {
             return say(json!({ "file": path.to_string_lossy(), "name": name }));
         }

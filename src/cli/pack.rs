@@ -1,17 +1,19 @@
+//! `tiltway pack`.
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use tiltway::pack::{self, EXTENSION};
+use tiltway::pack::{EXTENSION, Pack};
 use tiltway::source::{Disk, has_extension};
 use tiltway::stage::FileKind;
 
 use super::check::stage_files;
-use super::{Done, about, say};
+use super::{Done, cannot_write, say};
 
 /// Make one file to share, of stages or a course with their meshes, kits, goal models, pictures and proofs
 #[derive(clap::Args)]
-pub struct Pack {
+pub struct PackCommand {
     /// Stage and course files. A folder stands for all that are in it, at any depth
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -23,23 +25,30 @@ pub struct Pack {
     name: Option<String>,
 }
 
-impl Pack {
+impl PackCommand {
     pub fn run(&self, json: bool) -> Done {
         let in_folders = self.paths.iter().filter(|path| path.is_dir()).flat_map(|folder| courses_in(folder));
-        let (mut pack, warnings) = pack::Pack::gather(&[in_folders.collect(), stage_files(&self.paths)?].concat())?;
-        warnings.0.iter().try_for_each(|warning| writeln!(std::io::stderr(), "{warning}"))?;
-        pack.name = self.name.clone().unwrap_or(pack.name);
+        let (mut pack, warnings) = Pack::gather(&[in_folders.collect(), stage_files(&self.paths)?].concat())?;
+        for warning in &warnings.0 {
+            writeln!(std::io::stderr(), "{warning}")?;
+        }
+        if let Some(name) = &self.name {
+            pack.name.clone_from(name);
+        }
         let output = self.output.clone().unwrap_or_else(|| name_after(&self.paths[0]));
         let output = if has_extension(&output, EXTENSION) { output } else { output.with_added_extension(EXTENSION) };
-        pack.write(&output).map_err(|error| about(&output, format!("cannot write this file: {error}")))?;
-        let (stages, bytes) = (pack.paths_of(FileKind::Stage).count(), output.metadata()?.len());
+        pack.write(&output).map_err(|error| cannot_write(&output, error))?;
+        let stages = pack.paths_of(FileKind::Stage).count();
+        let bytes = output.metadata()?.len();
         if json {
             let files: Vec<_> = pack.paths().map(Path::to_string_lossy).collect();
             return say(
                 json!({ "file": output.to_string_lossy(), "name": pack.name, "stages": stages, "files": files, "bytes": bytes }),
             );
         }
-        pack.paths().try_for_each(|path| say(format_args!("  {}", path.display())))?;
+        for path in pack.paths() {
+            say(format_args!("  {}", path.display()))?;
+        }
         let plural = if stages == 1 { "" } else { "s" };
         say(format_args!("Wrote {}: {stages} stage{plural}, {} kB.", output.display(), bytes.div_ceil(1000)))
     }
@@ -53,6 +62,6 @@ fn courses_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
 /// A `course.toml` goes by its folder's name.
 fn name_after(path: &Path) -> PathBuf {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let stems = path.ancestors().filter_map(Path::file_stem);
-    stems.into_iter().find(|stem| !stem.eq_ignore_ascii_case("course")).unwrap_or("stages".as_ref()).into()
+    let mut stems = path.ancestors().filter_map(Path::file_stem);
+    stems.find(|stem| !stem.eq_ignore_ascii_case("course")).unwrap_or("stages".as_ref()).into()
 }

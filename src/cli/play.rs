@@ -25,7 +25,7 @@ impl Play {
     pub fn run(&self, json: bool) -> Done {
         let entry = self.entry()?;
         let (stage, ghost) = (entry.load()?, self.ghost.as_deref().map(read_replay).transpose()?.map(Into::into));
-        Ok(game::start(&self.window, Opening::Play { entry, stage, ghost, prints_events: json })?)
+        game::start(&self.window, Opening::Play { entry, stage, ghost, prints_events: json }).map_err(Failure::game)
     }
 
     fn entry(&self) -> Result<Arc<Entry>, Failure> {

@@ -1,18 +1,20 @@
+//! `tiltway report`.
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use tiltway::playtest::{Collection, Findings, StageFindings, StageLabel, page};
-use tiltway::source::{Disk, Files, has_extension};
+use tiltway::source::{Disk, Problems, has_extension};
 use tiltway::stage::Stage;
 
 use super::check::stage_files;
-use super::{Done, Failure, about, say};
+use super::{Done, Failure, about, say, write_file};
 use crate::shipped;
 
 /// Turn a folder of testers' reports and logs into one HTML page, and the same figures as JSON
 #[derive(clap::Args)]
-pub struct Report {
+pub struct ReportCommand {
     /// Where the testers' files are, at any depth
     folder: PathBuf,
     /// Write the page here, and the JSON beside it [default: report.html in the folder]
@@ -23,18 +25,26 @@ pub struct Report {
     stages: Vec<PathBuf>,
 }
 
-impl Report {
+#[derive(Debug, thiserror::Error)]
+enum ReportError {
+    #[error("the page's name must end in .html")]
+    NotHtml,
+    #[error("there is no .playtest or .report file in it that can be read")]
+    NothingToRead,
+}
+
+impl ReportCommand {
     pub fn run(&self, json: bool) -> Done {
         let path = self.output.clone().unwrap_or_else(|| self.folder.join("report.html"));
         if !has_extension(&path, "html") && !has_extension(&path, "htm") {
-            return Err(about(&path, "the page's name must end in .html"));
+            return Err(about(&path, ReportError::NotHtml));
         }
         let collection = Collection::read(&self.folder).map_err(|error| about(&self.folder, error))?;
         for skipped in &collection.skipped {
             warn(format_args!("{}: skipped: {}", self.folder.join(&skipped.file).display(), skipped.cause))?;
         }
         if collection.files == 0 {
-            return Err(about(&self.folder, "there is no .playtest or .report file in it that can be read"));
+            return Err(about(&self.folder, ReportError::NothingToRead));
         }
         let findings = Findings::of(&collection);
         let stages = self.stages_of(&findings)?;
@@ -42,8 +52,9 @@ impl Report {
             warn(format_args!("\"{}\" has no picture: name its file with --stages", found.label.name))?;
         }
         let figures = serde_json::to_string(&findings)?;
-        write(&path, &page(&findings, |found| pictured(found, &stages)))?;
-        write(&path.with_extension("json"), &figures)?;
+        let html = page(&findings, |found| pictured(found, &stages));
+        write_file(&path, html.as_bytes())?;
+        write_file(&path.with_extension("json"), figures.as_bytes())?;
         if json { say(figures) } else { summarise(&findings, &path) }
     }
 
@@ -51,17 +62,21 @@ impl Report {
     fn stages_of(&self, findings: &Findings) -> Result<Vec<Stage>, Failure> {
         let named = stage_files(&self.stages)?;
         let near = stage_files(std::slice::from_ref(&self.folder)).unwrap_or_default();
-        let on_disk = named.iter().chain(&near).map(|path| (&Disk as &dyn Files, path.clone()));
-        let all: Vec<_> = on_disk.chain(shipped::stage_paths().map(|path| (&shipped::STAGES as _, path))).collect();
-        let load = |(index, (files, path)): (usize, (&dyn Files, PathBuf))| match Stage::load(files, &path) {
-            Ok(stage) => findings.stage(&stage).is_some().then_some(stage),
-            Err(problems) => {
-                _ = (index < named.len()).then(|| writeln!(std::io::stderr(), "{problems}"));
-                None
-            }
-        };
-        Ok(all.into_par_iter().enumerate().filter_map(load).collect())
+        let shipped: Vec<_> = shipped::stage_paths().collect();
+        let mut stages = Vec::new();
+        let was_played = |stage: &Stage| findings.stage(stage).is_some();
+        let load_named = |path: &PathBuf| Stage::load(&Disk, path).inspect_err(print_problems).ok();
+        stages.par_extend(named.par_iter().filter_map(load_named).filter(was_played));
+        // Nobody asked for these by name, so their mistakes are not printed.
+        stages.par_extend(near.par_iter().filter_map(|path| Stage::load(&Disk, path).ok()).filter(was_played));
+        let built_in = shipped.par_iter().filter_map(|path| Stage::load(&shipped::STAGES, path).ok());
+        stages.par_extend(built_in.filter(was_played));
+        Ok(stages)
     }
+}
+
+fn print_problems(problems: &Problems) {
+    _ = writeln!(std::io::stderr(), "{problems}");
 }
 
 /// The version that was played last or, failing that, the first.
@@ -80,7 +95,9 @@ fn summarise(findings: &Findings, path: &Path) -> Done {
     for found in &findings.stages {
         let rates = [found.novices().and_then(|figures| figures.clear_rate), found.all.clear_rate];
         let [novices, all] = rates.map(|rate| rate.map_or("-".into(), |rate| format!("{:.0}%", rate * 100.0)));
-        let (attempts, notes, name) = (found.all.attempts, found.notes.len(), printable(&found.label.name));
+        let attempts = found.all.attempts;
+        let notes = found.notes.len();
+        let name = printable(&found.label.name);
         say(format_args!("{novices:>9} {all:>9} {attempts:>9} {notes:>6}  {name}"))?;
     }
     say(format_args!("Wrote {} and {}", path.display(), path.with_extension("json").display()))
@@ -90,12 +107,7 @@ fn warn(message: std::fmt::Arguments) -> Done {
     Ok(writeln!(std::io::stderr(), "warning: {}", printable(&message.to_string()))?)
 }
 
-/// A tester's text must not steer the terminal that shows it.
+/// Blanks out control characters, with which a tester's text could send commands to the terminal.
 fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
-}
-
-fn write(path: &Path, text: &str) -> Done {
-    tiltway::home::write_atomically(path, text.as_bytes())
-        .map_err(|error| about(path, format!("cannot write this file: {error}")))
 }

@@ -1,3 +1,5 @@
+//! `tiltway run`.
+
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
@@ -13,7 +15,7 @@ use super::{Done, say, seconds, write_replay};
 
 /// Play a stage with no window, with a held stick or a script, and print how it ends
 #[derive(clap::Args)]
-pub struct Run {
+pub struct RunCommand {
     stage: PathBuf,
     /// Stop after this long, with the outcome `running`
     #[arg(long, value_name = "S", value_parser = seconds, default_value = "3600")]
@@ -32,12 +34,16 @@ pub struct Run {
     output: Option<PathBuf>,
 }
 
-impl Run {
+impl RunCommand {
     pub fn run(&self, json: bool) -> Done {
         let stage = Stage::load(&Disk, &self.stage)?;
-        let script = self.inputs.as_ref().map(|path| read_script(&Disk, path)).transpose()?.unwrap_or_default();
+        let script = match &self.inputs {
+            Some(path) => read_script(&Disk, path)?,
+            None => Vec::new(),
+        };
         let inputs = script.into_iter().chain(std::iter::repeat(Input::new(self.tilt, 0.0)));
-        let (mut state, mut recorder) = (State::new(&stage), Recorder::new(&stage));
+        let mut state = State::new(&stage);
+        let mut recorder = Recorder::new(&stage);
         recorder.marks.simulated = true;
         let mut out = BufWriter::new(std::io::stdout().lock());
         let mut trace =
@@ -58,14 +64,17 @@ impl Run {
         } else if let Err(failure) = write_replay(&replay, &tiltway::home::folder().join("replays/last-run.replay")) {
             eprintln!("warning: {failure}");
         }
-        report(&state, json)
+        print_result(&state, json)
     }
 }
 
 /// Prints how a run stands.
-pub fn report(state: &State, json: bool) -> Done {
+pub fn print_result(state: &State, json: bool) -> Done {
     let outcome = state.ending().map_or("running", |ending| ending.outcome.name());
-    let (time, ticks, score, hash) = (state.time(), state.tick(), state.score(), format!("{:016x}", state.hash()));
+    let time = state.time();
+    let ticks = state.tick();
+    let score = state.score();
+    let hash = format!("{:016x}", state.hash());
     if json {
         return say(json!({ "outcome": outcome, "time": time, "ticks": ticks, "score": score, "hash": hash }));
     }

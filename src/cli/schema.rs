@@ -1,3 +1,6 @@
+//! `tiltway schema`.
+
+use clap::ValueEnum;
 use tiltway::course::Course;
 use tiltway::source::Field;
 use tiltway::stage::{fields, goal_model_fields, json_schema, kit_fields, reference};
@@ -11,35 +14,41 @@ Every key of every kind of file, in metres, seconds and degrees. A vector in a b
 
 /// Print a JSON Schema, with which a TOML editor completes and checks keys
 #[derive(clap::Args)]
-pub struct Schema {
+pub struct SchemaCommand {
     /// Which kind of file
     #[arg(default_value = "stage")]
-    kind: Kind,
+    kind: SchemaKind,
     /// Print the reference page, of every kind of file, instead
     #[arg(long, conflicts_with_all = ["kind", "json"])]
     markdown: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Kind {
+#[derive(Clone, Copy, ValueEnum)]
+enum SchemaKind {
     Stage,
     Kit,
     GoalModel,
     Course,
 }
 
-impl Schema {
+impl SchemaKind {
+    fn title_and_fields(self) -> (&'static str, &'static [Field]) {
+        match self {
+            Self::Stage => ("Stage", fields()),
+            Self::Kit => ("Kit", kit_fields()),
+            Self::GoalModel => ("Goal model", goal_model_fields()),
+            Self::Course => ("Course file", Course::fields()),
+        }
+    }
+}
+
+impl SchemaCommand {
     pub fn run(&self) -> Done {
-        let files: [(&str, &[Field]); 4] = [
-            ("Stage", fields()),
-            ("Kit", kit_fields()),
-            ("Goal model", goal_model_fields()),
-            ("Course file", Course::fields()),
-        ];
         if self.markdown {
+            let files: Vec<_> = SchemaKind::value_variants().iter().map(|kind| kind.title_and_fields()).collect();
             return say(format_args!("{PREAMBLE}\n{}", reference(&files).trim_end()));
         }
-        let (title, fields) = files[self.kind as usize];
+        let (title, fields) = self.kind.title_and_fields();
         say(json_schema(&format!("Tiltway {}", title.to_lowercase()), fields))
     }
 }

@@ -11,7 +11,7 @@ use tiltway::sim::State;
 use tiltway::source::{Disk, has_extension};
 use tiltway::stage::Stage;
 
-use super::{Done, Failure, about, read_replay, say, seconds};
+use super::{Done, Failure, about, read_replay, say, seconds, write_file};
 use crate::game::launch::WindowOptions;
 use crate::game::shot::Studio;
 
@@ -58,7 +58,7 @@ impl Shot {
         let mut studio = None;
         let failures = self.stages.iter().filter_map(|path| self.shoot(path, &mut studio, json).err());
         let failures: Vec<_> = failures.map(|failure| failure.to_string()).collect();
-        if failures.is_empty() { Ok(()) } else { Err(failures.join("\n").into()) }
+        if failures.is_empty() { Ok(()) } else { Err(Failure::game(failures.join("\n"))) }
     }
 
     fn takes(&self) -> impl Iterator<Item = (Viewpoint, f64)> {
@@ -87,22 +87,24 @@ impl Shot {
             }
         });
         let replay = replay.transpose()?;
-        let studio =
-            studio.get_or_insert_with(|| Studio::open(&self.window)).as_mut().map_err(|cause| cause.clone())?;
+        let studio = studio
+            .get_or_insert_with(|| Studio::open(&self.window))
+            .as_mut()
+            .map_err(|cause| Failure::game(cause.clone()))?;
         for (view, time) in self.takes() {
             let eye = (view == Viewpoint::Overview).then(|| overview(&stage));
             let picture = match &replay {
-                Some(replay) => studio.of_run(&stage, replay, (time * f64::from(TICK_RATE)).round() as u32, eye)?,
+                Some(replay) => studio.of_run(&stage, replay, (time * f64::from(TICK_RATE)).round() as u32, eye),
                 None => {
                     let state = State::at_time(&stage, time);
                     let eye = eye.unwrap_or_else(|| Chase::new(&stage, &state).eye(1.0));
-                    studio.still(&stage, state, eye)?
+                    studio.still(&stage, state, eye)
                 }
             };
+            let picture = picture.map_err(Failure::game)?;
             let (file, mut png) = (self.file(path, (view, time)), Cursor::new(Vec::new()));
-            picture.write_to(&mut png, image::ImageFormat::Png)?;
-            tiltway::home::write_atomically(&file, png.get_ref())
-                .map_err(|error| about(&file, format!("cannot write this file: {error}")))?;
+            picture.write_to(&mut png, image::ImageFormat::Png).map_err(Failure::game)?;
+            write_file(&file, png.get_ref())?;
             let name = file.to_string_lossy();
             if json { say(json!({ "file": name })) } else { say(name) }?;
         }

@@ -1,3 +1,5 @@
+//! `tiltway soak`.
+
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
@@ -8,12 +10,12 @@ use tiltway::source::{Disk, Files};
 use tiltway::stage::Stage;
 
 use super::check::stage_files;
-use super::{Done, say, write_replay};
+use super::{Done, Failure, say, write_replay};
 use crate::shipped;
 
 /// Play stages at random, and check the physics' promises on every tick
 #[derive(clap::Args)]
-pub struct Soak {
+pub struct SoakCommand {
     /// Stage files, or folders of them. With none, the game's own stages
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -28,26 +30,29 @@ pub struct Soak {
     output: Option<PathBuf>,
 }
 
-impl Soak {
+impl SoakCommand {
     pub fn run(&self, json: bool) -> Done {
-        let (files, paths): (&dyn Files, Vec<_>) = match self.paths.is_empty() {
-            true => (&shipped::STAGES, shipped::stage_paths().collect()),
-            false => (&Disk, stage_files(&self.paths)?),
-        };
+        let is_shipped = self.paths.is_empty();
+        let files: &dyn Files = if is_shipped { &shipped::STAGES } else { &Disk };
+        let paths = if is_shipped { shipped::stage_paths().collect() } else { stage_files(&self.paths)? };
         let stages = paths.iter().map(|path| Stage::load(files, path)).collect::<Result<Vec<_>, _>>()?;
-        let (each, bar) = (self.ticks.div_ceil(stages.len().max(1) as u64), ProgressBar::new(stages.len() as u64));
+        let ticks_each = self.ticks.div_ceil(stages.len().max(1) as u64);
+        let bar = ProgressBar::new(stages.len() as u64);
         let results: Vec<_> =
-            stages.par_iter().map(|stage| soak(stage, each, self.seed)).inspect(|_| bar.inc(1)).collect();
+            stages.par_iter().map(|stage| soak(stage, ticks_each, self.seed)).inspect(|_| bar.inc(1)).collect();
         bar.finish_and_clear();
-        stages.iter().zip(&results).try_for_each(|(stage, soaked)| self.report(stage, soaked, json))?;
+        for (stage, soaked) in stages.iter().zip(&results) {
+            self.report(stage, soaked, json)?;
+        }
         match results.iter().filter(|soaked| soaked.breach.is_some()).count() {
             0 => Ok(()),
-            broken => Err(format!("the physics broke a promise on {broken} of {} stages", stages.len()).into()),
+            failed => Err(Failure::PromiseBroken { failed, stages: stages.len() }),
         }
     }
 
     fn report(&self, stage: &Stage, soaked: &Soaked, json: bool) -> Done {
-        let (file, ticks) = (stage.path.to_string_lossy(), soaked.ticks);
+        let file = stage.path.to_string_lossy();
+        let ticks = soaked.ticks;
         let Some((breach, replay)) = &soaked.breach else {
             return if json {
                 say(json!({ "file": file, "ok": true, "ticks": ticks }))
@@ -58,7 +63,8 @@ impl Soak {
         let folder = self.output.clone().unwrap_or_else(|| tiltway::home::folder().join("replays"));
         let path = folder.join(format!("soak-{:016x}-{}.replay", stage.fingerprint(), self.seed));
         write_replay(replay, &path)?;
-        let (breach, path) = (breach.describe(stage).to_string(), path.to_string_lossy());
+        let breach = breach.describe(stage).to_string();
+        let path = path.to_string_lossy();
         if json {
             return say(json!({ "file": file, "ok": false, "ticks": ticks, "breach": breach, "replay": path }));
         }

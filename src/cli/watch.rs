@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use tiltway::home;
 
-use super::{Done, about};
+use super::{Done, Failure, about};
 use crate::game::launch::WindowOptions;
 use crate::game::library::{Entry, Library};
 use crate::game::screens::Found;
@@ -31,6 +31,7 @@ impl Watch {
                 Found::search(replay, &self.replay, listed).map_err(|cause| about(&self.replay, cause))?
             }
         };
-        Ok(game::start(&self.window, Opening::Watch(Found { report: report.map(Into::into), ..found }))?)
+        game::start(&self.window, Opening::Watch(Found { report: report.map(Into::into), ..found }))
+            .map_err(Failure::game)
     }
 }
