@@ -144,7 +144,8 @@ pub mod geometry;
 pub mod home;
 pub mod map;
 pub mod math;
-mod mechanics;
+#[doc(hidden)]
+pub mod mechanics;
 pub mod pack;
 pub mod physics;
 pub mod playtest;

@@ -1,28 +1,38 @@
-use super::{Behaviour, Context, EventKind, Mechanic, Needs};
+use super::{Behaviour, Definition, EventKind, Installer, Needs, TickContext};
 use crate::physics::{Form, Happened, Sensing};
-use crate::source::{Field, Kind};
+use crate::source::{Field, Kind, Value};
 
 const HEIGHT: f64 = 3.0;
 
-pub(super) const MECHANIC: Mechanic = Mechanic {
-    key: "checkpoint",
-    help: "After the ball has passed, a fall brings it back to this origin, with the stage, the score, *down* and \
-           the heading as they were. The clock runs on. It needs no shape: stand it on a floor.",
-    needs: Needs::Place,
-    fields: || vec![Field::defaulted("radius", Kind::LENGTH, 2.5, "Of the upright cylinder, 3 m high, that senses.")],
-    install: |value, site| {
-        let form = Form::Cylinder { radius: value.number("radius"), height: HEIGHT };
-        site.add_trigger(form, Sensing::default(), Checkpoint);
-    },
-};
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Checkpoint {
+    pub radius: f64,
+}
 
-#[derive(Debug)]
-struct Checkpoint;
+impl Definition for Checkpoint {
+    const KEY: &str = "checkpoint";
+    const HELP: &str = "After the ball has passed, a fall brings it back to this origin, with the stage, the score, \
+                        *down* and the heading as they were. The clock runs on. It needs no shape: stand it on a floor.";
+    const NEEDS: Needs = Needs::Place;
+
+    fn fields() -> Vec<Field> {
+        vec![Field::defaulted("radius", Kind::LENGTH, 2.5, "Of the upright cylinder, 3 m high, that senses.")]
+    }
+
+    fn read(table: &Value) -> Self {
+        Self { radius: table.number("radius") }
+    }
+
+    fn install(&self, installer: &mut Installer) {
+        let form = Form::Cylinder { radius: self.radius, height: HEIGHT };
+        installer.add_trigger(form, Sensing::default(), *self);
+    }
+}
 
 impl Behaviour for Checkpoint {
-    fn answer(&self, what: &Happened, context: &mut Context) {
-        if matches!(what, Happened::Entered) && context.world.checkpoint.replace(context.object) != Some(context.object)
-        {
+    fn answer(&self, what: &Happened, context: &mut TickContext) {
+        if matches!(what, Happened::Entered) && context.world.checkpoint != Some(context.object) {
+            context.world.checkpoint = Some(context.object);
             context.effects.reached_checkpoint = true;
             context.announce_at(context.object, EventKind::Checkpoint);
         }

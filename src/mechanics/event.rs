@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::math::DVec3;
 
-/// Something that happened in a tick, for the eye, the ear and a stage's rules.
+/// Something that happened in a tick, for the picture, the sound and a stage's rules.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event {

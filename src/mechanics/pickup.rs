@@ -1,37 +1,47 @@
-use super::{Behaviour, Context, EventKind, Mechanic, Needs};
+use super::{Behaviour, Definition, EventKind, Installer, Needs, TickContext};
 use crate::physics::{Form, Happened, Sensing};
 use crate::source::{Field, Kind, Value};
 
 /// Metres from the origin, at any scale.
 const REACH: f64 = 1.0;
 
-pub(super) const MECHANIC: Mechanic = Mechanic {
-    key: "pickup",
-    help: "Collected, once, when the ball's centre comes within 1 m of its origin. It needs no shape.",
-    needs: Needs::Place,
-    fields: || vec![Field::defaulted("value", Kind::whole(0, 1_000_000), 1.0, "What it adds to the score.")],
-    install: |value, site| {
-        let pickup = Pickup { flag: site.installed.spendable.len(), value: value.number("value") as u32 };
-        site.installed.spendable.push(site.object);
-        site.add_trigger(Form::Reach(REACH), Sensing::default(), pickup);
-    },
-};
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pickup {
+    /// What it adds to the score.
+    pub value: u32,
+}
 
-/// What the pickups among these objects add up to.
-pub(crate) fn total_value<'a>(objects: impl Iterator<Item = &'a Value>) -> u64 {
-    objects.filter_map(|object| object.get(MECHANIC.key)).map(|pickup| pickup.number("value") as u64).sum()
+impl Definition for Pickup {
+    const KEY: &str = "pickup";
+    const HELP: &str = "Collected, once, when the ball's centre comes within 1 m of its origin. It needs no shape.";
+    const NEEDS: Needs = Needs::Place;
+
+    fn fields() -> Vec<Field> {
+        vec![Field::defaulted("value", Kind::whole(0, 1_000_000), 1.0, "What it adds to the score.")]
+    }
+
+    fn read(table: &Value) -> Self {
+        Self { value: table.number("value") as u32 }
+    }
+
+    fn install(&self, installer: &mut Installer) {
+        let behaviour = PickupBehaviour { index: installer.installed.pickups.len(), value: self.value };
+        installer.installed.pickups.push(installer.object);
+        installer.add_trigger(Form::Reach(REACH), Sensing::default(), behaviour);
+    }
 }
 
 #[derive(Debug)]
-struct Pickup {
-    flag: usize,
+struct PickupBehaviour {
+    /// Into the world's `collected`.
+    index: usize,
     value: u32,
 }
 
-impl Behaviour for Pickup {
-    fn answer(&self, what: &Happened, context: &mut Context) {
-        if matches!(what, Happened::Entered) && !std::mem::replace(&mut context.world.spent[self.flag], true) {
-            context.world.score = context.world.score.saturating_add(self.value);
+impl Behaviour for PickupBehaviour {
+    fn answer(&self, what: &Happened, context: &mut TickContext) {
+        if matches!(what, Happened::Entered) && !context.world.collected[self.index] {
+            context.world.collect(self.index, self.value);
             context.announce_at(context.object, EventKind::Collect);
         }
     }

@@ -1,7 +1,8 @@
 //! Groups, and the rules that send actions to them. That is all the logic a stage has.
 
-use super::{Context, EventKind, World};
+use super::{Event, EventKind, TickContext, World};
 use crate::math::Hasher;
+use crate::scene::Timeline;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum When {
@@ -13,7 +14,7 @@ pub(crate) enum When {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Action {
+pub(crate) enum GroupAction {
     Play,
     Pause,
     Reverse,
@@ -26,33 +27,36 @@ pub(crate) enum Action {
 pub(crate) struct Rule {
     pub object: usize,
     pub when: When,
-    pub action: Action,
+    pub action: GroupAction,
     pub group: usize,
     /// In ticks.
     pub delay: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Member {
+pub(crate) struct GroupMember {
     pub object: usize,
+    /// Into the timeline's clocks, if it moves.
     pub clock: Option<usize>,
+    /// Into the timeline's hidden flags, if it can be hidden.
     pub veil: Option<usize>,
     /// Whether it or a descendant is more than scenery.
     pub affects_play: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Queued {
+pub(crate) struct QueuedAction {
+    /// The tick after which it applies.
     due: u32,
     group: usize,
-    action: Action,
+    action: GroupAction,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Rules {
     /// In order of object, and then as written.
     pub rules: Vec<Rule>,
-    pub groups: Vec<Vec<Member>>,
+    pub groups: Vec<Vec<GroupMember>>,
 }
 
 impl When {
@@ -75,7 +79,7 @@ impl When {
     }
 }
 
-impl Action {
+impl GroupAction {
     pub const NAMES: [(&str, Self); 6] = [
         ("play", Self::Play),
         ("pause", Self::Pause),
@@ -88,74 +92,97 @@ impl Action {
 
 impl Rules {
     /// How many actions the queue should have room for. A rule can be sent again and again during its delay.
-    pub fn room(&self) -> usize {
+    pub fn queue_capacity(&self) -> usize {
         self.rules.iter().map(|rule| 4 + rule.delay.min(1024) as usize / 8).sum()
     }
 
     pub fn send_start(&self, world: &mut World) {
         let starts = self.rules.iter().rev().filter(|rule| rule.when == When::Start);
-        world.queue.extend(starts.map(|rule| Queued { due: rule.delay, group: rule.group, action: rule.action }));
+        world.queue.extend(starts.map(|rule| QueuedAction { due: rule.delay, group: rule.group, action: rule.action }));
         world.queue.sort_by_key(|queued| std::cmp::Reverse(queued.due));
     }
 
     /// Queues the actions that the tick's events call for.
     #[inline]
-    pub fn send(&self, context: &mut Context) {
+    pub fn send(&self, context: &mut TickContext) {
         for index in 0..context.events.len() {
             let event = context.events[index];
             let Some(when) = When::of(event.kind) else { continue };
             let own = self.rules[self.rules.partition_point(|rule| rule.object < event.object)..].iter();
             let mut sent = false;
             for rule in own.take_while(|rule| rule.object == event.object).filter(|rule| rule.when == when) {
-                let (queue, due) = (&mut context.world.queue, context.world.timeline.tick + rule.delay);
+                let due = context.world.timeline.tick + rule.delay;
+                let queue = &mut context.world.queue;
                 let place = queue.partition_point(|queued| queued.due > due);
-                queue.insert(place, Queued { due, group: rule.group, action: rule.action });
+                queue.insert(place, QueuedAction { due, group: rule.group, action: rule.action });
                 sent = true;
             }
             if sent {
-                context.events.push(super::Event { kind: EventKind::Switch, ..event });
+                context.events.push(Event { kind: EventKind::Switch, ..event });
             }
         }
     }
 
     /// Applies the actions that are due, between two ticks.
     #[inline]
-    pub fn apply(&self, context: &mut Context) {
+    pub fn apply(&self, context: &mut TickContext) {
         let now = context.world.timeline.tick;
         while let Some(queued) = context.world.queue.pop_if(|queued| queued.due <= now) {
-            self.groups[queued.group].iter().for_each(|member| member.obey(queued.action, context));
+            for member in &self.groups[queued.group] {
+                member.apply(queued.action, context);
+            }
         }
     }
 
     /// Hashes what the rules have done to the members that affect play: which run, which way, and which are hidden.
     pub fn hash_members(&self, world: &World, hasher: &mut Hasher) {
         for member in self.groups.iter().flatten().filter(|member| member.affects_play) {
-            member.clock.iter().for_each(|&clock| hasher.number(world.timeline.clocks[clock].rate));
-            member.veil.iter().for_each(|&veil| hasher.word(world.timeline.hidden[veil].into()));
+            if let Some(clock) = member.clock {
+                hasher.number(world.timeline.clocks[clock].rate);
+            }
+            if let Some(veil) = member.veil {
+                hasher.word(world.timeline.hidden[veil].into());
+            }
         }
     }
 }
 
-impl Member {
-    fn obey(&self, action: Action, context: &mut Context) {
+impl GroupMember {
+    fn apply(&self, action: GroupAction, context: &mut TickContext) {
         let timeline = &mut context.world.timeline;
-        let now = f64::from(timeline.tick);
-        match (action, self.clock.map(|clock| &mut timeline.clocks[clock]), self.veil) {
-            (Action::Play, Some(clock), _) => clock.run(1.0, now),
-            (Action::Pause, Some(clock), _) => clock.run(0.0, now),
-            (Action::Reverse, Some(clock), _) => clock.run(-1.0, now),
-            (Action::Reset, Some(clock), _) => {
-                clock.reset(timeline.tick);
-                timeline.jolted |= self.affects_play;
-            }
-            (Action::Show | Action::Hide, _, Some(veil)) if timeline.hidden[veil] != (action == Action::Hide) => {
-                timeline.hidden[veil] = action == Action::Hide;
-                timeline.shown_on[veil] = (action == Action::Show).then_some(timeline.tick + 1);
-                timeline.jolted |= self.affects_play && action == Action::Show;
-                context
-                    .announce_at(self.object, if action == Action::Hide { EventKind::Hide } else { EventKind::Show });
-            }
-            _ => {}
+        match action {
+            GroupAction::Play => self.run_clock(1.0, timeline),
+            GroupAction::Pause => self.run_clock(0.0, timeline),
+            GroupAction::Reverse => self.run_clock(-1.0, timeline),
+            GroupAction::Reset => self.reset_clock(timeline),
+            GroupAction::Show => self.set_shown(true, context),
+            GroupAction::Hide => self.set_shown(false, context),
         }
+    }
+
+    fn run_clock(&self, rate: f64, timeline: &mut Timeline) {
+        if let Some(clock) = self.clock {
+            timeline.clocks[clock].run(rate, f64::from(timeline.tick));
+        }
+    }
+
+    fn reset_clock(&self, timeline: &mut Timeline) {
+        if let Some(clock) = self.clock {
+            timeline.clocks[clock].reset(timeline.tick);
+            timeline.jolted |= self.affects_play;
+        }
+    }
+
+    fn set_shown(&self, is_shown: bool, context: &mut TickContext) {
+        let Some(veil) = self.veil else { return };
+        let timeline = &mut context.world.timeline;
+        let was_shown = !timeline.hidden[veil];
+        if was_shown == is_shown {
+            return;
+        }
+        timeline.hidden[veil] = !is_shown;
+        timeline.shown_on[veil] = is_shown.then_some(timeline.tick + 1);
+        timeline.jolted |= self.affects_play && is_shown;
+        context.announce_at(self.object, if is_shown { EventKind::Show } else { EventKind::Hide });
     }
 }

@@ -1,13 +1,28 @@
-use super::{Mechanic, Needs};
-use crate::source::{Field, Kind};
+use super::{Definition, Installer, Needs};
+use crate::source::{Field, Kind, Value};
 
-pub(super) const MECHANIC: Mechanic = Mechanic {
-    key: "sticky",
-    help: "The ball does not bounce, and stays attached, on walls and ceilings too. A launch frees it.",
-    needs: Needs::Surface,
-    fields: || vec![Field::optional("drag", Kind::DRAG, "In place of the surface's drag.")],
-    install: |value, site| {
-        site.surface.adhesive = true;
-        value.given_number("drag").into_iter().for_each(|drag| site.surface.set_drag(drag));
-    },
-};
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sticky {
+    pub drag: Option<f64>,
+}
+
+impl Definition for Sticky {
+    const KEY: &str = "sticky";
+    const HELP: &str = "The ball does not bounce, and stays attached, on walls and ceilings too. A launch frees it.";
+    const NEEDS: Needs = Needs::Surface;
+
+    fn fields() -> Vec<Field> {
+        vec![Field::optional("drag", Kind::DRAG, "In place of the surface's drag.")]
+    }
+
+    fn read(table: &Value) -> Self {
+        Self { drag: table.given_number("drag") }
+    }
+
+    fn install(&self, installer: &mut Installer) {
+        installer.surface.adhesive = true;
+        if let Some(drag) = self.drag {
+            installer.surface.set_drag(drag);
+        }
+    }
+}

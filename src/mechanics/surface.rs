@@ -1,18 +1,44 @@
-use super::{Mechanic, Needs};
-use crate::source::{Field, Kind};
+use super::{Definition, Installer, Needs};
+use crate::source::{Field, Kind, Value};
 
-pub(super) const MECHANIC: Mechanic = Mechanic {
-    key: "surface",
-    help: "Overrides the stage's physics for this object. Ice is `{ drag = 0 }`.",
-    needs: Needs::Surface,
-    fields: || {
+/// A surface with less drag than this is ice.
+const ICE_DRAG: f64 = 0.15;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SurfaceOverride {
+    pub drag: Option<f64>,
+    pub restitution: Option<f64>,
+}
+
+impl SurfaceOverride {
+    /// Whether it looks and sounds like ice. The physics knows only the drag.
+    pub fn is_ice(&self) -> bool {
+        self.drag.is_some_and(|drag| drag < ICE_DRAG)
+    }
+}
+
+impl Definition for SurfaceOverride {
+    const KEY: &str = "surface";
+    const HELP: &str = "Overrides the stage's physics for this object. Ice is `{ drag = 0 }`.";
+    const NEEDS: Needs = Needs::Surface;
+
+    fn fields() -> Vec<Field> {
         vec![
             Field::optional("drag", Kind::DRAG, "In place of `rolling_drag`."),
             Field::optional("restitution", Kind::SHARE, "In place of the stage's `restitution`."),
         ]
-    },
-    install: |value, site| {
-        value.given_number("drag").into_iter().for_each(|drag| site.surface.set_drag(drag));
-        site.surface.restitution = value.given_number("restitution").unwrap_or(site.surface.restitution);
-    },
-};
+    }
+
+    fn read(table: &Value) -> Self {
+        Self { drag: table.given_number("drag"), restitution: table.given_number("restitution") }
+    }
+
+    fn install(&self, installer: &mut Installer) {
+        if let Some(drag) = self.drag {
+            installer.surface.set_drag(drag);
+        }
+        if let Some(restitution) = self.restitution {
+            installer.surface.restitution = restitution;
+        }
+    }
+}

@@ -1,13 +1,39 @@
-use super::{Behaviour, Context, Mechanic, Needs};
+use super::{Behaviour, Definition, Installer, Needs, TickContext};
 use crate::math::DVec3;
 use crate::physics::Happened;
-use crate::source::{Field, Kind};
+use crate::scene::TICK;
+use crate::source::{Field, Kind, Value};
 
-pub(super) const MECHANIC: Mechanic = Mechanic {
-    key: "wind",
-    help: "Moving air. With u = wind − ball velocity, the acceleration is density × overlap × |u| × u.",
-    needs: Needs::Volume,
-    fields: || {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wind {
+    pub velocity: DVec3,
+    pub density: f64,
+    /// Whether it acts only along its own direction.
+    pub directional: bool,
+}
+
+/// The sum of all the winds that the ball is in, over a tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct WindSum {
+    pull: DVec3,
+    /// How fast the pull falls as the ball gains speed, per second.
+    damping: f64,
+}
+
+impl WindSum {
+    /// Dividing makes the step implicit, so that no density can blow the ball past the wind's own speed.
+    #[inline]
+    pub fn acceleration(&self) -> DVec3 {
+        if self.damping > 0.0 { self.pull / (1.0 + self.damping * TICK) } else { DVec3::ZERO }
+    }
+}
+
+impl Definition for Wind {
+    const KEY: &str = "wind";
+    const HELP: &str = "Moving air. With u = wind − ball velocity, the acceleration is density × overlap × |u| × u.";
+    const NEEDS: Needs = Needs::Volume;
+
+    fn fields() -> Vec<Field> {
         vec![
             Field::required("velocity", Kind::VELOCITY, "How the air moves."),
             Field::defaulted("density", Kind::number(0.0, 1000.0, "per metre"), 0.02, "How hard it grips."),
@@ -18,31 +44,33 @@ pub(super) const MECHANIC: Mechanic = Mechanic {
                 "Act only along the wind's own direction, so that an updraft does not slow a ball that crosses it.",
             ),
         ]
-    },
-    install: |value, site| {
-        site.sensing.depth = true;
-        let (velocity, density) = (value.vector("velocity"), value.number("density"));
-        site.listen(Wind { velocity, density, directional: value.flag("directional") });
-    },
-};
+    }
 
-#[derive(Debug)]
-struct Wind {
-    velocity: DVec3,
-    density: f64,
-    directional: bool,
+    fn read(table: &Value) -> Self {
+        Self {
+            velocity: table.vector("velocity"),
+            density: table.number("density"),
+            directional: table.flag("directional"),
+        }
+    }
+
+    fn install(&self, installer: &mut Installer) {
+        installer.sensing.depth = true;
+        installer.listen(*self);
+    }
 }
 
 impl Behaviour for Wind {
-    fn answer(&self, what: &Happened, context: &mut Context) {
+    fn answer(&self, what: &Happened, context: &mut TickContext) {
         let Happened::Overlapping { depth } = what else { return };
         let wind = context.frame().turn * self.velocity;
         let mut relative = wind - context.world.ball.velocity;
         if self.directional {
             relative = relative.project_onto_normalized(wind.normalize_or_zero());
         }
-        let grip = self.density * (0.5 + depth).clamp(0.0, 1.0) * relative.length();
-        context.effects.wind.0 += relative * grip;
-        context.effects.wind.1 += grip;
+        let overlap = (0.5 + depth).clamp(0.0, 1.0);
+        let damping = self.density * overlap * relative.length();
+        context.effects.wind.pull += relative * damping;
+        context.effects.wind.damping += damping;
     }
 }

@@ -1,4 +1,4 @@
-use super::rules::Queued;
+use super::rules::QueuedAction;
 use crate::math::{DVec3, turn_between};
 use crate::physics::Ball;
 use crate::scene::Timeline;
@@ -14,27 +14,52 @@ pub(crate) struct World {
     pub lean: DVec3,
     pub heading: u16,
     /// The acceleration that the last tick's winds give to this one.
-    pub blown: DVec3,
+    pub field_acceleration: DVec3,
     /// Metres into quicksand.
     pub sunk: f64,
     pub score: u32,
-    /// One for each object that is used up.
-    pub spent: Vec<bool>,
+    /// For each pickup, whether it has been collected.
+    pub collected: Vec<bool>,
     /// The next to apply is last.
-    pub queue: Vec<Queued>,
+    pub queue: Vec<QueuedAction>,
     pub checkpoint: Option<usize>,
 }
 
 impl World {
     /// Like `clone_from`, but it keeps its memory.
     pub fn copy_from(&mut self, other: &Self) {
-        let Self { timeline, ball, down, forward, lean, heading, blown, sunk, score, spent, queue, checkpoint } = other;
+        let Self {
+            timeline,
+            ball,
+            down,
+            forward,
+            lean,
+            heading,
+            field_acceleration,
+            sunk,
+            score,
+            collected,
+            queue,
+            checkpoint,
+        } = other;
         self.timeline.copy_from(timeline);
         self.ball.copy_from(ball);
-        self.spent.clone_from(spent);
+        self.collected.clone_from(collected);
         self.queue.clone_from(queue);
-        (self.down, self.forward, self.lean, self.heading) = (*down, *forward, *lean, *heading);
-        (self.blown, self.sunk, self.score, self.checkpoint) = (*blown, *sunk, *score, *checkpoint);
+        self.down = *down;
+        self.forward = *forward;
+        self.lean = *lean;
+        self.heading = *heading;
+        self.field_acceleration = *field_acceleration;
+        self.sunk = *sunk;
+        self.score = *score;
+        self.checkpoint = *checkpoint;
+    }
+
+    /// Marks the pickup of this index as collected, and adds its value to the score.
+    pub fn collect(&mut self, index: usize, value: u32) {
+        self.collected[index] = true;
+        self.score = self.score.saturating_add(value);
     }
 
     /// Turns *down*, and forward and the lean with it.

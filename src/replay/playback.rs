@@ -93,8 +93,9 @@ impl Playback {
             let tick = state.tick() + 1;
             let BallPose { position, down } = track.pose_at(tick.into(), self.replay.header.ticks);
             let cues = track.cues_in(tick, tick).iter().filter(|_| self.fits_stage);
-            let events =
-                cues.filter_map(|cue| Some((*stage.players.get(cue.object as usize)?, *CUES.get(cue.kind as usize)?)));
+            let events = cues.filter_map(|cue| {
+                Some((*stage.gameplay_objects.get(cue.object as usize)?, *CUES.get(cue.kind as usize)?))
+            });
             pose(stage, state, position, down, events);
         }
         chase.follow(stage, state);

@@ -36,7 +36,7 @@ impl Recorder {
         };
         let track = PoseTrack { poses: vec![stored_pose(&State::new(stage))], cues: Vec::new() };
         let so_far = Replay { header, inputs: Vec::new(), checks: Vec::new(), track };
-        Self { marks: Marks::default(), so_far, cue_objects: stage.players.as_slice().into() }
+        Self { marks: Marks::default(), so_far, cue_objects: stage.gameplay_objects.as_slice().into() }
     }
 
     /// Call this after each step. Steps after the run's end are left out.

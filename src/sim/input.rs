@@ -1,6 +1,7 @@
 use crate::math::{DVec2, DVec3, sin_cos};
 use crate::stage::FULL_STICK;
 
+/// The steps of a heading in one whole turn.
 const TURN: f64 = 65_536.0;
 
 /// What the player does in one tick, in whole numbers so that a replay holds it exactly.
@@ -31,7 +32,8 @@ impl Input {
     /// Where the stick's right and forward point.
     #[inline]
     pub(crate) fn axes(self, down: DVec3, forward: DVec3) -> [DVec3; 2] {
-        let ((sin, cos), right) = (sin_cos(self.heading()), down.cross(forward));
+        let (sin, cos) = sin_cos(self.heading());
+        let right = down.cross(forward);
         [right * cos + forward * sin, forward * cos - right * sin]
     }
 }

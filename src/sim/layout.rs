@@ -26,12 +26,12 @@ impl Layout {
         Self { poses: Poses::new(&stage.scene), timeline: stage.timeline.clone() }
     }
 
-    /// An object's frame in the world, `share` of the way through the state's latest tick.
-    pub fn frame(&mut self, stage: &Stage, state: &State, object: usize, share: f64) -> Frame {
+    /// An object's frame in the world, `fraction` of the way through the state's latest tick.
+    pub fn frame(&mut self, stage: &Stage, state: &State, object: usize, fraction: f64) -> Frame {
         if !stage.scene.moves(object) {
             return stage.scene.nodes[object].offset;
         }
-        self.space(stage, state).frame(object, share)
+        self.space(stage, state).frame(object, fraction)
     }
 
     /// The first hard body on the line from `from` to `from + line`.

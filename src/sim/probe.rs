@@ -37,7 +37,9 @@ impl State {
         let mut state = Self::new(stage);
         let timeline = &mut state.world.timeline;
         timeline.copy_from(&stage.timeline);
-        timeline.clocks.iter_mut().for_each(|clock| clock.run(1.0, 0.0));
+        for clock in &mut timeline.clocks {
+            clock.run(1.0, 0.0);
+        }
         timeline.hidden.fill(false);
         state.wind_to(seconds);
         state
@@ -69,16 +71,15 @@ impl Stage {
 impl Layout {
     /// The outlines of the bodies round `centre`, out to as far as at most `most` lines reach.
     pub fn wires(&mut self, stage: &Stage, state: &State, centre: DVec3, most: usize) -> Vec<Wire> {
-        let (mut space, mut wires) = (self.space(stage, state), Vec::new());
+        let mut space = self.space(stage, state);
+        let mut wires = Vec::new();
         for reach in std::iter::successors(Some(FIRST_REACH), |reach| Some(reach * 2.0)).take(DOUBLINGS) {
             let mut wider = Vec::new();
             space.outline(Bounds::around(centre, reach), |body, ends| {
                 let body = &stage.service.bodies[body];
-                wider.extend((wider.len() < most).then_some(Wire {
-                    object: body.owner,
-                    is_hard: body.is_hard(),
-                    ends,
-                }));
+                if wider.len() < most {
+                    wider.push(Wire { object: body.owner, is_hard: body.is_hard(), ends });
+                }
             });
             if wider.len() == most {
                 return if wires.is_empty() { wider } else { wires };
@@ -90,7 +91,8 @@ impl Layout {
 
     /// Everywhere that the ball is touching a hard body.
     pub fn contacts(&mut self, stage: &Stage, state: &State) -> Vec<Hit> {
-        let (centre, owner) = (state.position(), |body: usize| stage.service.bodies[body].owner);
+        let centre = state.position();
+        let owner = |body: usize| stage.service.bodies[body].owner;
         let touches = self.space(stage, state).touches(centre).into_iter();
         touches
             .map(|(body, point)| Hit { object: owner(body), point, normal: (centre - point).normalize_or_zero() })
@@ -118,14 +120,23 @@ impl Layout {
             if let Some((along, normal)) = crossing(object, &self.frame(stage, state, index, 1.0).place, from, line) {
                 let hit =
                     Hit { object: index, point: from + line * along, normal: -normal * normal.dot(line).signum() };
-                hits.push((object.body == BodyKind::Trigger || object.is_invisible(), along, hit));
+                let is_see_through = object.body == BodyKind::Trigger || object.is_invisible();
+                hits.push(PickCandidate { is_see_through, along, hit });
             }
         }
-        hits.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        hits.into_iter().map(|(_, _, hit)| hit).collect()
+        hits.sort_by(|a, b| a.is_see_through.cmp(&b.is_see_through).then(a.along.total_cmp(&b.along)));
+        hits.into_iter().map(|candidate| candidate.hit).collect()
     }
 }
 
+struct PickCandidate {
+    is_see_through: bool,
+    /// The fraction of the line at which it is hit.
+    along: f64,
+    hit: Hit,
+}
+
+/// The fraction of a line at which it first meets an object, and the normal there.
 fn crossing(object: &Object, place: &DAffine3, from: DVec3, line: DVec3) -> Option<(f64, DVec3)> {
     let Some(mesh) = object.shape.as_ref().and_then(Shape::mesh) else {
         let radius = match object.shape {
@@ -139,14 +150,15 @@ fn crossing(object: &Object, place: &DAffine3, from: DVec3, line: DVec3) -> Opti
             .find(|along| (0.0..=1.0).contains(along))?;
         return Some((along, (offset + line * along).normalize()));
     };
-    let (inverse, mut nearest) = (place.inverse(), None);
+    let inverse = place.inverse();
+    let mut nearest = None;
     mesh.tree().along(inverse.transform_point3(from), inverse.transform_vector3(line), |index| {
         let triangle = Triangle::new(mesh.corners(index).map(|corner| place.transform_point3(corner)));
-        let along = triangle.crossing(from, line).map(|(along, _)| along);
-        nearest = along
-            .filter(|&along| nearest.is_none_or(|(best, _)| along < best))
-            .map(|along| (along, triangle.normal))
-            .or(nearest);
+        if let Some((along, _)) = triangle.crossing(from, line)
+            && nearest.is_none_or(|(best, _)| along < best)
+        {
+            nearest = Some((along, triangle.normal));
+        }
     });
     nearest
 }

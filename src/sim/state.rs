@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::{Ending, Event, Input};
 use crate::math::{DVec3, Hasher, sin_cos};
-use crate::mechanics::{Context, Effects, World};
+use crate::mechanics::{Effects, TickContext, World};
 use crate::physics::{Ball, Workspace};
 use crate::scene::{Poses, TICK, TICK_RATE};
 use crate::stage::{BodyKind, Stage};
@@ -15,7 +15,7 @@ pub(crate) const ENDLESS: f64 = 36_000.0;
 pub struct State {
     pub(crate) world: World,
     /// The world as the last checkpoint left it. It is there from the start on a stage that has one.
-    pub(super) saved: Option<Box<World>>,
+    pub(super) at_checkpoint: Option<Box<World>>,
     /// The run's own clock, which a checkpoint does not turn back.
     pub(super) tick: u32,
     /// When time is up, in ticks.
@@ -23,8 +23,8 @@ pub struct State {
     pub(super) ending: Option<Ending>,
     pub(super) events: Vec<Event>,
     pub(super) contact: Option<Contact>,
-    /// Where the latest tick began, as if it had no teleport.
-    pub(super) previous: DVec3,
+    /// Where the ball was when the latest tick began. After a teleport, it is a tick's travel behind the new position.
+    pub(super) previous_position: DVec3,
     pub(super) scratch: Option<Box<Scratch>>,
 }
 
@@ -43,7 +43,7 @@ pub struct Contact {
 #[derive(Debug)]
 pub(super) struct Scratch {
     /// Which stage they were made for.
-    pub token: Arc<()>,
+    pub stage_identity: Arc<()>,
     pub work: Workspace,
     pub poses: Poses,
     pub effects: Effects,
@@ -51,8 +51,12 @@ pub(super) struct Scratch {
 
 impl Scratch {
     pub fn new(stage: &Stage) -> Self {
-        let (work, poses) = (Workspace::new(&stage.service), Poses::new(&stage.scene));
-        Self { token: stage.token.clone(), work, poses, effects: Effects::new() }
+        Self {
+            stage_identity: stage.identity.clone(),
+            work: Workspace::new(&stage.service),
+            poses: Poses::new(&stage.scene),
+            effects: Effects::new(),
+        }
     }
 
     pub fn context<'a>(
@@ -60,9 +64,17 @@ impl Scratch {
         stage: &'a Stage,
         world: &'a mut World,
         events: &'a mut Vec<Event>,
-    ) -> Context<'a> {
-        let (service, scene, poses, effects) = (&stage.service, &stage.scene, &mut self.poses, &mut self.effects);
-        Context { service, scene, poses, world, effects, events, object: 0, share: 1.0 }
+    ) -> TickContext<'a> {
+        TickContext {
+            service: &stage.service,
+            scene: &stage.scene,
+            poses: &mut self.poses,
+            world,
+            effects: &mut self.effects,
+            events,
+            object: 0,
+            fraction: 1.0,
+        }
     }
 }
 
@@ -75,19 +87,29 @@ impl State {
             ball: Ball::new(stage.start.position, stage.start.velocity),
             down: DVec3::NEG_Y,
             forward: DVec3::new(-sin, 0.0, -cos),
-            spent: vec![false; stage.installed.spendable.len()],
-            queue: Vec::with_capacity(stage.rules.room()),
+            collected: vec![false; stage.installed.pickups.len()],
+            queue: Vec::with_capacity(stage.rules.queue_capacity()),
             ..World::default()
         };
         let mut world = new_world();
-        let (mut scratch, mut events) = (Box::new(Scratch::new(stage)), Vec::with_capacity(64));
+        let mut scratch = Box::new(Scratch::new(stage));
+        let mut events = Vec::with_capacity(64);
         stage.rules.send_start(&mut world);
         stage.rules.apply(&mut scratch.context(stage, &mut world, &mut events));
         events.clear();
-        // A clone would have no room to spare, and so allocate at the first checkpoint.
-        let saved = stage.has_checkpoints.then(|| Box::new(new_world()));
-        let (previous, last_tick) = (stage.start.position, stage.time_limit.unwrap_or(ENDLESS) * f64::from(TICK_RATE));
-        Self { world, saved, tick: 0, last_tick, ending: None, events, contact: None, previous, scratch: Some(scratch) }
+        // A clone would have no spare capacity, and so allocate at the first checkpoint.
+        let at_checkpoint = stage.has_checkpoints.then(|| Box::new(new_world()));
+        Self {
+            world,
+            at_checkpoint,
+            tick: 0,
+            last_tick: stage.time_limit.unwrap_or(ENDLESS) * f64::from(TICK_RATE),
+            ending: None,
+            events,
+            contact: None,
+            previous_position: stage.start.position,
+            scratch: Some(scratch),
+        }
     }
 
     /// The stage as it stands after `seconds` in which the ball has done nothing, with the ball at its start.
@@ -103,7 +125,8 @@ impl State {
     /// The state before the first tick, with the ball at rest somewhere else. No replay of it verifies.
     pub fn starting_at(stage: &Stage, position: DVec3) -> Self {
         let mut state = Self::new(stage);
-        (state.world.ball, state.previous) = (Ball::new(position, DVec3::ZERO), position);
+        state.world.ball = Ball::new(position, DVec3::ZERO);
+        state.previous_position = position;
         state
     }
 
@@ -136,9 +159,9 @@ impl State {
         self.world.ball.position
     }
 
-    /// The ball's centre, `share` of the way through the latest tick. A teleport is never smeared.
-    pub fn position_at(&self, share: f64) -> DVec3 {
-        self.previous.lerp(self.position(), share)
+    /// The ball's centre, `fraction` of the way through the latest tick. It never lies between a teleport's two ends.
+    pub fn position_at(&self, fraction: f64) -> DVec3 {
+        self.previous_position.lerp(self.position(), fraction)
     }
 
     pub fn velocity(&self) -> DVec3 {
@@ -193,26 +216,36 @@ impl State {
 
     /// Whether an object is there: neither hidden nor a pickup that has been collected.
     pub fn is_shown(&self, stage: &Stage, object: usize) -> bool {
-        let is_spent = stage.installed.spendable.binary_search(&object).is_ok_and(|flag| self.world.spent[flag]);
+        let is_collected =
+            stage.installed.pickups.binary_search(&object).is_ok_and(|index| self.world.collected[index]);
         let is_solid = stage.objects[object].shape.is_some() && stage.objects[object].body == BodyKind::Hard;
-        stage.scene.is_shown(object, &self.world.timeline) && (is_solid || !is_spent)
+        stage.scene.is_shown(object, &self.world.timeline) && (is_solid || !is_collected)
     }
 
     /// Whether the score is enough for a goal.
     pub fn is_open(&self, stage: &Stage, goal: usize) -> bool {
-        stage.installed.locks.iter().all(|&(object, score)| object != goal || self.score() >= score)
+        stage.installed.locks.iter().all(|lock| lock.goal != goal || self.score() >= lock.score)
     }
 
     /// A hash of the simulation, which no label, look or prop changes.
     pub fn hash(&self) -> u64 {
-        let (world, mut hasher) = (&self.world, Hasher::default());
-        for vector in [world.ball.position, world.ball.velocity, world.down, world.forward, world.lean, world.blown] {
+        let world = &self.world;
+        let mut hasher = Hasher::default();
+        for vector in
+            [world.ball.position, world.ball.velocity, world.down, world.forward, world.lean, world.field_acceleration]
+        {
             hasher.vector(vector);
         }
         hasher.number(world.sunk);
-        [self.tick, world.timeline.tick, world.score].into_iter().for_each(|word| hasher.word(word.into()));
-        world.spent.iter().for_each(|&spent| hasher.word(spent.into()));
-        world.timeline.hinges.iter().for_each(|hinge| hasher.number(hinge.angle));
+        for word in [self.tick, world.timeline.tick, world.score] {
+            hasher.word(word.into());
+        }
+        for &is_collected in &world.collected {
+            hasher.word(is_collected.into());
+        }
+        for hinge in &world.timeline.hinges {
+            hasher.number(hinge.angle);
+        }
         hasher.word(self.ending.map_or(0, |ending| 1 + ending.outcome as u64));
         hasher.finish()
     }
@@ -222,7 +255,7 @@ impl Clone for State {
     fn clone(&self) -> Self {
         Self {
             world: self.world.clone(),
-            saved: self.saved.clone(),
+            at_checkpoint: self.at_checkpoint.clone(),
             events: self.events.clone(),
             scratch: None,
             ..*self
@@ -232,19 +265,24 @@ impl Clone for State {
     /// Keeps its memory and its caches, so that a restart allocates nothing.
     fn clone_from(&mut self, other: &Self) {
         self.world.copy_from(&other.world);
-        match (&mut self.saved, &other.saved) {
-            (Some(own), Some(saved)) => own.copy_from(saved),
-            (own, saved) => own.clone_from(saved),
+        match (&mut self.at_checkpoint, &other.at_checkpoint) {
+            (Some(own), Some(theirs)) => own.copy_from(theirs),
+            (own, theirs) => own.clone_from(theirs),
         }
         self.events.clone_from(&other.events);
         self.last_tick = other.last_tick;
-        (self.tick, self.ending, self.contact, self.previous) =
-            (other.tick, other.ending, other.contact, other.previous);
+        self.tick = other.tick;
+        self.ending = other.ending;
+        self.contact = other.contact;
+        self.previous_position = other.previous_position;
     }
 }
 
 impl PartialEq for State {
     fn eq(&self, other: &Self) -> bool {
-        (&self.world, &self.saved, self.tick, self.ending) == (&other.world, &other.saved, other.tick, other.ending)
+        self.world == other.world
+            && self.at_checkpoint == other.at_checkpoint
+            && self.tick == other.tick
+            && self.ending == other.ending
     }
 }

@@ -66,7 +66,7 @@ struct Moment {
 
 impl Moment {
     fn of(state: &State) -> Self {
-        let (blown, over) = (state.world.blown != DVec3::ZERO, state.ending().is_some());
+        let (blown, over) = (state.world.field_acceleration != DVec3::ZERO, state.ending().is_some());
         Self { position: state.position(), velocity: state.velocity(), down: state.down(), blown, over }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::{FORMAT, MAX_OBJECTS, MAX_TIME, groups, look, motion, shapes};
 use crate::math::DVec3;
-use crate::mechanics::MECHANICS;
+use crate::mechanics::DESCRIPTIONS;
 use crate::physics::STANDARD_GRAVITY;
 use crate::source::{Field, Files, Kind, MAX_DISTANCE, MAX_TOML_BYTES, decode};
 
@@ -43,9 +43,9 @@ pub(super) static KIT: LazyLock<Vec<Field>> =
     LazyLock::new(|| vec![Field::format(FORMAT), Field::optional("meta", Kind::Free, "Free for tools."), parts()]);
 
 pub(super) static GOAL_MODEL: LazyLock<Vec<Field>> = LazyLock::new(|| {
-    let size = |help| {
+    let size = |across_key| {
         Kind::Table(vec![
-            Field::required(help, Kind::LENGTH, "Across."),
+            Field::required(across_key, Kind::LENGTH, "Across."),
             Field::required("height", Kind::LENGTH, "Up from the origin."),
         ])
     };
@@ -147,7 +147,7 @@ fn object() -> Vec<Field> {
     ];
     fields.extend(motion::fields());
     fields.extend(groups::fields());
-    fields.extend(MECHANICS.iter().map(|mechanic| Field::table(mechanic.key, mechanic.help, (mechanic.fields)())));
+    fields.extend(DESCRIPTIONS.iter().map(|mechanic| Field::table(mechanic.key, mechanic.help, (mechanic.fields)())));
     fields
 }
 
@@ -168,12 +168,16 @@ impl FileKind {
         let text = decode(&bytes).0;
         let table = toml::de::DeTable::parse_recoverable(&text).0;
         let has = |key: &str| table.get_ref().contains_key(key);
-        match () {
-            () if has("start") => Self::Stage,
-            () if has("course") => Self::Course,
-            () if has("trigger") => Self::GoalModel,
-            () if has("part") && !has("name") && !has("object") => Self::Kit,
-            () => Self::Stage,
+        if has("start") {
+            Self::Stage
+        } else if has("course") {
+            Self::Course
+        } else if has("trigger") {
+            Self::GoalModel
+        } else if has("part") && !has("name") && !has("object") {
+            Self::Kit
+        } else {
+            Self::Stage
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Mistakes that show only once a stage's objects have their shapes and places.
 
-use super::build::Placed;
+use super::build::PlacedScene;
 use super::{BodyKind, Object, Shape, Stage};
 use crate::math::{Bounds, DMat3, DVec3};
+use crate::mechanics::{Pickup, When};
 use crate::physics::{BALL_RADIUS, Role, Space};
 use crate::scene::{Ease, Motion, Poses};
 use crate::source::{MAX_SPEED, Place, Reader};
@@ -12,16 +13,22 @@ const SCALES: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
 const FARTHEST: f64 = 1e9;
 /// A start may be this far into a floor, as rounded figures put it.
 const START_SLACK: f64 = 0.05;
+/// The start is not tested against the inside of a model with more triangles, since that would slow every load.
+const MAX_SEARCHED_TRIANGLES: usize = 20_000;
 
-pub(super) fn check_objects(objects: &[Object], order: &[usize], placed: &Placed, reader: &mut Reader) {
-    let (scene, mut poses) = (&placed.scene, Poses::new(&placed.scene));
+pub(super) fn check_objects(objects: &[Object], order: &[usize], placed: &PlacedScene, reader: &mut Reader) {
+    let scene = &placed.scene;
+    let mut poses = Poses::new(scene);
+    // For each object, where an uneven scale is written on it or on an ancestor.
     let mut unevenness: Vec<Option<Place>> = vec![None; objects.len()];
     for &index in order {
-        let (object, motion) = (&objects[index], scene.nodes[index].motion.as_deref());
+        let object = &objects[index];
+        let motion = scene.nodes[index].motion.as_deref();
         unevenness[index] = check_scale(object, motion, reader).or_else(|| unevenness[object.parent?]);
         let place = poses.frame(scene, &placed.timeline, index, 1.0).place;
-        if let (Some(Shape::Sphere(_)), Some(culprit)) = (&object.shape, unevenness[index])
-            && (object.moves || !is_even(place.matrix3))
+        if let Some(Shape::Sphere(_)) = object.shape
+            && let Some(culprit) = unevenness[index]
+            && (object.moves || !is_uniform(place.matrix3))
         {
             let help = "use one scale on all three axes, or make the shape a lathe";
             reader.error_with(culprit, "this uneven scale reaches a true sphere", help);
@@ -47,7 +54,7 @@ fn own_bounds(object: &Object) -> Bounds {
     }
 }
 
-fn is_even(matrix: DMat3) -> bool {
+fn is_uniform(matrix: DMat3) -> bool {
     let square = matrix.transpose() * matrix;
     square.abs_diff_eq(DMat3::IDENTITY * square.x_axis.x, 1e-9 * square.x_axis.x)
 }
@@ -55,14 +62,16 @@ fn is_even(matrix: DMat3) -> bool {
 /// Refuses a scale that is ever zero. Gives the place of one that is uneven.
 fn check_scale(object: &Object, motion: Option<&Motion>, reader: &mut Reader) -> Option<Place> {
     let is_uneven = |scale: DVec3| scale.abs().min_element() != scale.abs().max_element();
-    let (own, place) = (object.keys.vector("scale"), object.keys.place_of("scale"));
+    let own = object.keys.vector("scale");
+    let place = object.keys.place_of("scale");
     if own.abs().min_element() == 0.0 {
         reader.error_with(place, "a scale of zero flattens the object", "to make it vanish, use `hidden` or a rule");
     }
     let Some(channel) = motion.and_then(|motion| motion.animation.as_ref()?.scale.as_ref()) else {
         return is_uneven(own).then_some(place);
     };
-    let (range, place) = (channel.range(), object.keys.place_of("animation"));
+    let range = channel.range();
+    let place = object.keys.place_of("animation");
     let only_jumps = channel.keys.iter().rev().skip(1).all(|key| key.ease == Ease::Step);
     let has_zero = channel.keys.iter().any(|key| key.value.abs().min_element() < *SCALES.start());
     if has_zero || !only_jumps && (range.min * range.max).min_element() <= 0.0 {
@@ -71,12 +80,13 @@ fn check_scale(object: &Object, motion: Option<&Motion>, reader: &mut Reader) ->
     channel.keys.iter().any(|key| is_uneven(key.value)).then_some(place)
 }
 
-fn check_speeds(objects: &[Object], order: &[usize], placed: &Placed, reader: &mut Reader) {
+fn check_speeds(objects: &[Object], order: &[usize], placed: &PlacedScene, reader: &mut Reader) {
     let bodies =
         objects.iter().map(|object| if object.body == BodyKind::None { Bounds::EMPTY } else { own_bounds(object) });
     let mut carried: Vec<_> = bodies.collect();
     for &index in order.iter().rev() {
-        let (object, bounds) = (&objects[index], carried[index]);
+        let object = &objects[index];
+        let bounds = carried[index];
         let speeds = placed.scene.nodes[index].motion.as_ref().map_or([0.0; 2], |motion| motion.surface_speeds(bounds));
         for (key, speed) in ["spin", "animation"].into_iter().zip(speeds).filter(|(_, speed)| *speed > MAX_SPEED) {
             let message = format!("`{key}` gives a surface speed of {speed:.0} m/s, past the limit of {MAX_SPEED} m/s");
@@ -88,7 +98,7 @@ fn check_speeds(objects: &[Object], order: &[usize], placed: &Placed, reader: &m
     }
 }
 
-/// What can be played, but is unlikely to be meant.
+/// Warns of what can be played, but is unlikely to be meant.
 pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
     let document = &stage.document;
     if stage.goals().next().is_none() {
@@ -107,11 +117,11 @@ pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
     }
     for object in &stage.objects {
         for rule in object.keys.list("on") {
-            let can_happen = match rule.text("when") {
-                "touch" => object.body == BodyKind::Hard || object.goal_model.is_some(),
-                "enter" | "exit" => object.body == BodyKind::Trigger,
-                "collect" => object.get("pickup").is_some(),
-                _ => true,
+            let can_happen = match rule.chosen("when", &When::NAMES) {
+                Some(When::Touch) => object.body == BodyKind::Hard || object.goal_model.is_some(),
+                Some(When::Enter | When::Exit) => object.body == BodyKind::Trigger,
+                Some(When::Collect) => object.has::<Pickup>(),
+                Some(When::Start) | None => true,
             };
             if !can_happen {
                 let help = "`touch` needs a hard shape, `enter` and `exit` a trigger, and `collect` a pickup";
@@ -131,16 +141,19 @@ pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
 }
 
 fn is_start_in_solid(stage: &Stage) -> bool {
-    let (service, scene, timeline, start) = (&stage.service, &stage.scene, &stage.timeline, stage.start.position);
+    let Stage { service, scene, timeline, .. } = stage;
+    let start = stage.start.position;
     let mut space = Space { service, scene, timeline, poses: &mut Poses::new(scene), sunk: DVec3::ZERO };
-    let overlaps = space.nearest(start, BALL_RADIUS - START_SLACK, |_| true).is_some();
+    if space.nearest(start, BALL_RADIUS - START_SLACK, |_| true).is_some() {
+        return true;
+    }
     let mut solids =
         service.bodies.iter().filter(|body| matches!(body.role, Role::Hard(_)) && scene.is_shown(body.owner, timeline));
-    overlaps || solids.any(|body| {
+    solids.any(|body| {
+        let shape = stage.objects[body.owner].shape.as_ref();
+        let is_large =
+            matches!(shape, Some(Shape::Model(model)) if model.mesh.triangles.len() > MAX_SEARCHED_TRIANGLES);
         let local = space.frame(body.owner, 1.0).place.inverse().transform_point3(start);
-        // Searching a large model for its inside would slow every load.
-        !matches!(stage.objects[body.owner].shape, Some(Shape::Model(ref model)) if model.mesh.triangles.len() > 20_000)
-            && body.form.contains(local)
-            && stage.objects[body.owner].shape.as_ref().and_then(Shape::mesh).is_none_or(|mesh| mesh.is_closed())
+        !is_large && body.form.contains(local) && shape.and_then(Shape::mesh).is_none_or(|mesh| mesh.is_closed())
     })
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::geometry::Track;
 use crate::math::{DVec3, euler};
+use crate::mechanics::HingeMount;
 use crate::scene::{Animation, Channel, Ease, Frame, Key, Motion, Play, Pose};
 use crate::source::{Field, Kind, Reader, Value};
 
@@ -62,7 +63,8 @@ pub(super) fn animation(written: &Value, reader: &mut Reader) -> Option<Arc<Anim
         );
         return None;
     };
-    let (play, ease) = (written.chosen("play", &PLAYS)?, written.chosen("ease", &EASES)?);
+    let play = written.chosen("play", &PLAYS)?;
+    let ease = written.chosen("ease", &EASES)?;
     let [position, rotation, scale] = ["position", "rotation", "scale"].map(|name| {
         let mut own = Vec::<Key>::new();
         for (key, value) in keys.iter().filter_map(|key| Some((key, key.given_vector(name)?))) {
@@ -74,28 +76,31 @@ pub(super) fn animation(written: &Value, reader: &mut Reader) -> Option<Arc<Anim
                 own.push(Key { time, value, ease: key.chosen("ease", &EASES).unwrap_or(ease) });
             }
         }
-        let (first, last) = (*own.first()?, *own.last()?);
+        let first = *own.first()?;
+        let last = *own.last()?;
         let cyclic =
-            play == Play::Loop && own.len() > 2 && first.value == last.value && (first.time, last.time) == (0.0, lap);
+            play == Play::Loop && own.len() > 2 && first.value == last.value && first.time == 0.0 && last.time == lap;
         Some(Channel { keys: own, cyclic })
     });
     Some(Arc::new(Animation { play, lap, position, rotation, scale }))
 }
 
-/// An object's motion, if it has any. It is `phase` cycles ahead, and has no clock of its own yet.
+/// An object's motion, if it has any. It is `phase` cycles ahead, and has no clock of its own yet. A hinge comes
+/// with its index in the timeline.
 pub(super) fn motion(
     keys: &Value,
     animation: Option<Arc<Animation>>,
     phase: f64,
-    hinge: Option<(usize, DVec3, f64)>,
+    hinge: Option<(usize, HingeMount)>,
 ) -> Option<Motion> {
-    let (rest, spin) = (rest_pose(keys), keys.vector("spin"));
+    let rest = rest_pose(keys);
+    let spin = keys.vector("spin");
     let written = keys.get("animation").map_or(0.0, |animation| animation.number("offset"));
     let offset = written + phase * animation.as_ref().map_or(0.0, |animation| animation.cycle());
     let spin_offset = if spin.length() > 1e-9 { phase * 360.0 / spin.length() } else { 0.0 };
     // The hinge turns before the object's own scale is applied, so a mirror in that must be undone.
     let mirror = rest.scale.signum();
-    let hinge = hinge.map(|(hinge, axis, limit)| (hinge, axis * mirror * mirror.element_product(), limit));
+    let hinge = hinge.map(|(index, mount)| (index, mount.axis * mirror * mirror.element_product(), mount.limit));
     (animation.is_some() || spin != DVec3::ZERO || hinge.is_some()).then_some(Motion {
         rest,
         animation,
@@ -108,7 +113,7 @@ pub(super) fn motion(
 }
 
 /// What `repeat` and `at` put between the parent and one copy's own pose.
-pub(super) fn seat(keys: &Value, copy: f64, track: Option<&Track>, reader: &mut Reader) -> Frame {
+pub(super) fn copy_offset(keys: &Value, copy: f64, track: Option<&Track>, reader: &mut Reader) -> Frame {
     let repeat = keys.get("repeat");
     let step = repeat.map_or(Frame::IDENTITY, |repeat| {
         Frame::rigid(euler(repeat.vector("turn") * copy), repeat.vector("move") * copy)

@@ -3,11 +3,11 @@ use std::sync::Arc;
 use super::Model;
 use crate::geometry::Mesh;
 use crate::math::DVec3;
-use crate::mechanics::{MECHANICS, Needs};
+use crate::mechanics::{DESCRIPTIONS, Definition, Goal, Mechanic, Needs};
 use crate::physics::Form;
 use crate::source::Value;
 
-/// A place in the scene graph, an optional shape, and any number of behaviours.
+/// A place in the scene graph, an optional shape, and any number of mechanics.
 #[derive(Clone, Debug)]
 pub struct Object {
     /// Copies end in `.0`, `.1` and so on, and an object in a part begins with its instance's id and a slash.
@@ -32,6 +32,7 @@ pub struct Object {
     /// A goal's entry in the goal database.
     pub goal_model: Option<Arc<Value>>,
     pub(crate) keys: Arc<Value>,
+    pub(super) mechanics: Arc<[Mechanic]>,
 }
 
 #[derive(Clone, Debug)]
@@ -69,9 +70,27 @@ impl Object {
         self.keys.get(key)
     }
 
+    /// Its mechanics, typed. Like the module that they are from, this may change in any release.
+    #[doc(hidden)]
+    pub fn mechanics(&self) -> &[Mechanic] {
+        &self.mechanics
+    }
+
+    /// Its mechanic of one type, if it has that. This may change in any release.
+    #[doc(hidden)]
+    pub fn mechanic<T: Definition>(&self) -> Option<&T> {
+        self.mechanics.iter().find_map(Mechanic::downcast)
+    }
+
+    /// Whether it has a mechanic of one type. This may change in any release.
+    #[doc(hidden)]
+    pub fn has<T: Definition>(&self) -> bool {
+        self.mechanic::<T>().is_some()
+    }
+
     /// How many stages it advances, if it is a goal.
     pub fn warp(&self) -> Option<u32> {
-        self.get("goal").map(|goal| goal.number("warp") as u32)
+        self.mechanic::<Goal>().map(|goal| goal.warp)
     }
 
     /// Whether its own `look` says that it is not drawn.
@@ -101,7 +120,7 @@ impl Shape {
 
 impl BodyKind {
     pub(super) fn of(keys: &Value) -> Self {
-        let asks_for = |needs| MECHANICS.iter().any(|mechanic| mechanic.needs == needs && keys.has(mechanic.key));
+        let asks_for = |needs| DESCRIPTIONS.iter().any(|mechanic| mechanic.needs == needs && keys.has(mechanic.key));
         match keys.given_text("body") {
             _ if !keys.has("shape") => Self::None,
             Some("hard") => Self::Hard,

@@ -5,7 +5,7 @@ use crate::source::{Field, Kind, Presence};
 
 /// A table of keys for each kind of file, followed by one for each table within it. A table is described once.
 pub fn reference(files: &[(&str, &[Field])]) -> String {
-    let mut page = Page::default();
+    let mut page = ReferencePage::default();
     for (title, fields) in files {
         page.text += &format!("\n## {title}\n");
         page.section("", fields);
@@ -14,13 +14,13 @@ pub fn reference(files: &[(&str, &[Field])]) -> String {
 }
 
 #[derive(Default)]
-struct Page {
+struct ReferencePage {
     text: String,
     /// The keys of each table that has a section, and that section's name.
     described: Vec<(Vec<&'static str>, String)>,
 }
 
-impl Page {
+impl ReferencePage {
     fn section(&mut self, path: &str, fields: &[Field]) {
         let mut below = Vec::new();
         self.text += "\n| key | value | default | meaning |\n|---|---|---|---|\n";
@@ -40,25 +40,36 @@ impl Page {
             };
             self.text += &format!("| `{}` | {value} | {default} | {} |\n", field.key, field.help.replace('|', "\\|"));
         }
-        for (name, field, inner) in below {
+        for PendingSection { name, field, inner } in below {
             self.text += &format!("\n### `{name}`\n\n{}\n", field.help);
             self.section(&format!("{name}."), inner);
         }
     }
 
     /// The name of a table's section. One that has none yet is added to `below`.
-    fn name<'a>(&mut self, own: String, field: &'a Field, inner: &'a [Field], below: &mut Vec<Section<'a>>) -> String {
+    fn name<'a>(
+        &mut self,
+        own: String,
+        field: &'a Field,
+        inner: &'a [Field],
+        below: &mut Vec<PendingSection<'a>>,
+    ) -> String {
         let keys: Vec<_> = inner.iter().flat_map(|field| [field.key, field.help]).collect();
-        if let Some((_, name)) = self.described.iter().find(|known| known.0 == keys) {
+        if let Some((_, name)) = self.described.iter().find(|(known, _)| *known == keys) {
             return name.clone();
         }
         self.described.push((keys, own.clone()));
-        below.push((own.clone(), field, inner));
+        below.push(PendingSection { name: own.clone(), field, inner });
         own
     }
 }
 
-type Section<'a> = (String, &'a Field, &'a [Field]);
+/// A table that has been linked to, and is described below the current one.
+struct PendingSection<'a> {
+    name: String,
+    field: &'a Field,
+    inner: &'a [Field],
+}
 
 fn inner(kind: &Kind) -> Option<&[Field]> {
     match kind {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::grip::rounded;
 use super::{Address, Data, Document, Edited};
 use crate::math::DVec3;
-use crate::mechanics::{MECHANICS, Mechanic, Needs};
+use crate::mechanics::{self, DESCRIPTIONS, Definition, Description, Goal, Needs};
 use crate::source::{Field, Files, Kind, MAX_TOML_BYTES, Presence, has_extension};
 use crate::stage::{FileKind, goal_models};
 
@@ -56,15 +56,16 @@ pub enum Spot {
 /// All that can be added to the stage at `path`: shapes, mechanics, goal models, and the parts and meshes beside it.
 pub fn palette(files: &dyn Files, path: &Path, document: &Document) -> Vec<Item> {
     let is_preset =
-        |key| key == "goal" || PRESETS.iter().flat_map(|item| &item.objects).any(|it| it.get(key).is_some());
-    let mechanics = MECHANICS.iter().filter(|mechanic| !is_preset(mechanic.key)).map(Item::of_mechanic);
+        |key| key == Goal::KEY || PRESETS.iter().flat_map(|item| &item.objects).any(|it| it.get(key).is_some());
+    let mechanics = DESCRIPTIONS.iter().filter(|mechanic| !is_preset(mechanic.key)).map(Item::of_mechanic);
     let mut items: Vec<_> = PRESETS.iter().cloned().chain(mechanics).collect();
     items.extend(goal_models(files, path).iter().map(|model| {
-        Item::single("Goals", model, "goal", [("goal", Data::table([("model", model.as_str().into())]))])
+        Item::single("Goals", model, Goal::KEY, [(Goal::KEY, Data::table([(Goal::MODEL_KEY, model.as_str().into())]))])
     }));
     items.extend(parts("", document));
     let folder = path.parent().unwrap_or(Path::new(""));
-    for (file, name) in files.list(folder).into_iter().map(|name| (folder.join(&name), name)) {
+    for name in files.list(folder) {
+        let file = folder.join(&name);
         if has_extension(&file, "glb") || has_extension(&file, "gltf") {
             items.push(Item::single(
                 "Meshes",
@@ -92,7 +93,7 @@ impl Item {
     }
 
     /// A mechanic that has no preset gets whatever its description asks for.
-    fn of_mechanic(mechanic: &Mechanic) -> Self {
+    fn of_mechanic(mechanic: &Description) -> Self {
         let (size, height) = match mechanic.needs {
             Needs::Surface => (Some(DVec3::new(6.0, 1.0, 6.0)), -0.5),
             Needs::Volume => (Some(DVec3::splat(6.0)), 3.0),
@@ -120,15 +121,17 @@ impl Document {
         let number = (1..).map(|number: u32| number.to_string()).find(is_free).unwrap_or_default();
         let ahead = DVec3::NEG_Z * item.back.unwrap_or(0.0);
         self.attempt(|document| {
-            let (shift, seat) = match spot {
+            let (shift, parent_keys) = match spot {
                 Spot::Beside { top, edge } => (if item.back.is_some() { edge + ahead } else { top }, Vec::new()),
                 Spot::At(point) => (point, Vec::new()),
                 Spot::TrackEnd(track) => {
                     (ahead, vec![("parent", Data::Text(document.name(track)?)), ("at", "end".into())])
                 }
             };
-            let mut objects = item.objects.iter().map(|object| placed(&numbered(object, &number), shift, &seat));
-            objects.try_for_each(|object| document.push(&Address::TOP.key("object"), &object))?;
+            for object in &item.objects {
+                let object = placed(&numbered(object, &number), shift, &parent_keys);
+                document.push(&Address::TOP.key("object"), &object)?;
+            }
             Ok(first)
         })
     }
@@ -141,8 +144,11 @@ impl Document {
             document.copy(list, last, last)?;
             let copy = list.item(count);
             let time = document.data().at(&copy.key("time")).and_then(Data::as_number);
-            time.into_iter().try_for_each(|time| document.set(&copy.key("time"), &(time + 1.0).into()))?;
-            ["mark", "id"].into_iter().try_for_each(|unique| document.remove(&copy.key(unique)))
+            if let Some(time) = time {
+                document.set(&copy.key("time"), &(time + 1.0).into())?;
+            }
+            document.remove(&copy.key("mark"))?;
+            document.remove(&copy.key("id"))
         })
     }
 }
@@ -156,15 +162,15 @@ fn numbered(data: &Data, number: &str) -> Data {
     }
 }
 
-/// The object with its `seat` and `position` written after its id, and its keys moved with it.
-fn placed(object: &Data, shift: DVec3, seat: &[(&str, Data)]) -> Data {
+/// The object with `parent_keys` and `position` written after its id, and its animation moved with it.
+fn placed(object: &Data, shift: DVec3, parent_keys: &[(&str, Data)]) -> Data {
     if object.get("parent").is_some() {
         return object.clone();
     }
     let mut entries = shifted(object, shift).entries().to_vec();
     let position = (object.get("position").is_none() && shift != DVec3::ZERO)
         .then(|| ("position", rounded(DVec3::ZERO, shift).into()));
-    entries.splice(1..1, seat.iter().cloned().chain(position).map(|(key, data)| (key.into(), data)));
+    entries.splice(1..1, parent_keys.iter().cloned().chain(position).map(|(key, data)| (key.into(), data)));
     Data::Table(entries)
 }
 
@@ -186,7 +192,7 @@ pub fn sample(address: &Address, kind: &Kind) -> Data {
 }
 
 fn preset(address: &Address) -> Option<&'static Data> {
-    let is_particular = |key: &str| key == "shape" || MECHANICS.iter().any(|mechanic| mechanic.key == key);
+    let is_particular = |key: &str| key == "shape" || mechanics::keys().any(|mechanic| mechanic == key);
     let start = address.0.iter().position(|step| step.as_key().is_some_and(is_particular))?;
     let within = Address(address.0[start..].to_vec());
     PRESETS.iter().flat_map(|item| &item.objects).find_map(|object| object.at(&within))

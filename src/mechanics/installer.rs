@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Behaviour, Listener};
+use super::{Behaviour, MechanicListener};
 use crate::math::DVec3;
 use crate::physics::{Body, Form, Role, Sensing, Surface};
 use crate::source::{Reader, Value};
@@ -12,27 +12,45 @@ use crate::source::{Reader, Value};
 pub(crate) struct Installed {
     pub bodies: Vec<Body>,
     /// For each body.
-    pub listeners: Vec<Vec<Listener>>,
-    /// For each body: whether it is its object's own shape, whose comings and goings are events.
+    pub listeners: Vec<Vec<MechanicListener>>,
+    /// For each body: whether it is its object's own shape. Entering and leaving such a body are events.
     pub is_shape: Vec<bool>,
-    /// Those that act on every tick.
-    pub tickers: Vec<Listener>,
-    /// The objects that can be used up, in order. Each has a flag in the world.
-    pub spendable: Vec<usize>,
-    /// Each hinge's object, axis and limit, in order of object.
-    pub hinges: Vec<(usize, DVec3, f64)>,
+    /// The listeners whose `finish_tick` is called on every tick.
+    pub tick_listeners: Vec<MechanicListener>,
     /// Listeners that also hear of their descendants' hard bodies, in order of object.
-    pub family_listeners: Vec<Listener>,
+    pub family_listeners: Vec<MechanicListener>,
+    /// The objects that are pickups, in order. Each has a flag in the world.
+    pub pickups: Vec<usize>,
+    /// In order of object.
+    pub hinges: Vec<HingeMount>,
     /// Pairs of objects of which the first names the second.
     pub links: Vec<(usize, usize)>,
-    /// Each goal that starts shut, and the score that opens it.
-    pub locks: Vec<(usize, u32)>,
+    pub locks: Vec<GoalLock>,
+}
+
+/// Where a hinge is, and how it may turn.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct HingeMount {
+    pub object: usize,
+    pub axis: DVec3,
+    /// Degrees, each way.
+    pub limit: f64,
+}
+
+/// A goal that starts shut, and the score that opens it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct GoalLock {
+    pub goal: usize,
+    pub score: u32,
 }
 
 /// What a mechanic may ask about the rest of its stage.
-pub(crate) trait Surroundings {
-    /// The object that `asker` means by the id in `name`, and its keys. A wrong id is reported.
-    fn find(&self, asker: usize, name: &Value, reader: &mut Reader) -> Option<(usize, &Value)>;
+pub(crate) trait StageLookup {
+    /// An object's keys, as they were written.
+    fn keys(&self, object: usize) -> &Value;
+
+    /// The object that `asker` means by the id in `name`. A wrong id is reported.
+    fn find(&self, asker: usize, name: &Value, reader: &mut Reader) -> Option<usize>;
 
     /// The trigger of an object's goal model.
     fn goal_trigger(&self, object: usize) -> Option<Form>;
@@ -41,22 +59,22 @@ pub(crate) trait Surroundings {
     fn top_score(&self) -> u64;
 }
 
-/// One object, while its mechanics are installed.
-pub(crate) struct Site<'a> {
+/// Installs the mechanics of one object.
+pub struct Installer<'a> {
     pub(super) object: usize,
     pub(super) surface: Surface,
     pub(super) sensing: Sensing,
-    pub(super) stage: &'a dyn Surroundings,
+    pub(super) stage: &'a dyn StageLookup,
     pub(super) reader: &'a mut Reader,
     pub(super) installed: &'a mut Installed,
-    listeners: Vec<Listener>,
+    listeners: Vec<MechanicListener>,
 }
 
-impl<'a> Site<'a> {
-    pub fn new(
+impl<'a> Installer<'a> {
+    pub(crate) fn new(
         object: usize,
         surface: Surface,
-        stage: &'a dyn Surroundings,
+        stage: &'a dyn StageLookup,
         reader: &'a mut Reader,
         installed: &'a mut Installed,
     ) -> Self {
@@ -64,9 +82,14 @@ impl<'a> Site<'a> {
     }
 
     /// Registers the object's own shape, with all that its mechanics have set.
-    pub fn finish(self, form: Form, is_hard: bool) {
+    pub(crate) fn finish(self, form: Form, is_hard: bool) {
         let role = if is_hard { Role::Hard(self.surface) } else { Role::Trigger(self.sensing) };
         self.installed.add(Body { owner: self.object, form, role }, self.listeners, true);
+    }
+
+    /// The table that was written under a mechanic's key. It knows the places in the file that errors point at.
+    pub(super) fn written(&self, key: &str) -> &'a Value {
+        self.stage.keys(self.object).table(key)
     }
 
     /// Has `behaviour` answer the notices of the object's own shape.
@@ -74,19 +97,19 @@ impl<'a> Site<'a> {
         self.listeners.push(self.listener(behaviour));
     }
 
-    /// Registers a trigger of the mechanic's own.
+    /// Registers a trigger of the mechanic's own, and has `behaviour` answer its notices.
     pub(super) fn add_trigger(&mut self, form: Form, sensing: Sensing, behaviour: impl Behaviour + 'static) {
         let body = Body { owner: self.object, form, role: Role::Trigger(sensing) };
         self.installed.add(body, vec![self.listener(behaviour)], false);
     }
 
-    pub(super) fn listener(&self, behaviour: impl Behaviour + 'static) -> Listener {
-        Listener { object: self.object, behaviour: Arc::new(behaviour) }
+    pub(super) fn listener(&self, behaviour: impl Behaviour + 'static) -> MechanicListener {
+        MechanicListener { object: self.object, behaviour: Arc::new(behaviour) }
     }
 }
 
 impl Installed {
-    fn add(&mut self, body: Body, listeners: Vec<Listener>, is_shape: bool) {
+    fn add(&mut self, body: Body, listeners: Vec<MechanicListener>, is_shape: bool) {
         self.bodies.push(body);
         self.listeners.push(listeners);
         self.is_shape.push(is_shape);

@@ -2,6 +2,7 @@
 
 use super::{Event, EventKind, State};
 use crate::math::DVec3;
+use crate::mechanics::Pickup;
 use crate::scene::TICK;
 use crate::stage::Stage;
 
@@ -14,24 +15,29 @@ pub(crate) fn pose(
     events: impl IntoIterator<Item = (usize, EventKind)>,
 ) {
     let mut scratch = state.begin_tick(stage);
-    state.world.ball.put(position, (position - state.previous) / TICK);
+    state.world.ball.put(position, (position - state.previous_position) / TICK);
     state.world.turn_down_to(down);
     for (object, kind) in events {
         state.events.push(Event { object, position, kind });
         match kind {
             EventKind::Collect => {
-                if let Ok(flag) = stage.installed.spendable.binary_search(&object) {
-                    state.world.spent[flag] = true;
-                    let value = crate::mechanics::total_value([&*stage.objects[object].keys].into_iter());
-                    state.world.score = state.world.score.saturating_add(value as u32);
+                if let Ok(index) = stage.installed.pickups.binary_search(&object)
+                    && let Some(pickup) = stage.objects[object].mechanic::<Pickup>()
+                {
+                    state.world.collect(index, pickup.value);
                 }
             }
             EventKind::Checkpoint => {
                 state.world.checkpoint = Some(object);
                 state.save_checkpoint(stage, &mut scratch);
             }
-            EventKind::Return => _ = state.return_to_checkpoint(),
-            EventKind::Warp => (state.previous, state.world.ball.velocity) = (position, DVec3::ZERO),
+            EventKind::Return => {
+                state.return_to_checkpoint();
+            }
+            EventKind::Warp => {
+                state.previous_position = position;
+                state.world.ball.velocity = DVec3::ZERO;
+            }
             _ => {}
         }
     }
