@@ -10,3 +10,19 @@
 
 #[deprecated(note = "renamed to `Activity`")]
 pub use crate::playtest::Activity as Deed;
+
+#[deprecated(note = "renamed to `PromiseChecker`")]
+pub type Watch = crate::soak::PromiseChecker;
+
+#[deprecated(note = "renamed to `SimulatedAttempt`")]
+pub type Attempt = crate::solver::SimulatedAttempt;
+
+#[deprecated(note = "renamed to `Submesh`")]
+pub type Piece = crate::stage::Submesh;
+
+impl crate::stage::Model {
+    #[deprecated(note = "renamed to `submeshes`")]
+    pub fn pieces(&self) -> Vec<crate::stage::Submesh> {
+        self.submeshes()
+    }
+}

@@ -1,11 +1,13 @@
 //! Random play that checks the physics' promises on every tick.
 
-mod watch;
+mod checker;
 
 use std::collections::BTreeMap;
 
-pub use watch::{Breach, Broken, Watch};
+pub use checker::{Breach, Broken, PromiseChecker};
 
+#[allow(deprecated)]
+pub use crate::deprecated::Watch;
 use crate::math::{DVec2, Random};
 use crate::replay::{Marks, Replay};
 use crate::sim::{Input, State, step};
@@ -29,35 +31,37 @@ pub struct Soaked {
 
 /// A state, and the moves that lead to it from the start: each an input and the ticks for which it is held.
 #[derive(Clone)]
-struct Attempt {
+struct Playthrough {
     state: State,
     moves: Vec<(Input, usize)>,
 }
 
 /// Plays a stage at random. The same seed gives the same play.
 pub fn soak(stage: &Stage, ticks: u64, seed: u64) -> Soaked {
-    let (mut random, mut played) = (Random::new(seed), 0);
-    let mut now = Attempt { state: State::new(stage), moves: Vec::new() };
-    let (mut kept, mut cells) = (vec![now.clone()], BTreeMap::new());
+    let mut random = Random::new(seed);
+    let mut played = 0;
+    let mut current = Playthrough { state: State::new(stage), moves: Vec::new() };
+    let mut kept = vec![current.clone()];
+    let mut cells = BTreeMap::new();
     while played < ticks {
-        // The newer of two is the likelier to lead somewhere new.
+        // Taking the later of two random states favours recent ones, which are nearer to unexplored ground.
         let from = &kept[random.below(kept.len()).max(random.below(kept.len()))];
-        now.state.clone_from(&from.state);
-        now.moves.clone_from(&from.moves);
-        let mut watch = Watch::new(stage, &now.state);
+        current.state.clone_from(&from.state);
+        current.moves.clone_from(&from.moves);
+        let mut checker = PromiseChecker::new(stage, &current.state);
         for _ in 0..MOVES {
             let input = random_input(&mut random);
             let length = (5 + random.below(90)).min((ticks - played) as usize);
-            let (held, breach) = now.hold(stage, input, length, &mut watch);
+            let (held, breach) = current.hold(stage, input, length, &mut checker);
             played += held as u64;
             if let Some(breach) = breach {
-                return Soaked { ticks: played, breach: Some((breach, now.replay(stage))) };
+                return Soaked { ticks: played, breach: Some((breach, current.replay(stage))) };
             }
-            if now.state.ending().is_some() {
+            if current.state.ending().is_some() {
                 break;
             }
-            if now.state.contact().is_some() && kept.len() < MOST_CELLS {
-                now.keep(&mut kept, &mut cells);
+            if current.state.contact().is_some() && kept.len() < MOST_CELLS {
+                current.keep(&mut kept, &mut cells);
             }
         }
     }
@@ -74,13 +78,21 @@ fn random_input(random: &mut Random) -> Input {
     }
 }
 
-impl Attempt {
+impl Playthrough {
     /// Gives how many ticks the input was held for, which is fewer than `length` after an ending or a breach.
-    fn hold(&mut self, stage: &Stage, input: Input, length: usize, watch: &mut Watch) -> (usize, Option<Breach>) {
-        let (mut held, mut breach) = (0, None);
+    fn hold(
+        &mut self,
+        stage: &Stage,
+        input: Input,
+        length: usize,
+        checker: &mut PromiseChecker,
+    ) -> (usize, Option<Breach>) {
+        let mut held = 0;
+        let mut breach = None;
         while held < length && breach.is_none() && self.state.ending().is_none() {
             step(stage, &mut self.state, input);
-            (held, breach) = (held + 1, watch.check(stage, &self.state).err());
+            held += 1;
+            breach = checker.check(stage, &self.state).err();
         }
         self.moves.push((input, held));
         (held, breach)

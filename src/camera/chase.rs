@@ -30,7 +30,7 @@ pub struct Chase {
     lift: f64,
     /// The share of the boom that walls leave.
     reach: f64,
-    /// How the eye moves once it has let go of the ball.
+    /// The eye's velocity, with which it coasts after the run's end.
     drift: DVec3,
     /// At the start and the end of the latest tick.
     eyes: [Eye; 2],
@@ -39,7 +39,9 @@ pub struct Chase {
 
 impl Chase {
     pub fn new(stage: &Stage, state: &State) -> Self {
-        let (leash, eyes, layout) = (Leash { heading: state.heading() }, [Eye::default(); 2], Layout::new(stage));
+        let leash = Leash { heading: state.heading() };
+        let eyes = [Eye::default(); 2];
+        let layout = Layout::new(stage);
         let mut chase = Self {
             leash,
             upright: upright(state),
@@ -69,12 +71,14 @@ impl Chase {
             return;
         }
         self.upright = self.upright.lerp(upright(state), RIGHTING);
-        let (velocity, climb) = (state.velocity(), -state.velocity().dot(state.down()));
+        let velocity = state.velocity();
+        let climb = -state.velocity().dot(state.down());
         let slope = libm::atan2(climb, (velocity + state.down() * climb).length()).to_degrees();
         let aim = slope.clamp(-MOST_PITCH, MOST_PITCH);
         self.pitch += (aim - self.pitch) * (velocity.length() * TICK / PITCH_LEASH).min(0.04) - self.pitch * 0.8 * TICK;
         let eye = self.place(stage, state, 0.04);
-        (self.eyes, self.drift) = ([last, eye], (eye.position - last.position) / TICK);
+        self.eyes = [last, eye];
+        self.drift = (eye.position - last.position) / TICK;
     }
 
     /// Degrees about *up*, for the next tick's input.
@@ -87,9 +91,13 @@ impl Chase {
         self.eyes[0].towards(self.eyes[1], share)
     }
 
-    /// Puts the eye behind the ball. It rises over a wall by `ease` of the way, and until then comes in front of it.
+    /// Puts the eye behind the ball. If a wall blocks the view, the eye rises `ease` of the way to a clear angle, and
+    /// meanwhile the boom shortens so that the eye is in front of the wall.
     fn place(&mut self, stage: &Stage, state: &State, ease: f64) -> Eye {
-        let (centre, up, heading, pitch) = (state.position(), self.upright * DVec3::Y, self.leash.heading, self.pitch);
+        let centre = state.position();
+        let up = self.upright * DVec3::Y;
+        let heading = self.leash.heading;
+        let pitch = self.pitch;
         let upright = self.upright;
         let lifted = |lift: f64| {
             let rotation =
@@ -105,14 +113,15 @@ impl Chase {
 
     /// The share of the way from the ball to `point` that is in the clear.
     fn sight(&mut self, stage: &Stage, state: &State, point: DVec3) -> f64 {
-        let (centre, length) = (state.position(), state.position().distance(point));
-        // A goal's posts flash past too fast to dodge.
+        let centre = state.position();
+        let length = state.position().distance(point);
+        // Goal models are ignored: their posts pass so quickly that avoiding them would jerk the camera.
         let blocks = |object: usize| stage.objects[object].part_of.is_none() && !stage.objects[object].is_invisible();
         let hit = self.layout.cast_ray_at(stage, state, centre, (point - centre) * (1.0 + CLEARANCE / length), blocks);
         hit.map_or(1.0, |hit| ((hit.point.distance(centre) - CLEARANCE) / length).clamp(0.0, 1.0))
     }
 
-    /// The eye lets go, slows and watches the ball.
+    /// The eye after the run's end: it stops following, coasts to rest, and turns to keep the ball in view.
     fn watch(&mut self, stage: &Stage, state: &State, outcome: Outcome) -> Eye {
         let last = self.eyes[1];
         self.drift = match outcome {

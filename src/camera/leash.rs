@@ -12,7 +12,7 @@ const DEAD_ZONE: f64 = 11.0;
 /// The pull is at full strength from this speed, in m/s.
 const BRISK: f64 = 3.0;
 
-/// The chase camera's heading. It is a trailer behind the ball, so it turns by distance rolled and never leads.
+/// The chase camera's heading. It swings like a trailer that the ball tows, so it turns only as the ball moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Leash {
     /// Degrees from the state's forward, which the simulation carries through every change of *down*.
@@ -27,7 +27,9 @@ impl Leash {
             self.heading = state.heading();
             return;
         }
-        let (velocity, forward, (sin, cos)) = (state.velocity(), state.forward(), sin_cos(self.heading));
+        let velocity = state.velocity();
+        let forward = state.forward();
+        let (sin, cos) = sin_cos(self.heading);
         // Ahead, and to the left.
         let travel =
             DVec2::new(cos, -sin).rotate(DVec2::new(velocity.dot(forward), velocity.dot(forward.cross(state.down()))));

@@ -33,7 +33,9 @@ fn vantage(stage: &Stage) -> DMat3 {
 
 /// Points all over a stage's hard meshes as it starts, with its start and the origins of its other bodies.
 fn outline(stage: &Stage) -> Vec<DVec3> {
-    let (state, mut layout, mut points) = (State::new(stage), Layout::new(stage), vec![stage.start.position]);
+    let state = State::new(stage);
+    let mut layout = Layout::new(stage);
+    let mut points = vec![stage.start.position];
     for body in &stage.service.bodies {
         let place = layout.frame(stage, &state, body.owner, 1.0).place;
         match (&body.role, &body.form) {
@@ -65,10 +67,12 @@ pub struct Flight {
 impl Flight {
     pub fn over(stage: &Stage) -> Self {
         let state = State::new(stage);
-        let (last, centre, back) = (Chase::new(stage, &state).eye(1.0), stage.extent().centre(), vantage(stage).z_axis);
+        let last = Chase::new(stage, &state).eye(1.0);
+        let centre = stage.extent().centre();
+        let back = vantage(stage).z_axis;
         let high = centre + back * (stage.extent().size().length() + 10.0);
-        let plainest = stage.goals().min_by_key(|&goal| stage.objects[goal].warp());
-        let goal = plainest.map_or(centre, |goal| Layout::new(stage).frame(stage, &state, goal, 1.0).origin());
+        let least_warping = stage.goals().min_by_key(|&goal| stage.objects[goal].warp());
+        let goal = least_warping.map_or(centre, |goal| Layout::new(stage).frame(stage, &state, goal, 1.0).origin());
         let ahead = last.position + last.rotation * DVec3::NEG_Z * 4.0;
         Self { path: [goal + back * 12.0, high, last.position], target: [goal, centre, ahead] }
     }

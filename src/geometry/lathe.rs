@@ -34,21 +34,26 @@ impl Lathe {
     pub fn mesh(&self) -> Mesh {
         let mut mesh = Mesh::default();
         mesh.curved = true;
-        // Few sides are meant to be seen, so each then has its own vertices.
+        // With few sides the shape is a polygon on purpose, so each side has its own vertices and is shaded flat.
         let sides_in_strip = if self.sides < 12 { 1 } else { self.sides };
         for run in smooth_runs(&self.profile) {
             let zone = if run[0].x > run[run.len() - 1].x || run.len() > 2 { Zone::Floor } else { Zone::Side };
             for first_side in (0..self.sides).step_by(sides_in_strip as usize) {
-                let (first, count) = (mesh.positions.len() as u32, run.len() as u32);
+                let first = mesh.positions.len() as u32;
+                let count = run.len() as u32;
                 let columns = if sides_in_strip == 1 { 2 } else { self.sides };
                 for side in first_side..first_side + columns {
                     let (sin, cos) = sin_cos(360.0 * f64::from(side % self.sides) / f64::from(self.sides));
-                    run.iter()
-                        .for_each(|point| _ = mesh.vertex(DVec3::new(point.x * sin, point.y, point.x * cos), zone));
+                    for point in run {
+                        mesh.vertex(DVec3::new(point.x * sin, point.y, point.x * cos), zone);
+                    }
                 }
                 for side in 0..sides_in_strip {
-                    let (here, next) = (first + side * count, first + (side + 1) % columns * count);
-                    (0..count - 1).for_each(|k| mesh.quad([here + k, next + k, next + k + 1, here + k + 1]));
+                    let here = first + side * count;
+                    let next = first + (side + 1) % columns * count;
+                    for k in 0..count - 1 {
+                        mesh.quad([here + k, next + k, next + k + 1, here + k + 1]);
+                    }
                 }
             }
         }

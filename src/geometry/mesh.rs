@@ -1,6 +1,6 @@
 use std::sync::OnceLock;
 
-use super::{Tree, Triangle};
+use super::{Bvh, Triangle};
 use crate::math::{Bounds, DAffine3, DQuat, DVec3, Hasher};
 
 /// Which part of a built-in shape a vertex belongs to.
@@ -25,9 +25,9 @@ pub struct Mesh {
     pub(crate) path_frames: Vec<DQuat>,
     /// Whether the facets stand for a curve, and so cost the ball no speed.
     pub(crate) curved: bool,
-    tree: OnceLock<Tree>,
+    bvh: OnceLock<Bvh>,
     closed: OnceLock<bool>,
-    wound_evenly: OnceLock<bool>,
+    consistent_winding: OnceLock<bool>,
     bounds: OnceLock<Bounds>,
     hash: OnceLock<u64>,
 }
@@ -40,8 +40,8 @@ impl Mesh {
             let along = normal.cross(across);
             let zone = if normal.y > 0.0 { Zone::Floor } else { Zone::Side };
             let corners = [-across - along, across - along, across + along, along - across];
-            let [a, b, c, d] = corners.map(|corner| mesh.vertex((normal + corner) * size / 2.0, zone));
-            mesh.quad([a, b, c, d]);
+            let vertices = corners.map(|corner| mesh.vertex((normal + corner) * size / 2.0, zone));
+            mesh.quad(vertices);
         }
         mesh
     }
@@ -85,8 +85,8 @@ impl Mesh {
         Bounds::of(self.triangles.as_flattened().iter().map(|&v| frame.transform_point3(self.positions[v as usize])))
     }
 
-    pub(crate) fn tree(&self) -> &Tree {
-        self.tree.get_or_init(|| Tree::new(self.triangles.len(), |triangle| Bounds::of(self.corners(triangle))))
+    pub(crate) fn bvh(&self) -> &Bvh {
+        self.bvh.get_or_init(|| Bvh::new(self.triangles.len(), |triangle| Bounds::of(self.corners(triangle))))
     }
 
     /// Whether the mesh has an inside: every edge, judged by where its ends are, has triangles in pairs.
@@ -107,7 +107,9 @@ impl Mesh {
             let [a, b, c] = self.corners(triangle).map(cell);
             for (from, to) in [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| from != to) {
                 let mut edge = Hasher::default();
-                [from.min(to), from.max(to)].as_flattened().iter().for_each(|&cell| edge.word(cell as u64));
+                for &cell in [from.min(to), from.max(to)].as_flattened() {
+                    edge.word(cell as u64);
+                }
                 visit(edge.finish(), from < to);
             }
         }
@@ -119,10 +121,13 @@ impl Mesh {
         if !self.bounds().holds(Bounds::around(point, 0.0)) {
             return false;
         }
-        let (mut inside, length) = (false, self.bounds().size().length() + 1.0);
+        let mut inside = false;
+        let length = self.bounds().size().length() + 1.0;
         for ray in RAYS.map(|ray| DVec3::from(ray) * length) {
-            let (mut crossings, mut winding, mut clean) = (0, 0, true);
-            self.tree().along(point, ray, |index| {
+            let mut crossings = 0;
+            let mut winding = 0;
+            let mut clean = true;
+            self.bvh().along(point, ray, |index| {
                 let triangle = Triangle::new(self.corners(index));
                 if let Some((_, clear_of_edges)) = triangle.crossing(point, ray) {
                     crossings += 1;
@@ -130,7 +135,8 @@ impl Mesh {
                     clean &= clear_of_edges;
                 }
             });
-            inside = crossings % 2 == 1 || winding != 0 && self.is_wound_evenly();
+            inside = crossings % 2 == 1 || winding != 0 && self.has_consistent_winding();
+            // A ray that grazes an edge may count it twice, so the next ray is tried.
             if clean {
                 break;
             }
@@ -139,8 +145,8 @@ impl Mesh {
     }
 
     /// Whether neighbouring triangles face the same way, so that their directions say what is inside.
-    fn is_wound_evenly(&self) -> bool {
-        *self.wound_evenly.get_or_init(|| {
+    fn has_consistent_winding(&self) -> bool {
+        *self.consistent_winding.get_or_init(|| {
             let mut balance = 0u64;
             self.each_edge(|edge, forwards| {
                 balance = balance.wrapping_add(if forwards { edge } else { edge.wrapping_neg() })
@@ -157,22 +163,28 @@ impl Mesh {
 
     /// The nearest point, after placing by `frame`, of the triangles that meet `region` of the mesh's own space.
     pub(crate) fn nearest_in(&self, frame: &DAffine3, region: Bounds, point: DVec3) -> Option<DVec3> {
-        let mut best = (f64::INFINITY, 0, None);
-        self.tree().within(region, |index| {
+        let mut nearest = None;
+        // The squared distance, and then the triangle, so that the order of the visits cannot decide a tie.
+        let mut best_rank = (f64::INFINITY, 0);
+        self.bvh().within(region, |index| {
             let (near, _) =
                 Triangle::new(self.corners(index).map(|corner| frame.transform_point3(corner))).closest(point);
-            if (near.distance_squared(point), index) < (best.0, best.1) {
-                best = (near.distance_squared(point), index, Some(near));
+            let rank = (near.distance_squared(point), index);
+            if rank < best_rank {
+                best_rank = rank;
+                nearest = Some(near);
             }
         });
-        best.2
+        nearest
     }
 
     pub(crate) fn hash(&self) -> u64 {
         *self.hash.get_or_init(|| {
             let mut hasher = Hasher::default();
             hasher.word(self.curved.into());
-            self.triangles.as_flattened().iter().for_each(|&vertex| hasher.vector(self.positions[vertex as usize]));
+            for &vertex in self.triangles.as_flattened() {
+                hasher.vector(self.positions[vertex as usize]);
+            }
             hasher.finish()
         })
     }

@@ -12,7 +12,8 @@ pub(crate) fn rounded(points: &[DVec2], reach: f64, closed: bool) -> Vec<DVec2> 
     let count = points.len();
     let mut result = Vec::new();
     for (index, &corner) in points.iter().enumerate() {
-        let (before, after) = (points[(index + count - 1) % count], points[(index + 1) % count]);
+        let before = points[(index + count - 1) % count];
+        let after = points[(index + 1) % count];
         let is_end = !closed && (index == 0 || index == count - 1);
         if is_end || reach == 0.0 || before == corner || after == corner {
             result.push(corner);
@@ -38,7 +39,8 @@ pub(super) fn signed_area(points: &[DVec2]) -> f64 {
 
 /// Cuts a line at its sharp corners. Each run ends on the point where the next begins.
 pub(super) fn smooth_runs(line: &[DVec2]) -> Vec<&[DVec2]> {
-    let (mut runs, mut first) = (Vec::new(), 0);
+    let mut runs = Vec::new();
+    let mut first = 0;
     for index in 1..line.len() {
         let heading = |at: usize| (line[at] - line[at - 1]).normalize_or_zero();
         if index + 1 == line.len() || heading(index).dot(heading(index + 1)) < SMOOTH_BEND {

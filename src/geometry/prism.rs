@@ -52,7 +52,9 @@ impl Prism {
         let at = |point: DVec2, side: f64| DVec3::new(point.x, side * self.height / 2.0, point.y);
         for (side, zone) in [(1.0, Zone::Floor), (-1.0, Zone::Side)] {
             let first = mesh.positions.len() as u32;
-            self.rings.iter().flatten().for_each(|&point| _ = mesh.vertex(at(point, side), zone));
+            for &point in self.rings.iter().flatten() {
+                mesh.vertex(at(point, side), zone);
+            }
             for [a, b, c] in self.top.iter().map(|triangle| triangle.map(|corner| first + corner)) {
                 mesh.face(if side > 0.0 { [a, b, c] } else { [c, b, a] });
             }
@@ -61,7 +63,9 @@ impl Prism {
             for run in smooth_runs(&[&ring[..], &ring[..1]].concat()) {
                 let posts: Vec<_> =
                     run.iter().map(|&point| [-1.0, 1.0].map(|side| mesh.vertex(at(point, side), Zone::Side))).collect();
-                posts.windows(2).for_each(|pair| mesh.quad([pair[0][0], pair[0][1], pair[1][1], pair[1][0]]));
+                for pair in posts.windows(2) {
+                    mesh.quad([pair[0][0], pair[0][1], pair[1][1], pair[1][0]]);
+                }
             }
         }
         mesh

@@ -9,7 +9,7 @@ const STEP: f64 = 2.0;
 
 /// The road's cross-section. Angles are in degrees.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Section {
+pub(crate) struct CrossSection {
     pub width: f64,
     pub slope: f64,
     pub bank: f64,
@@ -32,13 +32,13 @@ pub(crate) struct TrackPiece {
     pub gap: bool,
     pub mark: Option<String>,
     /// The section that is reached at the piece's end.
-    pub end: Section,
+    pub end: CrossSection,
 }
 
 /// A track as it is written, which can be counted before it is built.
 #[derive(Clone, Debug)]
 pub(crate) struct TrackPlan {
-    pub start: Section,
+    pub start: CrossSection,
     pub thickness: f64,
     pub pieces: Vec<TrackPiece>,
 }
@@ -50,7 +50,7 @@ pub(crate) struct Station {
     pub position: DVec3,
     /// How the path is turned, before slope and bank.
     pub level: DMat3,
-    section: Section,
+    section: CrossSection,
     /// How many strips the floor has across here.
     columns: u32,
     /// Whether there is a floor between the last station and this one.
@@ -64,7 +64,15 @@ pub(crate) struct Track {
     pub marks: Vec<(String, f64)>,
 }
 
-impl Section {
+/// How finely a piece is meshed.
+struct Subdivision {
+    /// Stations along it.
+    steps: u32,
+    /// Strips across it.
+    columns: u32,
+}
+
+impl CrossSection {
     fn towards(self, end: Self, share: f64) -> Self {
         let mix = |from: f64, to: f64, share: f64| from + (to - from) * share;
         let eased = |from, to| mix(from, to, smoothstep(share));
@@ -89,12 +97,13 @@ impl TrackPiece {
         }
     }
 
-    /// How many steps the piece takes along, and how many strips across.
-    fn division(&self, start: Section) -> (u32, u32) {
-        let ((turned, length), end) = (self.arc(), self.end);
-        let (rolled, pitched) = ((end.bank - start.bank).abs(), (end.slope - start.slope).abs());
+    fn subdivision(&self, start: CrossSection) -> Subdivision {
+        let (turned, length) = self.arc();
+        let end = self.end;
+        let rolled = (end.bank - start.bank).abs();
+        let pitched = (end.slope - start.slope).abs();
         let curled = (end.curl - start.curl).abs() / 2.0;
-        let reshaped = self.shift != 0.0 || Section { slope: end.slope, ..start } != end;
+        let reshaped = self.shift != 0.0 || CrossSection { slope: end.slope, ..start } != end;
         let for_shape = if reshaped { (length * 2.0).clamp(8.0, 48.0) } else { 1.0 };
         // A fast ball hops over the long facets of a gentle crest.
         let for_crest = (length * 2.0).min(pitched * 4.0);
@@ -106,22 +115,22 @@ impl TrackPiece {
         let twist = (1.5 * (rolled + curled) + turned.y.abs() * steepest) / length;
         let width = start.width.max(end.width);
         let for_twist = (width * twist / 1.5).min(width * 4.0).min(48.0);
-        (steps as u32, for_twist.max(start.curl.abs().max(end.curl.abs()) / 5.0).ceil().max(1.0) as u32)
+        let for_curl = start.curl.abs().max(end.curl.abs()) / 5.0;
+        Subdivision { steps: steps as u32, columns: for_twist.max(for_curl).ceil().max(1.0) as u32 }
     }
 }
 
 impl TrackPlan {
-    fn divided(&self) -> impl Iterator<Item = (&TrackPiece, Section, u32, u32)> {
+    /// Each piece, with the cross-section that it starts from.
+    fn pieces_with_starts(&self) -> impl Iterator<Item = (&TrackPiece, CrossSection)> {
         let starts = [self.start].into_iter().chain(self.pieces.iter().map(|piece| piece.end));
-        self.pieces.iter().zip(starts).map(|(piece, start)| {
-            let (steps, columns) = piece.division(start);
-            (piece, start, steps, columns)
-        })
+        self.pieces.iter().zip(starts)
     }
 
     /// Near enough to refuse a track that is far too large, before it is built.
     pub fn triangle_estimate(&self) -> u64 {
-        self.divided().map(|(_, _, steps, columns)| 2 * u64::from(steps) * u64::from(columns + 3)).sum()
+        let subdivisions = self.pieces_with_starts().map(|(piece, start)| piece.subdivision(start));
+        subdivisions.map(|Subdivision { steps, columns }| 2 * u64::from(steps) * u64::from(columns + 3)).sum()
     }
 
     pub fn lay(&self) -> Track {
@@ -134,9 +143,13 @@ impl TrackPlan {
             columns: 1,
             floored: false,
         };
-        let (mut stations, mut marks) = (vec![last], Vec::new());
-        for (piece, start, steps, columns) in self.divided() {
-            let ((turned, length), first_level, count) = (piece.arc(), last.level, f64::from(steps));
+        let mut stations = vec![last];
+        let mut marks = Vec::new();
+        for (piece, start) in self.pieces_with_starts() {
+            let Subdivision { steps, columns } = piece.subdivision(start);
+            let (turned, length) = piece.arc();
+            let first_level = last.level;
+            let count = f64::from(steps);
             let joint = stations.len() - 1;
             stations[joint].columns = last.columns.max(columns);
             let half_step = turned.length() / count / 2.0;
@@ -159,7 +172,9 @@ impl TrackPlan {
                 };
                 stations.push(last);
             }
-            marks.extend(piece.mark.clone().map(|mark| (mark, last.distance)));
+            if let Some(mark) = &piece.mark {
+                marks.push((mark.clone(), last.distance));
+            }
         }
         Track { stations, thickness: self.thickness, marks }
     }
@@ -173,7 +188,7 @@ impl Station {
 }
 
 impl Track {
-    /// How far along each place is where the floor ends.
+    /// The distance along the track of each edge where the floor ends.
     pub fn lips(&self) -> impl Iterator<Item = f64> {
         let next = self.stations.iter().skip(1).map(|next| next.floored).chain([false]);
         self.stations.iter().zip(next).filter(|(own, next)| own.floored && !next).map(|(own, _)| own.distance)
@@ -187,19 +202,21 @@ impl Track {
     pub fn at(&self, distance: f64) -> Station {
         let next =
             self.stations.partition_point(|station| station.distance < distance).clamp(1, self.stations.len() - 1);
-        let (a, b) = (self.stations[next - 1], self.stations[next]);
+        let a = self.stations[next - 1];
+        let b = self.stations[next];
         let share = (distance - a.distance) / (b.distance - a.distance);
         if share > 1.0 - 1e-9 {
             return b;
         }
         let mix = |from: f64, to: f64| from + (to - from) * share;
-        let (slope, bank) = (mix(a.section.slope, b.section.slope), mix(a.section.bank, b.section.bank));
+        let slope = mix(a.section.slope, b.section.slope);
+        let bank = mix(a.section.bank, b.section.bank);
         let turned = || DMat3::from_quat(DQuat::from_mat3(&a.level).lerp(DQuat::from_mat3(&b.level), share));
         Station {
             distance,
             position: a.position.lerp(b.position, share),
             level: if a.level == b.level { a.level } else { turned() },
-            section: Section { slope, bank, ..a.section },
+            section: CrossSection { slope, bank, ..a.section },
             ..a
         }
     }

@@ -29,24 +29,32 @@ impl Triangle {
     #[inline]
     pub fn closest(&self, point: DVec3) -> (DVec3, bool) {
         let [a, b, c] = self.corners;
-        let mut best = (f64::INFINITY, point);
+        let mut nearest = point;
+        let mut least_distance = f64::INFINITY;
         // Only an edge that has the point on its outer side can hold the nearest point.
         for (from, to) in [(a, b), (b, c), (c, a)] {
-            let (edge, offset) = (to - from, point - from);
+            let edge = to - from;
+            let offset = point - from;
             if edge.cross(offset).dot(self.normal) <= 0.0 {
-                let (along, length) = (offset.dot(edge), edge.length_squared());
+                let along = offset.dot(edge);
+                let length = edge.length_squared();
                 let near = match along {
                     ..=0.0 => from,
                     _ if along >= length => to,
                     _ => from + edge * (along / length),
                 };
                 let distance = near.distance_squared(point);
-                if distance < best.0 {
-                    best = (distance, near);
+                if distance < least_distance {
+                    least_distance = distance;
+                    nearest = near;
                 }
             }
         }
-        if best.0.is_finite() { (best.1, false) } else { (point - self.normal * (point - a).dot(self.normal), true) }
+        if least_distance.is_finite() {
+            (nearest, false)
+        } else {
+            (point - self.normal * (point - a).dot(self.normal), true)
+        }
     }
 
     /// Where the line from `from` to `from + line` meets the triangle, as a share of the line, and whether it meets
@@ -62,7 +70,8 @@ impl Triangle {
 
 /// The shares of `line` at which it enters and leaves a sphere about the origin. They may lie outside 0 to 1.
 pub(crate) fn line_through_sphere(from: DVec3, line: DVec3, radius: f64) -> Option<[f64; 2]> {
-    let (a, b) = (line.length_squared(), from.dot(line));
+    let a = line.length_squared();
+    let b = from.dot(line);
     let discriminant = b * b - a * (from.length_squared() - radius * radius);
     (discriminant > 0.0).then(|| [-1.0, 1.0].map(|side| (side * discriminant.sqrt() - b) / a))
 }
@@ -79,7 +88,8 @@ mod tests {
         let mut random = Random::new(1);
         let mut point = || [(); 3].map(|()| random.between(-3.0, 3.0));
         for _ in 0..20_000 {
-            let (corners, query) = ([point(), point(), point()], point());
+            let corners = [point(), point(), point()];
+            let query = point();
             let [a, b, c] = corners.map(Into::into);
             let expected = parry3d_f64::shape::Triangle::new(a, b, c).project_local_point(query.into(), true).point;
             let (found, _) = Triangle::new(corners.map(DVec3::from)).closest(query.into());

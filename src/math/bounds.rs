@@ -64,7 +64,8 @@ impl Bounds {
         if self.is_empty() {
             return self;
         }
-        let (centre, half) = (by.transform_point3(self.centre()), by.matrix3.abs() * (self.size() / 2.0));
+        let centre = by.transform_point3(self.centre());
+        let half = by.matrix3.abs() * (self.size() / 2.0);
         Self { min: centre - half, max: centre + half }
     }
 

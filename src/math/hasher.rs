@@ -16,12 +16,16 @@ impl Hasher {
     }
 
     pub fn vector(&mut self, vector: DVec3) {
-        vector.to_array().into_iter().for_each(|number| self.number(number));
+        for number in vector.to_array() {
+            self.number(number);
+        }
     }
 
     pub fn text(&mut self, text: &str) {
         self.word(text.len() as u64);
-        text.bytes().for_each(|byte| self.word(byte.into()));
+        for byte in text.bytes() {
+            self.word(byte.into());
+        }
     }
 
     pub fn finish(self) -> u64 {

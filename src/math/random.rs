@@ -33,7 +33,7 @@ impl Random {
     }
 
     /// Close to a normal distribution with a standard deviation of 1.
-    pub(crate) fn bell(&mut self) -> f64 {
+    pub(crate) fn normal(&mut self) -> f64 {
         (0..3).map(|_| self.between(-1.0, 1.0)).sum()
     }
 }

@@ -1,7 +1,7 @@
 //! Keeping the ball on adhesive surfaces.
 
 use super::BALL_RADIUS;
-use super::contact::Contact;
+use super::contact::ContactPoint;
 use super::step::Step;
 use super::tolerances::SKIN;
 use crate::math::DVec3;
@@ -9,7 +9,7 @@ use crate::math::DVec3;
 impl Step<'_> {
     /// Cancels the part of `velocity` that would leave an adhesive contact, unless it rolls on along another.
     pub(super) fn cling(&mut self, velocity: DVec3) -> DVec3 {
-        let leaving = |contact: &Contact| contact.normal.dot(velocity - contact.velocity);
+        let leaving = |contact: &ContactPoint| contact.normal.dot(velocity - contact.velocity);
         let adhesive = self.work.contacts.iter().filter(|contact| self.space.service.surface(contact.body).adhesive);
         let Some(&held) = adhesive.min_by(|a, b| leaving(a).total_cmp(&leaving(b))) else { return velocity };
         self.work.clinging = !self.work.launched;
@@ -22,7 +22,8 @@ impl Step<'_> {
 
     /// Brings a ball that has rolled over a convex bend back to the surface, at the same speed.
     pub(super) fn snap_back(&mut self, travelled: f64) {
-        let (service, centre) = (self.space.service, self.ball.position);
+        let service = self.space.service;
+        let centre = self.ball.position;
         let Some((body, point)) = self.space.nearest(centre, BALL_RADIUS + travelled + 0.01, |_| true) else { return };
         if !service.surface(body).adhesive {
             return;
@@ -30,17 +31,18 @@ impl Step<'_> {
         let normal = (centre - point).normalize_or_zero();
         let has_lifted = centre.distance(point) > BALL_RADIUS + SKIN / 2.0;
         if has_lifted {
-            self.travel(point + normal * BALL_RADIUS, 1.0, 1.0);
+            self.move_to(point + normal * BALL_RADIUS, 1.0, 1.0);
+            // A footing from before the bend would pull the ball ever faster round a gravity floor.
+            for record in self.work.records.iter_mut().filter(|record| record.body == body) {
+                record.press.footing = record.press.footing.and(Some(normal));
+            }
         }
-        // A footing from before the bend would pull the ball ever faster round a gravity floor.
-        for pressed in self.work.presses.iter_mut().filter(|pressed| pressed.body == body && has_lifted) {
-            pressed.press.footing = pressed.press.footing.and(Some(normal));
-        }
+
         let carried = self.space.velocity_at(service.bodies[body].owner, point, 1.0);
         let relative = self.ball.velocity - carried;
         if relative.dot(normal) > 0.0 {
             let along = relative.reject_from_normalized(normal);
-            // What leaves steeply is not a bend in the path: the surface has stopped under the ball.
+            // A ball that leaves steeply is not on a bend: the surface has stopped under it. It loses that speed.
             let speed = if along.length() > 0.5 * relative.length() { relative.length() } else { along.length() };
             self.ball.velocity = carried + along.normalize_or_zero() * speed;
         }

@@ -53,7 +53,7 @@ pub(crate) struct Surface {
     pub adhesive: bool,
     /// Whether it is lowered by how far the ball has sunk.
     pub yielding: bool,
-    /// From how far its owner wants to hear that it is the first thing below the ball.
+    /// Within this distance, its owner gets a notice when it is the first thing below the ball.
     pub sensed_from: f64,
 }
 
@@ -98,10 +98,16 @@ impl Form {
 pub(crate) struct Ball {
     pub position: DVec3,
     pub velocity: DVec3,
-    /// The hard bodies touched of late, each with the ticks since.
-    pub(super) touching: Vec<(usize, u8)>,
+    /// The hard bodies that were touched in the last few ticks.
+    pub(super) touching: Vec<RecentTouch>,
     /// One for each trigger that the ball is near, in order of body.
     pub(super) traces: Vec<TrailingTrace>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct RecentTouch {
+    pub body: usize,
+    pub ticks_ago: u8,
 }
 
 impl Ball {
@@ -111,21 +117,23 @@ impl Ball {
 
     /// Like `clone_from`, but it keeps its memory.
     pub fn copy_from(&mut self, other: &Self) {
-        (self.position, self.velocity) = (other.position, other.velocity);
+        self.position = other.position;
+        self.velocity = other.velocity;
         self.touching.clone_from(&other.touching);
         self.traces.clone_from(&other.traces);
     }
 
-    /// Puts the ball somewhere with no past.
+    /// Teleports the ball, and forgets its contacts and traces.
     pub fn put(&mut self, position: DVec3, velocity: DVec3) {
-        (self.position, self.velocity) = (position, velocity);
+        self.position = position;
+        self.velocity = velocity;
         self.touching.clear();
         self.traces.clear();
     }
 
     /// The hard bodies that the ball is rolling on, allowing for small skips.
     pub fn touching(&self) -> impl Iterator<Item = usize> {
-        self.touching.iter().map(|touch| touch.0)
+        self.touching.iter().map(|touch| touch.body)
     }
 
     /// The triggers that hold the ball's centre.

@@ -3,13 +3,13 @@
 use super::mover::Mover;
 use super::planes::{Plane, solve};
 use super::step::Step;
-use super::tolerances::{FLUSH, LONGEST_PUSH, ROUNDING, SANE_RATIO, SKIN};
+use super::tolerances::{FLUSH, LONGEST_PUSH, MOST_ESCAPE_RATIO, ROUNDING, SKIN};
 use super::{BALL_RADIUS, Form, Service};
 use crate::geometry::Triangle;
 use crate::math::{Bounds, DVec3};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Contact {
+pub(super) struct ContactPoint {
     pub body: usize,
     /// Which of the body's triangles.
     pub index: usize,
@@ -24,14 +24,15 @@ pub(super) struct Contact {
     pub moves: bool,
 }
 
-impl Contact {
+impl ContactPoint {
     #[inline]
     fn with(triangle: &Triangle, centre: DVec3, body: usize, index: usize) -> Self {
         let (point, on_face) = triangle.closest(centre);
         let distance = point.distance(centre);
-        let normal = match on_face || distance < ROUNDING {
-            true => triangle.normal * triangle.normal.dot(centre - point).signum(),
-            false => (centre - point) / distance,
+        let normal = if on_face || distance < ROUNDING {
+            triangle.normal * triangle.normal.dot(centre - point).signum()
+        } else {
+            (centre - point) / distance
         };
         Self { body, index, point, normal, gap: distance - BALL_RADIUS, velocity: DVec3::ZERO, on_face, moves: false }
     }
@@ -49,7 +50,8 @@ impl Contact {
         (!is_rail).then_some(self.normal)
     }
 
-    /// Faces in the file's order, and then edges from the nearest. So no tree or cache can change a result.
+    /// The sort key: faces in the file's order, and then edges from the nearest. It is a total order, so the order in
+    /// which a BVH or a cache found the contacts cannot change a result.
     #[inline]
     fn rank(&self) -> (f64, usize, usize) {
         (if self.on_face { f64::NEG_INFINITY } else { self.gap }, self.body, self.index)
@@ -58,7 +60,7 @@ impl Contact {
 
 impl Step<'_> {
     /// Finds the contacts at `share` of the tick and moves the ball clear. Gives the overlap that it could not undo.
-    pub(super) fn settle(&mut self, share: f64) -> f64 {
+    pub(super) fn depenetrate(&mut self, share: f64) -> f64 {
         for _ in 0..8 {
             self.find_contacts(share);
             let contacts = &self.work.contacts;
@@ -66,19 +68,20 @@ impl Step<'_> {
             if depth < ROUNDING {
                 return 0.0;
             }
-            let push = |heeded: &dyn Fn(&Contact) -> bool| {
-                let need = |contact: &Contact| if heeded(contact) { -contact.gap } else { f64::NEG_INFINITY };
+            let push = |heeded: &dyn Fn(&ContactPoint) -> bool| {
+                let need = |contact: &ContactPoint| if heeded(contact) { -contact.gap } else { f64::NEG_INFINITY };
                 let solution =
                     solve(contacts.len(), |k| Plane { normal: contacts[k].normal, need: need(&contacts[k]) });
-                solution.map(|solution| solution.change).filter(|push| push.length() <= SANE_RATIO * depth)
+                solution.map(|solution| solution.change).filter(|push| push.length() <= MOST_ESCAPE_RATIO * depth)
             };
-            // In a squeeze it is what moves that sinks into the ball, and not the ball into the floor.
+            // If no push clears every contact, only the still ones are cleared. The ball then overlaps the moving body
+            // that squeezes it, and is never pushed into the floor.
             let (push, is_clear) = match push(&|_| true) {
                 Some(push) => (push, true),
                 None => (push(&|contact| !contact.moves).unwrap_or_default(), false),
             };
             let push = push.clamp_length_max(LONGEST_PUSH);
-            self.travel(self.ball.position + push, share, share);
+            self.move_to(self.ball.position + push, share, share);
             if !is_clear {
                 return depth;
             }
@@ -90,26 +93,27 @@ impl Step<'_> {
     }
 
     pub(super) fn find_contacts(&mut self, share: f64) {
-        let (service, centre) = (self.space.service, self.ball.position);
+        let service = self.space.service;
+        let centre = self.ball.position;
         let region = Bounds::around(centre, BALL_RADIUS + SKIN);
         let work = &mut *self.work;
         work.nearby.cover(service, region, centre, self.ball.velocity);
         work.contacts.clear();
         let odometer = work.nearby.odometer;
-        for sleeper in work.nearby.sleepers.iter_mut().filter(|sleeper| sleeper.wakes_at <= odometer + 2.0 * SKIN) {
-            let mut gap = sleeper.clearance(centre);
+        for cached in work.nearby.triangles.iter_mut().filter(|cached| cached.reachable_at <= odometer + 2.0 * SKIN) {
+            let mut gap = cached.clearance(centre);
             if gap <= 2.0 * SKIN {
-                let fixed = &service.fixed[sleeper.item];
-                let contact = Contact::with(&fixed.triangle, centre, fixed.body as usize, fixed.index as usize);
-                sleeper.face(&fixed.triangle, contact.normal);
+                let fixed = &service.static_triangles[cached.item];
+                let contact = ContactPoint::with(&fixed.triangle, centre, fixed.body as usize, fixed.index as usize);
+                cached.face(&fixed.triangle, contact.normal);
                 gap = contact.gap;
                 if gap <= SKIN {
                     work.contacts.push(contact);
                 }
             }
-            sleeper.wakes_at = odometer + gap;
+            cached.reachable_at = odometer + gap;
         }
-        for item in 0..self.work.nearby.free.len() {
+        for item in 0..self.work.nearby.proxies.len() {
             if let Some(mover) = self.mover(item, region, share) {
                 self.touch_mover(&mover, region);
             }
@@ -122,25 +126,28 @@ impl Step<'_> {
     }
 
     fn touch_mover(&mut self, mover: &Mover, region: Bounds) {
-        let (body, centre) = (&self.space.service.bodies[mover.body], self.ball.position);
-        let mut keep = |contact: Contact| {
+        let body = &self.space.service.bodies[mover.body];
+        let centre = self.ball.position;
+        let mut keep = |contact: ContactPoint| {
             let velocity = mover.velocity_at(contact.point);
-            self.work.contacts.push(Contact { velocity, moves: mover.moves, ..contact });
+            self.work.contacts.push(ContactPoint { velocity, moves: mover.moves, ..contact });
         };
         if let Form::Mesh(mesh) = &body.form {
             mover.triangles(mesh, region, |index, triangle| {
-                let contact = Contact::with(triangle, centre, mover.body, index);
+                let contact = ContactPoint::with(triangle, centre, mover.body, index);
                 if contact.gap <= SKIN {
                     keep(contact);
                 }
             });
             return;
         }
-        let (offset, radius) = (centre - mover.now.translation, body.form.radius_in(&mover.now));
-        let (gap, normal) = (offset.length() - radius - BALL_RADIUS, offset.normalize_or(DVec3::Y));
+        let offset = centre - mover.now.translation;
+        let radius = body.form.radius_in(&mover.now);
+        let gap = offset.length() - radius - BALL_RADIUS;
+        let normal = offset.normalize_or(DVec3::Y);
         if gap <= SKIN {
             let point = mover.now.translation + normal * radius;
-            keep(Contact {
+            keep(ContactPoint {
                 body: mover.body,
                 index: 0,
                 point,
@@ -155,7 +162,7 @@ impl Step<'_> {
 }
 
 /// Drops each edge that lies in the plane of a contact before it, whichever objects they belong to.
-fn drop_seams(contacts: &mut Vec<Contact>) {
+fn drop_seams(contacts: &mut Vec<ContactPoint>) {
     let mut kept = 1;
     for index in 1..contacts.len() {
         let contact = contacts[index];

@@ -10,7 +10,7 @@ use crate::math::{Bounds, DVec3};
 impl Step<'_> {
     /// Gives false if the ball is in a solid that it cannot leave.
     pub(super) fn escape_solids(&mut self) -> bool {
-        for item in 0..self.work.nearby.free.len() {
+        for item in 0..self.work.nearby.proxies.len() {
             let centre = self.ball.position;
             let Some(mover) = self.mover(item, Bounds::around(centre, 0.0), 0.0) else { continue };
             let body = &self.space.service.bodies[mover.body];
@@ -31,19 +31,22 @@ impl Step<'_> {
     /// The nearest place just outside a solid where the ball fits, with nothing else in the way. The nearest side of
     /// a crate is often its bottom, which would put the ball under the floor.
     fn way_out(&mut self, mover: &Mover, mesh: &Mesh) -> Option<DVec3> {
-        let (centre, mut best) = (self.ball.position, (f64::INFINITY, None));
+        let centre = self.ball.position;
+        let mut best_exit = None;
+        let mut least_distance = f64::INFINITY;
         for index in 0..mesh.triangles.len() {
             let (side, _) =
                 Triangle::new(mesh.corners(index).map(|corner| mover.now.transform_point3(corner))).closest(centre);
             let exit = side + (side - centre).normalize_or(-self.forces.down) * BALL_RADIUS;
-            if side.distance(centre) < best.0
+            if side.distance(centre) < least_distance
                 && self.space.cast_ray(0.0, centre, exit - centre, |body| body != mover.body).is_none()
                 && self.space.nearest_at(0.0, exit, BALL_RADIUS - CRUSH, |_| true).is_none()
                 && !mesh.contains(mover.inverse.transform_point3(exit))
             {
-                best = (side.distance(centre), Some(exit));
+                least_distance = side.distance(centre);
+                best_exit = Some(exit);
             }
         }
-        best.1
+        best_exit
     }
 }

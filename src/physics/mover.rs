@@ -1,4 +1,4 @@
-//! Hard bodies that are not in the fixed tree, placed for one moment of a tick.
+//! Hard bodies that are not in the static BVH, placed for one moment of a tick.
 
 use super::Form;
 use super::step::Step;
@@ -7,18 +7,22 @@ use crate::math::{Bounds, DAffine3, DVec3};
 use crate::scene::TICK;
 
 impl Step<'_> {
-    /// A nearby hard body that is not in the fixed tree, as it stands at `share`, if it can be in `region`.
+    /// A nearby hard body that is not in the static BVH, as it stands at `share`, if it can be in `region`.
     #[inline]
     pub(super) fn mover(&mut self, item: usize, region: Bounds, share: f64) -> Option<Mover> {
-        let free = &self.work.nearby.free[item];
-        let body = free.body;
-        (free.hard && free.reach.meets(region) && self.space.is_shown(body))
-            .then(|| self.place_mover(body, region, share))?
+        let proxy = &self.work.nearby.proxies[item];
+        let body = proxy.body;
+        if proxy.hard && proxy.reach.meets(region) && self.space.is_shown(body) {
+            self.place_mover(body, region, share)
+        } else {
+            None
+        }
     }
 
     fn place_mover(&mut self, body: usize, region: Bounds, share: f64) -> Option<Mover> {
-        let [first, last] = self.work.part;
-        let (start, end) = (self.space.hard_place(body, first), self.space.hard_place(body, last));
+        let [first, last] = self.work.substep;
+        let start = self.space.hard_transform(body, first);
+        let end = self.space.hard_transform(body, last);
         let mix = |from: f64, to: f64| DAffine3 {
             matrix3: start.matrix3 * from + end.matrix3 * to,
             translation: start.translation * from + end.translation * to,
@@ -28,7 +32,8 @@ impl Step<'_> {
         self.work.met_mover |= !is_still;
         // A body's reach covers its whole journey, and for most of that it is elsewhere.
         if let Form::Mesh(mesh) = &self.space.service.bodies[body].form {
-            let (first, last) = (mesh.bounds().transformed(&start), mesh.bounds().transformed(&end));
+            let first = mesh.bounds().transformed(&start);
+            let last = mesh.bounds().transformed(&end);
             let travel = (last.min - first.min).abs().max((last.max - first.max).abs()).max_element();
             if !first.join(last).grown(travel + 0.1).meets(region) {
                 return None;
@@ -42,12 +47,12 @@ impl Step<'_> {
     }
 }
 
-/// A free hard body during the rest of one part of a tick.
+/// A hard body that is not in the static BVH, during the rest of one substep.
 pub(super) struct Mover {
     pub body: usize,
     pub now: DAffine3,
     pub inverse: DAffine3,
-    /// Where it ends the part, and the map from its own points to their velocities.
+    /// Where it ends the substep, and the map from its own points to their velocities.
     motion: Option<(DAffine3, DAffine3)>,
     pub moves: bool,
 }
@@ -57,7 +62,7 @@ impl Mover {
         self.motion.map_or(DVec3::ZERO, |(_, rate)| rate.transform_point3(self.inverse.transform_point3(point)))
     }
 
-    /// Where a point at the end of the part is relative to the body, if the body stayed as it is now.
+    /// Where a point at the end of the substep is relative to the body, if the body stayed as it is now.
     pub fn as_seen_now(&self, point: DVec3) -> DVec3 {
         self.motion.map_or(point, |(end, _)| self.now.transform_point3(end.inverse().transform_point3(point)))
     }
@@ -66,7 +71,7 @@ impl Mover {
     #[inline]
     pub fn triangles(&self, mesh: &Mesh, region: Bounds, mut visit: impl FnMut(usize, &Triangle)) {
         let local = region.transformed(&self.inverse);
-        mesh.tree().within(local, |index| {
+        mesh.bvh().within(local, |index| {
             let [a, b, c] = mesh.corners(index);
             if local.meets(Bounds { min: a.min(b).min(c), max: a.max(b).max(c) }) {
                 visit(index, &Triangle::new([a, b, c].map(|corner| self.now.transform_point3(corner))));

@@ -48,7 +48,7 @@ pub(crate) struct Press {
     pub impact: f64,
 }
 
-/// Adds a notice after all that are no later.
+/// Inserts a notice in order of time, after any others of the same time.
 pub(super) fn post(notices: &mut Vec<Notice>, body: usize, share: f64, what: Happened) {
     let place = notices.iter().rposition(|other| other.share <= share).map_or(0, |last| last + 1);
     notices.insert(place, Notice { body, share, what });

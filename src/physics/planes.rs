@@ -9,27 +9,35 @@ pub(super) struct Plane {
     pub need: f64,
 }
 
-/// A change, and the (at most three) planes that make it, each with its share along its normal.
+/// What one plane adds to a change, along its normal.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct PlanePush {
+    pub plane: usize,
+    pub amount: f64,
+}
+
+/// A change, and the pushes of the (at most three) active planes that add up to it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Solution {
     pub change: DVec3,
-    pushes: [(usize, f64); 3],
+    pushes: [PlanePush; 3],
     count: usize,
 }
 
 impl Solution {
-    /// The answer when rounding leaves no other: stop.
+    /// Stops the ball. It is the fallback when rounding makes the planes contradict each other.
     pub fn stopping(velocity: DVec3) -> Self {
         Self { change: -velocity, ..Self::default() }
     }
 
-    pub fn pushes(&self) -> &[(usize, f64)] {
+    pub fn pushes(&self) -> &[PlanePush] {
         &self.pushes[..self.count]
     }
 
-    /// The plane that does the most.
+    /// The plane that pushes hardest.
     pub fn hardest(&self) -> Option<usize> {
-        self.pushes().iter().reduce(|best, push| if push.1 > best.1 { push } else { best }).map(|push| push.0)
+        let hardest = self.pushes().iter().reduce(|best, push| if push.amount > best.amount { push } else { best });
+        hardest.map(|push| push.plane)
     }
 
     fn shortfall(&self, plane: Plane) -> f64 {
@@ -41,17 +49,19 @@ impl Solution {
 #[inline]
 pub(super) fn solve(count: usize, plane: impl Fn(usize) -> Plane) -> Option<Solution> {
     let mut best = Solution::default();
-    // Each pass takes in the plane that is least satisfied, which makes the change longer, so none repeats.
+    // An active-set method. Each pass adds the most violated plane. That lengthens the change, so no set repeats.
     for _ in 0..8 + 2 * count {
         let slack = 1e-11 * (1.0 + best.change.abs().max_element());
-        let mut worst = (slack, None);
+        let mut most_violated = None;
+        let mut worst_shortfall = slack;
         for index in 0..count {
             let shortfall = best.shortfall(plane(index));
-            if shortfall > worst.0 {
-                worst = (shortfall, Some(index));
+            if shortfall > worst_shortfall {
+                worst_shortfall = shortfall;
+                most_violated = Some(index);
             }
         }
-        let Some(newcomer) = worst.1 else { return Some(best) };
+        let Some(newcomer) = most_violated else { return Some(best) };
         best = if best.count == 0 { alone(newcomer, plane(newcomer)) } else { including(newcomer, &best, &plane)? };
     }
     Some(best)
@@ -59,17 +69,21 @@ pub(super) fn solve(count: usize, plane: impl Fn(usize) -> Plane) -> Option<Solu
 
 #[inline]
 fn alone(index: usize, plane: Plane) -> Solution {
-    Solution { change: plane.normal * plane.need, pushes: [(index, plane.need); 3], count: 1 }
+    Solution {
+        change: plane.normal * plane.need,
+        pushes: [PlanePush { plane: index, amount: plane.need }; 3],
+        count: 1,
+    }
 }
 
 /// The solution for the planes of `old` and one more, which is always among those that push.
 fn including(newcomer: usize, old: &Solution, plane: &impl Fn(usize) -> Plane) -> Option<Solution> {
     let fits = |solution: &Solution| {
         let slack = 1e-11 * (1.0 + solution.change.abs().max_element());
-        solution.pushes().iter().all(|push| push.1 >= -slack)
-            && old.pushes().iter().all(|push| solution.shortfall(plane(push.0)) <= slack)
+        solution.pushes().iter().all(|push| push.amount >= -slack)
+            && old.pushes().iter().all(|push| solution.shortfall(plane(push.plane)) <= slack)
     };
-    let olds = || old.pushes().iter().map(|push| push.0);
+    let olds = || old.pushes().iter().map(|push| push.plane);
     let pairs = olds().filter_map(|other| pair([newcomer, other], plane));
     let triples =
         olds().flat_map(|a| olds().filter(move |&b| b > a).filter_map(move |b| triple([newcomer, a, b], plane)));
@@ -83,8 +97,12 @@ fn pair(indices: [usize; 2], plane: &impl Fn(usize) -> Plane) -> Option<Solution
     (determinant > 1e-10).then(|| {
         let change = (b.normal.cross(crease) * a.need + crease.cross(a.normal) * b.need) / determinant;
         let cos = a.normal.dot(b.normal);
-        let shares = [a.need - cos * b.need, b.need - cos * a.need].map(|share| share / determinant);
-        Solution { change, pushes: [(indices[0], shares[0]), (indices[1], shares[1]), (0, 0.0)], count: 2 }
+        let pushes = [
+            PlanePush { plane: indices[0], amount: (a.need - cos * b.need) / determinant },
+            PlanePush { plane: indices[1], amount: (b.need - cos * a.need) / determinant },
+            PlanePush::default(),
+        ];
+        Solution { change, pushes, count: 2 }
     })
 }
 
@@ -95,7 +113,8 @@ fn triple(indices: [usize; 3], plane: &impl Fn(usize) -> Plane) -> Option<Soluti
         let duals =
             [b.normal.cross(c.normal), c.normal.cross(a.normal), a.normal.cross(b.normal)].map(|v| v / determinant);
         let change = duals[0] * a.need + duals[1] * b.need + duals[2] * c.need;
-        Solution { change, pushes: [0, 1, 2].map(|k| (indices[k], duals[k].dot(change))), count: 3 }
+        let pushes = [0, 1, 2].map(|k| PlanePush { plane: indices[k], amount: duals[k].dot(change) });
+        Solution { change, pushes, count: 3 }
     })
 }
 

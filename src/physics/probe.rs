@@ -10,7 +10,8 @@ const TOUCHING: f64 = 0.005;
 /// Contacts whose normals agree this well are one, as on the facets of a curve.
 const SAME_WAY: f64 = 0.98;
 
-enum Part<'a> {
+/// One triangle of a mesh in the world, or a whole collider of another kind with its transform.
+enum Primitive<'a> {
     Triangle([DVec3; 3]),
     Whole(&'a Form, DAffine3),
 }
@@ -18,29 +19,42 @@ enum Part<'a> {
 impl Space<'_> {
     /// Gives the lines that outline each body in a region, with the body.
     pub fn outline(&mut self, region: Bounds, mut line: impl FnMut(usize, [DVec3; 2])) {
-        self.each_part(region, |body, part| match part {
-            Part::Triangle([a, b, c]) => [[a, b], [b, c], [c, a]].into_iter().for_each(|ends| line(body, ends)),
-            Part::Whole(form, place) => {
+        self.each_primitive(region, |body, primitive| match primitive {
+            Primitive::Triangle([a, b, c]) => {
+                for ends in [[a, b], [b, c], [c, a]] {
+                    line(body, ends);
+                }
+            }
+            Primitive::Whole(form, place) => {
                 let place =
                     if let Form::Reach(_) = form { DAffine3::from_translation(place.translation) } else { place };
-                form.outline().into_iter().for_each(|ends| line(body, ends.map(|end| place.transform_point3(end))));
+                for ends in form.outline() {
+                    line(body, ends.map(|end| place.transform_point3(end)));
+                }
             }
         });
     }
 
     /// Each point at which a ball at `centre` touches a hard body, with the body.
     pub fn touches(&mut self, centre: DVec3) -> Vec<(usize, DVec3)> {
-        let (service, reach, mut points) = (self.service, BALL_RADIUS + TOUCHING, Vec::new());
-        self.each_part(Bounds::around(centre, reach), |body, part| {
-            let nearest = match part {
+        let service = self.service;
+        let reach = BALL_RADIUS + TOUCHING;
+        let mut points = Vec::new();
+        self.each_primitive(Bounds::around(centre, reach), |body, primitive| {
+            let nearest = match primitive {
                 _ if !service.bodies[body].is_hard() => None,
-                Part::Triangle(corners) => Some(Triangle::new(corners).closest(centre).0),
-                Part::Whole(form, place) => form.nearest(&place, centre, reach),
+                Primitive::Triangle(corners) => Some(Triangle::new(corners).closest(centre).0),
+                Primitive::Whole(form, place) => form.nearest(&place, centre, reach),
             };
-            points.extend(nearest.filter(|point| point.distance(centre) <= reach).map(|point| (body, point)));
+            if let Some(point) = nearest
+                && point.distance(centre) <= reach
+            {
+                points.push((body, point));
+            }
         });
         points.sort_by(|a, b| a.1.distance(centre).total_cmp(&b.1.distance(centre)));
-        let (way, mut distinct) = (|point: DVec3| (point - centre).normalize_or_zero(), Vec::<(usize, DVec3)>::new());
+        let way = |point: DVec3| (point - centre).normalize_or_zero();
+        let mut distinct = Vec::<(usize, DVec3)>::new();
         for (body, point) in points {
             if distinct.iter().all(|other| way(other.1).dot(way(point)) < SAME_WAY) {
                 distinct.push((body, point));
@@ -61,21 +75,22 @@ impl Space<'_> {
         traces.collect()
     }
 
-    fn each_part(&mut self, region: Bounds, mut visit: impl FnMut(usize, Part)) {
+    fn each_primitive(&mut self, region: Bounds, mut visit: impl FnMut(usize, Primitive)) {
         let service = self.service;
-        service.fixed_tree.within(region, |item| {
-            let fixed = &service.fixed[item];
-            visit(fixed.body as usize, Part::Triangle(fixed.triangle.corners));
+        service.static_bvh.within(region, |item| {
+            let fixed = &service.static_triangles[item];
+            visit(fixed.body as usize, Primitive::Triangle(fixed.triangle.corners));
         });
-        service.free_tree.within(region, |item| {
-            let (id, body) = (service.free[item].body, &service.bodies[service.free[item].body]);
-            if !service.free[item].reach.meets(region) || !self.is_shown(id) {
+        service.proxy_bvh.within(region, |item| {
+            let id = service.proxies[item].body;
+            let body = &service.bodies[service.proxies[item].body];
+            if !service.proxies[item].reach.meets(region) || !self.is_shown(id) {
                 return;
             }
-            let place = if body.is_hard() { self.hard_place(id, 1.0) } else { self.frame(body.owner, 1.0).place };
-            let Form::Mesh(mesh) = &body.form else { return visit(id, Part::Whole(&body.form, place)) };
-            mesh.tree().within(region.transformed(&place.inverse()), |index| {
-                visit(id, Part::Triangle(mesh.corners(index).map(|corner| place.transform_point3(corner))));
+            let place = if body.is_hard() { self.hard_transform(id, 1.0) } else { self.frame(body.owner, 1.0).place };
+            let Form::Mesh(mesh) = &body.form else { return visit(id, Primitive::Whole(&body.form, place)) };
+            mesh.bvh().within(region.transformed(&place.inverse()), |index| {
+                visit(id, Primitive::Triangle(mesh.corners(index).map(|corner| place.transform_point3(corner))));
             });
         });
     }
@@ -84,7 +99,7 @@ impl Space<'_> {
 impl super::Service {
     /// How far the ray along *down* looks.
     pub fn ray_reach(&self) -> f64 {
-        self.sensed.1
+        self.down_ray_length
     }
 }
 
@@ -96,7 +111,9 @@ impl super::Body {
 
 impl Form {
     fn outline(&self) -> Vec<[DVec3; 2]> {
-        let (x, y, z) = (DVec3::X, DVec3::Y, DVec3::Z);
+        let x = DVec3::X;
+        let y = DVec3::Y;
+        let z = DVec3::Z;
         match *self {
             Self::Mesh(_) => Vec::new(),
             Self::Sphere(radius) | Self::Reach(radius) => [(x, y), (y, z), (z, x)]
@@ -109,7 +126,8 @@ impl Form {
                 ends.chain([x, z, -x, -z].map(|side| [side * radius, side * radius + y * height])).collect()
             }
             Self::Opening { width, height } => {
-                let (side, top) = (x * width / 2.0, y * height);
+                let side = x * width / 2.0;
+                let top = y * height;
                 vec![[-side, side], [side, side + top], [side + top, top - side], [top - side, -side]]
             }
         }

@@ -18,7 +18,7 @@ pub(crate) struct Space<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RayHit {
     pub body: usize,
-    /// The share of the line.
+    /// How far along the line it is, from 0 to 1.
     pub along: f64,
     /// Faces the line's start.
     pub normal: DVec3,
@@ -45,7 +45,7 @@ impl Space<'_> {
         self.scene.is_shown(self.service.bodies[body].owner, self.timeline)
     }
 
-    pub(super) fn hard_place(&mut self, body: usize, share: f64) -> DAffine3 {
+    pub(super) fn hard_transform(&mut self, body: usize, share: f64) -> DAffine3 {
         let mut place = self.frame(self.service.bodies[body].owner, share).place;
         if self.service.surface(body).yielding {
             place.translation += self.sunk;
@@ -62,32 +62,33 @@ impl Space<'_> {
                 best = Some((RayHit { body, along, normal: -normal * normal.dot(line).signum() }, index));
             }
         };
-        service.fixed_tree.along(from, line, |item| {
-            let fixed = &service.fixed[item];
+        service.static_bvh.along(from, line, |item| {
+            let fixed = &service.static_triangles[item];
             if let Some((along, _)) = fixed.triangle.crossing(from, line) {
                 offer(fixed.body as usize, fixed.index as usize, along, fixed.triangle.normal);
             }
         });
         let region = Bounds::of([from, from + line]);
-        service.free_tree.along(from, line, |item| {
-            let free = service.free[item];
-            if !free.hard || !free.reach.meets(region) || !self.is_shown(free.body) {
+        service.proxy_bvh.along(from, line, |item| {
+            let proxy = service.proxies[item];
+            if !proxy.hard || !proxy.reach.meets(region) || !self.is_shown(proxy.body) {
                 return;
             }
-            let place = self.hard_place(free.body, share);
-            if let Form::Mesh(mesh) = &service.bodies[free.body].form {
+            let place = self.hard_transform(proxy.body, share);
+            if let Form::Mesh(mesh) = &service.bodies[proxy.body].form {
                 let inverse = place.inverse();
-                mesh.tree().along(inverse.transform_point3(from), inverse.transform_vector3(line), |index| {
+                mesh.bvh().along(inverse.transform_point3(from), inverse.transform_vector3(line), |index| {
                     let triangle = Triangle::new(mesh.corners(index).map(|corner| place.transform_point3(corner)));
                     if let Some((along, _)) = triangle.crossing(from, line) {
-                        offer(free.body, index, along, triangle.normal);
+                        offer(proxy.body, index, along, triangle.normal);
                     }
                 });
             } else {
-                let (offset, radius) = (from - place.translation, service.bodies[free.body].form.radius_in(&place));
+                let offset = from - place.translation;
+                let radius = service.bodies[proxy.body].form.radius_in(&place);
                 let mut shares = line_through_sphere(offset, line, radius).into_iter().flatten();
                 if let Some(along) = shares.find(|along| (0.0..=1.0).contains(along)) {
-                    offer(free.body, 0, along, (offset + line * along).normalize());
+                    offer(proxy.body, 0, along, (offset + line * along).normalize());
                 }
             }
         });
@@ -106,29 +107,34 @@ impl Space<'_> {
         reach: f64,
         wanted: impl Fn(usize) -> bool,
     ) -> Option<(usize, DVec3)> {
-        let (service, region) = (self.service, Bounds::around(point, reach));
-        let mut best = ((reach, usize::MAX, 0), None);
+        let service = self.service;
+        let region = Bounds::around(point, reach);
+        let mut nearest = None;
+        // The distance, the body and the triangle, so that the order of the visits cannot decide a tie.
+        let mut best_rank = (reach, usize::MAX, 0);
         let mut offer = |body: usize, index: u32, near: DVec3| {
-            if (near.distance(point), body, index) < best.0 {
-                best = ((near.distance(point), body, index), Some((body, near)));
+            let rank = (near.distance(point), body, index);
+            if rank < best_rank {
+                best_rank = rank;
+                nearest = Some((body, near));
             }
         };
-        service.fixed_tree.within(region, |item| {
-            let fixed = &service.fixed[item];
+        service.static_bvh.within(region, |item| {
+            let fixed = &service.static_triangles[item];
             if wanted(fixed.body as usize) {
                 offer(fixed.body as usize, fixed.index, fixed.triangle.closest(point).0);
             }
         });
-        service.free_tree.within(region, |item| {
-            let free = service.free[item];
-            if free.hard && free.reach.meets(region) && wanted(free.body) && self.is_shown(free.body) {
-                let place = self.hard_place(free.body, share);
-                if let Some(near) = service.bodies[free.body].form.nearest(&place, point, reach) {
-                    offer(free.body, 0, near);
+        service.proxy_bvh.within(region, |item| {
+            let proxy = service.proxies[item];
+            if proxy.hard && proxy.reach.meets(region) && wanted(proxy.body) && self.is_shown(proxy.body) {
+                let place = self.hard_transform(proxy.body, share);
+                if let Some(near) = service.bodies[proxy.body].form.nearest(&place, point, reach) {
+                    offer(proxy.body, 0, near);
                 }
             }
         });
-        best.1
+        nearest
     }
 
     /// Whether a ball at `position` would be more than `slack` inside a body that does not yield.

@@ -1,5 +1,5 @@
 use super::{BALL_RADIUS, Body, Form, Role, Surface};
-use crate::geometry::{Tree, Triangle};
+use crate::geometry::{Bvh, Triangle};
 use crate::math::Bounds;
 use crate::scene::{Poses, Scene, Timeline};
 
@@ -11,25 +11,29 @@ pub(crate) struct Service {
     /// A box round wherever any body may be.
     pub extent: Bounds,
     /// The hard triangles that never move or hide, in world space.
-    pub(super) fixed: Vec<Fixed>,
-    pub(super) fixed_tree: Tree,
-    /// All other bodies, with a tree of their reaches.
-    pub(super) free: Vec<Free>,
-    pub(super) free_tree: Tree,
-    /// Where a ray along *down* can matter, and the longest that does.
-    pub(super) sensed: (Bounds, f64),
+    pub(super) static_triangles: Vec<StaticTriangle>,
+    pub(super) static_bvh: Bvh,
+    /// All other bodies, with a BVH of their reaches.
+    pub(super) proxies: Vec<BodyProxy>,
+    pub(super) proxy_bvh: Bvh,
+    /// Outside this box, a ray along *down* hits nothing that wants to know.
+    pub(super) down_ray_region: Bounds,
+    /// The longest such ray that any surface asks for.
+    pub(super) down_ray_length: f64,
 }
 
 #[derive(Debug)]
-pub(super) struct Fixed {
+pub(super) struct StaticTriangle {
     pub triangle: Triangle,
     pub body: u32,
     /// Which of its mesh's triangles this is.
     pub index: u32,
 }
 
+/// The broad phase's entry for a body that is not static triangles: a trigger, a sphere, or one that can move, hide or
+/// yield.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Free {
+pub(super) struct BodyProxy {
     pub body: usize,
     pub hard: bool,
     /// Wherever the body may be or, for a trigger, may notice the centre.
@@ -41,8 +45,11 @@ pub(super) struct Free {
 impl Service {
     pub fn new(bodies: Vec<Body>, scene: &Scene, start: &Timeline) -> Self {
         let mut poses = Poses::new(scene);
-        let (mut fixed, mut free) = (Vec::new(), Vec::new());
-        let (mut extent, mut sensed) = (Bounds::EMPTY, (Bounds::EMPTY, 0.0_f64));
+        let mut static_triangles = Vec::new();
+        let mut proxies = Vec::new();
+        let mut extent = Bounds::EMPTY;
+        let mut down_ray_region = Bounds::EMPTY;
+        let mut down_ray_length = 0.0_f64;
         for (id, body) in bodies.iter().enumerate() {
             let frame = poses.frame(scene, start, body.owner, 1.0);
             let reach = scene.reach(body.owner, &frame, |place| body.form.bounds_in(place));
@@ -56,12 +63,13 @@ impl Service {
             if let Role::Hard(surface) = &body.role
                 && surface.sensed_from > 0.0
             {
-                sensed = (sensed.0.join(reach.grown(surface.sensed_from + margin)), sensed.1.max(surface.sensed_from));
+                down_ray_region = down_ray_region.join(reach.grown(surface.sensed_from + margin));
+                down_ray_length = down_ray_length.max(surface.sensed_from);
             }
-            let is_fixed = !scene.moves(body.owner) && !scene.can_hide(body.owner);
+            let is_static = !scene.moves(body.owner) && !scene.can_hide(body.owner);
             match (&body.role, &body.form) {
-                (Role::Hard(surface), Form::Mesh(mesh)) if is_fixed && !surface.yielding => {
-                    fixed.extend((0..mesh.triangles.len()).map(|index| Fixed {
+                (Role::Hard(surface), Form::Mesh(mesh)) if is_static && !surface.yielding => {
+                    static_triangles.extend((0..mesh.triangles.len()).map(|index| StaticTriangle {
                         triangle: Triangle::new(mesh.corners(index).map(|corner| frame.place.transform_point3(corner))),
                         body: id as u32,
                         index: index as u32,
@@ -70,11 +78,11 @@ impl Service {
                 (role, form) => {
                     if let Form::Mesh(mesh) = form {
                         // Built now, so that no tick has to.
-                        mesh.tree();
+                        mesh.bvh();
                     }
                     let motions = scene.chain(body.owner).filter_map(|node| node.motion.as_ref());
                     let turn_rate = motions.map(|motion| motion.turn_rate()).sum();
-                    free.push(Free {
+                    proxies.push(BodyProxy {
                         body: id,
                         hard: matches!(role, Role::Hard(_)),
                         reach: reach.grown(margin),
@@ -83,9 +91,9 @@ impl Service {
                 }
             }
         }
-        let fixed_tree = Tree::new(fixed.len(), |item| fixed[item].triangle.bounds());
-        let free_tree = Tree::new(free.len(), |item| free[item].reach);
-        Self { bodies, extent, fixed, fixed_tree, free, free_tree, sensed }
+        let static_bvh = Bvh::new(static_triangles.len(), |item| static_triangles[item].triangle.bounds());
+        let proxy_bvh = Bvh::new(proxies.len(), |item| proxies[item].reach);
+        Self { bodies, extent, static_triangles, static_bvh, proxies, proxy_bvh, down_ray_region, down_ray_length }
     }
 
     /// The surface of a body that is known to be hard.
@@ -100,18 +108,19 @@ impl Service {
     /// Whether a body that moves can ever be in `region`.
     pub fn has_movers_in(&self, scene: &Scene, region: Bounds) -> bool {
         let mut found = false;
-        self.free_tree.within(region, |item| {
-            let free = &self.free[item];
-            found |= free.reach.meets(region) && scene.moves(self.bodies[free.body].owner);
+        self.proxy_bvh.within(region, |item| {
+            let proxy = &self.proxies[item];
+            found |= proxy.reach.meets(region) && scene.moves(self.bodies[proxy.body].owner);
         });
         found
     }
 
     /// Visits the owner of each hard body that moves, and can ever be in `region`.
     pub fn movers_in(&self, scene: &Scene, region: Bounds, mut visit: impl FnMut(usize)) {
-        self.free_tree.within(region, |item| {
-            let (free, owner) = (&self.free[item], self.bodies[self.free[item].body].owner);
-            if free.hard && free.reach.meets(region) && scene.moves(owner) {
+        self.proxy_bvh.within(region, |item| {
+            let proxy = &self.proxies[item];
+            let owner = self.bodies[self.proxies[item].body].owner;
+            if proxy.hard && proxy.reach.meets(region) && scene.moves(owner) {
                 visit(owner);
             }
         });

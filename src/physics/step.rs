@@ -1,10 +1,12 @@
-//! One tick of the ball, as rounds of: find contacts, push out, strike, drag, add gravity, sweep, advance.
+//! One tick of the ball. A tick is split into substeps, and each substep is a series of rounds: find the contacts,
+//! depenetrate, resolve the impact, apply drag, add gravity, sweep to the next hit, and move there.
 
-use super::contact::Contact;
-use super::nearby::Nearby;
+use super::body::RecentTouch;
+use super::contact::ContactPoint;
+use super::nearby::NearbyCache;
 use super::notice::{Happened, Notice, post};
-use super::response::Pressed;
-use super::tolerances::{CRUSH, MOST_PARTS, MOST_ROUNDS, STRAY_PER_PART, TOUCH_MEMORY, TURN_PER_PART};
+use super::response::ContactRecord;
+use super::tolerances::{CRUSH, MOST_ROUNDS, MOST_SUBSTEPS, STRAY_PER_SUBSTEP, TOUCH_MEMORY, TURN_PER_SUBSTEP};
 use super::{BALL_RADIUS, Ball, Form, Service, Space};
 use crate::math::{Bounds, DVec3};
 use crate::scene::TICK;
@@ -32,13 +34,13 @@ pub(crate) enum Progress {
 pub(crate) struct Workspace {
     /// In order of time. The caller empties it.
     pub notices: Vec<Notice>,
-    pub(super) nearby: Nearby,
-    pub(super) contacts: Vec<Contact>,
-    pub(super) presses: Vec<Pressed>,
+    pub(super) nearby: NearbyCache,
+    pub(super) contacts: Vec<ContactPoint>,
+    pub(super) records: Vec<ContactRecord>,
     pub(super) triggers: Vec<usize>,
     pub(super) cuts: Vec<f64>,
-    /// The part of the tick over which bodies now move in straight lines.
-    pub(super) part: [f64; 2],
+    /// The start and end of the current substep, over which bodies move in straight lines.
+    pub(super) substep: [f64; 2],
     pub(super) met_mover: bool,
     pub(super) dragged: bool,
     pub(super) launched: bool,
@@ -49,12 +51,12 @@ impl Workspace {
     pub fn new(service: &Service) -> Self {
         Self {
             notices: Vec::with_capacity(128),
-            nearby: Nearby::new(service),
+            nearby: NearbyCache::new(service),
             contacts: Vec::with_capacity(256),
-            presses: Vec::with_capacity(32),
+            records: Vec::with_capacity(32),
             triggers: Vec::with_capacity(128),
             cuts: Vec::with_capacity(128),
-            part: [0.0, 1.0],
+            substep: [0.0, 1.0],
             met_mover: false,
             dragged: false,
             launched: false,
@@ -64,10 +66,14 @@ impl Workspace {
 
     /// Call this before a tick's first [`Step::advance`].
     pub fn begin_tick(&mut self) {
-        (self.met_mover, self.dragged, self.launched, self.clinging) = (false, false, false, false);
+        self.met_mover = false;
+        self.dragged = false;
+        self.launched = false;
+        self.clinging = false;
     }
 }
 
+/// Everything that moving the ball through one tick reads and writes.
 pub(crate) struct Step<'a> {
     pub space: Space<'a>,
     pub work: &'a mut Workspace,
@@ -79,15 +85,16 @@ impl Step<'_> {
     /// Moves the ball from `start`, a share of the tick, to the tick's end.
     pub fn advance(&mut self, start: f64) -> Progress {
         let origin = self.ball.position;
-        let parts = self.count_parts();
-        if start == 0.0 && self.work.nearby.free.iter().any(|free| free.hard) && !self.escape_solids() {
+        let substeps = self.count_substeps();
+        if start == 0.0 && self.work.nearby.proxies.iter().any(|proxy| proxy.hard) && !self.escape_solids() {
             return Progress::Crushed(0.0);
         }
         let mut progress = Progress::Finished;
-        let boundary =
-            |part: u32| if part == parts { 1.0 } else { start + (1.0 - start) * f64::from(part) / f64::from(parts) };
-        for part in 0..parts {
-            self.work.part = [boundary(part), boundary(part + 1)];
+        let boundary = |substep: u32| {
+            if substep == substeps { 1.0 } else { start + (1.0 - start) * f64::from(substep) / f64::from(substeps) }
+        };
+        for substep in 0..substeps {
+            self.work.substep = [boundary(substep), boundary(substep + 1)];
             progress = self.rounds();
             if progress != Progress::Finished {
                 break;
@@ -100,37 +107,40 @@ impl Step<'_> {
         progress
     }
 
-    /// Splits the tick so that nothing within reach turns far in one part.
-    fn count_parts(&mut self) -> u32 {
-        let (ball, nearby) = (&self.ball, &mut self.work.nearby);
-        if self.space.service.free.is_empty() {
+    /// Splits the tick so that nothing within reach turns far in one substep.
+    fn count_substeps(&mut self) -> u32 {
+        let ball = &self.ball;
+        let nearby = &mut self.work.nearby;
+        if self.space.service.proxies.is_empty() {
             return 1;
         }
         let travel = ball.velocity.abs().element_sum() * TICK;
         let region = Bounds::around(ball.position, BALL_RADIUS + travel);
         nearby.cover(self.space.service, region, ball.position, ball.velocity);
-        let turning = nearby.free.iter().filter(|free| free.turn_rate > 0.0 && free.reach.meets(region));
-        let Some(turn) = turning.map(|free| free.turn_rate * TICK).reduce(f64::max) else { return 1 };
-        (turn / TURN_PER_PART).max((turn.to_radians() * travel / STRAY_PER_PART).sqrt()).clamp(1.0, MOST_PARTS).ceil()
-            as u32
+        let turning = nearby.proxies.iter().filter(|proxy| proxy.turn_rate > 0.0 && proxy.reach.meets(region));
+        let Some(turn) = turning.map(|proxy| proxy.turn_rate * TICK).reduce(f64::max) else { return 1 };
+        let for_turn = turn / TURN_PER_SUBSTEP;
+        let for_stray = (turn.to_radians() * travel / STRAY_PER_SUBSTEP).sqrt();
+        for_turn.max(for_stray).clamp(1.0, MOST_SUBSTEPS).ceil() as u32
     }
 
     fn rounds(&mut self) -> Progress {
-        let [mut share, end] = self.work.part;
+        let [mut share, end] = self.work.substep;
         for _ in 0..MOST_ROUNDS {
-            let overlap = self.settle(share);
+            let overlap = self.depenetrate(share);
             let seconds = (end - share) * TICK;
             let mut weight = None;
             let mut aim = self.ball.velocity + self.forces.acceleration * seconds;
             if !self.work.contacts.is_empty() {
-                let squeeze = self.strike(share);
+                let squeeze = self.resolve_impact(share);
                 let is_pressed = squeeze > 0.0 || self.work.contacts.iter().any(|contact| contact.moves);
                 if overlap + squeeze * seconds > CRUSH && (is_pressed || self.space.timeline.jolted) {
                     return Progress::Crushed(share);
                 }
-                self.drag(share);
+                self.apply_drag(share);
                 aim = self.ball.velocity + self.forces.acceleration * seconds;
-                let borne = weight.insert(self.constrain(aim).0);
+                let (borne, _) = self.constrain(aim);
+                weight = Some(borne);
                 aim = self.cling(aim + borne.change);
             }
             if aim.length_squared() > MAX_SPEED * MAX_SPEED {
@@ -140,11 +150,13 @@ impl Step<'_> {
             let line = aim * seconds;
             let free = self.sweep(line, share);
             let arrival = if free == 1.0 { end } else { share + (end - share) * free };
-            let stop = self.travel(self.ball.position + line * free, share, arrival);
+            let stop = self.move_to(self.ball.position + line * free, share, arrival);
             // The ball keeps only the gravity that it had time for.
             let taken = free * stop.unwrap_or(1.0);
             self.ball.velocity = self.ball.velocity * (1.0 - taken) + aim * taken;
-            weight.iter().for_each(|weight| self.note_pushes(weight, taken, 0.0));
+            if let Some(weight) = &weight {
+                self.record_pushes(weight, taken, 0.0);
+            }
             if stop.is_some() {
                 return Progress::Interrupted(share + (end - share) * taken);
             }
@@ -162,44 +174,44 @@ impl Step<'_> {
             self.snap_back(origin.distance(self.ball.position));
         }
         if clings || self.work.met_mover {
-            self.settle(1.0);
+            self.depenetrate(1.0);
         }
         if !self.ball.traces.is_empty() {
             self.post_overlaps();
         }
-        let (centre, (region, reach)) = (self.ball.position, self.space.service.sensed);
+        let centre = self.ball.position;
+        let region = self.space.service.down_ray_region;
+        let reach = self.space.service.down_ray_length;
         if region.holds(Bounds::around(centre, 0.0))
             && let Some(hit) = self.space.cast_ray(1.0, centre, self.forces.down * reach, |_| true)
         {
-            post(
-                &mut self.work.notices,
-                hit.body,
-                1.0,
-                Happened::Below { normal: hit.normal, distance: hit.along * reach },
-            );
+            let below = Happened::Below { normal: hit.normal, distance: hit.along * reach };
+            post(&mut self.work.notices, hit.body, 1.0, below);
         }
     }
 
     fn post_contacts(&mut self) {
         let touching = &mut self.ball.touching;
-        touching.iter_mut().for_each(|touch| touch.1 += 1);
-        for Pressed { body, share, mut press, .. } in self.work.presses.drain(..) {
-            match touching.iter_mut().find(|touch| touch.0 == body) {
-                Some(touch) => touch.1 = 0,
+        for touch in touching.iter_mut() {
+            touch.ticks_ago += 1;
+        }
+        for ContactRecord { body, share, mut press, .. } in self.work.records.drain(..) {
+            match touching.iter_mut().find(|touch| touch.body == body) {
+                Some(touch) => touch.ticks_ago = 0,
                 None => {
-                    touching.push((body, 0));
+                    touching.push(RecentTouch { body, ticks_ago: 0 });
                     post(&mut self.work.notices, body, share, Happened::Touched);
                 }
             }
-            let pressed = &self.space.service.bodies[body];
-            if let Form::Sphere(_) = pressed.form {
+            let touched = &self.space.service.bodies[body];
+            if let Form::Sphere(_) = touched.form {
                 // A normal from earlier in the tick would pull a ball on a planet ever faster round it.
                 press.normal =
-                    (self.ball.position - self.space.frame(pressed.owner, 1.0).origin()).normalize_or(press.normal);
+                    (self.ball.position - self.space.frame(touched.owner, 1.0).origin()).normalize_or(press.normal);
                 press.footing = Some(press.normal);
             }
             post(&mut self.work.notices, body, share, Happened::Pressed(press));
         }
-        touching.retain(|touch| touch.1 < TOUCH_MEMORY);
+        touching.retain(|touch| touch.ticks_ago < TOUCH_MEMORY);
     }
 }

@@ -1,6 +1,6 @@
 //! How far the ball can go in a straight line before it hits something.
 
-use super::contact::Contact;
+use super::contact::ContactPoint;
 use super::step::Step;
 use super::tolerances::{ARRIVAL, PAST_SEAM, SKIN};
 use super::{BALL_RADIUS, Form};
@@ -11,30 +11,34 @@ use crate::math::{Bounds, DVec3};
 const PARALLEL: f64 = 1e-9;
 
 impl Step<'_> {
-    /// The share of `line` that is free, starting at `share` of the tick and ending with this part of it.
+    /// Casts the ball along `line`, and gives the share of it that is free. The cast starts at `share` of the tick,
+    /// and ends with the current substep.
     pub(super) fn sweep(&mut self, line: DVec3, share: f64) -> f64 {
-        let (service, from) = (self.space.service, self.ball.position);
+        let service = self.space.service;
+        let from = self.ball.position;
         let region = Bounds::of([from, from + line]).grown(BALL_RADIUS + SKIN);
         let work = &mut *self.work;
         work.nearby.cover(service, region, from, self.ball.velocity);
         let mut free = 1.0;
         let horizon = work.nearby.odometer + line.length() + 2.0 * SKIN;
-        for sleeper in work.nearby.sleepers.iter().filter(|sleeper| sleeper.wakes_at <= horizon) {
-            if sleeper.clearance(from).min(sleeper.clearance(from + line)) > 2.0 * SKIN {
+        for cached in work.nearby.triangles.iter().filter(|cached| cached.reachable_at <= horizon) {
+            if cached.clearance(from).min(cached.clearance(from + line)) > 2.0 * SKIN {
                 continue;
             }
-            let triangle = &service.fixed[sleeper.item].triangle;
+            let triangle = &service.static_triangles[cached.item].triangle;
             if !is_behind(triangle, &work.contacts, |contact| contact.normal.dot(line) >= -PARALLEL) {
                 free = advance(triangle, from, line, free, &work.contacts);
             }
         }
-        for item in 0..self.work.nearby.free.len() {
+        for item in 0..self.work.nearby.proxies.len() {
             let Some(mover) = self.mover(item, region, share) else { continue };
-            let (contacts, form) = (&self.work.contacts, &service.bodies[mover.body].form);
+            let contacts = &self.work.contacts;
+            let form = &service.bodies[mover.body].form;
             let line = mover.as_seen_now(from + line) - from;
             if let Form::Mesh(mesh) = form {
-                // A body that turns curves away from its own contact planes. The push-out mends that.
-                let clears = |contact: &Contact| contact.body == mover.body || contact.normal.dot(line) >= -PARALLEL;
+                // A turning body curves away from its own contact planes. Depenetration corrects the small overlap.
+                let clears =
+                    |contact: &ContactPoint| contact.body == mover.body || contact.normal.dot(line) >= -PARALLEL;
                 mover.triangles(mesh, Bounds::of([from, from + line]).grown(BALL_RADIUS + SKIN), |_, triangle| {
                     if !is_behind(triangle, contacts, clears) {
                         free = advance(triangle, from, line, free, contacts);
@@ -54,15 +58,16 @@ impl Step<'_> {
 
 /// Whether the triangle lies wholly behind a contact plane that the ball stays clear of.
 #[inline]
-fn is_behind(triangle: &Triangle, contacts: &[Contact], clears: impl Fn(&Contact) -> bool) -> bool {
+fn is_behind(triangle: &Triangle, contacts: &[ContactPoint], clears: impl Fn(&ContactPoint) -> bool) -> bool {
     let [a, b, c] = triangle.corners;
     contacts.iter().any(|contact| contact.covers(a) && contact.covers(b) && contact.covers(c) && clears(contact))
 }
 
 /// Conservative advancement: step to the plane through the closest point, and repeat. Gives at most `limit`.
 #[inline]
-fn advance(triangle: &Triangle, from: DVec3, line: DVec3, limit: f64, contacts: &[Contact]) -> f64 {
-    let (mut share, mut radius) = (0.0, BALL_RADIUS);
+fn advance(triangle: &Triangle, from: DVec3, line: DVec3, limit: f64, contacts: &[ContactPoint]) -> f64 {
+    let mut share = 0.0;
+    let mut radius = BALL_RADIUS;
     for _ in 0..32 {
         let centre = from + line * share;
         let (point, on_face) = triangle.closest(centre);

@@ -13,9 +13,9 @@ pub const ROUNDING: f64 = 1e-7;
 /// The longest push out of an overlap at one go. Half the radius cannot carry the centre through anything.
 pub const LONGEST_PUSH: f64 = 0.25;
 /// An impact slower than this, in m/s, does not bounce, so that the ball settles.
-pub const DEAD_IMPACT: f64 = 3.0;
+pub const RESTITUTION_THRESHOLD: f64 = 3.0;
 /// Escaping a squeeze may take this many times the speed of what closes in. That is a wedge of about 1.5 degrees.
-pub const SANE_RATIO: f64 = 40.0;
+pub const MOST_ESCAPE_RATIO: f64 = 40.0;
 /// A ball with no way out is crushed at this overlap.
 pub const CRUSH: f64 = 0.05;
 /// How far sinking may take the ball into a firm body in a tick. The push-out then slides it off an edge.
@@ -24,14 +24,15 @@ pub const SINK_SLACK: f64 = 0.005;
 pub const FACET_BEND: f64 = 0.122;
 /// A contact must have been lost for this many ticks to begin again. A ball skips over convex facets.
 pub const TOUCH_MEMORY: u8 = 4;
-/// Degrees that a body may turn in one part of a tick, over which its points move in straight lines.
-pub const TURN_PER_PART: f64 = 1.0;
-/// Metres by which a fast ball's straight path may stray from a turning body's curved one, in one part of a tick.
-pub const STRAY_PER_PART: f64 = 0.002;
-pub const MOST_PARTS: f64 = 256.0;
-/// A ball that needs more rounds than this in one part of a tick is jammed, and stays where it is.
+/// Degrees that a body may turn in one substep, over which its points move in straight lines.
+pub const TURN_PER_SUBSTEP: f64 = 1.0;
+/// Metres by which a fast ball's straight path may stray from a turning body's curved one, in one substep.
+pub const STRAY_PER_SUBSTEP: f64 = 0.002;
+/// It bounds the cost of a tick beside a body that spins very fast.
+pub const MOST_SUBSTEPS: f64 = 256.0;
+/// A ball that needs more rounds than this in one substep is jammed, and stays where it is.
 pub const MOST_ROUNDS: u32 = 48;
 /// The shortest line that is tested against a trigger. The direction of a shorter one is mostly rounding.
 pub const SHORTEST_TRACE: f64 = 0.01;
-/// A point in a trigger's frame that has moved more than this between two pieces of the path has jumped.
+/// A point in a trigger's frame that has moved more than this between two segments of the path has jumped.
 pub const CONTINUITY: f64 = 1e-6;

@@ -26,7 +26,7 @@ pub(super) struct Anchor {
 }
 
 impl TrailingTrace {
-    /// A trace with no past, as after a teleport or a jump.
+    /// A new trace, as after a teleport or a jump.
     pub fn starting_at(body: usize, tip: DVec3, inside: bool) -> Self {
         Self { body, tip, inside, anchors: [Anchor { point: tip, inside }; 2] }
     }
@@ -43,7 +43,8 @@ impl TrailingTrace {
     }
 
     pub fn extend_to(&mut self, centre: DVec3, inside: bool) {
-        (self.tip, self.inside) = (centre, inside);
+        self.tip = centre;
+        self.inside = inside;
         if is_long(self.anchors[0].point, centre) {
             self.anchors = [Anchor { point: centre, inside }, self.anchors[0]];
         }

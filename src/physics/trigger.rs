@@ -8,14 +8,14 @@ use super::{BALL_RADIUS, Form, Role};
 use crate::geometry::{Triangle, line_through_sphere};
 use crate::math::{Bounds, DVec3};
 
-/// One straight piece of the centre's path, and when its ends were reached, as shares of the tick.
+/// One straight segment of the centre's path, and when its ends were reached, as shares of the tick.
 #[derive(Clone, Copy)]
-struct Piece {
+struct Segment {
     ends: [DVec3; 2],
     shares: [f64; 2],
 }
 
-impl Piece {
+impl Segment {
     fn share_at(&self, along: f64) -> f64 {
         self.shares[0] + (self.shares[1] - self.shares[0]) * along
     }
@@ -24,50 +24,55 @@ impl Piece {
 impl Step<'_> {
     /// Moves the ball in a straight line through any triggers. Gives the share of the way at which one stopped it.
     #[inline]
-    pub(super) fn travel(&mut self, to: DVec3, start: f64, end: f64) -> Option<f64> {
-        let piece = Piece { ends: [self.ball.position, to], shares: [start, end] };
-        let region = Bounds::of(piece.ends).grown(CONTINUITY);
+    pub(super) fn move_to(&mut self, to: DVec3, start: f64, end: f64) -> Option<f64> {
+        let segment = Segment { ends: [self.ball.position, to], shares: [start, end] };
+        let region = Bounds::of(segment.ends).grown(CONTINUITY);
         self.work.nearby.cover(self.space.service, region, self.ball.position, self.ball.velocity);
         self.ball.position = to;
-        let near = self.work.nearby.free.iter().filter(|free| !free.hard && free.reach.meets(region));
+        let near = self.work.nearby.proxies.iter().filter(|proxy| !proxy.hard && proxy.reach.meets(region));
         self.work.triggers.clear();
-        self.work.triggers.extend(near.map(|free| free.body));
-        if self.work.triggers.is_empty() && self.ball.traces.is_empty() { None } else { self.sense(piece) }
+        self.work.triggers.extend(near.map(|proxy| proxy.body));
+        if self.work.triggers.is_empty() && self.ball.traces.is_empty() { None } else { self.update_triggers(segment) }
     }
 
-    fn sense(&mut self, mut piece: Piece) -> Option<f64> {
-        let (space, triggers) = (&self.space, &mut self.work.triggers);
+    fn update_triggers(&mut self, mut segment: Segment) -> Option<f64> {
+        let space = &self.space;
+        let triggers = &mut self.work.triggers;
         triggers.extend(self.ball.inside());
         triggers.sort_unstable();
         triggers.dedup();
         triggers.retain(|&body| space.is_shown(body));
         self.ball.traces.retain(|trace| triggers.binary_search(&trace.body).is_ok());
 
-        let stop = self.first_interruption(piece);
+        let stop = self.first_interruption(segment);
         if let Some((along, _)) = stop {
-            piece = Piece {
-                ends: [piece.ends[0], piece.ends[0].lerp(piece.ends[1], along)],
-                shares: [piece.shares[0], piece.share_at(along)],
+            segment = Segment {
+                ends: [segment.ends[0], segment.ends[0].lerp(segment.ends[1], along)],
+                shares: [segment.shares[0], segment.share_at(along)],
             };
-            self.ball.position = piece.ends[1];
+            self.ball.position = segment.ends[1];
         }
         for slot in 0..self.work.triggers.len() {
-            self.follow(slot, piece);
+            self.extend_trace(slot, segment);
         }
         let (along, body) = stop?;
-        post(&mut self.work.notices, body, piece.shares[1], Happened::Crossed { forwards: true });
+        post(&mut self.work.notices, body, segment.shares[1], Happened::Crossed { forwards: true });
         self.ball.traces.retain(|trace| trace.body != body);
         Some(along)
     }
 
-    fn first_interruption(&mut self, piece: Piece) -> Option<(f64, usize)> {
+    fn first_interruption(&mut self, segment: Segment) -> Option<(f64, usize)> {
         let mut first: Option<(f64, usize)> = None;
         // A push out of an overlap takes no time, and the step cannot be left in the middle of one.
-        for slot in (0..self.work.triggers.len()).filter(|_| piece.shares[0] < piece.shares[1]) {
+        let takes_time = segment.shares[0] < segment.shares[1];
+        if !takes_time {
+            return None;
+        }
+        for slot in 0..self.work.triggers.len() {
             let id = self.work.triggers[slot];
             let body = &self.space.service.bodies[id];
             if matches!(body.role, Role::Trigger(sensing) if sensing.interrupts) {
-                let ([from, to], _) = self.in_frame_of(id, piece);
+                let ([from, to], _) = self.in_frame_of(id, segment);
                 if let Some(along) = body.form.passage(from, to).filter(|_| from.z > 0.0)
                     && first.is_none_or(|first| along < first.0)
                 {
@@ -78,29 +83,30 @@ impl Step<'_> {
         first
     }
 
-    /// The piece's ends in a trigger's frame, each at its own time, and whether they carry on from its trace.
-    fn in_frame_of(&mut self, id: usize, piece: Piece) -> ([DVec3; 2], bool) {
+    /// The segment's ends in a trigger's frame, each at its own time, and whether they carry on from its trace.
+    fn in_frame_of(&mut self, id: usize, segment: Segment) -> ([DVec3; 2], bool) {
         let body = &self.space.service.bodies[id];
         let [from, to] = [0, 1].map(|end| {
-            let place = self.space.frame(body.owner, piece.shares[end]).place;
+            let place = self.space.frame(body.owner, segment.shares[end]).place;
             match body.form {
-                Form::Reach(_) => piece.ends[end] - place.translation,
-                _ => place.matrix3.inverse() * (piece.ends[end] - place.translation),
+                Form::Reach(_) => segment.ends[end] - place.translation,
+                _ => place.matrix3.inverse() * (segment.ends[end] - place.translation),
             }
         });
-        // Starting from the very tip leaves no crack of rounding for a crossing to fall through.
+        // Starting exactly at the trace's tip leaves no gap from rounding in which a crossing could be missed.
         match self.ball.traces.iter().find(|trace| trace.body == id && trace.tip.distance(from) <= CONTINUITY) {
             Some(trace) => ([trace.tip, to], true),
             None => ([from, to], false),
         }
     }
 
-    /// Extends one trigger's trace over a piece, and posts each change of state.
-    fn follow(&mut self, slot: usize, piece: Piece) {
+    /// Extends one trigger's trace over a segment, and posts each change of state.
+    fn extend_trace(&mut self, slot: usize, segment: Segment) {
         let id = self.work.triggers[slot];
         let body = &self.space.service.bodies[id];
-        let ([from, to], continues) = self.in_frame_of(id, piece);
-        let (traces, notices) = (&mut self.ball.traces, &mut self.work.notices);
+        let ([from, to], continues) = self.in_frame_of(id, segment);
+        let traces = &mut self.ball.traces;
+        let notices = &mut self.work.notices;
         if traces.get(slot).is_none_or(|trace| trace.body != id) {
             traces.insert(slot, TrailingTrace::starting_at(id, from, false));
         }
@@ -108,22 +114,24 @@ impl Step<'_> {
         if let Some(along) = body.form.passage(from, to)
             && matches!(body.role, Role::Trigger(sensing) if !sensing.interrupts)
         {
-            post(notices, id, piece.share_at(along), Happened::Crossed { forwards: from.z > 0.0 });
+            post(notices, id, segment.share_at(along), Happened::Crossed { forwards: from.z > 0.0 });
         }
         let mut inside = trace.inside;
         let mut found = |now_inside: bool, along: f64| {
-            if std::mem::replace(&mut inside, now_inside) != now_inside {
-                post(notices, id, piece.share_at(along), if now_inside { Happened::Entered } else { Happened::Left });
+            if inside != now_inside {
+                inside = now_inside;
+                post(notices, id, segment.share_at(along), if now_inside { Happened::Entered } else { Happened::Left });
             }
         };
         if !continues {
             *trace = TrailingTrace::starting_at(id, from, body.form.contains(from));
             found(trace.inside, 0.0);
         }
-        let (cuts, anchor) = (&mut self.work.cuts, trace.anchor_for(to));
+        let cuts = &mut self.work.cuts;
+        let anchor = trace.anchor_for(to);
         cuts.clear();
         if from != to {
-            // With no past to trail from, the line is drawn back along the piece itself.
+            // If no anchor is far enough away, the segment itself is extended backwards.
             let start = anchor.map_or_else(|| to + (from - to).normalize_or_zero() * SHORTEST_TRACE, |old| old.point);
             body.form.cut(start, to, cuts);
             match anchor {
@@ -134,7 +142,7 @@ impl Step<'_> {
         trace.extend_to(to, inside);
     }
 
-    /// Tells each trigger that the ball ends the tick in.
+    /// Posts a notice for each trigger that the ball overlaps at the end of the tick.
     pub(super) fn post_overlaps(&mut self) {
         let centre = self.ball.position;
         for trace in &self.ball.traces {
@@ -162,12 +170,14 @@ impl Form {
             .then_some(along)
     }
 
-    /// Says whether each part of a piece is inside, and at what share it begins. `cuts` are on the line that trails
-    /// from `start`, which says where the surface was met. The piece says when.
+    /// Splits the line from `from` to `to` at `cuts`, and calls `found` with whether each stretch is inside and the
+    /// share at which it begins. `cuts` are shares of the trailing line from `start`, so they are first projected.
     fn classify(&self, start: DVec3, [from, to]: [DVec3; 2], cuts: &mut Vec<f64>, mut found: impl FnMut(bool, f64)) {
         let length = from.distance(to);
-        for cut in cuts.iter_mut().filter(|_| start != from) {
-            *cut = ((start.lerp(to, *cut) - from).dot(to - from) / (length * length)).clamp(0.0, 1.0);
+        if start != from {
+            for cut in cuts.iter_mut() {
+                *cut = ((start.lerp(to, *cut) - from).dot(to - from) / (length * length)).clamp(0.0, 1.0);
+            }
         }
         cuts.extend([0.0, 1.0]);
         cuts.sort_unstable_by(f64::total_cmp);
@@ -184,25 +194,35 @@ impl Form {
         // Looking a little past both ends catches a surface that one of them lies on.
         const OVER: f64 = 1e-4;
         let line = to - from;
-        let mut offer = |along: f64| cuts.extend((-OVER..=1.0 + OVER).contains(&along).then(|| along.clamp(0.0, 1.0)));
+        let mut offer = |along: f64| {
+            if (-OVER..=1.0 + OVER).contains(&along) {
+                cuts.push(along.clamp(0.0, 1.0));
+            }
+        };
         match *self {
             Self::Mesh(ref mesh) => {
-                let (start, long) = (from - line * OVER, line * (1.0 + 2.0 * OVER));
-                mesh.tree().along(start, long, |index| {
+                let start = from - line * OVER;
+                let long = line * (1.0 + 2.0 * OVER);
+                mesh.bvh().along(start, long, |index| {
                     if let Some((along, _)) = Triangle::new(mesh.corners(index)).crossing(start, long) {
                         offer(along * (1.0 + 2.0 * OVER) - OVER);
                     }
                 });
             }
             Self::Sphere(radius) | Self::Reach(radius) => {
-                line_through_sphere(from, line, radius).into_iter().flatten().for_each(offer);
+                if let Some([entry, exit]) = line_through_sphere(from, line, radius) {
+                    offer(entry);
+                    offer(exit);
+                }
             }
             Self::Cylinder { radius, height } => {
-                line_through_sphere(from.with_y(0.0), line.with_y(0.0), radius)
-                    .into_iter()
-                    .flatten()
-                    .for_each(&mut offer);
-                [0.0, height].into_iter().for_each(|cap| offer((cap - from.y) / line.y));
+                if let Some([entry, exit]) = line_through_sphere(from.with_y(0.0), line.with_y(0.0), radius) {
+                    offer(entry);
+                    offer(exit);
+                }
+                for cap in [0.0, height] {
+                    offer((cap - from.y) / line.y);
+                }
             }
             Self::Opening { .. } => {}
         }

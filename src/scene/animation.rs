@@ -26,7 +26,7 @@ impl Animation {
         if self.play == Play::PingPong { 2.0 * self.lap } else { self.lap }
     }
 
-    /// The pose at `time`, on the side of any jump where `now` is.
+    /// The pose at `time`. If a jump lies between `time` and `now`, it is taken from `now`'s side of the jump.
     pub(super) fn pose(&self, rest: &Pose, time: f64, now: f64) -> Pose {
         let (time, now) = match self.play {
             _ if self.lap == 0.0 => (0.0, 0.0),
@@ -41,11 +41,11 @@ impl Animation {
             let Some(channel) = channel else { return rest };
             let in_other_lap = self.play == Play::Loop && !(0.0..=self.lap).contains(&time);
             let closed = channel.keys[0].value == channel.keys[channel.keys.len() - 1].value;
-            match (in_other_lap, closed) {
-                (true, true) => {
-                    channel.value(time.rem_euclid(self.lap), if time < 0.0 { self.lap } else { 0.0 }, false)
-                }
-                _ => channel.value(time, now, in_other_lap),
+            if in_other_lap && closed {
+                let side = if time < 0.0 { self.lap } else { 0.0 };
+                channel.value(time.rem_euclid(self.lap), side, false)
+            } else {
+                channel.value(time, now, in_other_lap)
             }
         };
         Pose {
@@ -64,7 +64,9 @@ impl Animation {
         hasher.word(self.play as u64);
         for channel in [&self.position, &self.rotation, &self.scale] {
             hasher.word(channel.as_ref().map_or(0, |channel| channel.keys.len() as u64));
-            channel.iter().for_each(|channel| channel.hash(hasher));
+            if let Some(channel) = channel {
+                channel.hash(hasher);
+            }
         }
     }
 }

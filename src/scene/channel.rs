@@ -28,7 +28,8 @@ pub(crate) struct Channel {
 }
 
 impl Channel {
-    /// The value at `time`, on the side of any step where `now` is. So both ends of a tick come from after its jump.
+    /// The value at `time`. If a step key lies between `time` and `now`, the value is taken from `now`'s side of the
+    /// step. So a tick that contains a jump has both its ends after it, and the jump sweeps through nothing.
     pub(super) fn value(&self, time: f64, now: f64, extend_ends: bool) -> DVec3 {
         let keys = &self.keys;
         let steps_after = |passed: usize| passed > 0 && passed < keys.len() && keys[passed - 1].ease == Ease::Step;
@@ -46,7 +47,7 @@ impl Channel {
         }
         let [a, b, c, d] = self.cubic(passed - 1);
         let u = (time - keys[passed - 1].time) / (keys[passed].time - keys[passed - 1].time);
-        // Beyond its keys the way goes straight on, because a cubic would run wild.
+        // Outside the two keys the value is extrapolated linearly, because a cubic diverges quickly.
         let within = u.clamp(0.0, 1.0);
         let slope = b + (c * 2.0 + d * (3.0 * within)) * within;
         a + (b + (c + d * within) * within) * within + slope * (u - within)
@@ -54,7 +55,8 @@ impl Channel {
 
     /// The coefficients of 1, u, u² and u³ on the way from key `index` to the next.
     fn cubic(&self, index: usize) -> [DVec3; 4] {
-        let (from, to) = (self.keys[index], self.keys[index + 1]);
+        let from = self.keys[index];
+        let to = self.keys[index + 1];
         let change = to.value - from.value;
         let (leaving, arriving) = match from.ease {
             Ease::Step => return [from.value, DVec3::ZERO, DVec3::ZERO, DVec3::ZERO],
@@ -72,7 +74,8 @@ impl Channel {
             (self.keys[to].value - self.keys[from].value, self.keys[to].time - self.keys[from].time)
         };
         let (change, seconds) = if self.cyclic && (index == 0 || index == last) {
-            let (before, after) = (span(last - 1, last), span(0, 1));
+            let before = span(last - 1, last);
+            let after = span(0, 1);
             (before.0 + after.0, before.1 + after.1)
         } else {
             span(index.saturating_sub(1), last.min(index + 1))

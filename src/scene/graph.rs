@@ -9,9 +9,9 @@ pub(crate) struct Node {
     /// From the carrier to this object or, if it has a motion, to the frame in which it moves.
     pub offset: Frame,
     pub motion: Option<Box<Motion>>,
-    /// Its own flag in the timeline's `hidden`.
+    /// The index of its own flag in the timeline's `hidden`, if rules can hide it.
     pub veil: Option<usize>,
-    /// The nearest ancestor that has a veil.
+    /// The nearest ancestor that has such a flag.
     pub veiled_by: Option<usize>,
 }
 
@@ -22,12 +22,8 @@ pub(crate) struct Scene {
 
 impl Scene {
     pub fn of_size(count: usize) -> Self {
-        Self {
-            nodes: vec![
-                Node { carrier: None, offset: Frame::IDENTITY, motion: None, veil: None, veiled_by: None };
-                count
-            ],
-        }
+        let unplaced = Node { carrier: None, offset: Frame::IDENTITY, motion: None, veil: None, veiled_by: None };
+        Self { nodes: vec![unplaced; count] }
     }
 
     /// Places an object under a parent that is already placed. With a motion, `offset` leaves out its own pose.
@@ -65,8 +61,8 @@ impl Scene {
 
     #[inline]
     fn veils(&self, node: usize) -> impl Iterator<Item = usize> {
-        let veiled = std::iter::successors(Some(&self.nodes[node]), |node| Some(&self.nodes[node.veiled_by?]));
-        veiled.filter_map(|node| node.veil)
+        let ancestors = std::iter::successors(Some(&self.nodes[node]), |node| Some(&self.nodes[node.veiled_by?]));
+        ancestors.filter_map(|node| node.veil)
     }
 
     /// The node and each ancestor that moves, innermost first.

@@ -39,7 +39,7 @@ pub(crate) struct Motion {
     pub spin_offset: f64,
     /// Its clock in the timeline, if it is in a group. Otherwise it follows the timeline's own.
     pub clock: Option<usize>,
-    /// Its hinge in the timeline, the axis, and the most it turns each way.
+    /// Its hinge's index in the timeline, the axis, and the most degrees that it turns each way.
     pub hinge: Option<(usize, DVec3, f64)>,
 }
 
@@ -54,7 +54,8 @@ impl Motion {
         }
     }
 
-    /// The frame `share` of the way through the timeline's latest tick, on the side of any jump where `side` is.
+    /// The frame `share` of the way through the timeline's latest tick. `side`, another share of the tick, picks the
+    /// side of any jump: 0 for before it and 1 for after.
     pub(super) fn frame(&self, timeline: &Timeline, share: f64, side: f64) -> Frame {
         let seconds = |share: f64| {
             let tick = timeline.moment(share);
@@ -132,6 +133,8 @@ impl Motion {
         hasher.vector(self.spin);
         hasher.number(self.offset);
         hasher.number(self.spin_offset);
-        self.animation.iter().for_each(|animation| animation.hash(hasher));
+        if let Some(animation) = &self.animation {
+            animation.hash(hasher);
+        }
     }
 }

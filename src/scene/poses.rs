@@ -34,12 +34,12 @@ impl std::ops::Mul for Frame {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Poses {
     /// Two for each node, because a step asks for the start and the end of a stretch of time.
-    slots: Vec<[Slot; 2]>,
+    slots: Vec<[CachedFrame; 2]>,
     generation: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Slot {
+struct CachedFrame {
     /// The slot is valid while this is the cache's generation.
     generation: u64,
     share: f64,
@@ -49,7 +49,10 @@ struct Slot {
 impl Poses {
     pub fn new(scene: &Scene) -> Self {
         let moving = (0..scene.nodes.len()).rfind(|&node| scene.moves(node)).map_or(0, |last| last + 1);
-        Self { slots: vec![[Slot { generation: 0, share: 0.0, frame: Frame::IDENTITY }; 2]; moving], generation: 1 }
+        Self {
+            slots: vec![[CachedFrame { generation: 0, share: 0.0, frame: Frame::IDENTITY }; 2]; moving],
+            generation: 1,
+        }
     }
 
     /// Marks every moving object's transform as stale. Call it whenever the timeline changes.
@@ -75,7 +78,7 @@ impl Poses {
         if let Some(carrier) = own.carrier {
             frame = self.frame(scene, timeline, carrier, share) * frame;
         }
-        self.slots[node] = [Slot { generation, share, frame }, self.slots[node][0]];
+        self.slots[node] = [CachedFrame { generation, share, frame }, self.slots[node][0]];
         frame
     }
 }

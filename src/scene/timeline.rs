@@ -1,4 +1,4 @@
-/// All that decides where a scene's objects are and whether they are there. It describes the latest tick, whole.
+/// All that decides where a scene's objects are and whether they are there. It covers the whole latest tick.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Timeline {
     pub tick: u32,
@@ -20,7 +20,8 @@ impl Timeline {
 
     /// Like `clone_from`, but it keeps its memory.
     pub fn copy_from(&mut self, other: &Self) {
-        (self.tick, self.jolted) = (other.tick, other.jolted);
+        self.tick = other.tick;
+        self.jolted = other.jolted;
         self.clocks.clone_from(&other.clocks);
         self.hinges.clone_from(&other.hinges);
         self.hidden.clone_from(&other.hidden);

@@ -152,7 +152,7 @@ fn crossing(object: &Object, place: &DAffine3, from: DVec3, line: DVec3) -> Opti
     };
     let inverse = place.inverse();
     let mut nearest = None;
-    mesh.tree().along(inverse.transform_point3(from), inverse.transform_vector3(line), |index| {
+    mesh.bvh().along(inverse.transform_point3(from), inverse.transform_vector3(line), |index| {
         let triangle = Triangle::new(mesh.corners(index).map(|corner| place.transform_point3(corner)));
         if let Some((along, _)) = triangle.crossing(from, line)
             && nearest.is_none_or(|(best, _)| along < best)

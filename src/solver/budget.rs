@@ -1,4 +1,4 @@
-use std::time::Instant;
+use web_time::Instant;
 
 use super::Request;
 
@@ -19,11 +19,11 @@ pub(super) struct Budget<'a> {
     most_ticks: Option<u64>,
     progress: Progress,
     is_stopped: bool,
-    watch: &'a mut dyn FnMut(Progress) -> bool,
+    on_progress: &'a mut dyn FnMut(Progress) -> bool,
 }
 
 impl<'a> Budget<'a> {
-    pub fn new(request: &Request, watch: &'a mut dyn FnMut(Progress) -> bool) -> Self {
+    pub fn new(request: &Request, on_progress: &'a mut dyn FnMut(Progress) -> bool) -> Self {
         let progress = Progress { spent: 0.0, ticks: 0, is_refining: false };
         Self {
             began: Instant::now(),
@@ -31,7 +31,7 @@ impl<'a> Budget<'a> {
             most_ticks: request.ticks,
             progress,
             is_stopped: false,
-            watch,
+            on_progress,
         }
     }
 
@@ -40,7 +40,10 @@ impl<'a> Budget<'a> {
         let by_time = self.seconds.map_or(0.0, |seconds| self.began.elapsed().as_secs_f64() / seconds);
         let by_ticks = self.most_ticks.map_or(0.0, |most| ticks as f64 / most as f64);
         self.progress = Progress { spent: by_time.max(by_ticks).min(1.0), ticks, is_refining };
-        self.is_stopped |= !(self.watch)(self.progress) || self.progress.spent >= 1.0;
+        let may_go_on = (self.on_progress)(self.progress);
+        if !may_go_on || self.progress.spent >= 1.0 {
+            self.is_stopped = true;
+        }
     }
 
     pub fn is_spent(&self) -> bool {

@@ -25,22 +25,31 @@ fn model_name(file: &str) -> Option<&str> {
     Path::new(file).file_stem()?.to_str().filter(|_| has_extension(Path::new(file), "toml"))
 }
 
+/// A stage, a kit or a goal model that has been read.
 pub(super) struct Document {
     pub value: Arc<Value>,
-    path: PathBuf,
-    is_built_in: bool,
+    location: FileLocation,
 }
 
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct FileLocation {
+    /// Whether `path` is among the built-in goal models, and not in the stage's own files.
+    is_built_in: bool,
+    path: PathBuf,
+}
+
+/// Reads the files of one stage, caches them, and gathers their problems.
 pub(super) struct Shelf<'a> {
     files: &'a dyn Files,
     pub reader: Reader,
     /// The stage is the first.
     pub documents: Vec<Document>,
     pub sources: Vec<PathBuf>,
-    /// By whether they are built in, and their path. One that failed is `None`.
-    opened: BTreeMap<(bool, PathBuf), Option<usize>>,
+    /// Indices in `documents`. In each of these maps, a file that failed is `None`, so that it is reported once.
+    opened: BTreeMap<FileLocation, Option<usize>>,
+    /// Indices in `documents`, by the goal model's name.
     models: BTreeMap<String, Option<usize>>,
-    meshes: BTreeMap<(bool, PathBuf), Option<Arc<GltfFile>>>,
+    meshes: BTreeMap<FileLocation, Option<Arc<GltfFile>>>,
     allowance: Allowance,
 }
 
@@ -48,9 +57,17 @@ impl<'a> Shelf<'a> {
     pub fn open(files: &'a dyn Files, path: &Path) -> Result<Self, Problems> {
         let mut reader = Reader::default();
         let value = Arc::new(reader.read_first(files, path, &STAGE)?);
-        let documents = vec![Document { value, path: path.to_owned(), is_built_in: false }];
-        let (opened, models, meshes, allowance) = Default::default();
-        Ok(Self { files, reader, documents, sources: vec![path.to_owned()], opened, models, meshes, allowance })
+        let location = FileLocation { is_built_in: false, path: path.to_owned() };
+        Ok(Self {
+            files,
+            reader,
+            documents: vec![Document { value, location }],
+            sources: vec![path.to_owned()],
+            opened: BTreeMap::new(),
+            models: BTreeMap::new(),
+            meshes: BTreeMap::new(),
+            allowance: Allowance::default(),
+        })
     }
 
     /// The kit that `document` means by `name`.
@@ -63,77 +80,102 @@ impl<'a> Shelf<'a> {
         if let Some(&known) = self.models.get(name) {
             return known;
         }
-        let (stage, named) = (self.documents[0].path.clone(), |file: &String| model_name(file) == Some(name));
-        let folder = beside(&stage, GOAL_FOLDER);
-        let own = self.files.list(&folder).into_iter().find(named).map(|file| (false, folder.join(file)));
-        let Some(file) =
-            own.or_else(|| Some((true, BUILT_IN_GOALS.list(Path::new("")).into_iter().find(named)?.into())))
-        else {
-            let known = goal_models(self.files, &stage);
-            self.reader.unknown(
-                place,
-                format!("there is no goal model `{name}`"),
-                name,
-                known.iter().map(String::as_str),
-            );
-            return *self.models.entry(name.into()).or_default();
+        let document = match self.locate_goal_model(name) {
+            Some(location) => self.document(location, &GOAL_MODEL, place),
+            None => {
+                let known = goal_models(self.files, &self.documents[0].location.path);
+                let message = format!("there is no goal model `{name}`");
+                self.reader.unknown(place, message, name, known.iter().map(String::as_str));
+                None
+            }
         };
-        let document = self.document(file, &GOAL_MODEL, place);
-        *self.models.entry(name.into()).or_insert(document)
+        self.models.insert(name.into(), document);
+        document
+    }
+
+    fn locate_goal_model(&self, name: &str) -> Option<FileLocation> {
+        let is_named = |file: &String| model_name(file) == Some(name);
+        let folder = beside(&self.documents[0].location.path, GOAL_FOLDER);
+        if let Some(file) = self.files.list(&folder).into_iter().find(is_named) {
+            return Some(FileLocation { is_built_in: false, path: folder.join(file) });
+        }
+        let file = BUILT_IN_GOALS.list(Path::new("")).into_iter().find(is_named)?;
+        Some(FileLocation { is_built_in: true, path: file.into() })
     }
 
     /// The glTF file that `document` means by `name`.
     pub fn gltf(&mut self, document: usize, name: &str, place: Place) -> Option<Arc<GltfFile>> {
-        let key = self.locate(document, name);
-        if !self.meshes.contains_key(&key) {
-            let file = self.read_gltf(&key, name, place);
-            self.meshes.insert(key.clone(), file.map(Arc::new));
+        let location = self.locate(document, name);
+        if let Some(known) = self.meshes.get(&location) {
+            return known.clone();
         }
-        self.meshes[&key].clone()
+        let file = self.read_gltf(&location, name, place).map(Arc::new);
+        self.meshes.insert(location, file.clone());
+        file
     }
 
-    fn read_gltf(&mut self, key: &(bool, PathBuf), name: &str, place: Place) -> Option<GltfFile> {
-        // The file that passed a limit has been reported.
-        self.allowance.check().ok()?;
-        let (files, mut sources) = (self.source(key), Vec::new());
-        let read = files.read(&key.1, GltfFile::MAX_BYTES);
-        let bytes = read.inspect_err(|error| self.reader.unreadable(place, files, &key.1, error)).ok()?;
-        let parsed = GltfFile::parse(&bytes, files, &key.1, &mut sources, &mut self.allowance);
-        self.sources.extend(sources.into_iter().filter(|_| !key.0));
-        let file =
-            parsed.inspect_err(|cause| self.reader.error(place, format!("cannot read `{name}`: {cause}"))).ok()?;
+    fn read_gltf(&mut self, location: &FileLocation, name: &str, place: Place) -> Option<GltfFile> {
+        // The file that passed a limit has been reported, and those after it are not read.
+        if self.allowance.check().is_err() {
+            return None;
+        }
+        let files = self.source(location);
+        let bytes = match files.read(&location.path, GltfFile::MAX_BYTES) {
+            Ok(bytes) => bytes,
+            Err(error) => {
+                self.reader.unreadable(place, files, &location.path, &error);
+                return None;
+            }
+        };
+        let mut sources = Vec::new();
+        let parsed = GltfFile::parse(&bytes, files, &location.path, &mut sources, &mut self.allowance);
+        if !location.is_built_in {
+            self.sources.extend(sources);
+        }
+        let file = match parsed {
+            Ok(file) => file,
+            Err(cause) => {
+                self.reader.error(place, format!("cannot read `{name}`: {cause}"));
+                return None;
+            }
+        };
         for warning in &file.warnings {
             self.reader.warn(place, format!("in `{name}`, {warning}"), "export it with PNG or JPEG textures in a .glb");
         }
         Some(file)
     }
 
-    fn locate(&self, document: usize, name: &str) -> (bool, PathBuf) {
-        (self.documents[document].is_built_in, beside(&self.documents[document].path, name))
+    fn locate(&self, document: usize, name: &str) -> FileLocation {
+        let FileLocation { is_built_in, path } = &self.documents[document].location;
+        FileLocation { is_built_in: *is_built_in, path: beside(path, name) }
     }
 
     /// Where a file is to be read from. It is noted as a source, unless it is built in.
-    fn source(&mut self, (is_built_in, path): &(bool, PathBuf)) -> &'a dyn Files {
-        if *is_built_in {
+    fn source(&mut self, location: &FileLocation) -> &'a dyn Files {
+        if location.is_built_in {
             return &BUILT_IN_GOALS;
         }
-        self.sources.push(path.clone());
+        self.sources.push(location.path.clone());
         self.files
     }
 
-    fn document(&mut self, key: (bool, PathBuf), fields: &'static [Field], place: Place) -> Option<usize> {
-        if let Some(&known) = self.opened.get(&key) {
+    fn document(&mut self, location: FileLocation, fields: &'static [Field], place: Place) -> Option<usize> {
+        if let Some(&known) = self.opened.get(&location) {
             return known;
         }
-        let files = self.source(&key);
-        let read = self.reader.read(files, &key.1, fields);
-        let value = read.inspect_err(|error| self.reader.unreadable(place, files, &key.1, error)).ok().flatten();
-        let index = value.is_some().then_some(self.documents.len());
-        self.documents.extend(value.map(|value| Document {
-            value: Arc::new(value),
-            path: key.1.clone(),
-            is_built_in: key.0,
-        }));
-        *self.opened.entry(key).or_insert(index)
+        let files = self.source(&location);
+        let index = match self.reader.read(files, &location.path, fields) {
+            Ok(Some(value)) => {
+                self.documents.push(Document { value: Arc::new(value), location: location.clone() });
+                Some(self.documents.len() - 1)
+            }
+            Ok(None) => None,
+            Err(error) => {
+                self.reader.unreadable(place, files, &location.path, &error);
+                None
+            }
+        };
+        self.opened.insert(location, index);
+        index
     }
 }

@@ -32,7 +32,8 @@ unsafe impl GlobalAlloc for Counting {
 fn neither_a_tick_nor_a_retry_allocates() {
     for stage in stages_in("tests/stages").chain(stages_in("stages/gallery")) {
         let at_first = ALLOCATIONS.get();
-        let (start, mut state) = (State::new(&stage), State::new(&stage));
+        let start = State::new(&stage);
+        let mut state = State::new(&stage);
         let before = ALLOCATIONS.get();
         assert!(before > at_first, "the allocator counts");
         for input in random_inputs(4).take(6000) {

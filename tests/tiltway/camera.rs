@@ -114,7 +114,8 @@ fn it_goes_through_a_wormhole_with_the_ball() {
 #[test]
 fn the_fly_over_ends_where_the_chase_begins() {
     let stage = gallery("track");
-    let (end, chase) = (fly_over(&stage, 1.0), Chase::new(&stage, &State::new(&stage)).eye(1.0));
+    let end = fly_over(&stage, 1.0);
+    let chase = Chase::new(&stage, &State::new(&stage)).eye(1.0);
     assert_at(end.position, chase.position, 1e-9);
     assert_at(end.rotation * DVec3::NEG_Z, chase.rotation * DVec3::NEG_Z, 1e-9);
 }

@@ -75,7 +75,9 @@ fn a_proof_meets_everything_on_its_stages_route() {
         let ancestors = |&object| std::iter::successors(Some(object), |&object: &usize| stage.objects[object].parent);
         let met: BTreeSet<_> = touched.iter().flat_map(ancestors).collect();
         let solid = stage.route.iter().filter(|&&object| stage.objects[object].body != tiltway::stage::BodyKind::None);
-        solid.for_each(|object| assert!(met.contains(object), "{} misses {:?}", stage.name, stage.objects[*object].id));
+        for object in solid {
+            assert!(met.contains(object), "{} misses {:?}", stage.name, stage.objects[*object].id);
+        }
     }
 }
 

@@ -98,8 +98,10 @@ fn verify_says_why_it_fails() {
         sandbox.write("bad.replay", bytes);
         sandbox.run("verify bad.replay")
     };
-    let (mut older, mut faster) = (good.clone(), good.clone());
-    (older.header.physics, faster.header.time) = (0, 0.5);
+    let mut older = good.clone();
+    let mut faster = good.clone();
+    older.header.physics = 0;
+    faster.header.time = 0.5;
     verify(&good.to_bytes()[..60]).assert_fails(1, "damaged");
     verify(RUNWAY.as_bytes()).assert_fails(1, "not a replay");
     verify(&older.to_bytes()).assert_fails(1, "other physics");

@@ -56,7 +56,8 @@ pub fn stage(text: &str) -> Stage {
 /// A stage with the ball set going among `objects`, each the keys of an inline table.
 #[track_caller]
 pub fn throw(position: [f64; 3], velocity: [f64; 3], physics: &str, objects: &[&str]) -> Stage {
-    let (start, objects) = (format!("position = {position:?}, velocity = {velocity:?}"), objects.join(" },\n{ "));
+    let start = format!("position = {position:?}, velocity = {velocity:?}");
+    let objects = objects.join(" },\n{ ");
     stage(&format!("start = {{ {start} }}\nphysics = {{ {physics} }}\nobject = [{{ {objects} }}]"))
 }
 

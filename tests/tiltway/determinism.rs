@@ -22,10 +22,12 @@ fn a_rewind_to_any_tick_steps_to_the_same_bits() {
     let mut random = Random::new(5);
     for stage in stages_in("tests/stages") {
         let inputs: Vec<_> = random_inputs(random.word()).take(1500).collect();
-        let (run, mut reused) = (states(&stage, inputs.clone()), State::new(&stage));
+        let run = states(&stage, inputs.clone());
+        let mut reused = State::new(&stage);
         for _ in 0..20 {
             let from = random.below(run.len());
-            let (inputs, expected) = (&inputs[from + 1..], &run[from + 1..run.len().min(from + 90)]);
+            let inputs = &inputs[from + 1..];
+            let expected = &run[from + 1..run.len().min(from + 90)];
             // One has the caches of another moment, and the other has none.
             reused.clone_from(&run[from]);
             assert_repeats(&stage, &mut reused, inputs, expected);
@@ -36,8 +38,11 @@ fn a_rewind_to_any_tick_steps_to_the_same_bits() {
 
 /// Plays `inputs`, retries, and asserts that the next run is that of a fresh load.
 fn assert_retry_is_fresh(stage: &Stage, inputs: &[Input]) {
-    let (start, mut state) = (State::new(stage), State::new(stage));
-    inputs.iter().for_each(|&input| step(stage, &mut state, input));
+    let start = State::new(stage);
+    let mut state = State::new(stage);
+    for &input in inputs {
+        step(stage, &mut state, input);
+    }
     state.clone_from(&start);
     let loaded = Stage::load(&Disk, &stage.path).unwrap();
     assert!(state == State::new(&loaded), "{}", stage.name);
@@ -112,7 +117,8 @@ on = [{ when = "start", action = "play", group = "scenery", delay = 1 }]
 "##;
     let (start, objects) = PLAIN.split_at(PLAIN.find("[[").unwrap());
     let objects = objects.replace("road", "lane") + "look.colour = \"#123456\"";
-    let (plain, dressed) = (stage(PLAIN), stage(&format!("{start}{dressed}{objects}")));
+    let plain = stage(PLAIN);
+    let dressed = stage(&format!("{start}{dressed}{objects}"));
     assert_eq!(plain.fingerprint(), dressed.fingerprint());
     let hashes = |stage| hold(stage, DVec2::new(0.3, 1.0), 5.0).iter().map(State::hash).collect::<Vec<_>>();
     assert_eq!(hashes(&plain), hashes(&dressed));

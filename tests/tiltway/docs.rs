@@ -41,7 +41,8 @@ pub fn assert_current(page: &str, from: &str, generated: &str) {
 
 /// Loads an example as whatever it is. A fragment is given a header, and a track to stand on.
 fn load(example: &str, files: &mut Memory) -> Result<(), Problems> {
-    let (path, data) = (Path::new("example.toml"), Document::from_bytes(example.as_bytes()).unwrap().data().clone());
+    let path = Path::new("example.toml");
+    let data = Document::from_bytes(example.as_bytes()).unwrap().data().clone();
     let lacking = HEADER.iter().filter(|(key, _)| data.get(key).is_none()).map(|(_, line)| *line).collect::<String>();
     let toast = || fs::read(repository().join("stages/1-breakfast/toast.glb")).unwrap();
     files.0.extend(example.split(['"', '\'']).filter(|name| name.ends_with(".glb")).map(|name| (name.into(), toast())));
@@ -71,7 +72,8 @@ fn every_example_loads() {
     let pages = files_in("docs", "md").into_iter().chain([repository().join("README.md")]);
     let mut count = 0;
     for page in pages.filter(|page| !OTHER_FORMATS.iter().any(|other| page.ends_with(other))) {
-        let (mut files, mut previous) = (Memory::default(), String::new());
+        let mut files = Memory::default();
+        let mut previous = String::new();
         for (_, example) in blocks(&page).into_iter().filter(|block| block.0 == "toml") {
             // One that begins with `# NAME.toml` is that file for the later ones.
             let name =
@@ -92,7 +94,8 @@ fn every_example_loads() {
 
 #[test]
 fn the_tutorial_can_be_followed_to_a_pack() {
-    let (home, mut text) = (Sandbox::new(), String::new());
+    let home = Sandbox::new();
+    let mut text = String::new();
     for (language, block) in blocks(&repository().join("docs/tutorial.md")) {
         if language == "toml" {
             text += &block;

@@ -58,7 +58,8 @@ fn load(document: &Document) -> Stage {
 }
 
 fn grip(stage: &Stage, object: usize) -> Grip {
-    let (state, mut layout) = (State::new(stage), Layout::new(stage));
+    let state = State::new(stage);
+    let mut layout = Layout::new(stage);
     Grip::new(stage, object, |object| layout.frame(stage, &state, object, 1.0))
 }
 
@@ -124,7 +125,9 @@ fn moving_a_shipped_object_changes_only_its_position() {
 
 #[test]
 fn a_value_is_written_in_the_style_of_its_neighbours() {
-    let (road, lift, finish) = (Address::object(0), Address::object(1), Address::object(2));
+    let road = Address::object(0);
+    let lift = Address::object(1);
+    let finish = Address::object(2);
     let path = road.key("shape").key("track").key("path");
     let moved = DVec3::new(16.0, 1.5, -19.0).into();
     assert_edit(

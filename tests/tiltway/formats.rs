@@ -30,7 +30,8 @@ fn a_report_of_format_one_still_opens() {
 
 #[test]
 fn a_report_verifies_against_the_stage_beside_it() {
-    let (folder, report) = (Sandbox::new(), Report::read(&kept("note-1.report")).unwrap());
+    let folder = Sandbox::new();
+    let report = Report::read(&kept("note-1.report")).unwrap();
     folder.write("sent/a.report", std::fs::read(kept("note-1.report")).unwrap());
     folder.run("verify sent/a.report").assert_fails(1, "\"Format One\", was not found");
     let name = report.replay.unwrap().header.stage_path;

@@ -28,7 +28,8 @@ cb3a2da9eb708556 25724d62ee32c08e Road
 
 /// Two minutes of random play, with a retry after each ending and every twenty seconds.
 fn play(stage: &Stage, seen: &mut HashSet<Discriminant<EventKind>>) -> u64 {
-    let (mut state, mut hasher) = (State::new(stage), Hasher::default());
+    let mut state = State::new(stage);
+    let mut hasher = Hasher::default();
     for input in random_inputs(1).take(ticks(120.0)) {
         step(stage, &mut state, input);
         hasher.word(state.hash());

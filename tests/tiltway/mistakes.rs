@@ -115,7 +115,8 @@ fn a_bad_mesh_says_what_is_wrong_with_it() {
 #[test]
 fn a_mangled_stage_is_refused_or_plays_and_never_panics() {
     let numbers = ["0", "-1", "1e-300", "1e300", "0.001", "-720", "inf", "\"\"", "[]", "{}"];
-    let (mut random, mut counts) = (Random::new(8), [0, 0]);
+    let mut random = Random::new(8);
+    let mut counts = [0, 0];
     for path in files_in("stages/gallery", "toml") {
         let text = std::fs::read_to_string(path).unwrap();
         let digits: Vec<_> = text

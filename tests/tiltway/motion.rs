@@ -101,7 +101,8 @@ fn seesaw(keys: &str) -> Vec<State> {
 fn a_seesaw_rests_where_its_spring_balances_the_ball() {
     for (limit, stiffness, mirror) in [(15.0, 4.0, 1), (30.0, 8.0, 1), (15.0, 4.0, -1)] {
         let run = seesaw(&format!("scale = [{mirror}, 1, 1], seesaw = {{ limit = {limit}, stiffness = {stiffness} }}"));
-        let (state, contact) = (&run[run.len() - 1], run[run.len() - 1].contact().unwrap());
+        let state = &run[run.len() - 1];
+        let contact = run[run.len() - 1].contact().unwrap();
         // The ball's weight acts straight down through its centre.
         assert_near(libm::asin(-contact.normal.z).to_degrees(), limit * -state.position().z / stiffness, 0.02);
         assert_at(state.velocity(), STILL, 1e-4);
@@ -117,10 +118,8 @@ fn a_seesaw_stops_at_its_limit() {
 
 #[test]
 fn a_seesaw_levels_when_the_ball_has_gone() {
-    let (plank, tip) = (
-        "id = \"plank\", position = [0, 3, 0], shape.box = [4, 0.2, 8], seesaw = {}",
-        "id = \"tip\", parent = \"plank\", position = [0, 0, -4]",
-    );
+    let plank = "id = \"plank\", position = [0, 3, 0], shape.box = [4, 0.2, 8], seesaw = {}";
+    let tip = "id = \"tip\", parent = \"plank\", position = [0, 0, -4]";
     let stage = throw([0.0, 3.6, -2.0], STILL, "", &[SLAB, plank, tip]);
     let heights: Vec<_> = coast(&stage, 6.0).iter().map(|state| place_of(&stage, state, "tip").y).collect();
     assert!(heights.iter().any(|&height| height < 2.6));

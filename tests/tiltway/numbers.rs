@@ -52,7 +52,9 @@ fn each<const N: usize>(cases: [f64; N], decimals: usize, measure: impl Fn(f64) 
 /// Circles with the full stick, of which just enough points onwards to hold the speed.
 fn turning_radius(speed: f64) -> f64 {
     let stage = stage(speed, FLOOR);
-    let (mut state, mut lead, mut before) = (State::new(&stage), 0.0, DVec3::ZERO);
+    let mut state = State::new(&stage);
+    let mut lead = 0.0;
+    let mut before = DVec3::ZERO;
     for _ in 0..3600 {
         before = state.velocity();
         let short = speed - before.length();
@@ -73,7 +75,9 @@ fn steepest_climb(heading: f64, stick: DVec2) -> f64 {
             &format!("{{ position = [0, -0.6, 0], rotation = [{slope}, 0, 0], shape.box = [400, 1, 400] }}"),
         );
         let mut state = State::new(&stage);
-        (0..1800).for_each(|_| step(&stage, &mut state, Input::new(stick, heading)));
+        for _ in 0..1800 {
+            step(&stage, &mut state, Input::new(stick, heading));
+        }
         state.velocity().y > 0.0
     })
 }

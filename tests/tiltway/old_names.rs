@@ -10,3 +10,38 @@ fn a_deed_is_an_activity() {
     let deed: Deed = Rating(4);
     assert_eq!(deed, Activity::Rating(4));
 }
+
+#[test]
+fn a_watch_is_a_promise_checker() {
+    use tiltway::sim::{Input, State, step};
+    use tiltway::soak::Watch;
+
+    let stage = crate::common::fair();
+    let mut state = State::new(&stage);
+    let mut watch = Watch::new(&stage, &state);
+    step(&stage, &mut state, Input::default());
+    assert_eq!(watch.check(&stage, &state), Ok(()));
+}
+
+#[test]
+fn the_solver_s_attempt_is_a_simulated_attempt() {
+    use std::any::TypeId;
+
+    use tiltway::solver::{Attempt, SimulatedAttempt};
+
+    assert_eq!(TypeId::of::<Attempt>(), TypeId::of::<SimulatedAttempt>());
+}
+
+#[test]
+fn a_model_s_pieces_are_its_submeshes() {
+    use tiltway::source::Disk;
+    use tiltway::stage::{Piece, Shape, Stage};
+
+    let stage = Stage::load(&Disk, &crate::common::repository().join("stages/1-breakfast/long-spoon.toml")).unwrap();
+    let mut shapes = stage.objects.iter().filter_map(|object| object.shape.as_ref());
+    let Some(Shape::Model(model)) = shapes.find(|shape| matches!(shape, Shape::Model(_))) else {
+        panic!("the stage has a spoon");
+    };
+    let pieces: Vec<Piece> = model.pieces();
+    assert_eq!(pieces[0].positions, model.submeshes()[0].positions);
+}

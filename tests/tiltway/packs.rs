@@ -32,7 +32,9 @@ pub fn make_pack(home: &Sandbox) -> std::path::PathBuf {
         ("kits/kit.toml", b"format = 1\n[[part.slice]]\nshape.mesh = 'toast.glb'"),
         ("kits/toast.glb", &toast),
     ];
-    files.iter().for_each(|(name, bytes)| home.write(name, bytes));
+    for (name, bytes) in files {
+        home.write(name, bytes);
+    }
     let stage = Stage::load(&Disk, &home.path("tour/toast.toml")).unwrap();
     let proof = Replay::of_inputs(&stage, std::iter::repeat(Input::new(DVec2::Y, 0.0)), Marks::default());
     proof.write(&home.path("tour/toast.replay")).unwrap();
@@ -81,7 +83,8 @@ fn a_pack_made_in_one_home_plays_in_an_empty_one() {
 #[test]
 fn installing_replaces_no_other_pack() {
     let folder = tempfile::tempdir().unwrap();
-    let (file, stages) = (folder.path().join("a.tiltpack"), folder.path().join("stages"));
+    let file = folder.path().join("a.tiltpack");
+    let stages = folder.path().join("stages");
     let install = |bytes: Vec<u8>| fs::write(&file, bytes).map(|()| Pack::install(&file, &stages).unwrap().1).unwrap();
     let paths = [zip_with(|_| {}), zip_with(|_| {}), zip_with(|zip| member(zip, "b", "b"))].map(install);
     assert_eq!(paths, ["a.tiltpack", "a.tiltpack", "a-2.tiltpack"].map(|name| stages.join(name)));
@@ -114,7 +117,9 @@ fn a_stage_in_a_pack_cannot_name_a_file_outside_it() {
 #[test]
 fn a_cut_damaged_or_newer_pack_is_refused() {
     let whole = zip_with(|_| {});
-    (0..whole.len()).for_each(|length| assert_refused(&whole[..length], "cut short"));
+    for length in 0..whole.len() {
+        assert_refused(&whole[..length], "cut short");
+    }
     let mut damaged = whole.clone();
     damaged[whole.windows(6).position(|name| name == b"a.toml").unwrap() + 12] ^= 1;
     assert_refused(&damaged, "damaged");
@@ -135,7 +140,9 @@ fn sizes_past_the_limit_or_falsely_claimed_are_refused() {
     assert_refused(&claiming(257 << 20), "limit of 256 MB");
     assert_refused(&claiming(10), "damaged");
     let folders = |zip: &mut ZipWriter<_>| {
-        (0..9999).for_each(|n| zip.add_directory(n.to_string(), SimpleFileOptions::default()).unwrap())
+        for n in 0..9999 {
+            zip.add_directory(n.to_string(), SimpleFileOptions::default()).unwrap();
+        }
     };
     assert_refused(&zip_with(folders), "limit of 10000");
 }

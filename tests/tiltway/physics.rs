@@ -40,7 +40,8 @@ fn drag_is_exponential_however_many_triangles_are_touched() {
 #[test]
 fn the_stick_tilts_gravity_up_to_a_top_speed() {
     let level = throw([0.0, 0.5, 190.0], STILL, "", &[SLAB]);
-    let (run, tilt) = (hold(&level, DVec2::Y, 15.0), 23f64.to_radians());
+    let run = hold(&level, DVec2::Y, 15.0);
+    let tilt = 23f64.to_radians();
     assert_near(-run[ticks(0.075) - 1].lean().z, libm::tan(tilt) * (1.0 - libm::exp(-1.0)), 1e-9);
     assert_at(run[run.len() - 1].velocity(), [0.0, 0.0, -GRAVITY * libm::sin(tilt) / 0.6], 0.1);
 }
@@ -137,6 +138,7 @@ fn time_runs_out_unless_there_is_no_limit() {
         |limit| stage(&format!("time_limit = {limit}\nstart.position = [0, 0.5, 0]\nobject = [{{ {SLAB} }}]"));
     let state = after(&limited("1.234"), 5.0);
     assert_eq!((outcome(&state), state.time()), (Some(Outcome::Timeout), 1.234));
-    let (endless, default) = (limited("\"none\""), throw(RESTING, STILL, "", &[SLAB]));
+    let endless = limited("\"none\"");
+    let default = throw(RESTING, STILL, "", &[SLAB]);
     assert_eq!((after(&default, 61.0).time(), after(&endless, 61.0).time()), (60.0, 61.0));
 }

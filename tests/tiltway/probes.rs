@@ -21,8 +21,11 @@ object = [
 #[test]
 fn a_ball_in_a_corner_has_two_contacts_a_trace_and_a_ray() {
     let stage = corner();
-    let (mut state, mut layout) = (State::new(&stage), Layout::new(&stage));
-    (0..600).for_each(|_| step(&stage, &mut state, Input::new(DVec2::Y, 0.0)));
+    let mut state = State::new(&stage);
+    let mut layout = Layout::new(&stage);
+    for _ in 0..600 {
+        step(&stage, &mut state, Input::new(DVec2::Y, 0.0));
+    }
     let mut contacts: Vec<_> =
         layout.contacts(&stage, &state).iter().map(|hit| (hit.object, hit.normal.round())).collect();
     contacts.sort_by_key(|contact| contact.0);

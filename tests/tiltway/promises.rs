@@ -2,7 +2,7 @@
 
 use tiltway::math::Random;
 use tiltway::sim::State;
-use tiltway::soak::{Broken, Watch, soak};
+use tiltway::soak::{Broken, PromiseChecker, soak};
 use tiltway::stage::Stage;
 
 use crate::common::*;
@@ -76,8 +76,9 @@ fn the_facets_of_an_ice_trough_take_more_energy_than_they_give() {
     for speed in [8.0, 16.0, 25.0] {
         let stage = throw([0.0, 0.5, -1.0], [0.0, 0.0, -speed], "", &[trough]);
         let energy = |state: &State| state.velocity().length_squared() / 2.0 + GRAVITY * state.position().y;
-        let (run, mut watch) = (coast(&stage, 20.0), Watch::new(&stage, &State::new(&stage)));
-        assert_eq!(run.iter().find_map(|state| watch.check(&stage, state).err()), None);
+        let run = coast(&stage, 20.0);
+        let mut checker = PromiseChecker::new(&stage, &State::new(&stage));
+        assert_eq!(run.iter().find_map(|state| checker.check(&stage, state).err()), None);
         let seconds: Vec<_> = run.iter().step_by(ticks(2.0)).map(energy).collect();
         assert!(seconds.len() == 10 && seconds.is_sorted_by(|earlier, later| earlier > later), "{seconds:?}");
     }
@@ -88,8 +89,8 @@ fn the_watch_sees_each_kind_of_breach() {
     let stage = throw(RESTING, STILL, "", &[SLAB]);
     let judge = |other: Stage| {
         let run = coast(&other, 1.0);
-        let mut watch = Watch::new(&stage, &State::new(&other));
-        run.iter().find_map(|state| watch.check(&stage, state).err()).map(|breach| breach.broken)
+        let mut checker = PromiseChecker::new(&stage, &State::new(&other));
+        run.iter().find_map(|state| checker.check(&stage, state).err()).map(|breach| breach.broken)
     };
     let deep = "position = [0, -20, 0], shape.box = [9, 1, 9]";
     assert_eq!(judge(throw(RESTING, [3.0, 0.0, 0.0], "", &[SLAB])), None);

@@ -30,9 +30,10 @@ fn a_run_that_is_left_at_any_tick_verifies_from_its_bytes() {
 
 #[test]
 fn a_minute_of_pure_noise_through_the_camera_is_under_sixty_kilobytes() {
-    let (stage, mut random) =
-        (throw(RESTING, [9.0, 0.0, 0.0], "rolling_drag = 0", &["shape.box = [20, 9, 20]"]), Random::new(2));
-    let (mut state, mut recorder) = (State::new(&stage), Recorder::new(&stage));
+    let stage = throw(RESTING, [9.0, 0.0, 0.0], "rolling_drag = 0", &["shape.box = [20, 9, 20]"]);
+    let mut random = Random::new(2);
+    let mut state = State::new(&stage);
+    let mut recorder = Recorder::new(&stage);
     let mut chase = Chase::new(&stage, &state);
     while state.ending().is_none() {
         let input = Input::new(random.direction() * random.between(0.0, 1.4), chase.heading());
@@ -47,7 +48,8 @@ fn a_minute_of_pure_noise_through_the_camera_is_under_sixty_kilobytes() {
 
 #[test]
 fn every_cut_and_every_flipped_byte_is_refused() {
-    let (bytes, mut random) = (recorded(&fair(), 600).to_bytes(), Random::new(3));
+    let bytes = recorded(&fair(), 600).to_bytes();
+    let mut random = Random::new(3);
     for at in 0..bytes.len() {
         assert!(Replay::from_bytes(&bytes[..at]).is_err(), "cut at {at}");
         for flip in [1 << random.below(8), 1 + random.below(255) as u8] {
@@ -60,7 +62,8 @@ fn every_cut_and_every_flipped_byte_is_refused() {
 
 #[test]
 fn verify_names_each_mismatch() {
-    let (stage, good) = (fair(), recorded(&fair(), 900));
+    let stage = fair();
+    let good = recorded(&fair(), 900);
     let tampered = |tamper: fn(&mut Replay)| {
         let mut replay = good.clone();
         tamper(&mut replay);
@@ -75,19 +78,27 @@ fn verify_names_each_mismatch() {
 
 #[test]
 fn a_rewound_recording_is_that_of_the_run_that_was_kept() {
-    let (stage, inputs) = (fair(), random_inputs(1).take(700).collect::<Vec<_>>());
-    let (kept, mut recorder) = (states(&stage, inputs.clone()), Recorder::new(&stage));
+    let stage = fair();
+    let inputs = random_inputs(1).take(700).collect::<Vec<_>>();
+    let kept = states(&stage, inputs.clone());
+    let mut recorder = Recorder::new(&stage);
     let abandoned: Vec<_> = inputs[..250].iter().copied().chain(random_inputs(7).take(300)).collect();
-    abandoned.iter().zip(states(&stage, abandoned.clone())).for_each(|(&input, state)| recorder.record(input, &state));
+    for (&input, state) in abandoned.iter().zip(states(&stage, abandoned.clone())) {
+        recorder.record(input, &state);
+    }
     recorder.truncate(250);
-    inputs.iter().zip(&kept).skip(250).for_each(|(&input, state)| recorder.record(input, state));
+    for (&input, state) in inputs.iter().zip(&kept).skip(250) {
+        recorder.record(input, state);
+    }
     assert_eq!(recorder.replay(&kept[699]), recorded(&stage, 700));
 }
 
 #[test]
 fn playback_seeks_both_ways_to_the_very_state() {
-    let (stage, replay) = (fair(), recorded(&fair(), 900));
-    let (run, mut playback) = (states(&stage, replay.inputs.clone()), Playback::new(&stage, &replay));
+    let stage = fair();
+    let replay = recorded(&fair(), 900);
+    let run = states(&stage, replay.inputs.clone());
+    let mut playback = Playback::new(&stage, &replay);
     assert!(playback.is_exact());
     for tick in [700, 3, 900, 241, 240, 500] {
         playback.seek(&stage, tick);

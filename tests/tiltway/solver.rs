@@ -10,7 +10,8 @@ use crate::common::{HEADER, Sandbox, assert_near, stage, stages_in, states, with
 
 fn within(ticks: u64) -> Request {
     let mut request = Request::default();
-    (request.seconds, request.ticks) = (None, Some(ticks));
+    request.seconds = None;
+    request.ticks = Some(ticks);
     request
 }
 
@@ -50,7 +51,8 @@ fn every_gallery_stage_is_solved() {
 
 #[test]
 fn a_seed_and_a_budget_give_one_run_on_any_number_of_cores() {
-    let (stage, mut request) = (stage(&bridge(3.0)), within(5_000_000));
+    let stage = stage(&bridge(3.0));
+    let mut request = within(5_000_000);
     request.careful = Some(Pace::Steady);
     let on = |cores, request: &Request| {
         rayon::ThreadPoolBuilder::new().num_threads(cores).build().unwrap().install(|| solved(&stage, request))
@@ -63,9 +65,11 @@ fn a_seed_and_a_budget_give_one_run_on_any_number_of_cores() {
 
 #[test]
 fn a_careful_run_is_steered_through_the_chase_camera_at_a_human_rate_and_stays_on_the_floor() {
-    let (stage, mut request) = (stage(&bridge(4.0)), within(5_000_000));
+    let stage = stage(&bridge(4.0));
+    let mut request = within(5_000_000);
     request.careful = Some(Pace::Steady);
-    let (inputs, mut state) = (solved(&stage, &request).inputs, State::new(&stage));
+    let inputs = solved(&stage, &request).inputs;
+    let mut state = State::new(&stage);
     let mut chase = Chase::new(&stage, &state);
     for &input in &inputs {
         assert_near((input.heading() - chase.heading() + 180.0).rem_euclid(360.0), 180.0, 0.01);
@@ -78,15 +82,18 @@ fn a_careful_run_is_steered_through_the_chase_camera_at_a_human_rate_and_stays_o
 
 #[test]
 fn a_goal_and_a_way_can_be_asked_for() {
-    let (stage, mut request) = (stage(YARD), within(5_000_000));
-    (request.goal, request.via) = (stage.find("far"), Vec::from_iter(stage.find("gem")));
+    let stage = stage(YARD);
+    let mut request = within(5_000_000);
+    request.goal = stage.find("far");
+    request.via = Vec::from_iter(stage.find("gem"));
     let run = solved(&stage, &request);
     assert_eq!((run.header.warp, run.header.score), (3, 1));
 }
 
 #[test]
 fn a_careful_run_takes_the_stages_route_to_its_plain_goal() {
-    let (stage, mut request) = (stage(&format!("route = ['gem']\n{YARD}")), within(5_000_000));
+    let stage = stage(&format!("route = ['gem']\n{YARD}"));
+    let mut request = within(5_000_000);
     request.careful = Some(Pace::Brisk);
     let run = solved(&stage, &request);
     assert_eq!(run.header.warp, 1);

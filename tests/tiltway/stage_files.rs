@@ -118,7 +118,8 @@ fn a_goal_model_beside_the_stage_needs_no_code() {
 #[test]
 fn a_stage_is_the_same_however_it_is_saved() {
     let text = "format = 1\nname = \"Crème 玉\"\nstart.position = [0, 1, 0]\n[[object]]\nshape.box = [1, 2, 3]\n";
-    let (marked, clean) = (format!("\u{feff}{text}"), load(&[("s.toml", text.as_bytes())]).unwrap());
+    let marked = format!("\u{feff}{text}");
+    let clean = load(&[("s.toml", text.as_bytes())]).unwrap();
     let saved: [Vec<u8>; 4] = [
         marked.clone().into(),
         text.replace('\n', "\r\n").into(),

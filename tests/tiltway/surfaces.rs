@@ -3,7 +3,7 @@
 use tiltway::math::{DVec2, DVec3};
 use tiltway::scene::TICK;
 use tiltway::sim::{EventKind, Outcome, State};
-use tiltway::soak::Watch;
+use tiltway::soak::PromiseChecker;
 
 use crate::common::*;
 
@@ -56,7 +56,8 @@ fn a_spring_sets_one_direction_of_the_speed_and_beats_stickiness() {
 #[test]
 fn a_bumper_throws_the_ball_from_any_side_and_never_slows_a_rebound() {
     for (way, speed, rebound) in [(DVec3::X, 2.0, 10.0), (-DVec3::Y, 8.0, 10.0), (DVec3::Z, 43.0, 20.0)] {
-        let (position, velocity) = ((way * 2.0).to_array(), (-way * speed).to_array());
+        let position = (way * 2.0).to_array();
+        let velocity = (-way * speed).to_array();
         let run = coast(&throw(position, velocity, "gravity = 0", &["shape.sphere = 1, bumper.speed = 10"]), 0.4);
         assert_at(run[run.len() - 1].velocity(), way * rebound, 1e-9);
         assert_eq!(with(&run, EventKind::Launch).len(), 1);
@@ -146,8 +147,11 @@ fn carried(keys: &str) -> Vec<State> {
     let keys_up = "keys = [{ time = 0, position = [0, 0, 0] }, { time = 10, position = [0, 20, 0] }]";
     let parent = format!("id = \"carrier\", spin = [0, 90, 0], animation = {{ {keys_up} }}");
     let stage = throw(RESTING, [0.0, 2.0, 0.0], "", &[&parent, &format!("parent = \"carrier\", {SLAB}, {keys}")]);
-    let (run, mut watch) = (coast(&stage, 2.0), Watch::new(&stage, &State::new(&stage)));
-    run.iter().for_each(|state| assert_eq!(watch.check(&stage, state), Ok(()), "{keys}"));
+    let run = coast(&stage, 2.0);
+    let mut checker = PromiseChecker::new(&stage, &State::new(&stage));
+    for state in &run {
+        assert_eq!(checker.check(&stage, state), Ok(()), "{keys}");
+    }
     run
 }
 

@@ -110,7 +110,8 @@ fn a_shut_goal_opens_at_its_score() {
     let stage = throw(RESTING, AHEAD, WEIGHTLESS, &[gems, gates]);
     let run = coast(&stage, 2.0);
     assert_eq!((outcome(&run[run.len() - 1]), run[run.len() - 1].time()), (Some(Outcome::Goal), 0.8));
-    let (goal, unlocked) = (stage.goals().next().unwrap(), with(&run, EventKind::Unlock)[0]);
+    let goal = stage.goals().next().unwrap();
+    let unlocked = with(&run, EventKind::Unlock)[0];
     assert!(unlocked.is_open(&stage, goal) && !run[unlocked.tick() as usize - 2].is_open(&stage, goal));
 }
 
@@ -141,7 +142,8 @@ fn a_fall_returns_to_the_checkpoint_with_the_stage_as_it_was_and_the_clock_runni
     let stage = throw([0.0, 0.5, -0.5], STILL, "", &objects);
     let inputs = (0..600).map(|tick| Input::new(DVec2::Y, if tick < 90 { 3.0 } else { 0.0 }));
     let run = states(&stage, inputs);
-    let (passed, back) = (with(&run, EventKind::Checkpoint)[0], with(&run, EventKind::Return)[0]);
+    let passed = with(&run, EventKind::Checkpoint)[0];
+    let back = with(&run, EventKind::Return)[0];
     let fallen = &run[back.tick() as usize - 2];
     assert_eq!((fallen.score(), fallen.down()), (11, DVec3::X));
     assert_eq!((back.position(), back.velocity()), (DVec3::new(0.0, 0.5, -5.0), DVec3::ZERO));

@@ -41,14 +41,18 @@ impl<'a> Avian<'a> {
         world.insert_resource(DefaultRestitution(Restitution::new(stage.physics.restitution as f32)));
         let legs = (0..=crate::TICKS_A_RUN / TICKS_A_LEG)
             .map(|leg| State::at_time(stage, f64::from(leg * TICKS_A_LEG) * TICK));
-        let (legs, mut layout, mut movers) = (legs.collect::<Vec<_>>(), Layout::new(stage), Vec::new());
+        let legs = legs.collect::<Vec<_>>();
+        let mut layout = Layout::new(stage);
+        let mut movers = Vec::new();
         for (index, object) in stage.objects.iter().enumerate() {
             let frame = layout.frame(stage, &legs[0], index, 1.0);
             let Some(collider) = collider(object, frame) else { continue };
             let kind = if object.moves { RigidBody::Kinematic } else { RigidBody::Static };
             let body = world.spawn((kind, collider, Transform::from_translation(frame.origin().as_vec3()))).id();
             let places = legs.iter().map(|state| layout.frame(stage, state, index, 1.0).origin().as_vec3());
-            movers.extend(object.moves.then(|| (body, places.collect())));
+            if object.moves {
+                movers.push((body, places.collect()));
+            }
         }
         let damping = LinearDamping(stage.physics.rolling_drag as f32);
         let sphere = Collider::sphere(BALL_RADIUS as f32);
@@ -78,18 +82,21 @@ fn collider(object: &Object, frame: Frame) -> Option<Collider> {
 
 impl Engine for Avian<'_> {
     fn restart(&mut self) {
-        let (world, start) = (self.app.world_mut(), self.stage.start);
+        let world = self.app.world_mut();
+        let start = self.stage.start;
         world
             .entity_mut(self.ball)
             .insert((Position(start.position.as_vec3()), LinearVelocity(start.velocity.as_vec3())));
         for (body, places) in &self.movers {
             world.entity_mut(*body).insert(Position(places[0]));
         }
-        (self.lean, self.tick) = (DVec2::ZERO, 0);
+        self.lean = DVec2::ZERO;
+        self.tick = 0;
     }
 
     fn tick(&mut self, stick: DVec2) -> bool {
-        let (world, physics) = (self.app.world_mut(), self.stage.physics);
+        let world = self.app.world_mut();
+        let physics = self.stage.physics;
         let target = stick.map(|axis| libm::tan((axis * physics.max_tilt).to_radians()));
         self.lean += (target - self.lean) * (1.0 - libm::exp(-TICK / 0.075));
         let (sin, cos) = libm::sincos(self.stage.start.yaw.to_radians());
@@ -110,8 +117,8 @@ impl Engine for Avian<'_> {
 
     fn ball(&self) -> [DVec3; 2] {
         let ball = self.app.world().entity(self.ball);
-        let (position, velocity) =
-            (ball.get::<Position>().map(|own| own.0), ball.get::<LinearVelocity>().map(|own| own.0));
+        let position = ball.get::<Position>().map(|own| own.0);
+        let velocity = ball.get::<LinearVelocity>().map(|own| own.0);
         [position, velocity].map(|vector| vector.unwrap_or_default().as_dvec3())
     }
 }

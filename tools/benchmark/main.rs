@@ -69,7 +69,9 @@ impl Engine for Tiltway<'_> {
 /// Microseconds a tick, with the stick of `tiltway bench`.
 fn measure(engine: &mut impl Engine, ticks: u32) -> f64 {
     let round = |_| {
-        let (mut random, mut stick, mut age) = (Random::new(1), DVec2::ZERO, 0);
+        let mut random = Random::new(1);
+        let mut stick = DVec2::ZERO;
+        let mut age = 0;
         engine.restart();
         let began = Instant::now();
         for tick in 0..ticks {
@@ -89,7 +91,8 @@ fn measure(engine: &mut impl Engine, ticks: u32) -> f64 {
 
 /// Prints a row, and gives how many times as fast Tiltway is.
 fn compare(name: &str, stage: &Stage, ticks: u32) -> f64 {
-    let (ours, theirs) = (measure(&mut Tiltway::new(stage), ticks), measure(&mut Avian::new(stage), ticks));
+    let ours = measure(&mut Tiltway::new(stage), ticks);
+    let theirs = measure(&mut Avian::new(stage), ticks);
     println!("| {name} | {ours:.3} | {theirs:.1} | {:.0}× |", theirs / ours);
     theirs / ours
 }
@@ -98,11 +101,13 @@ fn compare(name: &str, stage: &Stage, ticks: u32) -> f64 {
 fn roll_over_seams(engine: &mut impl Engine, name: &str) {
     engine.restart();
     let [start, speed] = engine.ball();
-    let (mut rise, mut aside) = (0.0_f64, 0.0_f64);
+    let mut rise = 0.0_f64;
+    let mut aside = 0.0_f64;
     for _ in 0..360 {
         engine.tick(DVec2::ZERO);
         let moved = engine.ball()[0] - start;
-        (rise, aside) = (rise.max(moved.y), aside.max(moved.dot(speed.cross(DVec3::Y).normalize()).abs()));
+        rise = rise.max(moved.y);
+        aside = aside.max(moved.dot(speed.cross(DVec3::Y).normalize()).abs());
     }
     let kept = 100.0 * engine.ball()[1].length() / speed.length();
     println!("| {name} | {:.2} | {:.2} | {kept:.1}% |", rise * 1000.0, aside * 1000.0);
@@ -118,10 +123,12 @@ fn peak_memory() -> Option<String> {
 
 fn main() -> Result<(), Problems> {
     let Arguments { stages: paths, ticks, .. } = Arguments::parse();
-    let (files, began) = (stages::terrain(708), Instant::now());
+    let files = stages::terrain(708);
+    let began = Instant::now();
     let triangles =
         stages::load(&files)?.objects[0].shape.as_ref().and_then(|shape| Some(shape.mesh()?.triangles.len()));
-    let (seconds, memory) = (began.elapsed().as_secs_f64(), peak_memory().unwrap_or_default());
+    let seconds = began.elapsed().as_secs_f64();
+    let memory = peak_memory().unwrap_or_default();
     println!("A stage of {} triangles loads in {seconds:.2} s{memory}.\n", triangles.unwrap_or(0));
 
     println!("| stage | Tiltway, µs a tick | Avian, µs a tick | ratio |\n|---|---|---|---|");
@@ -142,7 +149,8 @@ fn main() -> Result<(), Problems> {
     ];
     for (name, [small, large]) in sizes {
         let time = |files| stages::load(&files).map(|stage| measure(&mut Tiltway::new(&stage), 10 * ticks));
-        let (small, large) = (time(small)?, time(large)?);
+        let small = time(small)?;
+        let large = time(large)?;
         println!("| {name} | {small:.3} | {large:.3} | {:.2} |", large / small);
     }
 

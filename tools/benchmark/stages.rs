@@ -22,7 +22,8 @@ fn stage(rest: &str) -> Memory {
 /// A square of `side` by `side` flush boxes, each 2 m across. A ball that starts at a `velocity` has no drag.
 pub fn tiles(side: u32, velocity: DVec3) -> Memory {
     let drag = if velocity == DVec3::ZERO { 0.6 } else { 0.0 };
-    let (corner, velocity) = (-i64::from(side / 2) * 2, velocity.to_array());
+    let corner = -i64::from(side / 2) * 2;
+    let velocity = velocity.to_array();
     stage(&format!(
         "start.velocity = {velocity:?}\nphysics.rolling_drag = {drag}\nobject = [
         {{ id = 'row', position = [{corner}, -0.5, {corner}], repeat = {{ count = {rows}, move = [0, 0, 2] }} }},
@@ -51,7 +52,8 @@ pub fn terrain(side: u32) -> Memory {
     }
     let vertex_bytes = bytes.len();
     for (x, z) in grid(side) {
-        let (here, row) = (z * (side + 1) + x, side + 1);
+        let here = z * (side + 1) + x;
+        let row = side + 1;
         bytes.extend([0, row, 1, 1, row, row + 1].map(|corner| (here + corner).to_le_bytes()).as_flattened());
     }
     let gltf = json!({

@@ -13,8 +13,13 @@ const ZONES: [Zone; 10] = {
     [Floor, Rail, Rail, Side, Side, Side, Side, Side, Rail, Rail]
 };
 
-/// A point of a cross-section, and its distance round it for the pattern.
-type Point = (DVec2, f64);
+/// A point of a cross-section.
+#[derive(Clone, Copy)]
+struct ProfilePoint {
+    position: DVec2,
+    /// Metres round the cross-section, which is its texture coordinate.
+    across: f64,
+}
 
 impl Track {
     pub fn mesh(&self) -> Mesh {
@@ -29,7 +34,9 @@ impl Track {
             let faces = self.cross_section(station);
             let here = std::array::from_fn(|face| place(&mut mesh, station, &faces[face], ZONES[face]));
             if let Some(behind) = behind.filter(|_| station.floored) {
-                behind.iter().zip(&here).for_each(|(back, front)| stitch(&mut mesh, back, front));
+                for (back, front) in behind.iter().zip(&here) {
+                    stitch(&mut mesh, back, front);
+                }
             }
             if station.floored != floor_ahead {
                 cap(&mut mesh, station, &faces, floor_ahead);
@@ -40,17 +47,18 @@ impl Track {
         mesh
     }
 
-    fn cross_section(&self, station: &Station) -> [Vec<Point>; 10] {
+    fn cross_section(&self, station: &Station) -> [Vec<ProfilePoint>; 10] {
         let section = station.section;
         let radius = section.width / section.curl.to_radians();
         let thickness = if section.curl < 0.0 { self.thickness.min(-0.9 * radius) } else { self.thickness };
         // `share` runs from −½ at the left edge to ½ at the right.
-        let point = |share: f64, up: f64, right: f64| -> Point {
+        let point = |share: f64, up: f64, right: f64| -> ProfilePoint {
             let (sin, cos) = sin_cos(section.curl * share);
             let across = section.width * share;
             let on_floor =
                 if section.curl.abs() < 1e-3 { DVec2::X * across } else { DVec2::new(sin, 1.0 - cos) * radius };
-            (on_floor + DVec2::new(-sin, cos) * up + DVec2::new(cos, sin) * right, across + right + up)
+            let position = on_floor + DVec2::new(-sin, cos) * up + DVec2::new(cos, sin) * right;
+            ProfilePoint { position, across: across + right + up }
         };
         let row = |count: u32, up: f64, way: f64| {
             (0..=count).map(|k| point(way * (f64::from(k) / f64::from(count) - 0.5), up, 0.0)).collect::<Vec<_>>()
@@ -60,7 +68,8 @@ impl Track {
             [(0.0, 0.0), (height, 0.0), (height, out), (-thickness, out), (-thickness, 0.0)]
                 .map(|(up, right)| point(edge, up, right))
         };
-        let (left, right) = (rail(-0.5, section.rails[0]), rail(0.5, section.rails[1]));
+        let left = rail(-0.5, section.rails[0]);
+        let right = rail(0.5, section.rails[1]);
         std::array::from_fn(|face| match face {
             FLOOR => row(station.columns, 0.0, 1.0),
             UNDERSIDE => row(station.columns.min((section.curl.abs() / 7.5) as u32 + 1), -thickness, -1.0),
@@ -70,16 +79,18 @@ impl Track {
     }
 }
 
-fn place(mesh: &mut Mesh, station: &Station, points: &[Point], zone: Zone) -> Vec<u32> {
+fn place(mesh: &mut Mesh, station: &Station, points: &[ProfilePoint], zone: Zone) -> Vec<u32> {
     let frame = station.frame();
-    mesh.path_coordinates.extend(points.iter().map(|point| [point.1 as f32, station.distance as f32]));
-    points.iter().map(|point| mesh.vertex(station.position + frame * point.0.extend(0.0), zone)).collect()
+    mesh.path_coordinates.extend(points.iter().map(|point| [point.across as f32, station.distance as f32]));
+    points.iter().map(|point| mesh.vertex(station.position + frame * point.position.extend(0.0), zone)).collect()
 }
 
 /// Joins two rows of vertices, which need not be equally many.
 fn stitch(mesh: &mut Mesh, back: &[u32], front: &[u32]) {
-    let (back_spans, front_spans) = (back.len() - 1, front.len() - 1);
-    let (mut b, mut f) = (0, 0);
+    let back_spans = back.len() - 1;
+    let front_spans = front.len() - 1;
+    let mut b = 0;
+    let mut f = 0;
     while b < back_spans || f < front_spans {
         if f == front_spans || b < back_spans && (2 * b + 1) * front_spans <= (2 * f + 1) * back_spans {
             mesh.face([back[b], back[b + 1], front[f]]);
@@ -92,16 +103,20 @@ fn stitch(mesh: &mut Mesh, back: &[u32], front: &[u32]) {
 }
 
 /// Closes the end of a stretch of floor.
-fn cap(mesh: &mut Mesh, station: &Station, faces: &[Vec<Point>; 10], is_start: bool) {
+fn cap(mesh: &mut Mesh, station: &Station, faces: &[Vec<ProfilePoint>; 10], is_start: bool) {
     let first = mesh.triangles.len();
     let [floor, a, b, c, d, mut under, e, f, g, h] =
         faces.each_ref().map(|face| place(mesh, station, face, Zone::Side));
     under.reverse();
     stitch(mesh, &floor, &under);
     for (rail, hub) in [([b, c, d], a[0]), ([e, f, g], h[1])] {
-        rail.iter().for_each(|side| mesh.face([hub, side[0], side[1]]));
+        for side in rail {
+            mesh.face([hub, side[0], side[1]]);
+        }
     }
     if is_start {
-        mesh.triangles[first..].iter_mut().for_each(|triangle| triangle.reverse());
+        for triangle in &mut mesh.triangles[first..] {
+            triangle.reverse();
+        }
     }
 }

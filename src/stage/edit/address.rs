@@ -1,9 +1,9 @@
 /// The way from the top of a file to one of its values.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Address(pub(super) Vec<Step>);
+pub struct Address(pub(super) Vec<AddressPart>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Step {
+pub(super) enum AddressPart {
     Key(String),
     Item(usize),
 }
@@ -18,17 +18,17 @@ impl Address {
     }
 
     pub fn key(&self, key: &str) -> Self {
-        self.then(Step::Key(key.into()))
+        self.then(AddressPart::Key(key.into()))
     }
 
     pub fn item(&self, index: usize) -> Self {
-        self.then(Step::Item(index))
+        self.then(AddressPart::Item(index))
     }
 
     /// The `[[object]]` that it leads into.
     pub fn entry(&self) -> Option<usize> {
         match &self.0[..] {
-            [Step::Key(key), Step::Item(entry), ..] if key == "object" => Some(*entry),
+            [AddressPart::Key(key), AddressPart::Item(entry), ..] if key == "object" => Some(*entry),
             _ => None,
         }
     }
@@ -38,19 +38,19 @@ impl Address {
     }
 
     pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter_map(Step::as_key)
+        self.0.iter().filter_map(AddressPart::as_key)
     }
 
     pub(super) fn parent(&self) -> Self {
         Self(self.0[..self.0.len().saturating_sub(1)].to_vec())
     }
 
-    fn then(&self, step: Step) -> Self {
-        Self(self.0.iter().cloned().chain([step]).collect())
+    fn then(&self, part: AddressPart) -> Self {
+        Self(self.0.iter().cloned().chain([part]).collect())
     }
 }
 
-impl Step {
+impl AddressPart {
     pub fn as_key(&self) -> Option<&str> {
         if let Self::Key(key) = self { Some(key) } else { None }
     }

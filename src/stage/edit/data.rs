@@ -2,7 +2,7 @@ use std::fmt;
 
 use toml::de::{DeTable, DeValue};
 
-use super::address::{Address, Step};
+use super::address::{Address, AddressPart};
 use crate::math::DVec3;
 use crate::source::Literal;
 
@@ -27,9 +27,9 @@ impl Data {
     }
 
     pub fn at(&self, address: &Address) -> Option<&Self> {
-        address.0.iter().try_fold(self, |data, step| match step {
-            Step::Key(key) => data.get(key),
-            Step::Item(index) => data.items().get(*index),
+        address.0.iter().try_fold(self, |data, part| match part {
+            AddressPart::Key(key) => data.get(key),
+            AddressPart::Item(index) => data.items().get(*index),
         })
     }
 
@@ -79,7 +79,8 @@ impl Data {
 
     /// `a.b = value`, in which a table of one key becomes a further dot.
     pub(super) fn statement<'a>(&'a self, keys: impl IntoIterator<Item = &'a str>) -> String {
-        let (mut keys, mut value): (Vec<_>, _) = (keys.into_iter().collect(), self);
+        let mut keys: Vec<_> = keys.into_iter().collect();
+        let mut value = self;
         while let [(key, inner)] = value.entries() {
             keys.push(key);
             value = inner;

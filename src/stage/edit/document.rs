@@ -1,11 +1,11 @@
 use toml::de::DeTable;
 
-use super::address::{Address, Step};
+use super::address::{Address, AddressPart};
 use super::data::{Data, dotted};
-use super::encoding::Mark;
+use super::encoding::ByteOrderMark;
 use super::history::History;
-use super::splice::{Splice, Text};
-use super::tree::{Form, Node};
+use super::splice::{Splice, Splicer};
+use super::tree::{Notation, SyntaxNode};
 use super::{Edited, Refusal};
 use crate::source::decode;
 
@@ -16,10 +16,10 @@ const GO_WHEN_EMPTY: [&str; 6] = ["look", "physics", "part", "object", "on", "ro
 #[derive(Debug)]
 pub struct Document {
     text: String,
-    mark: Mark,
+    mark: ByteOrderMark,
     data: Data,
     /// `None` while the text is not TOML.
-    tree: Option<Node>,
+    tree: Option<SyntaxNode>,
     history: History,
     revision: u64,
 }
@@ -28,8 +28,9 @@ impl Document {
     /// Opens any text. If it is not TOML it has no data, and refuses every edit but [`replace`](Self::replace).
     pub fn from_bytes(bytes: &[u8]) -> Edited<Self> {
         let text = text_of(bytes)?;
-        let ((data, tree), history) = (parse(&text), History::new(&text));
-        Ok(Self { text, mark: Mark::of(bytes), data, tree, history, revision: 0 })
+        let (data, tree) = parse(&text);
+        let history = History::new(&text);
+        Ok(Self { text, mark: ByteOrderMark::of(bytes), data, tree, history, revision: 0 })
     }
 
     /// The file, in the encoding that it came in.
@@ -55,7 +56,7 @@ impl Document {
         let text = text_of(bytes)?;
         self.settle();
         self.adopt(text);
-        self.mark = Mark::of(bytes);
+        self.mark = ByteOrderMark::of(bytes);
         self.settle();
         Ok(())
     }
@@ -86,7 +87,11 @@ impl Document {
     /// Makes all of some edits, or none.
     pub fn attempt<T>(&mut self, edits: impl FnOnce(&mut Self) -> Edited<T>) -> Edited<T> {
         let before = self.text.clone();
-        edits(self).inspect_err(|_| self.adopt(before))
+        let result = edits(self);
+        if result.is_err() {
+            self.adopt(before);
+        }
+        result
     }
 
     /// Writes a value, and any tables that it needs above it.
@@ -94,12 +99,17 @@ impl Document {
         let Some((node, old)) = self.tree()?.find(&address.0).zip(self.data.at(address)) else {
             return self.add_key(address, data);
         };
-        if node.form == Form::Inline {
+        if node.notation == Notation::Inline {
             return self.apply(differences(node, old, data));
         }
-        self.attempt(|document| match address.0.last() {
-            Some(Step::Item(_)) => document.insert_after(address, data).and_then(|()| document.cut(address)),
-            _ => document.cut(address).and_then(|()| document.add_key(address, data)),
+        self.attempt(|document| {
+            if let Some(AddressPart::Item(_)) = address.0.last() {
+                document.insert_after(address, data)?;
+                document.cut(address)
+            } else {
+                document.cut(address)?;
+                document.add_key(address, data)
+            }
         })
     }
 
@@ -109,9 +119,12 @@ impl Document {
             return Ok(());
         }
         let parent = address.parent();
-        let empty =
-            if matches!(address.0.last(), Some(Step::Item(_))) { Data::List(Vec::new()) } else { Data::table([]) };
-        let may_go = parent.0.last().and_then(Step::as_key).is_some_and(|key| GO_WHEN_EMPTY.contains(&key));
+        let empty = if matches!(address.0.last(), Some(AddressPart::Item(_))) {
+            Data::List(Vec::new())
+        } else {
+            Data::table([])
+        };
+        let may_go = parent.0.last().and_then(AddressPart::as_key).is_some_and(|key| GO_WHEN_EMPTY.contains(&key));
         self.attempt(|document| {
             document.cut(address)?;
             if may_go || document.data.at(&parent).is_some() { Ok(()) } else { document.add_key(&parent, &empty) }
@@ -122,9 +135,9 @@ impl Document {
     pub fn push(&mut self, list: &Address, data: &Data) -> Edited {
         match self.tree()?.find(&list.0) {
             Some(node) if !node.children.is_empty() => self.insert_after(&list.item(node.children.len() - 1), data),
-            Some(node) => self.apply(vec![Text(&self.text).add(node, None, &data.to_string())]),
+            Some(node) => self.apply(vec![Splicer(&self.text).add(node, None, &data.to_string())]),
             None if *list == Address::TOP.key("object") => {
-                self.apply(vec![Text(&self.text).add_block(None, &block(list, data))])
+                self.apply(vec![Splicer(&self.text).add_block(None, &block(list, data))])
             }
             None => self.add_key(list, &Data::List(vec![data.clone()])),
         }
@@ -132,13 +145,14 @@ impl Document {
 
     /// Copies one item of a list, comments and all, to just after another.
     pub fn copy(&mut self, list: &Address, from: usize, after: usize) -> Edited {
-        let written = self.text[Text(&self.text).extent(self.node(&list.item(from))?)].to_owned();
+        let written = self.text[Splicer(&self.text).extent(self.node(&list.item(from))?)].to_owned();
         self.write_after(&list.item(after), &written)
     }
 
     pub fn swap(&mut self, list: &Address, a: usize, b: usize) -> Edited {
-        let extent = |index| self.node(&list.item(index)).map(|node| Text(&self.text).extent(node));
-        let (first, second) = (extent(a.min(b))?, extent(a.max(b))?);
+        let extent = |index| self.node(&list.item(index)).map(|node| Splicer(&self.text).extent(node));
+        let first = extent(a.min(b))?;
+        let second = extent(a.max(b))?;
         let written = [&second, &first].map(|extent| self.text[extent.clone()].to_owned());
         self.apply([first, second].into_iter().zip(written).collect())
     }
@@ -148,9 +162,10 @@ impl Document {
         let start: usize = self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
         let at = start + self.text[start..].char_indices().nth(column.saturating_sub(1))?.0;
         let objects = &self.node(&Address::TOP.key("object")).ok()?.children;
-        objects.iter().position(|(_, object)| Text(&self.text).extent(object).contains(&at))
+        objects.iter().position(|(_, object)| Splicer(&self.text).extent(object).contains(&at))
     }
 
+    /// Undoes or redoes one step, and takes the text that this leaves in the history.
     fn travel(&mut self, way: fn(&mut History) -> bool) -> bool {
         self.settle();
         let has_moved = way(&mut self.history);
@@ -158,44 +173,46 @@ impl Document {
         has_moved
     }
 
-    fn tree(&self) -> Edited<&Node> {
+    fn tree(&self) -> Edited<&SyntaxNode> {
         self.tree.as_ref().ok_or(Refusal::NotToml)
     }
 
-    fn node(&self, address: &Address) -> Edited<&Node> {
+    fn node(&self, address: &Address) -> Edited<&SyntaxNode> {
         self.tree()?.find(&address.0).ok_or(Refusal::Missing)
     }
 
     fn add_key(&mut self, address: &Address, data: &Data) -> Edited {
         let trail = self.tree()?.trail(&address.0);
-        let host = trail.iter().rposition(|node| node.form != Form::Implied).unwrap_or(0);
-        let keys: Vec<_> = address.0[host..].iter().map(Step::as_key).collect::<Option<_>>().ok_or(Refusal::Missing)?;
+        let host = trail.iter().rposition(|node| node.notation != Notation::Implied).unwrap_or(0);
+        let keys: Vec<_> =
+            address.0[host..].iter().map(AddressPart::as_key).collect::<Option<_>>().ok_or(Refusal::Missing)?;
         let nearest = trail[host..].iter().rev().find_map(|node| node.members().pop());
-        self.apply(vec![Text(&self.text).add(trail[host], nearest, &data.statement(keys))])
+        self.apply(vec![Splicer(&self.text).add(trail[host], nearest, &data.statement(keys))])
     }
 
     fn insert_after(&mut self, item: &Address, data: &Data) -> Edited {
-        let written = if self.node(item)?.form == Form::Block { block(item, data) } else { data.to_string() };
+        let written = if self.node(item)?.notation == Notation::Block { block(item, data) } else { data.to_string() };
         self.write_after(item, &written)
     }
 
     fn write_after(&mut self, item: &Address, written: &str) -> Edited {
-        let (text, after) = (Text(&self.text), self.node(item)?);
-        let splice = match after.form {
-            Form::Block => text.add_block(Some(after), written),
+        let text = Splicer(&self.text);
+        let after = self.node(item)?;
+        let splice = match after.notation {
+            Notation::Block => text.add_block(Some(after), written),
             _ => text.add(self.node(&item.parent())?, Some(after), written),
         };
         self.apply(vec![splice])
     }
 
-    /// A table may be written in several places, which go one at a time.
+    /// Removes a value's text. A table may be written in several places, which are cut one at a time from the last.
     fn cut(&mut self, address: &Address) -> Edited {
         while let Ok(node) = self.node(address) {
             let piece = [address.0.clone(), node.last_piece()].concat();
             let mut trail = self.tree()?.trail(&piece);
             let node = trail.pop().ok_or(Refusal::Missing)?;
-            let host = trail.iter().rfind(|node| node.form != Form::Implied).ok_or(Refusal::Missing)?;
-            self.apply(Text(&self.text).cut(host, node))?;
+            let host = trail.iter().rfind(|node| node.notation != Notation::Implied).ok_or(Refusal::Missing)?;
+            self.apply(Splicer(&self.text).cut(host, node))?;
             if piece == address.0 {
                 break;
             }
@@ -215,14 +232,17 @@ impl Document {
         }
         let (data, tree) = parse(&text);
         self.tree = Some(tree.ok_or(Refusal::Awkward)?);
-        (self.text, self.data, self.revision) = (text, data, self.revision + 1);
+        self.text = text;
+        self.data = data;
+        self.revision += 1;
         Ok(())
     }
 
     fn adopt(&mut self, text: String) {
         if text != self.text {
             (self.data, self.tree) = parse(&text);
-            (self.text, self.revision) = (text, self.revision + 1);
+            self.text = text;
+            self.revision += 1;
         }
     }
 }
@@ -232,9 +252,9 @@ fn text_of(bytes: &[u8]) -> Edited<String> {
     if malformed { Err(Refusal::NotText) } else { Ok(text.into()) }
 }
 
-fn parse(text: &str) -> (Data, Option<Node>) {
+fn parse(text: &str) -> (Data, Option<SyntaxNode>) {
     match DeTable::parse(text) {
-        Ok(table) => (Data::of_table(table.get_ref()), Some(Node::of_file(table.get_ref(), text))),
+        Ok(table) => (Data::of_table(table.get_ref()), Some(SyntaxNode::of_file(table.get_ref(), text))),
         Err(_) => (Data::table([]), None),
     }
 }
@@ -243,8 +263,8 @@ fn block(list: &Address, data: &Data) -> String {
     [vec![format!("[[{}]]", dotted(list.keys()))], data.statements()].concat().join("\n")
 }
 
-/// Of a vector, only the numbers that differ are written again.
-fn differences(node: &Node, old: &Data, new: &Data) -> Vec<Splice> {
+/// The splices that turn `old` into `new`. In lists of one length, only the items that differ are written again.
+fn differences(node: &SyntaxNode, old: &Data, new: &Data) -> Vec<Splice> {
     match (old, new) {
         _ if old == new => Vec::new(),
         (Data::List(old), Data::List(new)) if old.len() == new.len() => {

@@ -4,9 +4,9 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 
 /// The encoding that a file's byte order mark names, if it has one.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Mark(Option<&'static Encoding>);
+pub(super) struct ByteOrderMark(Option<&'static Encoding>);
 
-impl Mark {
+impl ByteOrderMark {
     pub fn of(bytes: &[u8]) -> Self {
         Self(Encoding::for_bom(bytes).map(|(encoding, _)| encoding))
     }

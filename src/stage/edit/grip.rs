@@ -12,12 +12,12 @@ use crate::stage::{Shape, Stage};
 const GRAIN: f64 = 1000.0;
 const SMALLEST_SIZE: f64 = 0.01;
 
-/// A hold on one entry of the file, through one of the objects that it made.
+/// Edits the transform of one `[[object]]` of the file, given one of the loaded objects that came from it.
 #[derive(Clone, Debug)]
 pub struct Grip {
     entry: usize,
     /// The frame that its `position` and `rotation` are in.
-    seat: Frame,
+    parent_frame: Frame,
     is_sphere: bool,
     /// The one key of its animation to change. With none, the object and all its keys change together.
     pub key: Option<usize>,
@@ -26,22 +26,23 @@ pub struct Grip {
 impl Grip {
     /// `frame_of` says where any object now is. The object must be one of an entry's own copies.
     pub fn new(stage: &Stage, object: usize, mut frame_of: impl FnMut(usize) -> Frame) -> Self {
-        let (own, node) = (&stage.objects[object], &stage.scene.nodes[object]);
-        let seat = match node.motion {
+        let own = &stage.objects[object];
+        let node = &stage.scene.nodes[object];
+        let parent_frame = match node.motion {
             Some(_) => node.carrier.map_or(node.offset, |carrier| frame_of(carrier) * node.offset),
             None => frame_of(object) * inverse(rest_pose(&own.keys).frame()),
         };
-        Self { entry: own.entry, seat, is_sphere: matches!(own.shape, Some(Shape::Sphere(_))), key: None }
+        Self { entry: own.entry, parent_frame, is_sphere: matches!(own.shape, Some(Shape::Sphere(_))), key: None }
     }
 
     pub fn move_by(&self, document: &mut Document, shift: DVec3) -> Edited {
-        let shift = self.seat.place.matrix3.inverse() * shift;
+        let shift = self.parent_frame.place.matrix3.inverse() * shift;
         self.rewrite(document, "position", DVec3::ZERO, |position| position + shift)
     }
 
     /// Turns it about its own origin.
     pub fn turn_by(&self, document: &mut Document, turn: DQuat) -> Edited {
-        let turn = self.seat.turn.transpose() * DMat3::from_quat(turn) * self.seat.turn;
+        let turn = self.parent_frame.turn.transpose() * DMat3::from_quat(turn) * self.parent_frame.turn;
         self.rewrite(document, "rotation", DVec3::ZERO, |angles| angles_near(turn * euler(angles), angles))
     }
 
@@ -69,16 +70,18 @@ impl Grip {
         if document.data().at(&Address::object(self.entry).key("repeat").key("along")).is_some() {
             return Err(Refusal::AlongTrack);
         }
-        let change = inverse(parent.map_or(Frame::IDENTITY, |(_, frame)| frame)) * self.seat;
+        let change = inverse(parent.map_or(Frame::IDENTITY, |(_, frame)| frame)) * self.parent_frame;
         let mirror = DVec3::ONE.with_x(change.turn.determinant().signum());
-        let (object, whole) = (Address::object(self.entry), Self { key: None, ..self.clone() });
+        let object = Address::object(self.entry);
+        let whole = Self { key: None, ..self.clone() };
         document.attempt(|document| {
             match parent {
                 Some((parent, _)) => {
-                    document.name(parent).and_then(|id| document.set(&object.key("parent"), &Data::Text(id)))
+                    let id = document.name(parent)?;
+                    document.set(&object.key("parent"), &Data::Text(id))?;
                 }
-                None => document.remove(&object.key("parent")),
-            }?;
+                None => document.remove(&object.key("parent"))?,
+            }
             for on_track in [object.key("at"), object.key("level")] {
                 document.remove(&on_track)?;
             }
@@ -100,18 +103,29 @@ impl Grip {
         default: DVec3,
         change: impl Fn(DVec3) -> DVec3,
     ) -> Edited {
-        let (object, data) = (Address::object(self.entry), document.data());
-        let (own, keys) = (object.key(channel), object.key("animation").key("keys"));
+        let object = Address::object(self.entry);
+        let data = document.data();
+        let own = object.key(channel);
+        let keys = object.key("animation").key("keys");
         let of_key = |key| keys.item(key).key(channel);
         let keyed = (0..data.at(&keys).map_or(0, |keys| keys.items().len())).map(of_key);
-        let mut places: Vec<_> = keyed.chain([own.clone()]).filter(|place| data.at(place).is_some()).collect();
-        places = self.key.map_or(places, |key| vec![of_key(key)]);
-        places.extend(places.is_empty().then(|| own.clone()));
+        let mut places = match self.key {
+            Some(key) => vec![of_key(key)],
+            None => keyed.chain([own.clone()]).filter(|place| data.at(place).is_some()).collect(),
+        };
+        if places.is_empty() {
+            places.push(own.clone());
+        }
         let read = |place: &Address| data.at(place).and_then(Data::as_vector);
         let olds: Vec<_> = places.iter().map(|place| read(place).or(read(&own)).unwrap_or(default)).collect();
         document.attempt(|document| {
-            let news = places.iter().zip(olds).map(|(place, old)| (place, old, rounded(old, change(old))));
-            news.filter(|(_, old, new)| old != new).try_for_each(|(place, _, new)| document.set(place, &new.into()))
+            for (place, old) in places.iter().zip(olds) {
+                let new = rounded(old, change(old));
+                if new != old {
+                    document.set(place, &new.into())?;
+                }
+            }
+            Ok(())
         })
     }
 }
@@ -120,12 +134,12 @@ fn inverse(frame: Frame) -> Frame {
     Frame { place: frame.place.inverse(), turn: frame.turn.transpose() }
 }
 
-/// A figure that has not really changed keeps all its digits.
+/// Rounds `new` to a thousandth. A component within half a thousandth of `old` keeps its old value, with all its digits.
 pub(super) fn rounded(old: DVec3, new: DVec3) -> DVec3 {
     DVec3::select((new - old).abs().cmplt(DVec3::splat(0.5 / GRAIN)), old, (new * GRAIN).round() / GRAIN)
 }
 
-/// Of all the angles that make a rotation, those nearest to `near`, so that a keyed full turn stays one.
+/// Of all the angles that make a rotation, those nearest to `near`, so that a key of 360° does not become 0°.
 fn angles_near(rotation: DMat3, near: DVec3) -> DVec3 {
     let (y, x, z) = rotation.to_euler(EulerRot::YXZ);
     let plain = DVec3::new(x, y, z).map(f64::to_degrees);

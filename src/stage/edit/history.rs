@@ -1,7 +1,7 @@
 //! Undo and redo, as the stretch of text that each step replaced.
 
 #[derive(Debug)]
-struct Change {
+struct TextChange {
     start: usize,
     old: String,
     new: String,
@@ -11,8 +11,8 @@ struct Change {
 pub(super) struct History {
     /// The text after the latest finished step.
     pub settled: String,
-    done: Vec<Change>,
-    undone: Vec<Change>,
+    done: Vec<TextChange>,
+    undone: Vec<TextChange>,
 }
 
 impl History {
@@ -22,7 +22,7 @@ impl History {
 
     pub fn settle(&mut self, text: &str) {
         if text != self.settled {
-            self.done.push(Change::between(&self.settled, text));
+            self.done.push(TextChange::between(&self.settled, text));
             self.undone.clear();
             self.settled = text.into();
         }
@@ -34,24 +34,31 @@ impl History {
     }
 
     pub fn undo(&mut self) -> bool {
-        self.done.pop().map(|change| self.undone.push(change.reverse(&mut self.settled))).is_some()
+        let Some(change) = self.done.pop() else { return false };
+        let reversed = change.reverse(&mut self.settled);
+        self.undone.push(reversed);
+        true
     }
 
     pub fn redo(&mut self) -> bool {
-        self.undone.pop().map(|change| self.done.push(change.reverse(&mut self.settled))).is_some()
+        let Some(change) = self.undone.pop() else { return false };
+        let reversed = change.reverse(&mut self.settled);
+        self.done.push(reversed);
+        true
     }
 }
 
-impl Change {
+impl TextChange {
     fn between(old: &str, new: &str) -> Self {
         let shared = |(a, b): (char, char)| (a == b).then_some(a.len_utf8());
         let start: usize = old.chars().zip(new.chars()).map_while(shared).sum();
-        let (old, new) = (&old[start..], &new[start..]);
+        let old = &old[start..];
+        let new = &new[start..];
         let tail: usize = old.chars().rev().zip(new.chars().rev()).map_while(shared).sum();
         Self { start, old: old[..old.len() - tail].into(), new: new[..new.len() - tail].into() }
     }
 
-    /// Takes the change back, and gives the change that doing so is.
+    /// Takes the change back, and gives its inverse.
     fn reverse(self, text: &mut String) -> Self {
         text.replace_range(self.start..self.start + self.new.len(), &self.old);
         Self { start: self.start, old: self.new, new: self.old }

@@ -27,13 +27,17 @@ impl Document {
     /// An entry and its descendants, in the file's order.
     pub fn family(&self, entry: usize) -> Vec<usize> {
         let mut children = vec![Vec::new(); self.objects().len()];
-        self.parents()
-            .into_iter()
-            .enumerate()
-            .for_each(|(child, parent)| parent.into_iter().for_each(|parent| children[parent].push(child)));
-        let (mut family, mut waiting) = (BTreeSet::new(), vec![entry]);
+        for (child, parent) in self.parents().into_iter().enumerate() {
+            if let Some(parent) = parent {
+                children[parent].push(child);
+            }
+        }
+        let mut family = BTreeSet::new();
+        let mut waiting = vec![entry];
         while let Some(member) = waiting.pop() {
-            if let Some(own) = children.get(member).filter(|_| family.insert(member)) {
+            let Some(own) = children.get(member) else { continue };
+            let is_new = family.insert(member);
+            if is_new {
                 waiting.extend(own);
             }
         }
@@ -54,16 +58,20 @@ impl Document {
             return Ok(id.into());
         }
         let id = self.unused_id("object");
-        self.set(&Address::object(entry).key("id"), &id.as_str().into()).map(|()| id)
+        self.set(&Address::object(entry).key("id"), &id.as_str().into())?;
+        Ok(id)
     }
 
     /// Copies an object and its descendants, with new ids, and gives the copy's entry.
     pub fn duplicate(&mut self, entry: usize) -> Edited<usize> {
-        let (family, list) = (self.family(entry), Address::TOP.key("object"));
+        let family = self.family(entry);
+        let list = Address::TOP.key("object");
         let last = *family.last().ok_or(Refusal::Missing)?;
         let copies = last + 1..last + 1 + family.len();
         self.attempt(|document| {
-            family.iter().zip(last..).try_for_each(|(&member, after)| document.copy(&list, member, after))?;
+            for (&member, after) in family.iter().zip(last..) {
+                document.copy(&list, member, after)?;
+            }
             for copy in copies.clone() {
                 let Some(id) = document.id(copy).map(|id| document.unused_id(id)) else { continue };
                 document.rename_within(copy, &id, |owner| owner.is_some_and(|owner| copies.contains(&owner)))?;
@@ -77,8 +85,10 @@ impl Document {
         self.attempt(|document| {
             for member in document.family(entry).into_iter().rev() {
                 let mentions = document.id(member).map(|id| document.mentions(id)).unwrap_or_default();
-                let mut in_route = mentions.iter().rev().filter(|mention| mention.owner.is_none());
-                in_route.try_for_each(|mention| document.remove(&mention.address))?;
+                // A mention outside every object is in the route.
+                for mention in mentions.iter().rev().filter(|mention| mention.owner.is_none()) {
+                    document.remove(&mention.address)?;
+                }
                 document.remove(&Address::object(member))?;
             }
             Ok(())
@@ -109,11 +119,9 @@ impl Document {
             let tail = name
                 .strip_prefix(id)
                 .filter(|tail| tail.is_empty() || tail.starts_with(['.', '/']) && !ids.contains(name));
-            mentions.extend(tail.map(|tail| Mention {
-                owner: address.entry(),
-                address: address.clone(),
-                tail: tail.into(),
-            }));
+            if let Some(tail) = tail {
+                mentions.push(Mention { owner: address.entry(), address: address.clone(), tail: tail.into() });
+            }
         });
         mentions
     }
@@ -143,7 +151,9 @@ fn each_reference(kind: &Kind, data: &Data, address: &Address, visit: &mut dyn F
         (Kind::Object, Data::Text(name)) => visit(address, name),
         (Kind::Table(fields), _) => each_reference_in(fields.iter(), data, address, visit),
         (Kind::List(of), Data::List(items)) => {
-            items.iter().enumerate().for_each(|(index, item)| each_reference(of, item, &address.item(index), visit));
+            for (index, item) in items.iter().enumerate() {
+                each_reference(of, item, &address.item(index), visit);
+            }
         }
         _ => {}
     }

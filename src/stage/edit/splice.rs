@@ -2,35 +2,36 @@
 
 use std::ops::Range;
 
-use super::tree::{Form, Node};
+use super::tree::{Notation, SyntaxNode};
 
 /// A stretch of text, and what takes its place.
 pub(super) type Splice = (Range<usize>, String);
 
+/// A file's text, for which it works out splices.
 #[derive(Clone, Copy)]
-pub(super) struct Text<'a>(pub &'a str);
+pub(super) struct Splicer<'a>(pub &'a str);
 
-impl Text<'_> {
+impl Splicer<'_> {
     /// All of a value or of a block, with a block's sub-tables.
-    pub fn extent(self, node: &Node) -> Range<usize> {
-        node.span.start..if node.form == Form::Inline { node.span.end } else { self.line_end(node.end()) }
+    pub fn extent(self, node: &SyntaxNode) -> Range<usize> {
+        node.span.start..if node.notation == Notation::Inline { node.span.end } else { self.line_end(node.end()) }
     }
 
     /// Adds `written` to `host`, after one of its members or else as its first.
-    pub fn add(self, host: &Node, after: Option<&Node>, written: &str) -> Splice {
+    pub fn add(self, host: &SyntaxNode, after: Option<&SyntaxNode>, written: &str) -> Splice {
         let insert = |at: usize, text: String| (at..at, text);
-        match (host.form, after) {
-            (Form::Inline, Some(after)) => {
+        match (host.notation, after) {
+            (Notation::Inline, Some(after)) => {
                 let start = self.start_of(host, after);
                 match self.lone_line_end(start, after.span.end) {
                     Some(end) => insert(end, format!("\n{}{written},", self.indent(start))),
                     None => insert(after.span.end, format!(", {written}")),
                 }
             }
-            (Form::Inline, None) if self.0[host.span.start..].starts_with('{') => {
+            (Notation::Inline, None) if self.0[host.span.start..].starts_with('{') => {
                 insert(host.span.start + 1, format!(" {written} "))
             }
-            (Form::Inline, None) => insert(host.span.start + 1, written.into()),
+            (Notation::Inline, None) => insert(host.span.start + 1, written.into()),
             (_, None) if host.span.is_empty() => insert(0, format!("{written}\n")),
             (_, after) => {
                 let span = &after.unwrap_or(host).span;
@@ -39,9 +40,9 @@ impl Text<'_> {
         }
     }
 
-    /// Adds a block after another, as far from it as it is from the one before, or else at the end of the file.
-    pub fn add_block(self, after: Option<&Node>, written: &str) -> Splice {
-        let at = self.line_end(after.map_or(self.0.trim_end().len(), Node::end));
+    /// Adds a block after another, or else at the end of the file. It gets a blank line above it if the other has one.
+    pub fn add_block(self, after: Option<&SyntaxNode>, written: &str) -> Splice {
+        let at = self.line_end(after.map_or(self.0.trim_end().len(), SyntaxNode::end));
         let is_tight = after.is_some_and(|after| {
             let above = self.0[..self.line_start(after.span.start)].lines().next_back().unwrap_or_default().trim();
             !above.is_empty() && !above.starts_with('#')
@@ -50,18 +51,20 @@ impl Text<'_> {
     }
 
     /// Cuts a value, with its key and its comma or its line, out of `host`.
-    pub fn cut(self, host: &Node, node: &Node) -> Vec<Splice> {
-        if host.form == Form::Inline {
+    pub fn cut(self, host: &SyntaxNode, node: &SyntaxNode) -> Vec<Splice> {
+        if host.notation == Notation::Inline {
             return self.cut_inline(host, node);
         }
         let lines = self.lines(node.span.start, node.end());
         let above = self.line_start(lines.start);
-        let follows_a_blank = node.form == Form::Block && above > 0 && above == lines.start;
+        let follows_a_blank = node.notation == Notation::Block && above > 0 && above == lines.start;
         vec![erase(if follows_a_blank { self.lines(above, node.end()) } else { lines })]
     }
 
-    fn cut_inline(self, host: &Node, node: &Node) -> Vec<Splice> {
-        let (members, start, end) = (host.members(), self.start_of(host, node), node.span.end);
+    fn cut_inline(self, host: &SyntaxNode, node: &SyntaxNode) -> Vec<Splice> {
+        let members = host.members();
+        let start = self.start_of(host, node);
+        let end = node.span.end;
         let has_no_comment = |gap: &Range<usize>| !self.0[gap.clone()].contains('#');
         let inside = host.span.start + 1..host.span.end - 1;
         if members.len() == 1 && has_no_comment(&(inside.start..start)) && has_no_comment(&(end..inside.end)) {
@@ -81,7 +84,7 @@ impl Text<'_> {
     }
 
     /// Where a member of an inline table or list begins, with its key.
-    fn start_of(self, host: &Node, member: &Node) -> usize {
+    fn start_of(self, host: &SyntaxNode, member: &SyntaxNode) -> usize {
         let before = host.members().into_iter().rfind(|other| other.span.start < member.span.start);
         self.skip(before.map_or(host.span.start + 1, |before| before.span.end), &[','])
     }

@@ -17,28 +17,29 @@ pub(in crate::stage) struct Entry {
     pub parent: Option<(usize, Option<u64>)>,
     /// Its own `repeat`.
     pub count: u64,
-    /// With those of its ancestors.
+    /// Its own count, multiplied by those of its ancestors.
     pub copies: u64,
     /// The list that it uses.
     pub part: Option<usize>,
 }
 
-pub(super) struct List {
+pub(super) struct ObjectList {
     pub entries: std::ops::Range<usize>,
     /// How many objects one instance has.
     pub size: u64,
 }
 
 #[derive(Default)]
-pub(super) struct Lists {
+pub(super) struct ObjectLists {
     pub entries: Vec<Entry>,
-    pub lists: Vec<List>,
+    pub lists: Vec<ObjectList>,
     /// By document and part. One that is still being read has no size yet.
     known: BTreeMap<(usize, Option<String>), usize>,
+    /// The stack of lists that are being read, with their names, to find parts that use each other.
     reading: Vec<(usize, String)>,
 }
 
-impl Lists {
+impl ObjectLists {
     /// A document's own objects.
     pub fn objects_of(&mut self, shelf: &mut Shelf, document: usize) -> usize {
         let value = shelf.documents[document].value.clone();
@@ -51,7 +52,8 @@ impl Lists {
     }
 
     fn read(&mut self, shelf: &mut Shelf, document: usize, name: Option<&str>, written: &[Value]) -> usize {
-        let (list, first) = (self.lists.len(), self.entries.len());
+        let list = self.lists.len();
+        let first = self.entries.len();
         let known = *self.known.entry((document, name.map(Into::into))).or_insert(list);
         if known != list {
             return known;
@@ -61,7 +63,7 @@ impl Lists {
             Entry { keys: Arc::new(keys.clone()), document, parent: None, count, copies: count, part: None }
         }));
         let entries = first..self.entries.len();
-        self.lists.push(List { entries: entries.clone(), size: 0 });
+        self.lists.push(ObjectList { entries: entries.clone(), size: 0 });
         link(&mut self.entries[first..], first, &mut shelf.reader);
         self.reading.push((list, name.unwrap_or_default().into()));
         let mut size = 0u64;
@@ -75,7 +77,8 @@ impl Lists {
     }
 
     fn part(&mut self, shelf: &mut Shelf, document: usize, written: &Value) -> Option<usize> {
-        let (text, place) = (written.as_text()?, written.place);
+        let text = written.as_text()?;
+        let place = written.place;
         let (document, name) = match text.rsplit_once('#') {
             Some((file, name)) => (shelf.kit(document, file, place)?, name),
             None => (document, text),
@@ -121,32 +124,30 @@ fn link(entries: &mut [Entry], first: usize, reader: &mut Reader) {
             reader.error_with(keys.place_of("id"), format!("the id `{id}` is used twice"), "give each object its own");
         }
     }
-    let mut parents: Vec<_> = (written.iter())
-        .map(|keys| {
-            let name = keys.given_text("parent")?;
-            let one_copy = || {
-                let (id, copy) = name.rsplit_once('.')?;
-                let (&parent, copy) = (ids.get(id)?, copy.parse::<u64>().ok()?);
-                (written[parent].has("repeat") && copy < entries[parent].count).then_some((parent, Some(copy)))
-            };
-            ids.get(name).map(|&parent| (parent, None)).or_else(one_copy).or_else(|| {
-                reader.unknown(
-                    keys.place_of("parent"),
-                    format!("there is no parent `{name}`"),
-                    name,
-                    ids.keys().copied(),
-                );
-                None
-            })
-        })
-        .collect();
+    let mut parents = vec![None; entries.len()];
+    for (parent, keys) in parents.iter_mut().zip(&written) {
+        let Some(name) = keys.given_text("parent") else { continue };
+        let one_copy = || {
+            let (id, copy) = name.rsplit_once('.')?;
+            let &parent = ids.get(id)?;
+            let copy = copy.parse::<u64>().ok()?;
+            (written[parent].has("repeat") && copy < entries[parent].count).then_some((parent, Some(copy)))
+        };
+        *parent = ids.get(name).map(|&parent| (parent, None)).or_else(one_copy);
+        if parent.is_none() {
+            reader.unknown(keys.place_of("parent"), format!("there is no parent `{name}`"), name, ids.keys().copied());
+        }
+    }
 
-    // A depth of 0 is not yet known, and each walk up marks its way with the entry that it began at.
-    let (mut depths, mut walked_by) = (vec![0; entries.len()], vec![usize::MAX; entries.len()]);
+    // A depth of 0 means that it is not yet known. Each walk towards the root marks the entries that it passes with
+    // its own start, so meeting that mark again means a cycle.
+    let mut depths = vec![0; entries.len()];
+    let mut walked_by = vec![usize::MAX; entries.len()];
     for start in 0..entries.len() {
-        let (mut way, mut next) = (Vec::new(), Some(start));
+        let mut way = Vec::new();
+        let mut next = Some(start);
         while let Some(at) = next.filter(|&at| depths[at] == 0) {
-            if std::mem::replace(&mut walked_by[at], start) == start {
+            if walked_by[at] == start {
                 let members =
                     way.iter().skip_while(|&&member| member != at).map(|&member: &usize| written[member].text("id"));
                 report_cycle(
@@ -155,9 +156,12 @@ fn link(entries: &mut [Entry], first: usize, reader: &mut Reader) {
                     "these objects are each other's parents",
                     members.collect(),
                 );
-                way.last().into_iter().for_each(|&last| parents[last] = None);
+                if let Some(&last) = way.last() {
+                    parents[last] = None;
+                }
                 break;
             }
+            walked_by[at] = start;
             way.push(at);
             next = parents[at].map(|(parent, _)| parent);
         }
@@ -165,7 +169,8 @@ fn link(entries: &mut [Entry], first: usize, reader: &mut Reader) {
             depths[at] = parents[at].map_or(0, |(parent, _)| depths[parent]) + 1;
             if depths[at] > MAX_DEPTH + 1 {
                 reader.error(written[at].place_of("parent"), format!("parents go past the limit of {MAX_DEPTH} deep"));
-                (parents[at], depths[at]) = (None, 1);
+                parents[at] = None;
+                depths[at] = 1;
             }
             let Some((parent, copy)) = parents[at] else { continue };
             let above = entries[parent].copies / if copy.is_some() { entries[parent].count } else { 1 };

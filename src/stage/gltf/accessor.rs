@@ -4,7 +4,7 @@ use gltf::json::accessor::ComponentType;
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
 
-use super::{GltfFile, item};
+use super::{GltfError, GltfFile, item};
 
 /// An accessor that has been checked against its buffer, so that any of its elements can be read.
 pub(super) struct Accessor<'a> {
@@ -24,36 +24,37 @@ struct Elements<'a> {
 }
 
 impl GltfFile {
-    pub(super) fn accessor(&self, index: Index<json::Accessor>) -> Result<Accessor<'_>, String> {
+    pub(super) fn accessor(&self, index: Index<json::Accessor>) -> Result<Accessor<'_>, GltfError> {
         let written = item(&self.root.accessors, index, "accessor")?;
-        let unknown = || format!("accessor {index} is of an unknown type");
-        let (Valid(component), Valid(kind)) = (&written.component_type, &written.type_) else { return Err(unknown()) };
-        let form = Elements {
+        let unknown = || GltfError::UnknownAccessorType(index.value());
+        let Valid(component) = &written.component_type else { return Err(unknown()) };
+        let Valid(kind) = &written.type_ else { return Err(unknown()) };
+        let layout = Elements {
             bytes: &[],
             stride: 0,
             component: component.0,
             width: kind.multiplicity(),
             normalized: written.normalized,
         };
-        let elements = |view, offset: u64, count: u64, form: Elements<'static>| {
+        let elements = |view, offset: u64, count: u64, layout: Elements<'static>| {
             let (bytes, stride) = self.view(view)?;
-            let size = form.width * form.component.size();
+            let size = layout.width * layout.component.size();
             let stride = stride.unwrap_or(size).max(size);
             let needed = u128::from(count.saturating_sub(1)) * stride as u128 + size as u128;
             match bytes.get(offset as usize..).filter(|bytes| count == 0 || needed <= bytes.len() as u128) {
-                Some(bytes) => Ok(Elements { bytes, stride, ..form }),
-                None => Err(format!("accessor {index} claims {count} elements, more than its buffer holds")),
+                Some(bytes) => Ok(Elements { bytes, stride, ..layout }),
+                None => Err(GltfError::AccessorPastBuffer { index: index.value(), count }),
             }
         };
         let offset = written.byte_offset.map_or(0, |offset| offset.0);
-        let dense = written.buffer_view.map(|view| elements(view, offset, written.count.0, form)).transpose()?;
+        let dense = written.buffer_view.map(|view| elements(view, offset, written.count.0, layout)).transpose()?;
         let mut accessor = Accessor { count: written.count.0 as usize, dense, sparse: None };
         if let Some(json::accessor::sparse::Sparse { count, indices, values, .. }) = &written.sparse {
             let Valid(component) = &indices.component_type else { return Err(unknown()) };
-            let places = Elements { component: component.0, width: 1, normalized: false, ..form };
+            let places = Elements { component: component.0, width: 1, normalized: false, ..layout };
             let places = elements(indices.buffer_view, indices.byte_offset.0, count.0, places)?;
             let places = (0..count.0 as usize).map(|k| (places.get(k)[0] as usize, k)).collect();
-            accessor.sparse = Some((places, elements(values.buffer_view, values.byte_offset.0, count.0, form)?));
+            accessor.sparse = Some((places, elements(values.buffer_view, values.byte_offset.0, count.0, layout)?));
         }
         Ok(accessor)
     }

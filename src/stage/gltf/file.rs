@@ -6,9 +6,9 @@ use gltf::json::{self, Root};
 
 use super::allowance::{Allowance, MAX_BYTES};
 use super::material::{MAX_TEXTURE_SIDE, picture_size};
-use super::model::Counted;
-use super::scene::Scene;
-use super::{Texture, item};
+use super::model::TriangleCounts;
+use super::scene::FlatScene;
+use super::{GltfError, Texture, item};
 use crate::source::{Files, beside, decode};
 
 const GLB_HEADER: usize = 12;
@@ -24,9 +24,9 @@ pub(in crate::stage) struct GltfFile {
     pub(super) root: Root,
     buffers: Vec<Vec<u8>>,
     pub(super) images: Vec<Image>,
-    pub(super) scene: OnceLock<Result<Scene, String>>,
+    pub(super) scene: OnceLock<Result<FlatScene, GltfError>>,
     /// For each mesh.
-    pub(super) counts: Vec<OnceLock<Result<Counted, String>>>,
+    pub(super) counts: Vec<OnceLock<Result<TriangleCounts, GltfError>>>,
     /// What will not be drawn as it should.
     pub warnings: Vec<String>,
 }
@@ -55,26 +55,24 @@ impl GltfFile {
         path: &Path,
         sources: &mut Vec<PathBuf>,
         allowance: &mut Allowance,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, GltfError> {
         allowance.spend_bytes(bytes)?;
         let (root, mut blob) = split(bytes, allowance)?;
-        for (name, cure) in COMPRESSIONS {
-            if root.extensions_required.iter().any(|required| required == name) {
-                return Err(format!("its meshes are compressed with {name}. {cure}"));
+        for (extension, cure) in COMPRESSIONS {
+            if root.extensions_required.iter().any(|required| required == extension) {
+                return Err(GltfError::Compressed { extension, cure });
             }
         }
         let mut fetcher = Fetcher { files, path, sources, allowance };
         let mut buffers = Vec::new();
         for buffer in &root.buffers {
-            let bytes =
-                buffer.uri.as_ref().map_or_else(|| Ok(blob.take().unwrap_or_default()), |uri| fetcher.fetch(uri))?;
+            let bytes = match &buffer.uri {
+                Some(uri) => fetcher.fetch(uri)?,
+                None => blob.take().unwrap_or_default(),
+            };
             let is_stand_in = buffer.uri.is_none() && buffer.extensions.is_some();
             if (bytes.len() as u64) < buffer.byte_length.0 && !is_stand_in {
-                return Err(format!(
-                    "it is cut short: a buffer has {} of its {} bytes",
-                    bytes.len(),
-                    buffer.byte_length.0
-                ));
+                return Err(GltfError::TruncatedBuffer { length: bytes.len(), claimed: buffer.byte_length.0 });
             }
             buffers.push(bytes);
         }
@@ -85,19 +83,17 @@ impl GltfFile {
     }
 
     /// A buffer view's bytes and its stride.
-    pub(super) fn view(&self, index: json::Index<json::buffer::View>) -> Result<(&[u8], Option<usize>), String> {
+    pub(super) fn view(&self, index: json::Index<json::buffer::View>) -> Result<(&[u8], Option<usize>), GltfError> {
         let view = item(&self.root.buffer_views, index, "buffer view")?;
         let start = view.byte_offset.map_or(0, |offset| offset.0) as usize;
         let buffer = self.buffers.get(view.buffer.value());
         let bytes = buffer.and_then(|buffer| buffer.get(start..)?.get(..view.byte_length.0 as usize));
-        Ok((
-            bytes.ok_or_else(|| format!("buffer view {index} reaches past its buffer"))?,
-            view.byte_stride.map(|stride| stride.0),
-        ))
+        let bytes = bytes.ok_or(GltfError::ViewPastBuffer(index.value()))?;
+        Ok((bytes, view.byte_stride.map(|stride| stride.0)))
     }
 
     /// Keeps the pictures that give a material its colour, undecoded.
-    fn read_images(&mut self, fetcher: &mut Fetcher) -> Result<(), String> {
+    fn read_images(&mut self, fetcher: &mut Fetcher) -> Result<(), GltfError> {
         let mut images: Vec<Option<Image>> = self.root.images.iter().map(|_| None).collect();
         for material in &self.root.materials {
             let Some(info) = &material.pbr_metallic_roughness.base_color_texture else { continue };
@@ -107,13 +103,11 @@ impl GltfFile {
             let bytes = match (&image.uri, image.buffer_view) {
                 (Some(uri), _) => fetcher.fetch(uri),
                 (None, Some(view)) => self.view(view).and_then(|(bytes, _)| fetcher.spend(bytes.to_vec())),
-                (None, None) => Err("it has no data".into()),
+                (None, None) => Err(GltfError::ImageWithoutData),
             };
             match bytes.and_then(|bytes| Ok((picture_size(&bytes)?, bytes))) {
                 Ok(((width, height), _)) if width.max(height) > MAX_TEXTURE_SIDE => {
-                    return Err(format!(
-                        "a texture of {width}×{height} is past the limit of {MAX_TEXTURE_SIDE} a side"
-                    ));
+                    return Err(GltfError::TextureTooLarge { width, height });
                 }
                 Ok(((width, height), bytes)) => {
                     fetcher.allowance.spend_texels(width, height)?;
@@ -132,40 +126,40 @@ impl GltfFile {
 }
 
 /// The JSON and, in a `.glb`, the binary chunk.
-fn split(bytes: &[u8], allowance: &mut Allowance) -> Result<(Root, Option<Vec<u8>>), String> {
+fn split(bytes: &[u8], allowance: &mut Allowance) -> Result<(Root, Option<Vec<u8>>), GltfError> {
     let mut parse = |json: &[u8]| {
         allowance.spend_values(json)?;
-        match serde_json::from_str(&decode(json).0) {
-            Err(error) if error.is_eof() => Err("it is cut short".to_owned()),
-            parsed => parsed.map_err(|error| format!("it is not glTF 2: {error}")),
-        }
+        serde_json::from_str(&decode(json).0).map_err(|error| {
+            if error.is_eof() { GltfError::TruncatedJson } else { GltfError::NotGltf(Arc::new(error)) }
+        })
     };
     if !bytes.starts_with(b"glTF") {
         return Ok((parse(bytes)?, None));
     }
     let claimed = bytes.get(8..).and_then(<[u8]>::first_chunk).map(|length| u32::from_le_bytes(*length) as usize);
     let Some(length) = claimed.filter(|length| (GLB_HEADER..=bytes.len()).contains(length)) else {
-        return Err(format!("it is cut short, at {} bytes", bytes.len()));
+        return Err(GltfError::TruncatedGlb { length: bytes.len() });
     };
-    let glb = gltf::Glb::from_slice(&bytes[..length]).map_err(|error| format!("it is damaged: {error}"))?;
+    let glb = gltf::Glb::from_slice(&bytes[..length]).map_err(|error| GltfError::DamagedGlb(Arc::new(error)))?;
     Ok((parse(&glb.json)?, glb.bin.map(Into::into)))
 }
 
 impl Fetcher<'_> {
-    fn fetch(&mut self, uri: &str) -> Result<Vec<u8>, String> {
+    fn fetch(&mut self, uri: &str) -> Result<Vec<u8>, GltfError> {
         if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
-            return base64::prelude::BASE64_STANDARD
-                .decode(data)
-                .map_err(|error| format!("its data is damaged: {error}"));
+            return base64::prelude::BASE64_STANDARD.decode(data).map_err(GltfError::DamagedDataUri);
         }
         let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
         let path = beside(self.path, &name);
         self.sources.push(path.clone());
-        let bytes = self.files.read(&path, MAX_BYTES).map_err(|error| format!("it needs `{name}`: {error}"))?;
+        let read = self.files.read(&path, MAX_BYTES);
+        let bytes =
+            read.map_err(|cause| GltfError::UnreadableFile { name: name.into_owned(), cause: Arc::new(cause) })?;
         self.spend(bytes.into_owned())
     }
 
-    fn spend(&mut self, bytes: Vec<u8>) -> Result<Vec<u8>, String> {
-        self.allowance.spend_bytes(&bytes).map(|()| bytes)
+    fn spend(&mut self, bytes: Vec<u8>) -> Result<Vec<u8>, GltfError> {
+        self.allowance.spend_bytes(&bytes)?;
+        Ok(bytes)
     }
 }

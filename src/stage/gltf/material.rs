@@ -5,12 +5,12 @@ use gltf::json;
 use gltf::json::material::AlphaMode;
 use gltf::json::validation::Checked::Valid;
 
-use super::GltfFile;
+use super::{GltfError, GltfFile};
 use crate::math::{DVec2, sin_cos};
 
 pub(super) const MAX_TEXTURE_SIDE: u32 = 8192;
 
-/// How a piece of a model is drawn. Colours are linear.
+/// How a submesh of a model is drawn. Colours are linear.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Material {
@@ -33,10 +33,10 @@ pub struct Texture {
     pub rgba: Vec<u8>,
 }
 
-pub(super) fn picture_size(bytes: &[u8]) -> Result<(u32, u32), String> {
-    let reader =
-        image::ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|error| error.to_string())?;
-    reader.into_dimensions().map_err(|_| "it is not a whole PNG or JPEG".into())
+pub(super) fn picture_size(bytes: &[u8]) -> Result<(u32, u32), GltfError> {
+    // Guessing the format fails only if reading does, and reading from memory cannot.
+    let reader = image::ImageReader::new(Cursor::new(bytes)).with_guessed_format();
+    reader.ok().and_then(|reader| reader.into_dimensions().ok()).ok_or(GltfError::UnreadableImage)
 }
 
 impl GltfFile {
@@ -52,7 +52,7 @@ impl GltfFile {
         });
         Material {
             colour: pbr.base_color_factor.0,
-            // Its own texture is not read, and without that the factor would light the whole piece.
+            // Its own texture is not read, and without that the factor would light the whole submesh.
             emissive: if written.emissive_texture.is_some() { [0.0; 3] } else { written.emissive_factor.0 },
             texture,
             roughness: pbr.roughness_factor.0,

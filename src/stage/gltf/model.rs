@@ -5,8 +5,8 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
 
 use super::material::texture_mapping;
-use super::scene::Scene;
-use super::{GltfFile, Material, item};
+use super::scene::FlatScene;
+use super::{GltfError, GltfFile, Material, item};
 use crate::geometry::Mesh;
 use crate::math::{DAffine3, DVec2, DVec3};
 
@@ -20,7 +20,7 @@ pub struct Model {
 /// One primitive of a model, placed in the model's frame. Attributes that it does not have are empty.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Piece {
+pub struct Submesh {
     pub positions: Vec<[f32; 3]>,
     pub normals: Vec<[f32; 3]>,
     pub uvs: Vec<[f32; 2]>,
@@ -39,10 +39,10 @@ pub(in crate::stage) struct Selection {
 }
 
 /// Primitives of a mesh, each with its number of triangles.
-pub(super) type Counted = Vec<(usize, u64)>;
+pub(super) type TriangleCounts = Vec<(usize, u64)>;
 
 /// A primitive's triangles.
-struct Indexed {
+struct IndexedTriangles {
     /// Which of the accessors' elements each vertex is.
     vertices: Vec<u32>,
     positions: Vec<DVec3>,
@@ -55,7 +55,7 @@ impl GltfFile {
     }
 
     /// Those of a mesh's primitives that have triangles, and how many.
-    fn counted(&self, mesh: Index<json::Mesh>) -> Result<&Counted, String> {
+    fn counted(&self, mesh: Index<json::Mesh>) -> Result<&TriangleCounts, GltfError> {
         let written = &item(&self.root.meshes, mesh, "mesh")?.primitives;
         let count = || {
             let counts = written.iter().map(|primitive| self.triangle_count(primitive));
@@ -65,7 +65,7 @@ impl GltfFile {
         self.counts[mesh.value()].get_or_init(count).as_ref().map_err(Clone::clone)
     }
 
-    fn triangle_count(&self, primitive: &Primitive) -> Result<u64, String> {
+    fn triangle_count(&self, primitive: &Primitive) -> Result<u64, GltfError> {
         let Some(&positions) = primitive.attributes.get(&Valid(Semantic::Positions)) else { return Ok(0) };
         let vertices = self.accessor(positions)?.count;
         let corners =
@@ -77,7 +77,7 @@ impl GltfFile {
         })
     }
 
-    fn read(&self, primitive: &Primitive, count: u64, place: &DAffine3) -> Result<Indexed, String> {
+    fn read(&self, primitive: &Primitive, count: u64, place: &DAffine3) -> Result<IndexedTriangles, GltfError> {
         let points = self.accessor(primitive.attributes[&Valid(Semantic::Positions)])?;
         let indices = primitive.indices.map(|indices| self.accessor(indices)).transpose()?;
         let corner =
@@ -88,37 +88,45 @@ impl GltfFile {
             _ => [3 * k, 3 * k + 1, 3 * k + 2],
         };
         let mut triangles: Vec<_> = (0..count as usize).map(|k| corners_of(k).map(corner)).collect();
-        if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= points.count) {
-            return Err(format!("a triangle names vertex {index}, but its mesh has {}", points.count));
+        if let Some(&index) = triangles.as_flattened().iter().find(|&&index| index as usize >= points.count) {
+            return Err(GltfError::MissingVertex { index, count: points.count });
         }
         // Primitives may share one long list of vertices, which must not be copied for each.
         let vertices: Vec<u32> = if points.count > 3 * triangles.len() {
-            triangles.as_flattened_mut().iter_mut().zip(0..).map(|(index, own)| std::mem::replace(index, own)).collect()
+            let used = triangles.as_flattened().to_vec();
+            for (corner, index) in triangles.as_flattened_mut().iter_mut().zip(0..) {
+                *corner = index;
+            }
+            used
         } else {
             (0..points.count as u32).collect()
         };
         let position = |&vertex: &u32| DVec3::from_slice(&points.get(vertex as usize).unwrap_or_default());
         let positions: Vec<_> = vertices.iter().map(|vertex| place.transform_point3(position(vertex))).collect();
         if triangles.as_flattened().iter().any(|&vertex| !positions[vertex as usize].is_finite()) {
-            return Err("a vertex is not a finite number".into());
+            return Err(GltfError::VertexNotFinite);
         }
         if place.matrix3.determinant() < 0.0 {
-            triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+            for triangle in &mut triangles {
+                triangle.swap(1, 2);
+            }
         }
-        Ok(Indexed { vertices, positions, triangles })
+        Ok(IndexedTriangles { vertices, positions, triangles })
     }
 }
 
 impl Selection {
     /// The default scene or, with a `name`, the first subtree of that name in it. Gives `None` if there is none.
-    pub fn of(file: &Arc<GltfFile>, name: Option<&str>) -> Result<Option<Self>, String> {
-        let scene = file.scene.get_or_init(|| Scene::of(&file.root)).as_ref().map_err(Clone::clone)?;
+    pub fn of(file: &Arc<GltfFile>, name: Option<&str>) -> Result<Option<Self>, GltfError> {
+        let scene = file.scene.get_or_init(|| FlatScene::of(&file.root)).as_ref().map_err(Clone::clone)?;
         let Some(instances) = scene.instances(name) else { return Ok(None) };
         let mut all = Self { file: file.clone(), instances: Vec::new(), triangles: 0 };
         for &(mesh, place) in instances {
             let counted = file.counted(mesh)?;
             all.triangles = counted.iter().fold(all.triangles, |sum, (_, count)| sum.saturating_add(*count));
-            all.instances.extend((!counted.is_empty()).then_some((mesh, place)));
+            if !counted.is_empty() {
+                all.instances.push((mesh, place));
+            }
             // Past the limit the sum no longer matters, and a hostile file could make it slow.
             if all.triangles > crate::stage::MAX_TRIANGLES {
                 break;
@@ -135,10 +143,11 @@ impl Selection {
         })
     }
 
-    pub fn build(&self) -> Result<Model, String> {
+    pub fn build(&self) -> Result<Model, GltfError> {
         let mut mesh = Mesh::default();
         for (primitive, count, place) in self.each() {
-            let (read, first) = (self.file.read(primitive, count, place)?, mesh.positions.len() as u32);
+            let read = self.file.read(primitive, count, place)?;
+            let first = mesh.positions.len() as u32;
             mesh.positions.extend(read.positions);
             mesh.triangles.extend(read.triangles.iter().map(|triangle| triangle.map(|vertex| first + vertex)));
         }
@@ -148,9 +157,9 @@ impl Selection {
 
 impl Model {
     /// The model as it is drawn. This decodes its textures, so keep the result.
-    pub fn pieces(&self) -> Vec<Piece> {
+    pub fn submeshes(&self) -> Vec<Submesh> {
         let file = &self.selection.file;
-        let piece = |(primitive, count, place): (&Primitive, u64, &DAffine3)| {
+        let submesh = |(primitive, count, place): (&Primitive, u64, &DAffine3)| {
             let read = file.read(primitive, count, place).ok()?;
             let attribute = |semantic| {
                 let accessor = file.accessor(*primitive.attributes.get(&Valid(semantic))?).ok()?;
@@ -158,9 +167,10 @@ impl Model {
             };
             let values = |semantic| attribute(semantic).into_iter().flatten();
             let material = primitive.material.and_then(|material| file.root.materials.get(material.value()));
-            let ((set, mapped), turn) = (texture_mapping(material), place.matrix3.inverse().transpose());
+            let (set, mapped) = texture_mapping(material);
+            let turn = place.matrix3.inverse().transpose();
             let normal = |xyz: [f64; 4]| (turn * DVec3::from_slice(&xyz)).normalize_or(DVec3::Y).as_vec3().to_array();
-            Some(Piece {
+            Some(Submesh {
                 positions: read.positions.iter().map(|position| position.as_vec3().to_array()).collect(),
                 normals: values(Semantic::Normals).map(normal).collect(),
                 uvs: values(Semantic::TexCoords(set))
@@ -171,7 +181,7 @@ impl Model {
                 material: material.map(|material| file.material(material)),
             })
         };
-        self.selection.each().filter_map(piece).collect()
+        self.selection.each().filter_map(submesh).collect()
     }
 }
 

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use gltf::json::{self, Index, Root};
 
-use super::item;
+use super::{GltfError, item};
 use crate::math::{DAffine3, DQuat, DVec3};
 
-pub(super) struct Scene {
+pub(super) struct FlatScene {
     /// Each mesh where it stands, in an order that keeps a subtree's together.
     instances: Vec<(Index<json::Mesh>, DAffine3)>,
     /// The instances under the first node of each name.
@@ -20,32 +20,38 @@ enum Visit<'a> {
     Leave(&'a str),
 }
 
-impl Scene {
+impl FlatScene {
     /// The default scene, or else the first.
-    pub fn of(root: &Root) -> Result<Self, String> {
+    pub fn of(root: &Root) -> Result<Self, GltfError> {
         let chosen = root.scene.map(|scene| item(&root.scenes, scene, "scene")).transpose()?.or(root.scenes.first());
         let roots = chosen.into_iter().flat_map(|scene| &scene.nodes);
         let mut waiting: Vec<_> = roots.rev().map(|&node| Visit::Enter(node, DAffine3::IDENTITY)).collect();
-        let (mut instances, mut subtrees) = (Vec::new(), BTreeMap::<String, Range<usize>>::new());
+        let mut instances = Vec::new();
+        let mut subtrees = BTreeMap::<String, Range<usize>>::new();
         let mut reached = vec![false; root.nodes.len()];
         while let Some(visit) = waiting.pop() {
             let (index, above) = match visit {
                 Visit::Enter(index, above) => (index, above),
                 Visit::Leave(name) => {
-                    subtrees.get_mut(name).into_iter().for_each(|subtree| subtree.end = instances.len());
+                    if let Some(subtree) = subtrees.get_mut(name) {
+                        subtree.end = instances.len();
+                    }
                     continue;
                 }
             };
             let node = item(&root.nodes, index, "node")?;
-            if std::mem::replace(&mut reached[index.value()], true) {
-                return Err(format!("node {index} has two parents, or is its own ancestor"));
+            if reached[index.value()] {
+                return Err(GltfError::NodeReachedTwice(index.value()));
             }
+            reached[index.value()] = true;
             if let Some(name) = node.name.as_deref().filter(|&name| !subtrees.contains_key(name)) {
                 subtrees.insert(name.into(), instances.len()..instances.len());
                 waiting.push(Visit::Leave(name));
             }
             let place = above * placement(node);
-            instances.extend(node.mesh.map(|mesh| (mesh, place)));
+            if let Some(mesh) = node.mesh {
+                instances.push((mesh, place));
+            }
             waiting.extend(node.children.iter().flatten().rev().map(|&child| Visit::Enter(child, place)));
         }
         Ok(Self { instances, subtrees })

@@ -1,6 +1,7 @@
 //! The `track` shape, as it is written.
 
-use crate::geometry::{Bend, Section, TrackPiece, TrackPlan};
+use super::ShapeError;
+use crate::geometry::{Bend, CrossSection, TrackPiece, TrackPlan};
 use crate::source::{Field, Kind, MAX_DISTANCE, Reader, Value};
 
 pub(super) fn field() -> Field {
@@ -47,22 +48,30 @@ pub(super) fn field() -> Field {
 }
 
 pub(super) fn plan(value: &Value, reader: &mut Reader) -> Option<TrackPlan> {
-    let start =
-        section(value, Section { width: value.number("width"), slope: 0.0, bank: 0.0, curl: 0.0, rails: [0.0; 2] });
-    let (mut pieces, mut end) = (Vec::<TrackPiece>::new(), start);
+    let start = section(
+        value,
+        CrossSection { width: value.number("width"), slope: 0.0, bank: 0.0, curl: 0.0, rails: [0.0; 2] },
+    );
+    let mut pieces = Vec::<TrackPiece>::new();
+    let mut end = start;
     let mut marks = std::collections::BTreeSet::from(["end"]);
     for written in value.list("path") {
         end = section(written, end);
         let mark = written.given_text("mark");
-        if let Some(mark) = mark.filter(|mark| !marks.insert(mark)) {
-            reader.error(written.place_of("mark"), format!("this track already has a mark `{mark}`"));
+        if let Some(mark) = mark {
+            let is_new = marks.insert(mark);
+            if !is_new {
+                reader.error(written.place_of("mark"), format!("this track already has a mark `{mark}`"));
+            }
         }
         match bend(written) {
             Ok(bend) => {
-                let (shift, gap, mark) = (written.number("shift"), written.flag("gap"), mark.map(Into::into));
+                let shift = written.number("shift");
+                let gap = written.flag("gap");
+                let mark = mark.map(Into::into);
                 pieces.push(TrackPiece { bend, shift, gap, mark, end });
             }
-            Err(message) => reader.error(written.place, message),
+            Err(error) => reader.error(written.place, error.to_string()),
         }
     }
     if value.list("path").is_empty() {
@@ -72,26 +81,26 @@ pub(super) fn plan(value: &Value, reader: &mut Reader) -> Option<TrackPlan> {
     is_whole.then(|| TrackPlan { start, thickness: value.number("thickness"), pieces })
 }
 
-fn bend(piece: &Value) -> Result<Bend, &'static str> {
+fn bend(piece: &Value) -> Result<Bend, ShapeError> {
     match ["straight", "turn", "loop", "radius"].map(|key| piece.given_number(key)) {
         [Some(length), None, None, None] => Ok(Bend::Straight { length }),
-        [Some(_), None, None, Some(_)] => Err("a straight has no `radius`"),
+        [Some(_), None, None, Some(_)] => Err(ShapeError::StraightWithRadius),
         [None, Some(degrees), None, _] | [None, None, Some(degrees), _] if degrees.abs() < 0.001 => {
-            Err("a turn or a loop of no degrees has no length")
+            Err(ShapeError::BendWithoutAngle)
         }
         [None, Some(degrees), None, Some(radius)] => Ok(Bend::Turn { degrees, radius }),
         [None, None, Some(degrees), Some(radius)] => Ok(Bend::Loop { degrees, radius }),
-        [None, Some(_), None, None] | [None, None, Some(_), None] => Err("a turn or a loop needs a `radius`"),
-        _ => Err("a piece of track must have exactly one of `straight`, `turn` and `loop`"),
+        [None, Some(_), None, None] | [None, None, Some(_), None] => Err(ShapeError::BendWithoutRadius),
+        _ => Err(ShapeError::AmbiguousTrackPiece),
     }
 }
 
-fn section(written: &Value, before: Section) -> Section {
+fn section(written: &Value, before: CrossSection) -> CrossSection {
     let number = |key, before| written.given_number(key).unwrap_or(before);
     let rails = written
         .get("rails")
         .and_then(|rails| rails.as_number().map(|both| [both; 2]).or(rails.as_pair().map(Into::into)));
-    Section {
+    CrossSection {
         width: number("width", before.width),
         slope: number("slope", before.slope),
         bank: number("bank", before.bank),

@@ -51,25 +51,33 @@ pub fn pack(bytes: &[u8]) {
     std::fs::write(&file, wrap::zip(bytes)).expect("there is room for a file");
     let Ok(pack) = Pack::read(file.path()).map_err(|problems| problems.to_string()) else { return };
     assert!(pack.paths().all(|path| path.is_relative() && path.iter().all(|part| part != "..")));
-    pack.paths_of(FileKind::Stage).for_each(|path| play(&pack, path));
-    pack.paths_of(FileKind::Course).for_each(|path| _ = Course::load(&pack, path));
+    for path in pack.paths_of(FileKind::Stage) {
+        play(&pack, path);
+    }
+    for path in pack.paths_of(FileKind::Course) {
+        _ = Course::load(&pack, path);
+    }
 }
 
 /// A report or an exported log, all the way to the page.
 pub fn report(bytes: &[u8]) {
-    let (bytes, mut collection) = (wrap::zip(bytes), Collection::default());
+    let bytes = wrap::zip(bytes);
+    let mut collection = Collection::default();
     collection.add("file", &bytes);
     let findings = Findings::of(&collection);
     // Drawing a stage takes a thousand times as long as all the rest, so few inputs get a picture.
     let is_drawn = crc32fast::hash(&bytes).is_multiple_of(500);
     let html = page(&findings, |_| is_drawn.then_some(&*ROAD));
     assert!(!html.contains("<script"), "text has become markup");
-    Report::from_bytes(&bytes).into_iter().flat_map(|report| report.replay).for_each(|replay| watch(&replay));
+    for replay in Report::from_bytes(&bytes).into_iter().flat_map(|report| report.replay) {
+        watch(&replay);
+    }
 }
 
 /// The records, and after a zero byte their backup.
 pub fn save(bytes: &[u8]) {
-    let (folder, (records, backup)) = (tempfile::tempdir().expect("there is room for a folder"), wrap::halves(bytes));
+    let folder = tempfile::tempdir().expect("there is room for a folder");
+    let (records, backup) = wrap::halves(bytes);
     for (name, bytes) in [("records.json", records), ("records.backup.json", backup)] {
         std::fs::write(folder.path().join(name), bytes).expect("there is room for a file");
     }
@@ -87,7 +95,7 @@ fn play(files: &dyn Files, path: &Path) {
     let Ok(stage) = Stage::load(files, path).map_err(|problems| problems.to_string()) else { return };
     for object in &stage.objects {
         if let Some(Shape::Model(model)) = &object.shape {
-            model.pieces();
+            model.submeshes();
         }
     }
     Map::of(&stage, 16);
@@ -98,7 +106,9 @@ fn play(files: &dyn Files, path: &Path) {
 
 fn watch(replay: &Replay) {
     let mut playback = Playback::new(&ROAD, replay);
-    [replay.header.ticks.min(1000) + 10, 1].into_iter().for_each(|tick| playback.seek(&ROAD, tick));
+    for tick in [replay.header.ticks.min(1000) + 10, 1] {
+        playback.seek(&ROAD, tick);
+    }
     assert!(playback.chase().eye(0.5).position.is_finite() && replay.position_at(replay.header.time / 3.0).is_finite());
     replay.time_near(DVec3::ZERO, 1.0);
     assert_eq!(Replay::from_bytes(&replay.to_bytes()).ok().as_ref(), Some(replay));

@@ -34,7 +34,8 @@ pub fn zip(members: &[u8]) -> Vec<u8> {
     if members.starts_with(b"PK") {
         return members.into();
     }
-    let (mut zip, mut rest) = (ZipWriter::new(Cursor::new(Vec::new())), cut(members, DIVIDER).1);
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut rest = cut(members, DIVIDER).1;
     while !rest.is_empty() {
         let (member, others) = cut(rest, DIVIDER);
         let (name, bytes) = cut(member, b"\n");

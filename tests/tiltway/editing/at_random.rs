@@ -61,7 +61,8 @@ fn edit(random: &mut Random, document: &mut Document, address: Address, model: &
             }
         }
         Value::Array(items) => {
-            let (a, b) = (random.below(items.len().max(1)), random.below(items.len().max(1)));
+            let a = random.below(items.len().max(1));
+            let b = random.below(items.len().max(1));
             match if items.is_empty() { 0 } else { random.below(10) } {
                 0 => {
                     let data = any_table(random, 1);
@@ -82,10 +83,13 @@ fn edit(random: &mut Random, document: &mut Document, address: Address, model: &
 fn any_series_of_edits_does_what_it_says_and_undoes_to_the_original() {
     let texts = [STYLES.into(), STYLES.replace('\n', "\r\n"), INLINE.into(), starter("Ünï"), String::new()];
     for seed in 0..400 {
-        let (mut random, original) = (Random::new(seed), &texts[seed as usize % texts.len()]);
-        let (mut document, mut steps) = (open(original), vec![original.clone()]);
+        let mut random = Random::new(seed);
+        let original = &texts[seed as usize % texts.len()];
+        let mut document = open(original);
+        let mut steps = vec![original.clone()];
         for _ in 0..25 {
-            let (mut model, before) = (plain(document.data()), document.text().to_owned());
+            let mut model = plain(document.data());
+            let before = document.text().to_owned();
             edit(&mut random, &mut document, Address::TOP, &mut model);
             assert_eq!(
                 pruned(&plain(document.data())),

@@ -32,10 +32,12 @@ fn ids(document: &Document) -> Vec<&str> {
 
 #[test]
 fn a_grip_works_in_the_world_whatever_the_parents() {
-    let (shift, turn) = (DVec3::new(1.0, -2.0, 0.5), DQuat::from_xyzw(0.0, 0.6, 0.0, 0.8));
+    let shift = DVec3::new(1.0, -2.0, 0.5);
+    let turn = DQuat::from_xyzw(0.0, 0.6, 0.0, 0.8);
     for (id, object) in [("still", 2), ("keyed", 3)] {
         let mut document = open(NESTED);
-        let (before, grip) = (place(&document, id, 1.0), grip(&load(&document), object));
+        let before = place(&document, id, 1.0);
+        let grip = grip(&load(&document), object);
         grip.move_by(&mut document, shift).unwrap();
         grip.turn_by(&mut document, turn).unwrap();
         let turned = (DAffine3::from_quat(turn) * before).matrix3;
@@ -49,7 +51,8 @@ fn a_grip_works_in_the_world_whatever_the_parents() {
 #[test]
 fn one_key_can_be_moved_alone() {
     let mut document = open(NESTED);
-    let (before, mut grip) = ([0.0, 1.0].map(|time| place(&document, "keyed", time)), grip(&load(&document), 3));
+    let before = [0.0, 1.0].map(|time| place(&document, "keyed", time));
+    let mut grip = grip(&load(&document), 3);
     grip.key = Some(1);
     grip.move_by(&mut document, DVec3::Y * 2.0).unwrap();
     assert_eq!(place(&document, "keyed", 0.0), before[0]);
@@ -69,7 +72,8 @@ fn a_keyed_full_turn_stays_one_and_a_box_is_resized() {
 fn a_new_parent_leaves_an_object_where_it_is() {
     for (id, object, parent) in [("still", 2, Some(4)), ("keyed", 3, Some(4)), ("still", 2, None)] {
         let mut document = open(NESTED);
-        let (stage, before) = (load(&document), place(&document, id, 1.0));
+        let stage = load(&document);
+        let before = place(&document, id, 1.0);
         let frame = |parent| (parent, Layout::new(&stage).frame(&stage, &State::new(&stage), parent, 1.0));
         grip(&stage, object).reparent(&mut document, parent.map(frame)).unwrap();
         assert_eq!(document.parents()[object], parent);
@@ -105,7 +109,9 @@ fn all_of_the_palette_loads_and_can_be_taken_out_again() {
         let first = document.add(item, spot).unwrap();
         document.add(item, spot).unwrap();
         assert_eq!(load(&document).warnings.0, [], "{}", item.name);
-        (first..document.objects().len()).rev().for_each(|entry| document.delete(entry).unwrap());
+        for entry in (first..document.objects().len()).rev() {
+            document.delete(entry).unwrap();
+        }
         assert_eq!(document.text(), text);
     }
 }
@@ -121,7 +127,8 @@ fn every_shape_has_a_sample_that_loads() {
         within(&fields.iter().find(|field| field.key == key).unwrap().kind)
     };
     for shape in find(find(fields(), "object"), "shape").iter().filter(|shape| !matches!(shape.kind, Kind::Text)) {
-        let (mut document, address) = (open(NESTED), Address::object(4).key("shape").key(shape.key));
+        let mut document = open(NESTED);
+        let address = Address::object(4).key("shape").key(shape.key);
         document.set(&address, &sample(&address, &shape.kind)).unwrap();
         assert!(load(&document).objects[4].shape.is_some());
     }

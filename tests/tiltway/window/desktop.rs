@@ -95,7 +95,8 @@ impl Desktop {
 fn spawn(command: &mut Command) -> (Process, Receiver<String>) {
     let spawned = command.stdout(Stdio::piped()).spawn();
     let mut process = Process(spawned.unwrap_or_else(|error| panic!("{:?}: {error}", command.get_program())));
-    let (output, (sender, lines)) = (BufReader::new(process.0.stdout.take().unwrap()), mpsc::channel());
+    let output = BufReader::new(process.0.stdout.take().unwrap());
+    let (sender, lines) = mpsc::channel();
     thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
     (process, lines)
 }

@@ -32,7 +32,8 @@ fn pixels_that_differ(a: &RgbImage, b: &RgbImage) -> usize {
 
 #[test]
 fn a_shape_that_is_mirrored_during_a_run_looks_like_one_that_began_so() {
-    let (plain, mirrored) = ("[1, 1, 1]", "[-1, 1, 1]");
+    let plain = "[1, 1, 1]";
+    let mirrored = "[-1, 1, 1]";
     let expected = post_after([mirrored, mirrored]);
     assert!(pixels_that_differ(&post_after([plain, plain]), &expected) > 2000);
     assert!(pixels_that_differ(&post_after([plain, mirrored]), &expected) < 500);

@@ -59,7 +59,8 @@ impl Bench {
     }
 
     fn drag_down(&mut self) -> String {
-        let ((x, top), pixels) = (ARROW, Cell::new(0));
+        let (x, top) = ARROW;
+        let pixels = Cell::new(0);
         self.act(&format!("mousemove {x} {top}"));
         self.desktop.xdotool("mousedown 1 sleep 2");
         self.until_edited(|desktop| {
@@ -115,7 +116,8 @@ fn a_pack_from_another_home_is_in_the_menu_and_plays() {
 #[test]
 fn f8_reports_from_the_editor_and_escape_leads_out_of_it() {
     let mut bench = Bench::open(Sandbox::new());
-    let (saved, outbox) = (bench.act("mousemove 320 40"), bench.folder.path("home/to-send"));
+    let saved = bench.act("mousemove 320 40");
+    let outbox = bench.folder.path("home/to-send");
     // In the editor these would add something, and delete it.
     bench.desktop.xdotool("key F8 sleep 2 key a space b BackSpace c Return");
     let notes = || Collection::read(&outbox).map(|sent| sent.notes).unwrap_or_default();

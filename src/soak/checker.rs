@@ -14,7 +14,7 @@ const DEEPEST: f64 = 0.01;
 /// Joules a kilogram. At the default gravity it would lift the ball 1.4 cm.
 const SPARE_ENERGY: f64 = 0.5;
 /// A ball that would fit within this many metres of where it is has a way out.
-const ELBOW_ROOM: f64 = 0.08;
+const ESCAPE_DISTANCE: f64 = 0.08;
 
 /// A promise that the physics did not keep.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,17 +46,17 @@ pub enum Broken {
     FalseCrush,
 }
 
-/// Follows one run.
+/// Checks the physics' promises on each tick of one run.
 #[derive(Clone, Debug)]
-pub struct Watch {
+pub struct PromiseChecker {
     layout: Layout,
-    last: Moment,
+    last: BallSnapshot,
     /// Energy that has been gained and not lost again.
     surplus: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Moment {
+struct BallSnapshot {
     position: DVec3,
     velocity: DVec3,
     down: DVec3,
@@ -64,30 +64,32 @@ struct Moment {
     over: bool,
 }
 
-impl Moment {
+impl BallSnapshot {
     fn of(state: &State) -> Self {
-        let (blown, over) = (state.world.field_acceleration != DVec3::ZERO, state.ending().is_some());
+        let blown = state.world.field_acceleration != DVec3::ZERO;
+        let over = state.ending().is_some();
         Self { position: state.position(), velocity: state.velocity(), down: state.down(), blown, over }
     }
 }
 
-impl Watch {
+impl PromiseChecker {
     pub fn new(stage: &Stage, state: &State) -> Self {
-        Self { layout: Layout::new(stage), last: Moment::of(state), surplus: 0.0 }
+        Self { layout: Layout::new(stage), last: BallSnapshot::of(state), surplus: 0.0 }
     }
 
     /// Call this after each step. Nothing is promised after a run's end.
     pub fn check(&mut self, stage: &Stage, state: &State) -> Result<(), Breach> {
         let broken = if self.last.over { None } else { self.broken(stage, state) };
-        self.last = Moment::of(state);
-        broken.map_or(Ok(()), |broken| Err(Breach { tick: state.tick(), position: state.position(), broken }))
+        self.last = BallSnapshot::of(state);
+        match broken {
+            Some(broken) => Err(Breach { tick: state.tick(), position: state.position(), broken }),
+            None => Ok(()),
+        }
     }
 
     fn broken(&mut self, stage: &Stage, state: &State) -> Option<Broken> {
-        if ![state.position(), state.velocity(), state.down(), state.forward(), state.lean()]
-            .iter()
-            .all(|v| v.is_finite())
-        {
+        let vectors = [state.position(), state.velocity(), state.down(), state.forward(), state.lean()];
+        if !vectors.iter().all(|vector| vector.is_finite()) {
             return Some(Broken::NotFinite);
         }
         if state.ending().is_some_and(|ending| ending.outcome == Outcome::Crushed) {
@@ -109,13 +111,15 @@ impl Watch {
 
     fn has_room(&mut self, stage: &Stage, state: &State) -> bool {
         let ways = (0..27).map(|k| DVec3::from([k % 3, k / 3 % 3, k / 9].map(|n| f64::from(n) - 1.0)));
-        let mut spots = ways.map(|way| state.position() + way.normalize_or_zero() * ELBOW_ROOM);
+        let mut spots = ways.map(|way| state.position() + way.normalize_or_zero() * ESCAPE_DISTANCE);
         spots.any(|spot| self.layout.nearest(stage, state, spot, BALL_RADIUS - 1e-3).is_none())
     }
 
     /// Tests the tick's path against what is still, and then against each moving body as that body sees it.
     fn crossing(&mut self, stage: &Stage, state: &State) -> Option<Broken> {
-        let (from, to, layout) = (self.last.position, state.position(), &mut self.layout);
+        let from = self.last.position;
+        let to = state.position();
+        let layout = &mut self.layout;
         let was_there = |object: usize| {
             !(stage.objects[object].moves || state.world.timeline.jolted && stage.objects[object].can_hide)
         };
@@ -123,7 +127,7 @@ impl Watch {
         stage.service.movers_in(&stage.scene, Bounds::of([from, to]), |mover| {
             let [before, now] = [0.0, 1.0].map(|share| layout.frame(stage, state, mover, share).place);
             let from = now.transform_point3(before.inverse().transform_point3(from));
-            // The ball starts a radius from every surface.
+            // The ball starts a radius from every surface, so a shorter path cannot cross one.
             if from.distance(to) > BALL_RADIUS && !stage.scene.jumped(mover, &state.world.timeline) {
                 crossed =
                     crossed.or_else(|| layout.cast_ray_at(stage, state, from, to - from, |object| object == mover));
@@ -134,7 +138,8 @@ impl Watch {
 
     /// Whether something may have jumped onto the ball, and pushed it clear.
     fn met_jump(&self, stage: &Stage, state: &State) -> bool {
-        let (timeline, mut jumped) = (&state.world.timeline, false);
+        let timeline = &state.world.timeline;
+        let mut jumped = false;
         let region = Bounds::around(self.last.position, BALL_RADIUS);
         stage.service.movers_in(&stage.scene, region, |mover| jumped |= stage.scene.jumped(mover, timeline));
         jumped || timeline.jolted
@@ -142,7 +147,9 @@ impl Watch {
 
     /// Where nothing drives the ball, it gains no more than the work of gravity, and goes where its velocity says.
     fn motion(&mut self, stage: &Stage, state: &State) -> Option<Broken> {
-        let (last, velocity, moved) = (self.last, state.velocity(), state.position() - self.last.position);
+        let last = self.last;
+        let velocity = state.velocity();
+        let moved = state.position() - self.last.position;
         let is_inert = state.world.ball.touching().all(|body| is_inert(stage, body));
         if !is_inert || last.blown || last.down != state.down() || state.tick() == 1 || self.met_jump(stage, state) {
             return None;
@@ -154,17 +161,20 @@ impl Watch {
         let lift = if state.world.ball.touching().any(is_curved) { PAST_SEAM * stage.physics.gravity } else { 0.0 };
         self.surplus = (self.surplus + gained - lift).max(0.0);
         let is_steady = velocity.length() > 1.0 && velocity.distance(last.velocity) < 0.2 * velocity.length();
-        match () {
-            () if self.surplus > SPARE_ENERGY => Some(Broken::GainedEnergy { energy: self.surplus }),
-            () if is_steady && moved.length() < 0.5 * velocity.length() * TICK => Some(Broken::Stalled),
-            () => None,
+        if self.surplus > SPARE_ENERGY {
+            Some(Broken::GainedEnergy { energy: self.surplus })
+        } else if is_steady && moved.length() < 0.5 * velocity.length() * TICK {
+            Some(Broken::Stalled)
+        } else {
+            None
         }
     }
 }
 
 /// Whether a hard body can neither push the ball, nor pull it, nor give way.
 fn is_inert(stage: &Stage, body: usize) -> bool {
-    let (surface, object) = (stage.service.surface(body), &stage.objects[stage.service.bodies[body].owner]);
+    let surface = stage.service.surface(body);
+    let object = &stage.objects[stage.service.bodies[body].owner];
     let drives = surface.belt.is_some() || surface.launch.is_some() || surface.kick > 0.0;
     !(drives || surface.yielding || surface.adhesive || object.moves || object.can_hide)
 }

@@ -1,0 +1,57 @@
+//! Why a glTF file cannot be read. Each message follows "cannot read `FILE`: ".
+
+use std::io;
+use std::sync::Arc;
+
+use super::allowance::{MAX_BYTES, MAX_TEXELS, MAX_VALUES};
+use super::material::MAX_TEXTURE_SIDE;
+
+/// It can be cloned, because a scene or a mesh is read once and its error is reported for each object that uses it.
+#[derive(Clone, Debug, thiserror::Error)]
+pub(in crate::stage) enum GltfError {
+    #[error("it is not glTF 2: {0}")]
+    NotGltf(Arc<serde_json::Error>),
+    #[error("it is cut short")]
+    TruncatedJson,
+    #[error("it is cut short, at {length} bytes")]
+    TruncatedGlb { length: usize },
+    #[error("it is cut short: a buffer has {length} of its {claimed} bytes")]
+    TruncatedBuffer { length: usize, claimed: u64 },
+    #[error("it is damaged: {0}")]
+    DamagedGlb(Arc<gltf::Error>),
+    #[error("its data is damaged: {0}")]
+    DamagedDataUri(base64::DecodeError),
+    #[error("its meshes are compressed with {extension}. {cure}")]
+    Compressed { extension: &'static str, cure: &'static str },
+    #[error("it needs `{name}`: {cause}")]
+    UnreadableFile { name: String, cause: Arc<io::Error> },
+
+    #[error("it names {kind} {index}, which it does not have")]
+    MissingItem { kind: &'static str, index: usize },
+    #[error("node {0} has two parents, or is its own ancestor")]
+    NodeReachedTwice(usize),
+    #[error("buffer view {0} reaches past its buffer")]
+    ViewPastBuffer(usize),
+    #[error("accessor {0} is of an unknown type")]
+    UnknownAccessorType(usize),
+    #[error("accessor {index} claims {count} elements, more than its buffer holds")]
+    AccessorPastBuffer { index: usize, count: u64 },
+    #[error("a triangle names vertex {index}, but its mesh has {count}")]
+    MissingVertex { index: u32, count: usize },
+    #[error("a vertex is not a finite number")]
+    VertexNotFinite,
+
+    #[error("it has no data")]
+    ImageWithoutData,
+    #[error("it is not a whole PNG or JPEG")]
+    UnreadableImage,
+    #[error("a texture of {width}×{height} is past the limit of {MAX_TEXTURE_SIDE} a side")]
+    TextureTooLarge { width: u32, height: u32 },
+
+    #[error("with it the stage's meshes go past the limit of {} MB", MAX_BYTES >> 20)]
+    TooManyBytes,
+    #[error("with it the stage's meshes go past the limit of {MAX_TEXELS} pixels of textures")]
+    TooManyTexels,
+    #[error("with it the stage's meshes go past the limit of {MAX_VALUES} JSON values")]
+    TooManyValues,
+}
