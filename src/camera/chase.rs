@@ -12,7 +12,7 @@ const LOOK_DOWN: f64 = 17.0;
 const MOST_PITCH: f64 = 35.0;
 /// Metres of travel over which the pitch follows the path. It is longer than the yaw's leash, to ride out bounces.
 const PITCH_LEASH: f64 = 3.0;
-/// The share of the way to a new *down* that it goes in a tick: nearly all of it in a third of a second.
+/// The fraction of the way to a new *down* that it goes in a tick: nearly all of it in a third of a second.
 const RIGHTING: f64 = 0.075;
 /// Degrees by which it tries rising to see over a wall, and then ducking under a ceiling.
 const LIFTS: [f64; 6] = [0.0, 15.0, 32.0, 50.0, -22.0, -36.0];
@@ -28,7 +28,7 @@ pub struct Chase {
     /// Degrees up.
     pitch: f64,
     lift: f64,
-    /// The share of the boom that walls leave.
+    /// The fraction of the boom that walls leave.
     reach: f64,
     /// The eye's velocity, with which it coasts after the run's end.
     drift: DVec3,
@@ -86,9 +86,9 @@ impl Chase {
         self.leash.heading
     }
 
-    /// The view, `share` of the way through the latest tick.
-    pub fn eye(&self, share: f64) -> Eye {
-        self.eyes[0].towards(self.eyes[1], share)
+    /// The view, `fraction` of the way through the latest tick.
+    pub fn eye(&self, fraction: f64) -> Eye {
+        self.eyes[0].towards(self.eyes[1], fraction)
     }
 
     /// Puts the eye behind the ball. If a wall blocks the view, the eye rises `ease` of the way to a clear angle, and
@@ -111,7 +111,7 @@ impl Chase {
         Eye { position: centre.lerp(eye.position, self.reach), ..eye }
     }
 
-    /// The share of the way from the ball to `point` that is in the clear.
+    /// The fraction of the way from the ball to `point` that is in the clear.
     fn sight(&mut self, stage: &Stage, state: &State, point: DVec3) -> f64 {
         let centre = state.position();
         let length = state.position().distance(point);

@@ -23,11 +23,11 @@ impl Eye {
         Self { position, rotation: facing((target - position).normalize_or(DVec3::NEG_Z), up) }
     }
 
-    /// The eye `share` of the way to another.
-    pub fn towards(self, other: Self, share: f64) -> Self {
+    /// The eye `fraction` of the way to another.
+    pub fn towards(self, other: Self, fraction: f64) -> Self {
         Self {
-            position: self.position.lerp(other.position, share),
-            rotation: self.rotation.lerp(other.rotation, share),
+            position: self.position.lerp(other.position, fraction),
+            rotation: self.rotation.lerp(other.rotation, fraction),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Chase, Eye};
 use crate::math::{DMat3, DVec3, euler, smoothstep};
-use crate::physics::{Form, Role};
+use crate::physics::{Collider, Role};
 use crate::sim::{Layout, State};
 use crate::stage::Stage;
 
@@ -38,14 +38,14 @@ fn outline(stage: &Stage) -> Vec<DVec3> {
     let mut points = vec![stage.start.position];
     for body in &stage.service.bodies {
         let place = layout.frame(stage, &state, body.owner, 1.0).place;
-        match (&body.role, &body.form) {
-            (Role::Trigger(_), Form::Mesh(_)) => {}
-            (_, Form::Mesh(mesh)) => {
+        match (&body.role, &body.collider) {
+            (Role::Trigger(_), Collider::Mesh(_)) => {}
+            (_, Collider::Mesh(mesh)) => {
                 let corners = mesh.triangles.as_flattened();
                 let some = corners.iter().step_by(corners.len() / SAMPLES + 1);
                 points.extend(some.map(|&vertex| place.transform_point3(mesh.positions[vertex as usize])));
             }
-            (_, form) => points.extend(form.bounds_in(&place).corners()),
+            (_, collider) => points.extend(collider.bounds_in(&place).corners()),
         }
     }
     points

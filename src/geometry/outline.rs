@@ -22,8 +22,8 @@ pub(crate) fn rounded(points: &[DVec2], reach: f64, closed: bool) -> Vec<DVec2> 
         let [back, on] = [before, after].map(|other| ((other - corner) / 2.0).clamp_length_max(reach));
         let bend = angle_between(-back.extend(0.0), on.extend(0.0), DVec3::Z).abs();
         let steps = (bend * 1.3 / STEP).ceil().max(1.0);
-        let shares = (0..=steps as u32).map(|step| f64::from(step) / steps);
-        result.extend(shares.map(|u| corner + back * ((1.0 - u) * (1.0 - u)) + on * (u * u)));
+        let fractions = (0..=steps as u32).map(|step| f64::from(step) / steps);
+        result.extend(fractions.map(|u| corner + back * ((1.0 - u) * (1.0 - u)) + on * (u * u)));
     }
     result.dedup_by(|a, b| a.distance(*b) < 1e-9);
     if closed && result.len() > 1 && result[0].distance(result[result.len() - 1]) < 1e-9 {

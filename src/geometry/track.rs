@@ -73,13 +73,13 @@ struct Subdivision {
 }
 
 impl CrossSection {
-    fn towards(self, end: Self, share: f64) -> Self {
-        let mix = |from: f64, to: f64, share: f64| from + (to - from) * share;
-        let eased = |from, to| mix(from, to, smoothstep(share));
+    fn towards(self, end: Self, fraction: f64) -> Self {
+        let mix = |from: f64, to: f64, fraction: f64| from + (to - from) * fraction;
+        let eased = |from, to| mix(from, to, smoothstep(fraction));
         Self {
             width: eased(self.width, end.width),
             // An even change of slope is an arc, which presses on the ball evenly.
-            slope: mix(self.slope, end.slope, share),
+            slope: mix(self.slope, end.slope, fraction),
             bank: eased(self.bank, end.bank),
             curl: eased(self.curl, end.curl),
             rails: [0, 1].map(|side| eased(self.rails[side], end.rails[side])),
@@ -153,20 +153,20 @@ impl TrackPlan {
             let joint = stations.len() - 1;
             stations[joint].columns = last.columns.max(columns);
             let half_step = turned.length() / count / 2.0;
-            let chord_share = if half_step > 0.0 { sin_cos(half_step).0 / half_step.to_radians() } else { 1.0 };
+            let chord_fraction = if half_step > 0.0 { sin_cos(half_step).0 / half_step.to_radians() } else { 1.0 };
             for step in 1..=steps {
-                let [before, middle, share] = [1.0, 0.5, 0.0].map(|back| (f64::from(step) - back) / count);
+                let [before, middle, fraction] = [1.0, 0.5, 0.0].map(|back| (f64::from(step) - back) / count);
                 let slope = start.towards(piece.end, middle).slope;
                 // A turn keeps its radius in plan, however steep it is.
                 let stretch = if turned.y == 0.0 { 1.0 } else { 1.0 / sin_cos(slope).1.max(0.2) };
                 let run = length / count * stretch;
                 let heading = first_level * euler(turned * middle);
-                let aside = heading.x_axis * piece.shift * (smoothstep(share) - smoothstep(before));
+                let aside = heading.x_axis * piece.shift * (smoothstep(fraction) - smoothstep(before));
                 last = Station {
                     distance: last.distance + run,
-                    position: last.position - (heading * euler(DVec3::X * slope)).z_axis * run * chord_share + aside,
-                    level: first_level * euler(turned * share),
-                    section: if step == steps { piece.end } else { start.towards(piece.end, share) },
+                    position: last.position - (heading * euler(DVec3::X * slope)).z_axis * run * chord_fraction + aside,
+                    level: first_level * euler(turned * fraction),
+                    section: if step == steps { piece.end } else { start.towards(piece.end, fraction) },
                     columns,
                     floored: !piece.gap,
                 };
@@ -204,17 +204,17 @@ impl Track {
             self.stations.partition_point(|station| station.distance < distance).clamp(1, self.stations.len() - 1);
         let a = self.stations[next - 1];
         let b = self.stations[next];
-        let share = (distance - a.distance) / (b.distance - a.distance);
-        if share > 1.0 - 1e-9 {
+        let fraction = (distance - a.distance) / (b.distance - a.distance);
+        if fraction > 1.0 - 1e-9 {
             return b;
         }
-        let mix = |from: f64, to: f64| from + (to - from) * share;
+        let mix = |from: f64, to: f64| from + (to - from) * fraction;
         let slope = mix(a.section.slope, b.section.slope);
         let bank = mix(a.section.bank, b.section.bank);
-        let turned = || DMat3::from_quat(DQuat::from_mat3(&a.level).lerp(DQuat::from_mat3(&b.level), share));
+        let turned = || DMat3::from_quat(DQuat::from_mat3(&a.level).lerp(DQuat::from_mat3(&b.level), fraction));
         Station {
             distance,
-            position: a.position.lerp(b.position, share),
+            position: a.position.lerp(b.position, fraction),
             level: if a.level == b.level { a.level } else { turned() },
             section: CrossSection { slope, bank, ..a.section },
             ..a

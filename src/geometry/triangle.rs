@@ -1,6 +1,6 @@
 use crate::math::{Bounds, DVec3};
 
-/// A line that passes this near an edge, as a share of the triangle, hits it, so that none slips through a seam.
+/// A line that passes this near an edge, as a fraction of the triangle, hits it, so that none slips through a seam.
 const EDGE_SLACK: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug)]
@@ -57,18 +57,18 @@ impl Triangle {
         }
     }
 
-    /// Where the line from `from` to `from + line` meets the triangle, as a share of the line, and whether it meets
+    /// Where the line from `from` to `from + line` meets the triangle, as a fraction of the line, and whether it meets
     /// it well clear of the edges.
     pub fn crossing(&self, from: DVec3, line: DVec3) -> Option<(f64, bool)> {
         let [a, b, c] = self.corners.map(|corner| corner - from);
         let weights = DVec3::new(b.cross(c).dot(line), c.cross(a).dot(line), a.cross(b).dot(line));
         let least = (weights / weights.element_sum()).min_element();
-        let share = a.dot(self.normal) / line.dot(self.normal);
-        (least >= -EDGE_SLACK && (0.0..=1.0).contains(&share)).then_some((share, least > EDGE_SLACK))
+        let fraction = a.dot(self.normal) / line.dot(self.normal);
+        (least >= -EDGE_SLACK && (0.0..=1.0).contains(&fraction)).then_some((fraction, least > EDGE_SLACK))
     }
 }
 
-/// The shares of `line` at which it enters and leaves a sphere about the origin. They may lie outside 0 to 1.
+/// The fractions of `line` at which it enters and leaves a sphere about the origin. They may lie outside 0 to 1.
 pub(crate) fn line_through_sphere(from: DVec3, line: DVec3, radius: f64) -> Option<[f64; 2]> {
     let a = line.length_squared();
     let b = from.dot(line);

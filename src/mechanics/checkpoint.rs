@@ -1,5 +1,5 @@
 use super::{Behaviour, Definition, EventKind, Installer, Needs, TickContext};
-use crate::physics::{Form, Happened, Sensing};
+use crate::physics::{Collider, Happened, Sensing};
 use crate::source::{Field, Kind, Value};
 
 const HEIGHT: f64 = 3.0;
@@ -24,8 +24,8 @@ impl Definition for Checkpoint {
     }
 
     fn install(&self, installer: &mut Installer) {
-        let form = Form::Cylinder { radius: self.radius, height: HEIGHT };
-        installer.add_trigger(form, Sensing::default(), *self);
+        let collider = Collider::Cylinder { radius: self.radius, height: HEIGHT };
+        installer.add_trigger(collider, Sensing::default(), *self);
     }
 }
 

@@ -1,6 +1,6 @@
 use super::down::{self, DownPriority};
 use super::{Behaviour, Definition, Installer, Needs, TickContext};
-use crate::physics::{Happened, Press};
+use crate::physics::{ContactSummary, Happened};
 use crate::source::{Field, Kind, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,7 +41,7 @@ impl Definition for GravityFloor {
 impl Behaviour for GravityFloor {
     fn answer(&self, what: &Happened, context: &mut TickContext) {
         match *what {
-            Happened::Pressed(Press { footing: Some(up), impulse, .. }) => {
+            Happened::Pressed(ContactSummary { footing: Some(up), impulse, .. }) => {
                 down::request(context, DownPriority::Touch { impulse }, -up);
             }
             Happened::Below { normal, distance } if distance <= self.reach() => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Behaviour, MechanicListener};
 use crate::math::DVec3;
-use crate::physics::{Body, Form, Role, Sensing, Surface};
+use crate::physics::{Body, Collider, Role, Sensing, Surface};
 use crate::source::{Reader, Value};
 
 /// All that a stage's mechanics have registered.
@@ -53,7 +53,7 @@ pub(crate) trait StageLookup {
     fn find(&self, asker: usize, name: &Value, reader: &mut Reader) -> Option<usize>;
 
     /// The trigger of an object's goal model.
-    fn goal_trigger(&self, object: usize) -> Option<Form>;
+    fn goal_trigger(&self, object: usize) -> Option<Collider>;
 
     /// What all the pickups add up to.
     fn top_score(&self) -> u64;
@@ -82,9 +82,9 @@ impl<'a> Installer<'a> {
     }
 
     /// Registers the object's own shape, with all that its mechanics have set.
-    pub(crate) fn finish(self, form: Form, is_hard: bool) {
+    pub(crate) fn finish(self, collider: Collider, is_hard: bool) {
         let role = if is_hard { Role::Hard(self.surface) } else { Role::Trigger(self.sensing) };
-        self.installed.add(Body { owner: self.object, form, role }, self.listeners, true);
+        self.installed.add(Body { owner: self.object, collider, role }, self.listeners, true);
     }
 
     /// The table that was written under a mechanic's key. It knows the places in the file that errors point at.
@@ -98,8 +98,8 @@ impl<'a> Installer<'a> {
     }
 
     /// Registers a trigger of the mechanic's own, and has `behaviour` answer its notices.
-    pub(super) fn add_trigger(&mut self, form: Form, sensing: Sensing, behaviour: impl Behaviour + 'static) {
-        let body = Body { owner: self.object, form, role: Role::Trigger(sensing) };
+    pub(super) fn add_trigger(&mut self, collider: Collider, sensing: Sensing, behaviour: impl Behaviour + 'static) {
+        let body = Body { owner: self.object, collider, role: Role::Trigger(sensing) };
         self.installed.add(body, vec![self.listener(behaviour)], false);
     }
 

@@ -1,5 +1,5 @@
 use super::{Behaviour, Definition, EventKind, Installer, Needs, TickContext};
-use crate::physics::{Form, Happened, Sensing};
+use crate::physics::{Collider, Happened, Sensing};
 use crate::source::{Field, Kind, Value};
 
 /// Metres from the origin, at any scale.
@@ -27,7 +27,7 @@ impl Definition for Pickup {
     fn install(&self, installer: &mut Installer) {
         let behaviour = PickupBehaviour { index: installer.installed.pickups.len(), value: self.value };
         installer.installed.pickups.push(installer.object);
-        installer.add_trigger(Form::Reach(REACH), Sensing::default(), behaviour);
+        installer.add_trigger(Collider::Reach(REACH), Sensing::default(), behaviour);
     }
 }
 

@@ -39,7 +39,7 @@ pub(crate) struct GroupMember {
     /// Into the timeline's clocks, if it moves.
     pub clock: Option<usize>,
     /// Into the timeline's hidden flags, if it can be hidden.
-    pub veil: Option<usize>,
+    pub hidden_flag: Option<usize>,
     /// Whether it or a descendant is more than scenery.
     pub affects_play: bool,
 }
@@ -140,8 +140,8 @@ impl Rules {
             if let Some(clock) = member.clock {
                 hasher.number(world.timeline.clocks[clock].rate);
             }
-            if let Some(veil) = member.veil {
-                hasher.word(world.timeline.hidden[veil].into());
+            if let Some(hidden_flag) = member.hidden_flag {
+                hasher.word(world.timeline.hidden[hidden_flag].into());
             }
         }
     }
@@ -174,14 +174,14 @@ impl GroupMember {
     }
 
     fn set_shown(&self, is_shown: bool, context: &mut TickContext) {
-        let Some(veil) = self.veil else { return };
+        let Some(hidden_flag) = self.hidden_flag else { return };
         let timeline = &mut context.world.timeline;
-        let was_shown = !timeline.hidden[veil];
+        let was_shown = !timeline.hidden[hidden_flag];
         if was_shown == is_shown {
             return;
         }
-        timeline.hidden[veil] = !is_shown;
-        timeline.shown_on[veil] = is_shown.then_some(timeline.tick + 1);
+        timeline.hidden[hidden_flag] = !is_shown;
+        timeline.shown_on[hidden_flag] = is_shown.then_some(timeline.tick + 1);
         timeline.jolted |= self.affects_play && is_shown;
         context.announce_at(self.object, if is_shown { EventKind::Show } else { EventKind::Hide });
     }

@@ -1,6 +1,6 @@
 use super::{Behaviour, Definition, EventKind, Installer, Needs, TickContext};
 use crate::math::{DMat3, DVec3};
-use crate::physics::{Form, Happened, Sensing};
+use crate::physics::{Collider, Happened, Sensing};
 use crate::source::{Field, Kind, Value};
 
 /// The ball comes out this far in front of the exit, so that rounding cannot put it behind.
@@ -36,7 +36,7 @@ impl Definition for Wormhole {
         }
         installer.installed.links.push((installer.object, exit));
         let sensing = Sensing { interrupts: true, ..Sensing::default() };
-        installer.add_trigger(Form::Opening { width: 3.0, height: 2.5 }, sensing, WormholeBehaviour { exit });
+        installer.add_trigger(Collider::Opening { width: 3.0, height: 2.5 }, sensing, WormholeBehaviour { exit });
     }
 }
 

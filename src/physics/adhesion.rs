@@ -2,11 +2,11 @@
 
 use super::BALL_RADIUS;
 use super::contact::ContactPoint;
-use super::step::Step;
+use super::step::Stepper;
 use super::tolerances::SKIN;
 use crate::math::DVec3;
 
-impl Step<'_> {
+impl Stepper<'_> {
     /// Cancels the part of `velocity` that would leave an adhesive contact, unless it rolls on along another.
     pub(super) fn cling(&mut self, velocity: DVec3) -> DVec3 {
         let leaving = |contact: &ContactPoint| contact.normal.dot(velocity - contact.velocity);
@@ -34,7 +34,7 @@ impl Step<'_> {
             self.move_to(point + normal * BALL_RADIUS, 1.0, 1.0);
             // A footing from before the bend would pull the ball ever faster round a gravity floor.
             for record in self.work.records.iter_mut().filter(|record| record.body == body) {
-                record.press.footing = record.press.footing.and(Some(normal));
+                record.summary.footing = record.summary.footing.and(Some(normal));
             }
         }
 

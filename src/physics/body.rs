@@ -10,13 +10,13 @@ use crate::scene::TICK;
 pub(crate) struct Body {
     /// The object, which is also its node in the scene.
     pub owner: usize,
-    pub form: Form,
+    pub collider: Collider,
     pub role: Role,
 }
 
 /// A body's shape in its owner's frame. Only meshes and spheres can be hard.
 #[derive(Clone, Debug)]
-pub(crate) enum Form {
+pub(crate) enum Collider {
     Mesh(Arc<Mesh>),
     Sphere(f64),
     /// A sphere that no scale changes.
@@ -42,7 +42,7 @@ pub(crate) enum Role {
 /// What the contact solver reads at the moment of impact. Vectors are in the owner's frame.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Surface {
-    /// The share of its speed along the surface that the ball keeps over a tick.
+    /// The fraction of its speed along the surface that the ball keeps over a tick.
     pub keep: f64,
     pub restitution: f64,
     pub belt: Option<Belt>,
@@ -78,7 +78,7 @@ impl Surface {
     }
 }
 
-impl Form {
+impl Collider {
     pub fn bounds_in(&self, frame: &DAffine3) -> Bounds {
         let standing = |across: f64, height: f64, deep: f64| {
             Bounds { min: DVec3::new(-across, 0.0, -deep), max: DVec3::new(across, height, deep) }.transformed(frame)

@@ -2,9 +2,9 @@
 
 use super::mover::Mover;
 use super::planes::{Plane, solve};
-use super::step::Step;
+use super::step::Stepper;
 use super::tolerances::{FLUSH, LONGEST_PUSH, MOST_ESCAPE_RATIO, ROUNDING, SKIN};
-use super::{BALL_RADIUS, Form, Service};
+use super::{BALL_RADIUS, Collider, Service};
 use crate::geometry::Triangle;
 use crate::math::{Bounds, DVec3};
 
@@ -46,7 +46,7 @@ impl ContactPoint {
     /// Its normal, unless it is on a track's rail.
     #[inline]
     pub fn footing(&self, service: &Service) -> Option<DVec3> {
-        let is_rail = matches!(&service.bodies[self.body].form, Form::Mesh(mesh) if mesh.is_rail(self.index));
+        let is_rail = matches!(&service.bodies[self.body].collider, Collider::Mesh(mesh) if mesh.is_rail(self.index));
         (!is_rail).then_some(self.normal)
     }
 
@@ -58,11 +58,11 @@ impl ContactPoint {
     }
 }
 
-impl Step<'_> {
-    /// Finds the contacts at `share` of the tick and moves the ball clear. Gives the overlap that it could not undo.
-    pub(super) fn depenetrate(&mut self, share: f64) -> f64 {
+impl Stepper<'_> {
+    /// Finds the contacts at `fraction` of the tick and moves the ball clear. Gives the overlap that it could not undo.
+    pub(super) fn depenetrate(&mut self, fraction: f64) -> f64 {
         for _ in 0..8 {
-            self.find_contacts(share);
+            self.find_contacts(fraction);
             let contacts = &self.work.contacts;
             let depth = contacts.iter().fold(0.0, |depth: f64, contact| depth.max(-contact.gap));
             if depth < ROUNDING {
@@ -81,7 +81,7 @@ impl Step<'_> {
                 None => (push(&|contact| !contact.moves).unwrap_or_default(), false),
             };
             let push = push.clamp_length_max(LONGEST_PUSH);
-            self.move_to(self.ball.position + push, share, share);
+            self.move_to(self.ball.position + push, fraction, fraction);
             if !is_clear {
                 return depth;
             }
@@ -92,7 +92,7 @@ impl Step<'_> {
         0.0
     }
 
-    pub(super) fn find_contacts(&mut self, share: f64) {
+    pub(super) fn find_contacts(&mut self, fraction: f64) {
         let service = self.space.service;
         let centre = self.ball.position;
         let region = Bounds::around(centre, BALL_RADIUS + SKIN);
@@ -114,7 +114,7 @@ impl Step<'_> {
             cached.reachable_at = odometer + gap;
         }
         for item in 0..self.work.nearby.proxies.len() {
-            if let Some(mover) = self.mover(item, region, share) {
+            if let Some(mover) = self.mover(item, region, fraction) {
                 self.touch_mover(&mover, region);
             }
         }
@@ -132,7 +132,7 @@ impl Step<'_> {
             let velocity = mover.velocity_at(contact.point);
             self.work.contacts.push(ContactPoint { velocity, moves: mover.moves, ..contact });
         };
-        if let Form::Mesh(mesh) = &body.form {
+        if let Collider::Mesh(mesh) = &body.collider {
             mover.triangles(mesh, region, |index, triangle| {
                 let contact = ContactPoint::with(triangle, centre, mover.body, index);
                 if contact.gap <= SKIN {
@@ -142,7 +142,7 @@ impl Step<'_> {
             return;
         }
         let offset = centre - mover.now.translation;
-        let radius = body.form.radius_in(&mover.now);
+        let radius = body.collider.radius_in(&mover.now);
         let gap = offset.length() - radius - BALL_RADIUS;
         let normal = offset.normalize_or(DVec3::Y);
         if gap <= SKIN {

@@ -1,20 +1,20 @@
 //! Getting the ball out of a solid that has jumped over its centre.
 
 use super::mover::Mover;
-use super::step::Step;
+use super::step::Stepper;
 use super::tolerances::CRUSH;
-use super::{BALL_RADIUS, Form};
+use super::{BALL_RADIUS, Collider};
 use crate::geometry::{Mesh, Triangle};
 use crate::math::{Bounds, DVec3};
 
-impl Step<'_> {
+impl Stepper<'_> {
     /// Gives false if the ball is in a solid that it cannot leave.
     pub(super) fn escape_solids(&mut self) -> bool {
         for item in 0..self.work.nearby.proxies.len() {
             let centre = self.ball.position;
             let Some(mover) = self.mover(item, Bounds::around(centre, 0.0), 0.0) else { continue };
             let body = &self.space.service.bodies[mover.body];
-            let Form::Mesh(mesh) = &body.form else { continue };
+            let Collider::Mesh(mesh) = &body.collider else { continue };
             let local = mover.inverse.transform_point3(centre);
             if mesh.bounds().holds(Bounds::around(local, 0.0))
                 && self.space.scene.jumped(body.owner, self.space.timeline)

@@ -1,25 +1,25 @@
 //! Hard bodies that are not in the static BVH, placed for one moment of a tick.
 
-use super::Form;
-use super::step::Step;
+use super::Collider;
+use super::step::Stepper;
 use crate::geometry::{Mesh, Triangle};
 use crate::math::{Bounds, DAffine3, DVec3};
 use crate::scene::TICK;
 
-impl Step<'_> {
-    /// A nearby hard body that is not in the static BVH, as it stands at `share`, if it can be in `region`.
+impl Stepper<'_> {
+    /// A nearby hard body that is not in the static BVH, as it stands at `fraction`, if it can be in `region`.
     #[inline]
-    pub(super) fn mover(&mut self, item: usize, region: Bounds, share: f64) -> Option<Mover> {
+    pub(super) fn mover(&mut self, item: usize, region: Bounds, fraction: f64) -> Option<Mover> {
         let proxy = &self.work.nearby.proxies[item];
         let body = proxy.body;
         if proxy.hard && proxy.reach.meets(region) && self.space.is_shown(body) {
-            self.place_mover(body, region, share)
+            self.place_mover(body, region, fraction)
         } else {
             None
         }
     }
 
-    fn place_mover(&mut self, body: usize, region: Bounds, share: f64) -> Option<Mover> {
+    fn place_mover(&mut self, body: usize, region: Bounds, fraction: f64) -> Option<Mover> {
         let [first, last] = self.work.substep;
         let start = self.space.hard_transform(body, first);
         let end = self.space.hard_transform(body, last);
@@ -31,7 +31,7 @@ impl Step<'_> {
         let is_still = start == end;
         self.work.met_mover |= !is_still;
         // A body's reach covers its whole journey, and for most of that it is elsewhere.
-        if let Form::Mesh(mesh) = &self.space.service.bodies[body].form {
+        if let Collider::Mesh(mesh) = &self.space.service.bodies[body].collider {
             let first = mesh.bounds().transformed(&start);
             let last = mesh.bounds().transformed(&end);
             let travel = (last.min - first.min).abs().max((last.max - first.max).abs()).max_element();
@@ -39,8 +39,8 @@ impl Step<'_> {
                 return None;
             }
         }
-        let along = (share - first) / (last - first);
-        let now = if is_still || share == first { start } else { mix(1.0 - along, along) };
+        let along = (fraction - first) / (last - first);
+        let now = if is_still || fraction == first { start } else { mix(1.0 - along, along) };
         let per_second = 1.0 / ((last - first) * TICK);
         let motion = (!is_still).then(|| (end, mix(-per_second, per_second)));
         Some(Mover { body, now, inverse: now.inverse(), motion, moves })

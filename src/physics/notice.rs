@@ -4,8 +4,8 @@ use crate::math::DVec3;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Notice {
     pub body: usize,
-    /// When, as a share of the tick.
-    pub share: f64,
+    /// When, as a fraction of the tick.
+    pub fraction: f64,
     pub what: Happened,
 }
 
@@ -14,7 +14,7 @@ pub(crate) enum Happened {
     /// A contact with a hard body began.
     Touched,
     /// Sent for each tick of contact.
-    Pressed(Press),
+    Pressed(ContactSummary),
     /// A surface threw the ball.
     Launched,
     Entered,
@@ -36,7 +36,7 @@ pub(crate) enum Happened {
 
 /// A tick's contact with one body, at the place where it was hardest.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Press {
+pub(crate) struct ContactSummary {
     pub point: DVec3,
     pub normal: DVec3,
     pub surface_velocity: DVec3,
@@ -49,7 +49,7 @@ pub(crate) struct Press {
 }
 
 /// Inserts a notice in order of time, after any others of the same time.
-pub(super) fn post(notices: &mut Vec<Notice>, body: usize, share: f64, what: Happened) {
-    let place = notices.iter().rposition(|other| other.share <= share).map_or(0, |last| last + 1);
-    notices.insert(place, Notice { body, share, what });
+pub(super) fn post(notices: &mut Vec<Notice>, body: usize, fraction: f64, what: Happened) {
+    let place = notices.iter().rposition(|other| other.fraction <= fraction).map_or(0, |last| last + 1);
+    notices.insert(place, Notice { body, fraction, what });
 }

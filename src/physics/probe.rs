@@ -1,6 +1,6 @@
 //! The service's bodies and traces, read out for the overlays. Nothing here is used in a step.
 
-use super::{BALL_RADIUS, Ball, Form, Space};
+use super::{BALL_RADIUS, Ball, Collider, Space};
 use crate::geometry::Triangle;
 use crate::math::{Bounds, DAffine3, DVec3, sin_cos};
 
@@ -13,7 +13,7 @@ const SAME_WAY: f64 = 0.98;
 /// One triangle of a mesh in the world, or a whole collider of another kind with its transform.
 enum Primitive<'a> {
     Triangle([DVec3; 3]),
-    Whole(&'a Form, DAffine3),
+    Whole(&'a Collider, DAffine3),
 }
 
 impl Space<'_> {
@@ -25,10 +25,13 @@ impl Space<'_> {
                     line(body, ends);
                 }
             }
-            Primitive::Whole(form, place) => {
-                let place =
-                    if let Form::Reach(_) = form { DAffine3::from_translation(place.translation) } else { place };
-                for ends in form.outline() {
+            Primitive::Whole(collider, place) => {
+                let place = if let Collider::Reach(_) = collider {
+                    DAffine3::from_translation(place.translation)
+                } else {
+                    place
+                };
+                for ends in collider.outline() {
                     line(body, ends.map(|end| place.transform_point3(end)));
                 }
             }
@@ -44,7 +47,7 @@ impl Space<'_> {
             let nearest = match primitive {
                 _ if !service.bodies[body].is_hard() => None,
                 Primitive::Triangle(corners) => Some(Triangle::new(corners).closest(centre).0),
-                Primitive::Whole(form, place) => form.nearest(&place, centre, reach),
+                Primitive::Whole(collider, place) => collider.nearest(&place, centre, reach),
             };
             if let Some(point) = nearest
                 && point.distance(centre) <= reach
@@ -68,8 +71,11 @@ impl Space<'_> {
         let traces = ball.traces.iter().map(|trace| {
             let body = &self.service.bodies[trace.body];
             let place = self.frame(body.owner, 1.0).place;
-            let place =
-                if let Form::Reach(_) = body.form { DAffine3::from_translation(place.translation) } else { place };
+            let place = if let Collider::Reach(_) = body.collider {
+                DAffine3::from_translation(place.translation)
+            } else {
+                place
+            };
             (trace.body, [trace.tail(), trace.tip].map(|end| place.transform_point3(end)), trace.inside)
         });
         traces.collect()
@@ -88,7 +94,9 @@ impl Space<'_> {
                 return;
             }
             let place = if body.is_hard() { self.hard_transform(id, 1.0) } else { self.frame(body.owner, 1.0).place };
-            let Form::Mesh(mesh) = &body.form else { return visit(id, Primitive::Whole(&body.form, place)) };
+            let Collider::Mesh(mesh) = &body.collider else {
+                return visit(id, Primitive::Whole(&body.collider, place));
+            };
             mesh.bvh().within(region.transformed(&place.inverse()), |index| {
                 visit(id, Primitive::Triangle(mesh.corners(index).map(|corner| place.transform_point3(corner))));
             });
@@ -109,7 +117,7 @@ impl super::Body {
     }
 }
 
-impl Form {
+impl Collider {
     fn outline(&self) -> Vec<[DVec3; 2]> {
         let x = DVec3::X;
         let y = DVec3::Y;

@@ -1,6 +1,6 @@
 //! Questions about where bodies are, which change nothing.
 
-use super::{BALL_RADIUS, Form, Service};
+use super::{BALL_RADIUS, Collider, Service};
 use crate::geometry::{Triangle, line_through_sphere};
 use crate::math::{Bounds, DAffine3, DVec3};
 use crate::scene::{Frame, Poses, Scene, Timeline};
@@ -26,17 +26,17 @@ pub(crate) struct RayHit {
 
 impl Space<'_> {
     #[inline]
-    pub fn frame(&mut self, object: usize, share: f64) -> Frame {
-        self.poses.frame(self.scene, self.timeline, object, share)
+    pub fn frame(&mut self, object: usize, fraction: f64) -> Frame {
+        self.poses.frame(self.scene, self.timeline, object, fraction)
     }
 
-    /// The velocity over the tick of the point of an object that is at `point` at `share`.
-    pub fn velocity_at(&mut self, object: usize, point: DVec3, share: f64) -> DVec3 {
+    /// The velocity over the tick of the point of an object that is at `point` at `fraction`.
+    pub fn velocity_at(&mut self, object: usize, point: DVec3, fraction: f64) -> DVec3 {
         if !self.scene.moves(object) {
             return DVec3::ZERO;
         }
-        let local = self.frame(object, share).place.inverse().transform_point3(point);
-        let [start, end] = [0.0, 1.0].map(|share| self.frame(object, share).place.transform_point3(local));
+        let local = self.frame(object, fraction).place.inverse().transform_point3(point);
+        let [start, end] = [0.0, 1.0].map(|fraction| self.frame(object, fraction).place.transform_point3(local));
         (end - start) / crate::scene::TICK
     }
 
@@ -45,8 +45,8 @@ impl Space<'_> {
         self.scene.is_shown(self.service.bodies[body].owner, self.timeline)
     }
 
-    pub(super) fn hard_transform(&mut self, body: usize, share: f64) -> DAffine3 {
-        let mut place = self.frame(self.service.bodies[body].owner, share).place;
+    pub(super) fn hard_transform(&mut self, body: usize, fraction: f64) -> DAffine3 {
+        let mut place = self.frame(self.service.bodies[body].owner, fraction).place;
         if self.service.surface(body).yielding {
             place.translation += self.sunk;
         }
@@ -54,7 +54,13 @@ impl Space<'_> {
     }
 
     /// The first hard body that is `wanted` on the line from `from` to `from + line`.
-    pub fn cast_ray(&mut self, share: f64, from: DVec3, line: DVec3, wanted: impl Fn(usize) -> bool) -> Option<RayHit> {
+    pub fn cast_ray(
+        &mut self,
+        fraction: f64,
+        from: DVec3,
+        line: DVec3,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Option<RayHit> {
         let service = self.service;
         let mut best: Option<(RayHit, usize)> = None;
         let mut offer = |body: usize, index: usize, along: f64, normal: DVec3| {
@@ -74,8 +80,8 @@ impl Space<'_> {
             if !proxy.hard || !proxy.reach.meets(region) || !self.is_shown(proxy.body) {
                 return;
             }
-            let place = self.hard_transform(proxy.body, share);
-            if let Form::Mesh(mesh) = &service.bodies[proxy.body].form {
+            let place = self.hard_transform(proxy.body, fraction);
+            if let Collider::Mesh(mesh) = &service.bodies[proxy.body].collider {
                 let inverse = place.inverse();
                 mesh.bvh().along(inverse.transform_point3(from), inverse.transform_vector3(line), |index| {
                     let triangle = Triangle::new(mesh.corners(index).map(|corner| place.transform_point3(corner)));
@@ -85,9 +91,9 @@ impl Space<'_> {
                 });
             } else {
                 let offset = from - place.translation;
-                let radius = service.bodies[proxy.body].form.radius_in(&place);
-                let mut shares = line_through_sphere(offset, line, radius).into_iter().flatten();
-                if let Some(along) = shares.find(|along| (0.0..=1.0).contains(along)) {
+                let radius = service.bodies[proxy.body].collider.radius_in(&place);
+                let mut fractions = line_through_sphere(offset, line, radius).into_iter().flatten();
+                if let Some(along) = fractions.find(|along| (0.0..=1.0).contains(along)) {
                     offer(proxy.body, 0, along, (offset + line * along).normalize());
                 }
             }
@@ -102,7 +108,7 @@ impl Space<'_> {
 
     pub(super) fn nearest_at(
         &mut self,
-        share: f64,
+        fraction: f64,
         point: DVec3,
         reach: f64,
         wanted: impl Fn(usize) -> bool,
@@ -128,8 +134,8 @@ impl Space<'_> {
         service.proxy_bvh.within(region, |item| {
             let proxy = service.proxies[item];
             if proxy.hard && proxy.reach.meets(region) && wanted(proxy.body) && self.is_shown(proxy.body) {
-                let place = self.hard_transform(proxy.body, share);
-                if let Some(near) = service.bodies[proxy.body].form.nearest(&place, point, reach) {
+                let place = self.hard_transform(proxy.body, fraction);
+                if let Some(near) = service.bodies[proxy.body].collider.nearest(&place, point, reach) {
                     offer(proxy.body, 0, near);
                 }
             }
@@ -151,7 +157,7 @@ impl Space<'_> {
     }
 }
 
-impl Form {
+impl Collider {
     /// The radius of a placed sphere.
     #[inline]
     pub(super) fn radius_in(&self, place: &DAffine3) -> f64 {
@@ -168,7 +174,7 @@ impl Form {
         }
     }
 
-    /// Whether a point of the form's own space is inside it.
+    /// Whether a point of the collider's own space is inside it.
     pub(crate) fn contains(&self, point: DVec3) -> bool {
         match *self {
             Self::Mesh(ref mesh) => mesh.contains(point),

@@ -1,14 +1,14 @@
 //! What the contacts do to the ball's velocity.
 
-use super::Form;
+use super::Collider;
 use super::contact::ContactPoint;
-use super::notice::{Happened, Press, post};
+use super::notice::{ContactSummary, Happened, post};
 use super::planes::{Plane, PlanePush, Solution, solve};
-use super::step::Step;
+use super::step::Stepper;
 use super::tolerances::{FACET_BEND, MOST_ESCAPE_RATIO, RESTITUTION_THRESHOLD};
 use crate::math::DVec3;
 
-impl Step<'_> {
+impl Stepper<'_> {
     /// The least change to `velocity` that takes it into none of the contacts, and the speed at which they squeeze
     /// the ball if no change of bounded size would do.
     #[inline]
@@ -36,14 +36,14 @@ impl Step<'_> {
     }
 
     /// Resolves all the contacts' impact as one, and gives the speed of any squeeze.
-    pub(super) fn resolve_impact(&mut self, share: f64) -> f64 {
+    pub(super) fn resolve_impact(&mut self, fraction: f64) -> f64 {
         let service = self.space.service;
         for k in 0..self.work.contacts.len() {
             let contact = self.work.contacts[k];
-            self.record_contact(&contact, share);
+            self.record_contact(&contact, fraction);
             if let Some(launch) = service.surface(contact.body).launch {
-                let launch = self.space.frame(service.bodies[contact.body].owner, share).turn * launch;
-                self.launch(&contact, launch.normalize_or_zero(), launch.length(), share);
+                let launch = self.space.frame(service.bodies[contact.body].owner, fraction).turn * launch;
+                self.launch(&contact, launch.normalize_or_zero(), launch.length(), fraction);
             }
         }
         let before = self.ball.velocity;
@@ -54,7 +54,7 @@ impl Step<'_> {
             let speed = impact.change.length();
             let relative = before - contact.velocity;
             let surface = service.surface(contact.body);
-            let is_curved = matches!(&service.bodies[contact.body].form, Form::Mesh(mesh) if mesh.curved);
+            let is_curved = matches!(&service.bodies[contact.body].collider, Collider::Mesh(mesh) if mesh.curved);
             let is_facet = is_curved
                 && speed < FACET_BEND * relative.length()
                 && self.ball.touching().any(|body| body == contact.body);
@@ -70,23 +70,23 @@ impl Step<'_> {
             let kick = service.surface(contact.body).kick;
             if kick > 0.0 {
                 let leaving_speed = (self.ball.velocity - contact.velocity).dot(contact.normal);
-                self.launch(&contact, contact.normal, kick.max(leaving_speed), share);
+                self.launch(&contact, contact.normal, kick.max(leaving_speed), fraction);
             }
         }
         squeeze
     }
 
     /// Sets the ball's speed along `direction`, relative to the contact, and keeps the rest.
-    fn launch(&mut self, contact: &ContactPoint, direction: DVec3, speed: f64, share: f64) {
+    fn launch(&mut self, contact: &ContactPoint, direction: DVec3, speed: f64, fraction: f64) {
         self.ball.velocity += direction * (speed - (self.ball.velocity - contact.velocity).dot(direction));
         if !self.work.launched {
             self.work.launched = true;
-            post(&mut self.work.notices, contact.body, share, Happened::Launched);
+            post(&mut self.work.notices, contact.body, fraction, Happened::Launched);
         }
     }
 
     /// Once a tick, the contact that bears most of the ball's weight drags it towards its own speed.
-    pub(super) fn apply_drag(&mut self, share: f64) {
+    pub(super) fn apply_drag(&mut self, fraction: f64) {
         if self.work.dragged {
             return;
         }
@@ -105,27 +105,33 @@ impl Step<'_> {
         let surface = self.space.service.surface(bearer.body);
         let mut carried = bearer.velocity;
         if let Some(belt) = surface.belt {
-            let along_path = match &body.form {
-                Form::Mesh(mesh) if belt.follows_path => mesh.path_frames.get(bearer.index),
+            let along_path = match &body.collider {
+                Collider::Mesh(mesh) if belt.follows_path => mesh.path_frames.get(bearer.index),
                 _ => None,
             };
-            carried += self.space.frame(body.owner, share).turn
+            carried += self.space.frame(body.owner, fraction).turn
                 * along_path.map_or(belt.velocity, |path| *path * belt.velocity);
         }
         self.ball.velocity -=
             (self.ball.velocity - carried).reject_from_normalized(bearer.normal) * (1.0 - surface.keep);
     }
 
-    fn record_contact(&mut self, contact: &ContactPoint, share: f64) {
+    fn record_contact(&mut self, contact: &ContactPoint, fraction: f64) {
         let footing = contact.footing(self.space.service);
         match self.work.records.iter_mut().find(|record| record.body == contact.body) {
-            Some(record) => record.press.footing = record.press.footing.or(footing),
+            Some(record) => record.summary.footing = record.summary.footing.or(footing),
             None => {
                 let point = contact.point;
                 let normal = contact.normal;
                 let surface_velocity = contact.velocity;
-                let press = Press { point, normal, surface_velocity, footing, impulse: 0.0, impact: 0.0 };
-                self.work.records.push(ContactRecord { body: contact.body, share, hardest: 0.0, firmest: 0.0, press });
+                let summary = ContactSummary { point, normal, surface_velocity, footing, impulse: 0.0, impact: 0.0 };
+                self.work.records.push(ContactRecord {
+                    body: contact.body,
+                    fraction,
+                    hardest: 0.0,
+                    firmest: 0.0,
+                    summary,
+                });
             }
         }
     }
@@ -139,19 +145,19 @@ impl Step<'_> {
             let Some(record) = self.work.records.iter_mut().find(|record| record.body == contact.body) else {
                 continue;
             };
-            record.press.impulse += push;
-            record.press.impact = record.press.impact.max(impact.min(push));
+            record.summary.impulse += push;
+            record.summary.impact = record.summary.impact.max(impact.min(push));
             if push > record.hardest {
                 let point = contact.point;
                 let normal = contact.normal;
                 record.hardest = push;
-                record.press = Press { point, normal, surface_velocity: contact.velocity, ..record.press };
+                record.summary = ContactSummary { point, normal, surface_velocity: contact.velocity, ..record.summary };
             }
             if push > record.firmest
                 && let Some(footing) = contact.footing(self.space.service)
             {
                 record.firmest = push;
-                record.press.footing = Some(footing);
+                record.summary.footing = Some(footing);
             }
         }
     }
@@ -162,10 +168,10 @@ impl Step<'_> {
 pub(super) struct ContactRecord {
     pub body: usize,
     /// When it began.
-    pub share: f64,
+    pub fraction: f64,
     /// The hardest push so far.
     hardest: f64,
     /// The hardest push that gave a footing.
     firmest: f64,
-    pub press: Press,
+    pub summary: ContactSummary,
 }

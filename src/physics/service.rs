@@ -1,4 +1,4 @@
-use super::{BALL_RADIUS, Body, Form, Role, Surface};
+use super::{BALL_RADIUS, Body, Collider, Role, Surface};
 use crate::geometry::{Bvh, Triangle};
 use crate::math::Bounds;
 use crate::scene::{Poses, Scene, Timeline};
@@ -52,11 +52,11 @@ impl Service {
         let mut down_ray_length = 0.0_f64;
         for (id, body) in bodies.iter().enumerate() {
             let frame = poses.frame(scene, start, body.owner, 1.0);
-            let reach = scene.reach(body.owner, &frame, |place| body.form.bounds_in(place));
+            let reach = scene.reach(body.owner, &frame, |place| body.collider.bounds_in(place));
             extent = extent.join(reach);
-            let margin = match (&body.role, &body.form) {
+            let margin = match (&body.role, &body.collider) {
                 (Role::Hard(surface), _) if surface.yielding => 2.0 * BALL_RADIUS,
-                (_, Form::Reach(radius)) => *radius,
+                (_, Collider::Reach(radius)) => *radius,
                 (Role::Trigger(sensing), _) if sensing.depth => BALL_RADIUS,
                 _ => 0.0,
             };
@@ -67,16 +67,16 @@ impl Service {
                 down_ray_length = down_ray_length.max(surface.sensed_from);
             }
             let is_static = !scene.moves(body.owner) && !scene.can_hide(body.owner);
-            match (&body.role, &body.form) {
-                (Role::Hard(surface), Form::Mesh(mesh)) if is_static && !surface.yielding => {
+            match (&body.role, &body.collider) {
+                (Role::Hard(surface), Collider::Mesh(mesh)) if is_static && !surface.yielding => {
                     static_triangles.extend((0..mesh.triangles.len()).map(|index| StaticTriangle {
                         triangle: Triangle::new(mesh.corners(index).map(|corner| frame.place.transform_point3(corner))),
                         body: id as u32,
                         index: index as u32,
                     }));
                 }
-                (role, form) => {
-                    if let Form::Mesh(mesh) = form {
+                (role, collider) => {
+                    if let Collider::Mesh(mesh) = collider {
                         // Built now, so that no tick has to.
                         mesh.bvh();
                     }

@@ -7,7 +7,7 @@ use super::nearby::NearbyCache;
 use super::notice::{Happened, Notice, post};
 use super::response::ContactRecord;
 use super::tolerances::{CRUSH, MOST_ROUNDS, MOST_SUBSTEPS, STRAY_PER_SUBSTEP, TOUCH_MEMORY, TURN_PER_SUBSTEP};
-use super::{BALL_RADIUS, Ball, Form, Service, Space};
+use super::{BALL_RADIUS, Ball, Collider, Service, Space};
 use crate::math::{Bounds, DVec3};
 use crate::scene::TICK;
 use crate::source::MAX_SPEED;
@@ -21,9 +21,9 @@ pub(crate) struct Forces {
     pub leaning_down: DVec3,
 }
 
-/// How far a call of [`Step::advance`] got, as a share of the tick.
+/// How far a call of [`Stepper::advance`] got, as a fraction of the tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Progress {
+pub(crate) enum StepOutcome {
     Finished,
     Interrupted(f64),
     Crushed(f64),
@@ -64,7 +64,7 @@ impl Workspace {
         }
     }
 
-    /// Call this before a tick's first [`Step::advance`].
+    /// Call this before a tick's first [`Stepper::advance`].
     pub fn begin_tick(&mut self) {
         self.met_mover = false;
         self.dragged = false;
@@ -74,37 +74,37 @@ impl Workspace {
 }
 
 /// Everything that moving the ball through one tick reads and writes.
-pub(crate) struct Step<'a> {
+pub(crate) struct Stepper<'a> {
     pub space: Space<'a>,
     pub work: &'a mut Workspace,
     pub ball: &'a mut Ball,
     pub forces: Forces,
 }
 
-impl Step<'_> {
-    /// Moves the ball from `start`, a share of the tick, to the tick's end.
-    pub fn advance(&mut self, start: f64) -> Progress {
+impl Stepper<'_> {
+    /// Moves the ball from `start`, a fraction of the tick, to the tick's end.
+    pub fn advance(&mut self, start: f64) -> StepOutcome {
         let origin = self.ball.position;
         let substeps = self.count_substeps();
         if start == 0.0 && self.work.nearby.proxies.iter().any(|proxy| proxy.hard) && !self.escape_solids() {
-            return Progress::Crushed(0.0);
+            return StepOutcome::Crushed(0.0);
         }
-        let mut progress = Progress::Finished;
+        let mut outcome = StepOutcome::Finished;
         let boundary = |substep: u32| {
             if substep == substeps { 1.0 } else { start + (1.0 - start) * f64::from(substep) / f64::from(substeps) }
         };
         for substep in 0..substeps {
             self.work.substep = [boundary(substep), boundary(substep + 1)];
-            progress = self.rounds();
-            if progress != Progress::Finished {
+            outcome = self.rounds();
+            if outcome != StepOutcome::Finished {
                 break;
             }
         }
-        if progress == Progress::Finished {
+        if outcome == StepOutcome::Finished {
             self.finish(origin);
         }
         self.post_contacts();
-        progress
+        outcome
     }
 
     /// Splits the tick so that nothing within reach turns far in one substep.
@@ -124,20 +124,20 @@ impl Step<'_> {
         for_turn.max(for_stray).clamp(1.0, MOST_SUBSTEPS).ceil() as u32
     }
 
-    fn rounds(&mut self) -> Progress {
-        let [mut share, end] = self.work.substep;
+    fn rounds(&mut self) -> StepOutcome {
+        let [mut fraction, end] = self.work.substep;
         for _ in 0..MOST_ROUNDS {
-            let overlap = self.depenetrate(share);
-            let seconds = (end - share) * TICK;
+            let overlap = self.depenetrate(fraction);
+            let seconds = (end - fraction) * TICK;
             let mut weight = None;
             let mut aim = self.ball.velocity + self.forces.acceleration * seconds;
             if !self.work.contacts.is_empty() {
-                let squeeze = self.resolve_impact(share);
+                let squeeze = self.resolve_impact(fraction);
                 let is_pressed = squeeze > 0.0 || self.work.contacts.iter().any(|contact| contact.moves);
                 if overlap + squeeze * seconds > CRUSH && (is_pressed || self.space.timeline.jolted) {
-                    return Progress::Crushed(share);
+                    return StepOutcome::Crushed(fraction);
                 }
-                self.apply_drag(share);
+                self.apply_drag(fraction);
                 aim = self.ball.velocity + self.forces.acceleration * seconds;
                 let (borne, _) = self.constrain(aim);
                 weight = Some(borne);
@@ -148,9 +148,9 @@ impl Step<'_> {
                 self.ball.velocity = self.ball.velocity.clamp_length_max(MAX_SPEED);
             }
             let line = aim * seconds;
-            let free = self.sweep(line, share);
-            let arrival = if free == 1.0 { end } else { share + (end - share) * free };
-            let stop = self.move_to(self.ball.position + line * free, share, arrival);
+            let free = self.sweep(line, fraction);
+            let arrival = if free == 1.0 { end } else { fraction + (end - fraction) * free };
+            let stop = self.move_to(self.ball.position + line * free, fraction, arrival);
             // The ball keeps only the gravity that it had time for.
             let taken = free * stop.unwrap_or(1.0);
             self.ball.velocity = self.ball.velocity * (1.0 - taken) + aim * taken;
@@ -158,14 +158,14 @@ impl Step<'_> {
                 self.record_pushes(weight, taken, 0.0);
             }
             if stop.is_some() {
-                return Progress::Interrupted(share + (end - share) * taken);
+                return StepOutcome::Interrupted(fraction + (end - fraction) * taken);
             }
             if free == 1.0 {
                 break;
             }
-            share = arrival;
+            fraction = arrival;
         }
-        Progress::Finished
+        StepOutcome::Finished
     }
 
     fn finish(&mut self, origin: DVec3) {
@@ -195,22 +195,22 @@ impl Step<'_> {
         for touch in touching.iter_mut() {
             touch.ticks_ago += 1;
         }
-        for ContactRecord { body, share, mut press, .. } in self.work.records.drain(..) {
+        for ContactRecord { body, fraction, mut summary, .. } in self.work.records.drain(..) {
             match touching.iter_mut().find(|touch| touch.body == body) {
                 Some(touch) => touch.ticks_ago = 0,
                 None => {
                     touching.push(RecentTouch { body, ticks_ago: 0 });
-                    post(&mut self.work.notices, body, share, Happened::Touched);
+                    post(&mut self.work.notices, body, fraction, Happened::Touched);
                 }
             }
             let touched = &self.space.service.bodies[body];
-            if let Form::Sphere(_) = touched.form {
+            if let Collider::Sphere(_) = touched.collider {
                 // A normal from earlier in the tick would pull a ball on a planet ever faster round it.
-                press.normal =
-                    (self.ball.position - self.space.frame(touched.owner, 1.0).origin()).normalize_or(press.normal);
-                press.footing = Some(press.normal);
+                summary.normal =
+                    (self.ball.position - self.space.frame(touched.owner, 1.0).origin()).normalize_or(summary.normal);
+                summary.footing = Some(summary.normal);
             }
-            post(&mut self.work.notices, body, share, Happened::Pressed(press));
+            post(&mut self.work.notices, body, fraction, Happened::Pressed(summary));
         }
         touching.retain(|touch| touch.ticks_ago < TOUCH_MEMORY);
     }

@@ -1,19 +1,19 @@
 //! How far the ball can go in a straight line before it hits something.
 
 use super::contact::ContactPoint;
-use super::step::Step;
+use super::step::Stepper;
 use super::tolerances::{ARRIVAL, PAST_SEAM, SKIN};
-use super::{BALL_RADIUS, Form};
+use super::{BALL_RADIUS, Collider};
 use crate::geometry::{Triangle, line_through_sphere};
 use crate::math::{Bounds, DVec3};
 
 /// Closing on a plane by less than this over a whole sweep is rounding.
 const PARALLEL: f64 = 1e-9;
 
-impl Step<'_> {
-    /// Casts the ball along `line`, and gives the share of it that is free. The cast starts at `share` of the tick,
-    /// and ends with the current substep.
-    pub(super) fn sweep(&mut self, line: DVec3, share: f64) -> f64 {
+impl Stepper<'_> {
+    /// Casts the ball along `line`, and gives the fraction of it that is free. The cast starts at `fraction`
+    /// of the tick, and ends with the current substep.
+    pub(super) fn sweep(&mut self, line: DVec3, fraction: f64) -> f64 {
         let service = self.space.service;
         let from = self.ball.position;
         let region = Bounds::of([from, from + line]).grown(BALL_RADIUS + SKIN);
@@ -31,11 +31,11 @@ impl Step<'_> {
             }
         }
         for item in 0..self.work.nearby.proxies.len() {
-            let Some(mover) = self.mover(item, region, share) else { continue };
+            let Some(mover) = self.mover(item, region, fraction) else { continue };
             let contacts = &self.work.contacts;
-            let form = &service.bodies[mover.body].form;
+            let collider = &service.bodies[mover.body].collider;
             let line = mover.as_seen_now(from + line) - from;
-            if let Form::Mesh(mesh) = form {
+            if let Collider::Mesh(mesh) = collider {
                 // A turning body curves away from its own contact planes. Depenetration corrects the small overlap.
                 let clears =
                     |contact: &ContactPoint| contact.body == mover.body || contact.normal.dot(line) >= -PARALLEL;
@@ -45,8 +45,11 @@ impl Step<'_> {
                     }
                 });
             } else if contacts.iter().all(|contact| contact.body != mover.body)
-                && let Some([hit, _]) =
-                    line_through_sphere(from - mover.now.translation, line, form.radius_in(&mover.now) + BALL_RADIUS)
+                && let Some([hit, _]) = line_through_sphere(
+                    from - mover.now.translation,
+                    line,
+                    collider.radius_in(&mover.now) + BALL_RADIUS,
+                )
                 && hit >= 0.0
             {
                 free = f64::min(free, hit);
@@ -66,10 +69,10 @@ fn is_behind(triangle: &Triangle, contacts: &[ContactPoint], clears: impl Fn(&Co
 /// Conservative advancement: step to the plane through the closest point, and repeat. Gives at most `limit`.
 #[inline]
 fn advance(triangle: &Triangle, from: DVec3, line: DVec3, limit: f64, contacts: &[ContactPoint]) -> f64 {
-    let mut share = 0.0;
+    let mut fraction = 0.0;
     let mut radius = BALL_RADIUS;
     for _ in 0..32 {
-        let centre = from + line * share;
+        let centre = from + line * fraction;
         let (point, on_face) = triangle.closest(centre);
         let distance = point.distance(centre);
         let closing = (point - centre).dot(line) / distance;
@@ -80,14 +83,14 @@ fn advance(triangle: &Triangle, from: DVec3, line: DVec3, limit: f64, contacts: 
         if distance - radius <= ARRIVAL {
             let is_seam = !on_face && radius == BALL_RADIUS && contacts.iter().any(|contact| contact.covers(point));
             if !is_seam {
-                return share;
+                return fraction;
             }
             radius -= PAST_SEAM;
         }
-        share += ((distance - radius) / closing).max(0.0);
-        if share >= limit {
+        fraction += ((distance - radius) / closing).max(0.0);
+        if fraction >= limit {
             return limit;
         }
     }
-    share
+    fraction
 }

@@ -1,31 +1,31 @@
 //! Triggers, which see only the ball's centre: a line test, with no contacts to solve.
 
 use super::notice::{Happened, post};
-use super::step::Step;
+use super::step::Stepper;
 use super::tolerances::{CONTINUITY, SHORTEST_TRACE};
 use super::trailing_trace::TrailingTrace;
-use super::{BALL_RADIUS, Form, Role};
+use super::{BALL_RADIUS, Collider, Role};
 use crate::geometry::{Triangle, line_through_sphere};
 use crate::math::{Bounds, DVec3};
 
-/// One straight segment of the centre's path, and when its ends were reached, as shares of the tick.
+/// One straight segment of the centre's path, and when its ends were reached, as fractions of the tick.
 #[derive(Clone, Copy)]
 struct Segment {
     ends: [DVec3; 2],
-    shares: [f64; 2],
+    fractions: [f64; 2],
 }
 
 impl Segment {
-    fn share_at(&self, along: f64) -> f64 {
-        self.shares[0] + (self.shares[1] - self.shares[0]) * along
+    fn fraction_at(&self, along: f64) -> f64 {
+        self.fractions[0] + (self.fractions[1] - self.fractions[0]) * along
     }
 }
 
-impl Step<'_> {
-    /// Moves the ball in a straight line through any triggers. Gives the share of the way at which one stopped it.
+impl Stepper<'_> {
+    /// Moves the ball in a straight line through any triggers. Gives the fraction of the way at which one stopped it.
     #[inline]
     pub(super) fn move_to(&mut self, to: DVec3, start: f64, end: f64) -> Option<f64> {
-        let segment = Segment { ends: [self.ball.position, to], shares: [start, end] };
+        let segment = Segment { ends: [self.ball.position, to], fractions: [start, end] };
         let region = Bounds::of(segment.ends).grown(CONTINUITY);
         self.work.nearby.cover(self.space.service, region, self.ball.position, self.ball.velocity);
         self.ball.position = to;
@@ -48,7 +48,7 @@ impl Step<'_> {
         if let Some((along, _)) = stop {
             segment = Segment {
                 ends: [segment.ends[0], segment.ends[0].lerp(segment.ends[1], along)],
-                shares: [segment.shares[0], segment.share_at(along)],
+                fractions: [segment.fractions[0], segment.fraction_at(along)],
             };
             self.ball.position = segment.ends[1];
         }
@@ -56,7 +56,7 @@ impl Step<'_> {
             self.extend_trace(slot, segment);
         }
         let (along, body) = stop?;
-        post(&mut self.work.notices, body, segment.shares[1], Happened::Crossed { forwards: true });
+        post(&mut self.work.notices, body, segment.fractions[1], Happened::Crossed { forwards: true });
         self.ball.traces.retain(|trace| trace.body != body);
         Some(along)
     }
@@ -64,7 +64,7 @@ impl Step<'_> {
     fn first_interruption(&mut self, segment: Segment) -> Option<(f64, usize)> {
         let mut first: Option<(f64, usize)> = None;
         // A push out of an overlap takes no time, and the step cannot be left in the middle of one.
-        let takes_time = segment.shares[0] < segment.shares[1];
+        let takes_time = segment.fractions[0] < segment.fractions[1];
         if !takes_time {
             return None;
         }
@@ -73,7 +73,7 @@ impl Step<'_> {
             let body = &self.space.service.bodies[id];
             if matches!(body.role, Role::Trigger(sensing) if sensing.interrupts) {
                 let ([from, to], _) = self.in_frame_of(id, segment);
-                if let Some(along) = body.form.passage(from, to).filter(|_| from.z > 0.0)
+                if let Some(along) = body.collider.passage(from, to).filter(|_| from.z > 0.0)
                     && first.is_none_or(|first| along < first.0)
                 {
                     first = Some((along, id));
@@ -87,9 +87,9 @@ impl Step<'_> {
     fn in_frame_of(&mut self, id: usize, segment: Segment) -> ([DVec3; 2], bool) {
         let body = &self.space.service.bodies[id];
         let [from, to] = [0, 1].map(|end| {
-            let place = self.space.frame(body.owner, segment.shares[end]).place;
-            match body.form {
-                Form::Reach(_) => segment.ends[end] - place.translation,
+            let place = self.space.frame(body.owner, segment.fractions[end]).place;
+            match body.collider {
+                Collider::Reach(_) => segment.ends[end] - place.translation,
                 _ => place.matrix3.inverse() * (segment.ends[end] - place.translation),
             }
         });
@@ -111,20 +111,25 @@ impl Step<'_> {
             traces.insert(slot, TrailingTrace::starting_at(id, from, false));
         }
         let trace = &mut traces[slot];
-        if let Some(along) = body.form.passage(from, to)
+        if let Some(along) = body.collider.passage(from, to)
             && matches!(body.role, Role::Trigger(sensing) if !sensing.interrupts)
         {
-            post(notices, id, segment.share_at(along), Happened::Crossed { forwards: from.z > 0.0 });
+            post(notices, id, segment.fraction_at(along), Happened::Crossed { forwards: from.z > 0.0 });
         }
         let mut inside = trace.inside;
         let mut found = |now_inside: bool, along: f64| {
             if inside != now_inside {
                 inside = now_inside;
-                post(notices, id, segment.share_at(along), if now_inside { Happened::Entered } else { Happened::Left });
+                post(
+                    notices,
+                    id,
+                    segment.fraction_at(along),
+                    if now_inside { Happened::Entered } else { Happened::Left },
+                );
             }
         };
         if !continues {
-            *trace = TrailingTrace::starting_at(id, from, body.form.contains(from));
+            *trace = TrailingTrace::starting_at(id, from, body.collider.contains(from));
             found(trace.inside, 0.0);
         }
         let cuts = &mut self.work.cuts;
@@ -133,10 +138,10 @@ impl Step<'_> {
         if from != to {
             // If no anchor is far enough away, the segment itself is extended backwards.
             let start = anchor.map_or_else(|| to + (from - to).normalize_or_zero() * SHORTEST_TRACE, |old| old.point);
-            body.form.cut(start, to, cuts);
+            body.collider.cut(start, to, cuts);
             match anchor {
                 Some(anchor) if cuts.is_empty() => found(anchor.inside, 1.0),
-                _ => body.form.classify(start, [from, to], cuts, found),
+                _ => body.collider.classify(start, [from, to], cuts, found),
             }
         }
         trace.extend_to(to, inside);
@@ -149,7 +154,7 @@ impl Step<'_> {
             let body = &self.space.service.bodies[trace.body];
             let mut distance = BALL_RADIUS;
             if matches!(body.role, Role::Trigger(sensing) if sensing.depth) {
-                let near = body.form.nearest(&self.space.frame(body.owner, 1.0).place, centre, BALL_RADIUS);
+                let near = body.collider.nearest(&self.space.frame(body.owner, 1.0).place, centre, BALL_RADIUS);
                 distance = near.map_or(distance, |near| near.distance(centre).min(distance));
             }
             if trace.inside || distance < BALL_RADIUS {
@@ -160,7 +165,7 @@ impl Step<'_> {
     }
 }
 
-impl Form {
+impl Collider {
     /// Where a line passes through an opening. It is a change of sign, which is exact at any length.
     fn passage(&self, from: DVec3, to: DVec3) -> Option<f64> {
         let &Self::Opening { width, height } = self else { return None };
@@ -171,7 +176,8 @@ impl Form {
     }
 
     /// Splits the line from `from` to `to` at `cuts`, and calls `found` with whether each stretch is inside and the
-    /// share at which it begins. `cuts` are shares of the trailing line from `start`, so they are first projected.
+    /// fraction at which it begins. `cuts` are fractions of the trailing line from `start`, so they are first
+    /// projected onto this one.
     fn classify(&self, start: DVec3, [from, to]: [DVec3; 2], cuts: &mut Vec<f64>, mut found: impl FnMut(bool, f64)) {
         let length = from.distance(to);
         if start != from {
@@ -189,7 +195,7 @@ impl Form {
         }
     }
 
-    /// Adds every share of a line at which it may meet the surface.
+    /// Adds every fraction of a line at which it may meet the surface.
     fn cut(&self, from: DVec3, to: DVec3, cuts: &mut Vec<f64>) {
         // Looking a little past both ends catches a surface that one of them lies on.
         const OVER: f64 = 1e-4;

@@ -3,7 +3,7 @@ use super::{Channel, Pose};
 use crate::math::{DVec3, Hasher};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Play {
+pub(crate) enum PlayMode {
     Once,
     Loop,
     PingPong,
@@ -12,7 +12,7 @@ pub(crate) enum Play {
 /// Keyed movement. It is a pure function of a clock, never a running sum.
 #[derive(Clone, Debug)]
 pub(crate) struct Animation {
-    pub play: Play,
+    pub play: PlayMode,
     /// The time of the last key.
     pub lap: f64,
     pub position: Option<Channel>,
@@ -23,23 +23,23 @@ pub(crate) struct Animation {
 impl Animation {
     /// Seconds until it repeats.
     pub fn cycle(&self) -> f64 {
-        if self.play == Play::PingPong { 2.0 * self.lap } else { self.lap }
+        if self.play == PlayMode::PingPong { 2.0 * self.lap } else { self.lap }
     }
 
     /// The pose at `time`. If a jump lies between `time` and `now`, it is taken from `now`'s side of the jump.
     pub(super) fn pose(&self, rest: &Pose, time: f64, now: f64) -> Pose {
         let (time, now) = match self.play {
             _ if self.lap == 0.0 => (0.0, 0.0),
-            Play::Once => (time, now),
-            Play::PingPong => (self.folded(time), self.folded(now)),
-            Play::Loop => {
+            PlayMode::Once => (time, now),
+            PlayMode::PingPong => (self.folded(time), self.folded(now)),
+            PlayMode::Loop => {
                 let lap_start = ((now + EARLY) / self.lap).floor() * self.lap;
                 (time - lap_start, now - lap_start)
             }
         };
         let value = |channel: &Option<Channel>, rest: DVec3| {
             let Some(channel) = channel else { return rest };
-            let in_other_lap = self.play == Play::Loop && !(0.0..=self.lap).contains(&time);
+            let in_other_lap = self.play == PlayMode::Loop && !(0.0..=self.lap).contains(&time);
             let closed = channel.keys[0].value == channel.keys[channel.keys.len() - 1].value;
             if in_other_lap && closed {
                 let side = if time < 0.0 { self.lap } else { 0.0 };

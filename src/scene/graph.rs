@@ -10,9 +10,9 @@ pub(crate) struct Node {
     pub offset: Frame,
     pub motion: Option<Box<Motion>>,
     /// The index of its own flag in the timeline's `hidden`, if rules can hide it.
-    pub veil: Option<usize>,
+    pub hidden_flag: Option<usize>,
     /// The nearest ancestor that has such a flag.
-    pub veiled_by: Option<usize>,
+    pub hideable_ancestor: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -22,7 +22,8 @@ pub(crate) struct Scene {
 
 impl Scene {
     pub fn of_size(count: usize) -> Self {
-        let unplaced = Node { carrier: None, offset: Frame::IDENTITY, motion: None, veil: None, veiled_by: None };
+        let unplaced =
+            Node { carrier: None, offset: Frame::IDENTITY, motion: None, hidden_flag: None, hideable_ancestor: None };
         Self { nodes: vec![unplaced; count] }
     }
 
@@ -33,7 +34,7 @@ impl Scene {
         parent: Option<usize>,
         offset: Frame,
         motion: Option<Motion>,
-        veil: Option<usize>,
+        hidden_flag: Option<usize>,
     ) {
         let above = parent.map(|parent| &self.nodes[parent]);
         let (carrier, offset) = match above {
@@ -41,8 +42,9 @@ impl Scene {
             Some(above) => (above.carrier, above.offset * offset),
             None => (None, offset),
         };
-        let veiled_by = above.and_then(|above| if above.veil.is_some() { parent } else { above.veiled_by });
-        self.nodes[node] = Node { carrier, offset, motion: motion.map(Box::new), veil, veiled_by };
+        let hideable_ancestor =
+            above.and_then(|above| if above.hidden_flag.is_some() { parent } else { above.hideable_ancestor });
+        self.nodes[node] = Node { carrier, offset, motion: motion.map(Box::new), hidden_flag, hideable_ancestor };
     }
 
     #[inline]
@@ -51,18 +53,19 @@ impl Scene {
     }
 
     pub fn can_hide(&self, node: usize) -> bool {
-        self.nodes[node].veil.is_some() || self.nodes[node].veiled_by.is_some()
+        self.nodes[node].hidden_flag.is_some() || self.nodes[node].hideable_ancestor.is_some()
     }
 
     #[inline]
     pub fn is_shown(&self, node: usize, timeline: &Timeline) -> bool {
-        !self.veils(node).any(|veil| timeline.hidden[veil])
+        !self.hidden_flags(node).any(|hidden_flag| timeline.hidden[hidden_flag])
     }
 
     #[inline]
-    fn veils(&self, node: usize) -> impl Iterator<Item = usize> {
-        let ancestors = std::iter::successors(Some(&self.nodes[node]), |node| Some(&self.nodes[node.veiled_by?]));
-        ancestors.filter_map(|node| node.veil)
+    fn hidden_flags(&self, node: usize) -> impl Iterator<Item = usize> {
+        let ancestors =
+            std::iter::successors(Some(&self.nodes[node]), |node| Some(&self.nodes[node.hideable_ancestor?]));
+        ancestors.filter_map(|node| node.hidden_flag)
     }
 
     /// The node and each ancestor that moves, innermost first.
@@ -77,7 +80,7 @@ impl Scene {
             motion.clock.is_some_and(|clock| timeline.clocks[clock].reset_on == now)
                 || !motion.frame(timeline, 0.0, 0.0).place.abs_diff_eq(motion.frame(timeline, 0.0, 1.0).place, 1e-3)
         };
-        self.veils(node).any(|veil| timeline.shown_on[veil] == now)
+        self.hidden_flags(node).any(|hidden_flag| timeline.shown_on[hidden_flag] == now)
             || self.chain(node).any(|node| node.motion.as_deref().is_some_and(leapt))
     }
 

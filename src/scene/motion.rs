@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{Animation, Channel, Frame, Play, TICK, TICK_RATE, Timeline};
+use super::{Animation, Channel, Frame, PlayMode, TICK, TICK_RATE, Timeline};
 use crate::math::{Bounds, DAffine3, DMat3, DVec3, Hasher, euler, turn_about};
 
 /// Position, rotation in degrees, and scale, as a stage writes them.
@@ -47,21 +47,21 @@ impl Motion {
     /// Where a group's clock stops, in ticks.
     pub fn clock_end(&self) -> f64 {
         match &self.animation {
-            Some(animation) if animation.play == Play::Once && self.spin == DVec3::ZERO => {
+            Some(animation) if animation.play == PlayMode::Once && self.spin == DVec3::ZERO => {
                 (animation.lap - self.offset).max(0.0) * f64::from(TICK_RATE)
             }
             _ => f64::INFINITY,
         }
     }
 
-    /// The frame `share` of the way through the timeline's latest tick. `side`, another share of the tick, picks the
-    /// side of any jump: 0 for before it and 1 for after.
-    pub(super) fn frame(&self, timeline: &Timeline, share: f64, side: f64) -> Frame {
-        let seconds = |share: f64| {
-            let tick = timeline.moment(share);
+    /// The frame `fraction` of the way through the timeline's latest tick. `side` is another fraction,
+    /// which picks the side of any jump: 0 for before it and 1 for after.
+    pub(super) fn frame(&self, timeline: &Timeline, fraction: f64, side: f64) -> Frame {
+        let seconds = |fraction: f64| {
+            let tick = timeline.moment(fraction);
             self.clock.map_or(tick, |clock| timeline.clocks[clock].read(tick)) * TICK
         };
-        let time = seconds(share);
+        let time = seconds(fraction);
         let pose = match &self.animation {
             Some(animation) => animation.pose(&self.rest, time + self.offset, seconds(side) + self.offset),
             None => self.rest,
@@ -71,7 +71,7 @@ impl Motion {
             rotation *= turn_about(axis, self.spin.length() * (time + self.spin_offset));
         }
         if let Some((hinge, axis, _)) = self.hinge {
-            rotation *= turn_about(axis, timeline.hinges[hinge].angle_at(share));
+            rotation *= turn_about(axis, timeline.hinges[hinge].angle_at(fraction));
         }
         pose.frame_turned(rotation)
     }

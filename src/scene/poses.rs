@@ -42,7 +42,7 @@ pub(crate) struct Poses {
 struct CachedFrame {
     /// The slot is valid while this is the cache's generation.
     generation: u64,
-    share: f64,
+    fraction: f64,
     frame: Frame,
 }
 
@@ -50,7 +50,7 @@ impl Poses {
     pub fn new(scene: &Scene) -> Self {
         let moving = (0..scene.nodes.len()).rfind(|&node| scene.moves(node)).map_or(0, |last| last + 1);
         Self {
-            slots: vec![[CachedFrame { generation: 0, share: 0.0, frame: Frame::IDENTITY }; 2]; moving],
+            slots: vec![[CachedFrame { generation: 0, fraction: 0.0, frame: Frame::IDENTITY }; 2]; moving],
             generation: 1,
         }
     }
@@ -61,24 +61,26 @@ impl Poses {
         self.generation += 1;
     }
 
-    /// An object's frame, `share` of the way through the timeline's latest tick and after any jump in it.
-    pub fn frame(&mut self, scene: &Scene, timeline: &Timeline, node: usize, share: f64) -> Frame {
+    /// An object's frame, `fraction` of the way through the timeline's latest tick and after any jump in it.
+    pub fn frame(&mut self, scene: &Scene, timeline: &Timeline, node: usize, fraction: f64) -> Frame {
         let own = &scene.nodes[node];
         if !scene.moves(node) {
             return own.offset;
         }
         let generation = self.generation;
-        if let Some(slot) = self.slots[node].iter().find(|slot| slot.generation == generation && slot.share == share) {
+        if let Some(slot) =
+            self.slots[node].iter().find(|slot| slot.generation == generation && slot.fraction == fraction)
+        {
             return slot.frame;
         }
         let mut frame = own.offset;
         if let Some(motion) = &own.motion {
-            frame = frame * motion.frame(timeline, share, 1.0);
+            frame = frame * motion.frame(timeline, fraction, 1.0);
         }
         if let Some(carrier) = own.carrier {
-            frame = self.frame(scene, timeline, carrier, share) * frame;
+            frame = self.frame(scene, timeline, carrier, fraction) * frame;
         }
-        self.slots[node] = [CachedFrame { generation, share, frame }, self.slots[node][0]];
+        self.slots[node] = [CachedFrame { generation, fraction, frame }, self.slots[node][0]];
         frame
     }
 }

@@ -12,10 +12,10 @@ pub(crate) struct Timeline {
 }
 
 impl Timeline {
-    /// The time in ticks, `share` of the way through the latest tick.
+    /// The time in ticks, `fraction` of the way through the latest tick.
     #[inline]
-    pub fn moment(&self, share: f64) -> f64 {
-        (f64::from(self.tick) - 1.0 + share).max(0.0)
+    pub fn moment(&self, fraction: f64) -> f64 {
+        (f64::from(self.tick) - 1.0 + fraction).max(0.0)
     }
 
     /// Like `clone_from`, but it keeps its memory.
@@ -71,7 +71,7 @@ pub(crate) struct Hinge {
 }
 
 impl Hinge {
-    pub fn angle_at(&self, share: f64) -> f64 {
-        self.before * (1.0 - share) + self.angle * share
+    pub fn angle_at(&self, fraction: f64) -> f64 {
+        self.before * (1.0 - fraction) + self.angle * fraction
     }
 }

@@ -6,7 +6,7 @@ use super::state::Scratch;
 use super::{Contact, Ending, Event, EventKind, Input, Outcome, State};
 use crate::math::DVec3;
 use crate::mechanics::{TickContext, World, is_submerged};
-use crate::physics::{BALL_RADIUS, Ball, Forces, Happened, Press, Progress, Space, Step};
+use crate::physics::{BALL_RADIUS, Ball, ContactSummary, Forces, Happened, Space, StepOutcome, Stepper};
 use crate::scene::{TICK, TICK_RATE};
 use crate::stage::Stage;
 
@@ -109,7 +109,7 @@ fn steer(stage: &Stage, world: &mut World, input: Input) {
 
 /// Has the physics service move the ball, from the fraction `from` of the tick to its end or an interruption.
 #[inline]
-fn advance(stage: &Stage, world: &mut World, scratch: &mut Scratch, gravity: f64, from: f64) -> Progress {
+fn advance(stage: &Stage, world: &mut World, scratch: &mut Scratch, gravity: f64, from: f64) -> StepOutcome {
     let leaning_down = (world.down + world.lean).normalize();
     let forces =
         Forces { acceleration: leaning_down * gravity + world.field_acceleration, down: world.down, leaning_down };
@@ -120,7 +120,7 @@ fn advance(stage: &Stage, world: &mut World, scratch: &mut Scratch, gravity: f64
         poses: &mut scratch.poses,
         sunk: world.down * world.sunk,
     };
-    Step { space, work: &mut scratch.work, ball: &mut world.ball, forces }.advance(from)
+    Stepper { space, work: &mut scratch.work, ball: &mut world.ball, forces }.advance(from)
 }
 
 /// Moves the ball through the tick, and has the mechanics answer what it met.
@@ -131,8 +131,8 @@ fn move_ball(stage: &Stage, state: &mut State, scratch: &mut Scratch) {
         let progress = advance(stage, &mut state.world, scratch, stage.physics.gravity, from);
         deliver_notices(stage, state, scratch);
         match progress {
-            Progress::Interrupted(fraction) if fraction < 1.0 => from = fraction,
-            Progress::Crushed(fraction) => return scratch.effects.end_run(fraction, Outcome::Crushed),
+            StepOutcome::Interrupted(fraction) if fraction < 1.0 => from = fraction,
+            StepOutcome::Crushed(fraction) => return scratch.effects.end_run(fraction, Outcome::Crushed),
             _ => break,
         }
     }
@@ -158,16 +158,16 @@ fn deliver_notices(stage: &Stage, state: &mut State, scratch: &mut Scratch) {
     let mut hardest_impulse = -1.0;
     for notice in &work.notices {
         // Notices are in order of time, and those after the run's end are dropped.
-        if context.effects.end.is_some_and(|end| notice.share > end.fraction + 1e-6) {
+        if context.effects.end.is_some_and(|end| notice.fraction > end.fraction + 1e-6) {
             break;
         }
         let owner = stage.service.bodies[notice.body].owner;
         context.object = stage.event_sources[owner] as usize;
-        context.fraction = notice.share;
+        context.fraction = notice.fraction;
         match notice.what {
             Happened::Pressed(press) => {
                 let object = context.object;
-                let Press { point, normal, surface_velocity, .. } = press;
+                let ContactSummary { point, normal, surface_velocity, .. } = press;
                 if press.impulse > hardest_impulse {
                     hardest_impulse = press.impulse;
                     state.contact = Some(Contact { object, point, normal, surface_velocity });

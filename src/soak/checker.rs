@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::math::{Bounds, DVec3};
 use crate::physics::tolerances::PAST_SEAM;
-use crate::physics::{BALL_RADIUS, Form};
+use crate::physics::{BALL_RADIUS, Collider};
 use crate::scene::TICK;
 use crate::sim::{EventKind, Layout, Outcome, State};
 use crate::stage::Stage;
@@ -157,7 +157,8 @@ impl PromiseChecker {
         let gravity = (state.down() + state.lean()).normalize() * stage.physics.gravity;
         let gained = (velocity.length_squared() - last.velocity.length_squared()) / 2.0 - gravity.dot(moved);
         // At each facet of a curve the ball sinks past the seam, is lifted out, and keeps its speed.
-        let is_curved = |body: usize| matches!(&stage.service.bodies[body].form, Form::Mesh(mesh) if mesh.curved);
+        let is_curved =
+            |body: usize| matches!(&stage.service.bodies[body].collider, Collider::Mesh(mesh) if mesh.curved);
         let lift = if state.world.ball.touching().any(is_curved) { PAST_SEAM * stage.physics.gravity } else { 0.0 };
         self.surplus = (self.surplus + gained - lift).max(0.0);
         let is_steady = velocity.length() > 1.0 && velocity.distance(last.velocity) < 0.2 * velocity.length();

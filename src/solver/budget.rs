@@ -6,7 +6,7 @@ use super::Request;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The share of the budget that is spent.
+    /// The fraction of the budget that is spent.
     pub spent: f64,
     pub ticks: u64,
     /// Whether some way to the goal is known, and a careful one is being sought.

@@ -3,7 +3,7 @@
 use super::Stage;
 use crate::math::Hasher;
 use crate::mechanics::{self, GroupMember, Needs};
-use crate::physics::{Body, Form, Role};
+use crate::physics::{Body, Collider, Role};
 use crate::scene::Frame;
 
 pub(super) fn of(stage: &Stage) -> u64 {
@@ -41,7 +41,7 @@ fn hash_object(stage: &Stage, index: usize, hasher: &mut Hasher) {
     let object = &stage.objects[index];
     let node = &stage.scene.nodes[index];
     hasher.word(object.parent.map_or(0, |parent| rank(stage, parent)));
-    hasher.word(node.veil.is_some_and(|veil| stage.timeline.hidden[veil]).into());
+    hasher.word(node.hidden_flag.is_some_and(|hidden_flag| stage.timeline.hidden[hidden_flag]).into());
     hash_frame(node.offset, hasher);
     if let Some(motion) = &node.motion {
         hash_frame(motion.rest.frame(), hasher);
@@ -65,14 +65,14 @@ fn hash_frame(frame: Frame, hasher: &mut Hasher) {
 fn hash_body(stage: &Stage, body: &Body, hasher: &mut Hasher) {
     hasher.word(rank(stage, body.owner));
     hasher.word(matches!(body.role, Role::Hard(_)).into());
-    match body.form {
-        Form::Mesh(ref mesh) => hasher.word(mesh.hash()),
-        Form::Sphere(radius) | Form::Reach(radius) => hasher.number(radius),
-        Form::Cylinder { radius, height } => {
+    match body.collider {
+        Collider::Mesh(ref mesh) => hasher.word(mesh.hash()),
+        Collider::Sphere(radius) | Collider::Reach(radius) => hasher.number(radius),
+        Collider::Cylinder { radius, height } => {
             hasher.number(radius);
             hasher.number(height);
         }
-        Form::Opening { width, height } => {
+        Collider::Opening { width, height } => {
             // The sign tells an opening from a cylinder of the same size.
             hasher.number(-width);
             hasher.number(height);

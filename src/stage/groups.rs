@@ -42,20 +42,20 @@ pub(super) struct Grouping {
 pub(super) fn read(expansion: &Expansion, reader: &mut Reader) -> Grouping {
     let mut numbers = BTreeMap::new();
     let mut sizes = Vec::new();
-    let mut groups = Vec::with_capacity(expansion.drafts.len());
-    for (object, draft) in expansion.drafts.iter().enumerate() {
+    let mut groups = Vec::with_capacity(expansion.objects.len());
+    for (object, expanded) in expansion.objects.iter().enumerate() {
         let Some(name) = group_of(expansion.keys(object), reader) else {
             groups.push(None);
             continue;
         };
-        let group = *numbers.entry((draft.scope, name)).or_insert(sizes.len());
+        let group = *numbers.entry((expanded.scope, name)).or_insert(sizes.len());
         sizes.resize(numbers.len(), 0u64);
         sizes[group] += 1;
         groups.push(Some(group));
     }
     let mut rules = Vec::new();
     let mut start_actions = 0;
-    for (object, draft) in expansion.drafts.iter().enumerate() {
+    for (object, expanded) in expansion.objects.iter().enumerate() {
         let keys = expansion.keys(object);
         let first = rules.len();
         let touch = keys.get("touch").filter(|touch| touch.flag("triggers")).and(groups[object]);
@@ -66,8 +66,8 @@ pub(super) fn read(expansion: &Expansion, reader: &mut Reader) -> Grouping {
         }
         for written in keys.list("on") {
             let Some(name) = written.given_text("group") else { continue };
-            let Some(&group) = numbers.get(&(draft.scope, name)) else {
-                let known = numbers.range((draft.scope, "")..(draft.scope + 1, "")).map(|((_, name), _)| *name);
+            let Some(&group) = numbers.get(&(expanded.scope, name)) else {
+                let known = numbers.range((expanded.scope, "")..(expanded.scope + 1, "")).map(|((_, name), _)| *name);
                 reader.unknown(written.place_of("group"), format!("the group `{name}` has no members"), name, known);
                 continue;
             };

@@ -154,6 +154,6 @@ fn is_start_in_solid(stage: &Stage) -> bool {
         let is_large =
             matches!(shape, Some(Shape::Model(model)) if model.mesh.triangles.len() > MAX_SEARCHED_TRIANGLES);
         let local = space.frame(body.owner, 1.0).place.inverse().transform_point3(start);
-        !is_large && body.form.contains(local) && shape.and_then(Shape::mesh).is_none_or(|mesh| mesh.is_closed())
+        !is_large && body.collider.contains(local) && shape.and_then(Shape::mesh).is_none_or(|mesh| mesh.is_closed())
     })
 }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use crate::geometry::Track;
 use crate::math::{DVec3, euler};
 use crate::mechanics::HingeMount;
-use crate::scene::{Animation, Channel, Ease, Frame, Key, Motion, Play, Pose};
+use crate::scene::{Animation, Channel, Ease, Frame, Key, Motion, PlayMode, Pose};
 use crate::source::{Field, Kind, Reader, Value};
 
 const EASES: [(&str, Ease); 4] =
     [("linear", Ease::Linear), ("smooth", Ease::Smooth), ("spline", Ease::Spline), ("step", Ease::Step)];
-const PLAYS: [(&str, Play); 3] = [("once", Play::Once), ("loop", Play::Loop), ("ping-pong", Play::PingPong)];
+const PLAYS: [(&str, PlayMode); 3] =
+    [("once", PlayMode::Once), ("loop", PlayMode::Loop), ("ping-pong", PlayMode::PingPong)];
 const LONGEST: f64 = 1e6;
 
 pub(super) fn fields() -> [Field; 2] {
@@ -78,8 +79,11 @@ pub(super) fn animation(written: &Value, reader: &mut Reader) -> Option<Arc<Anim
         }
         let first = *own.first()?;
         let last = *own.last()?;
-        let cyclic =
-            play == Play::Loop && own.len() > 2 && first.value == last.value && first.time == 0.0 && last.time == lap;
+        let cyclic = play == PlayMode::Loop
+            && own.len() > 2
+            && first.value == last.value
+            && first.time == 0.0
+            && last.time == lap;
         Some(Channel { keys: own, cyclic })
     });
     Some(Arc::new(Animation { play, lap, position, rotation, scale }))

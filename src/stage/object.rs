@@ -4,7 +4,7 @@ use super::Model;
 use crate::geometry::Mesh;
 use crate::math::DVec3;
 use crate::mechanics::{DESCRIPTIONS, Definition, Goal, Mechanic, Needs};
-use crate::physics::Form;
+use crate::physics::Collider;
 use crate::source::Value;
 
 /// A place in the scene graph, an optional shape, and any number of mechanics.
@@ -109,11 +109,11 @@ impl Shape {
         }
     }
 
-    pub(crate) fn form(&self) -> Form {
+    pub(crate) fn collider(&self) -> Collider {
         match self {
-            Self::Built(mesh) => Form::Mesh(mesh.clone()),
-            Self::Model(model) => Form::Mesh(model.mesh.clone()),
-            Self::Sphere(radius) => Form::Sphere(*radius),
+            Self::Built(mesh) => Collider::Mesh(mesh.clone()),
+            Self::Model(model) => Collider::Mesh(model.mesh.clone()),
+            Self::Sphere(radius) => Collider::Sphere(*radius),
         }
     }
 }

@@ -51,10 +51,10 @@ impl Track {
         let section = station.section;
         let radius = section.width / section.curl.to_radians();
         let thickness = if section.curl < 0.0 { self.thickness.min(-0.9 * radius) } else { self.thickness };
-        // `share` runs from −½ at the left edge to ½ at the right.
-        let point = |share: f64, up: f64, right: f64| -> ProfilePoint {
-            let (sin, cos) = sin_cos(section.curl * share);
-            let across = section.width * share;
+        // `fraction` runs from −½ at the left edge to ½ at the right.
+        let point = |fraction: f64, up: f64, right: f64| -> ProfilePoint {
+            let (sin, cos) = sin_cos(section.curl * fraction);
+            let across = section.width * fraction;
             let on_floor =
                 if section.curl.abs() < 1e-3 { DVec2::X * across } else { DVec2::new(sin, 1.0 - cos) * radius };
             let position = on_floor + DVec2::new(-sin, cos) * up + DVec2::new(cos, sin) * right;

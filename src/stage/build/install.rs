@@ -1,7 +1,7 @@
 //! Has each object's mechanics register their bodies and listeners.
 
 use crate::mechanics::{self, Definition, Description, Goal, Installed, Installer, Needs, Pickup, StageLookup};
-use crate::physics::{Form, Role, Surface};
+use crate::physics::{Collider, Role, Surface};
 use crate::source::{Reader, Value};
 use crate::stage::expand::Expansion;
 use crate::stage::{BodyKind, Object, Physics, Shape};
@@ -41,7 +41,7 @@ pub(super) fn install(expansion: &Expansion, objects: &[Object], physics: &Physi
         if let Some(shape) = &object.shape
             && object.body != BodyKind::None
         {
-            installer.finish(shape.form(), object.body == BodyKind::Hard);
+            installer.finish(shape.collider(), object.body == BodyKind::Hard);
         }
     }
     attach_family_listeners(expansion, &mut installed);
@@ -77,12 +77,12 @@ fn attach_family_listeners(expansion: &Expansion, installed: &mut Installed) {
     if installed.family_listeners.is_empty() {
         return;
     }
-    let mut nearest = vec![None; expansion.drafts.len()];
+    let mut nearest = vec![None; expansion.objects.len()];
     for listener in &installed.family_listeners {
         nearest[listener.object] = Some(listener);
     }
     for &object in &expansion.order {
-        nearest[object] = nearest[object].or_else(|| nearest[expansion.drafts[object].parent?]);
+        nearest[object] = nearest[object].or_else(|| nearest[expansion.objects[object].parent?]);
     }
     for (body, listeners) in installed.bodies.iter().zip(&mut installed.listeners) {
         if let Role::Hard(_) = body.role
@@ -99,15 +99,19 @@ impl StageLookup for LoadingStage<'_> {
     }
 
     fn find(&self, asker: usize, name: &Value, reader: &mut Reader) -> Option<usize> {
-        let draft = &self.expansion.drafts[asker];
-        self.expansion.find(draft.scope, &draft.suffix, name, reader)
+        let expanded = &self.expansion.objects[asker];
+        self.expansion.find(expanded.scope, &expanded.suffix, name, reader)
     }
 
-    fn goal_trigger(&self, object: usize) -> Option<Form> {
+    fn goal_trigger(&self, object: usize) -> Option<Collider> {
         let trigger = self.objects[object].goal_model.as_ref()?.get("trigger")?;
         match (trigger.get("opening"), trigger.get("cylinder")) {
-            (Some(size), None) => Some(Form::Opening { width: size.number("width"), height: size.number("height") }),
-            (None, Some(size)) => Some(Form::Cylinder { radius: size.number("radius"), height: size.number("height") }),
+            (Some(size), None) => {
+                Some(Collider::Opening { width: size.number("width"), height: size.number("height") })
+            }
+            (None, Some(size)) => {
+                Some(Collider::Cylinder { radius: size.number("radius"), height: size.number("height") })
+            }
             _ => None,
         }
     }

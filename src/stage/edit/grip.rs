@@ -134,7 +134,7 @@ fn inverse(frame: Frame) -> Frame {
     Frame { place: frame.place.inverse(), turn: frame.turn.transpose() }
 }
 
-/// Rounds `new` to a thousandth. A component within half a thousandth of `old` keeps its old value, with all its digits.
+/// Rounds `new` to a thousandth. A component within half a thousandth of `old` keeps all the digits of `old`.
 pub(super) fn rounded(old: DVec3, new: DVec3) -> DVec3 {
     DVec3::select((new - old).abs().cmplt(DVec3::splat(0.5 / GRAIN)), old, (new * GRAIN).round() / GRAIN)
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use crate::source::{Place, Reader, Value};
 use crate::stage::MAX_DEPTH;
-use crate::stage::shelf::Shelf;
+use crate::stage::loader::FileLoader;
 
 const MAX_NESTING: usize = 64;
 
 /// One `[[object]]` or `[[part.NAME]]`.
-pub(in crate::stage) struct Entry {
+pub(in crate::stage) struct ObjectEntry {
     pub keys: Arc<Value>,
     pub document: usize,
     /// Another entry, and which of its copies if only one was named.
@@ -31,7 +31,7 @@ pub(super) struct ObjectList {
 
 #[derive(Default)]
 pub(super) struct ObjectLists {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ObjectEntry>,
     pub lists: Vec<ObjectList>,
     /// By document and part. One that is still being read has no size yet.
     known: BTreeMap<(usize, Option<String>), usize>,
@@ -41,9 +41,9 @@ pub(super) struct ObjectLists {
 
 impl ObjectLists {
     /// A document's own objects.
-    pub fn objects_of(&mut self, shelf: &mut Shelf, document: usize) -> usize {
-        let value = shelf.documents[document].value.clone();
-        self.read(shelf, document, None, value.list("object"))
+    pub fn objects_of(&mut self, loader: &mut FileLoader, document: usize) -> usize {
+        let value = loader.documents[document].value.clone();
+        self.read(loader, document, None, value.list("object"))
     }
 
     /// How many objects each copy of an entry comes to.
@@ -51,7 +51,7 @@ impl ObjectLists {
         self.entries[entry].part.map_or(0, |part| self.lists[part].size).saturating_add(1)
     }
 
-    fn read(&mut self, shelf: &mut Shelf, document: usize, name: Option<&str>, written: &[Value]) -> usize {
+    fn read(&mut self, loader: &mut FileLoader, document: usize, name: Option<&str>, written: &[Value]) -> usize {
         let list = self.lists.len();
         let first = self.entries.len();
         let known = *self.known.entry((document, name.map(Into::into))).or_insert(list);
@@ -60,15 +60,15 @@ impl ObjectLists {
         }
         self.entries.extend(written.iter().map(|keys| {
             let count = keys.get("repeat").map_or(1, |repeat| repeat.number("count") as u64).max(1);
-            Entry { keys: Arc::new(keys.clone()), document, parent: None, count, copies: count, part: None }
+            ObjectEntry { keys: Arc::new(keys.clone()), document, parent: None, count, copies: count, part: None }
         }));
         let entries = first..self.entries.len();
         self.lists.push(ObjectList { entries: entries.clone(), size: 0 });
-        link(&mut self.entries[first..], first, &mut shelf.reader);
+        link(&mut self.entries[first..], first, &mut loader.reader);
         self.reading.push((list, name.unwrap_or_default().into()));
         let mut size = 0u64;
         for (entry, keys) in entries.zip(written) {
-            self.entries[entry].part = keys.get("use").and_then(|name| self.part(shelf, document, name));
+            self.entries[entry].part = keys.get("use").and_then(|name| self.part(loader, document, name));
             size = size.saturating_add(self.entries[entry].copies.saturating_mul(self.stride(entry)));
         }
         self.reading.pop();
@@ -76,17 +76,17 @@ impl ObjectLists {
         list
     }
 
-    fn part(&mut self, shelf: &mut Shelf, document: usize, written: &Value) -> Option<usize> {
+    fn part(&mut self, loader: &mut FileLoader, document: usize, written: &Value) -> Option<usize> {
         let text = written.as_text()?;
         let place = written.place;
         let (document, name) = match text.rsplit_once('#') {
-            Some((file, name)) => (shelf.kit(document, file, place)?, name),
+            Some((file, name)) => (loader.kit(document, file, place)?, name),
             None => (document, text),
         };
-        let value = shelf.documents[document].value.clone();
+        let value = loader.documents[document].value.clone();
         let parts = value.get("part").map_or(&[][..], Value::as_names);
         let Some((_, objects)) = parts.iter().find(|part| part.0 == name) else {
-            shelf.reader.unknown(
+            loader.reader.unknown(
                 place,
                 format!("there is no part `{name}`"),
                 name,
@@ -97,14 +97,14 @@ impl ObjectLists {
         let known = self.known.get(&(document, Some(name.into())));
         if let Some(start) = self.reading.iter().position(|(list, _)| Some(list) == known) {
             let names = self.reading[start..].iter().map(|(_, name)| name.as_str());
-            report_cycle(&mut shelf.reader, place, "these parts use each other", names.collect());
+            report_cycle(&mut loader.reader, place, "these parts use each other", names.collect());
             return None;
         }
         if self.reading.len() > MAX_NESTING {
-            shelf.reader.error(place, format!("parts are nested past the limit of {MAX_NESTING} deep"));
+            loader.reader.error(place, format!("parts are nested past the limit of {MAX_NESTING} deep"));
             return None;
         }
-        Some(self.read(shelf, document, Some(name), objects.as_list()))
+        Some(self.read(loader, document, Some(name), objects.as_list()))
     }
 }
 
@@ -114,7 +114,7 @@ fn report_cycle(reader: &mut Reader, place: Place, what: &str, mut names: Vec<&s
 }
 
 /// Finds each entry's parent and counts its copies. `first` is the index of the first entry.
-fn link(entries: &mut [Entry], first: usize, reader: &mut Reader) {
+fn link(entries: &mut [ObjectEntry], first: usize, reader: &mut Reader) {
     let written: Vec<_> = entries.iter().map(|entry| entry.keys.clone()).collect();
     let mut ids = BTreeMap::new();
     for (index, keys) in written.iter().enumerate() {

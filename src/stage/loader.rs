@@ -26,7 +26,7 @@ fn model_name(file: &str) -> Option<&str> {
 }
 
 /// A stage, a kit or a goal model that has been read.
-pub(super) struct Document {
+pub(super) struct LoadedFile {
     pub value: Arc<Value>,
     location: FileLocation,
 }
@@ -39,11 +39,11 @@ struct FileLocation {
 }
 
 /// Reads the files of one stage, caches them, and gathers their problems.
-pub(super) struct Shelf<'a> {
+pub(super) struct FileLoader<'a> {
     files: &'a dyn Files,
     pub reader: Reader,
     /// The stage is the first.
-    pub documents: Vec<Document>,
+    pub documents: Vec<LoadedFile>,
     pub sources: Vec<PathBuf>,
     /// Indices in `documents`. In each of these maps, a file that failed is `None`, so that it is reported once.
     opened: BTreeMap<FileLocation, Option<usize>>,
@@ -53,7 +53,7 @@ pub(super) struct Shelf<'a> {
     allowance: Allowance,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> FileLoader<'a> {
     pub fn open(files: &'a dyn Files, path: &Path) -> Result<Self, Problems> {
         let mut reader = Reader::default();
         let value = Arc::new(reader.read_first(files, path, &STAGE)?);
@@ -61,7 +61,7 @@ impl<'a> Shelf<'a> {
         Ok(Self {
             files,
             reader,
-            documents: vec![Document { value, location }],
+            documents: vec![LoadedFile { value, location }],
             sources: vec![path.to_owned()],
             opened: BTreeMap::new(),
             models: BTreeMap::new(),
@@ -166,7 +166,7 @@ impl<'a> Shelf<'a> {
         let files = self.source(&location);
         let index = match self.reader.read(files, &location.path, fields) {
             Ok(Some(value)) => {
-                self.documents.push(Document { value: Arc::new(value), location: location.clone() });
+                self.documents.push(LoadedFile { value: Arc::new(value), location: location.clone() });
                 Some(self.documents.len() - 1)
             }
             Ok(None) => None,
