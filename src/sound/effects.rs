@@ -1,4 +1,4 @@
-//! One-shot sounds, a voice for each thing that can happen.
+//! Sounds that play once, one for each thing that can happen.
 
 use super::drums::Drum;
 use super::instruments::Instrument::{self, Accordion, Bell, Brass, ElectricPiano, Harp, Kalimba, Lead, Marimba};
@@ -50,6 +50,12 @@ pub enum Effect {
     MenuBack,
 }
 
+/// How loud an effect is played, and with how much reverb.
+struct EffectLevel {
+    peak: f32,
+    reverb: f32,
+}
+
 const ROOM_TAIL_SECONDS: f32 = 0.45;
 /// A one-pole high-pass at about 20 Hz.
 const OFFSET_LEAK: f32 = 125.0 / RATE;
@@ -89,9 +95,9 @@ impl Effect {
 
     /// The effect at its playing level, starting and ending at zero.
     pub fn render(self) -> Samples {
-        let (peak, room) = self.peak_and_room();
+        let level = self.level();
         let mut wave = self.wave();
-        let tail = if room > 0.0 { ROOM_TAIL_SECONDS } else { 0.03 };
+        let tail = if level.reverb > 0.0 { ROOM_TAIL_SECONDS } else { 0.03 };
         wave.resize(wave.len() + frames(tail), 0.0);
         let mut offset = 0.0;
         let mut samples: Samples = Vec::with_capacity(wave.len());
@@ -99,26 +105,32 @@ impl Effect {
             offset += OFFSET_LEAK * (sample - offset);
             samples.push([sample - offset; 2]);
         }
-        reverb::add(&mut samples, room);
+        reverb::add(&mut samples, level.reverb);
         let mut envelope = vec![1.0; samples.len()];
         fade_ends(&mut envelope, 0.0005, tail);
         for (frame, gain) in samples.iter_mut().zip(envelope) {
             *frame = frame.map(|sample| sample * gain);
         }
-        level::set_peak(&mut samples, peak);
+        level::set_peak(&mut samples, level.peak);
         samples
     }
 
-    /// What is heard often is quiet and dry; what is earned is loud and rings.
-    fn peak_and_room(self) -> (f32, f32) {
+    /// Frequent effects are quiet and have no reverb. Rewards are loud and have the most.
+    fn level(self) -> EffectLevel {
         match self {
-            Self::MenuMove => (0.16, 0.0),
-            Self::SoftImpact | Self::Hurry | Self::Creak | Self::MenuAccept | Self::MenuBack => (0.24, 0.0),
-            Self::Stick | Self::Clatter | Self::Switch | Self::Count => (0.3, 0.0),
-            Self::HardImpact | Self::Crushed | Self::Spring | Self::Bumper | Self::TapeSnap => (0.39, 0.0),
-            Self::Pickup | Self::Show | Self::Hide | Self::Return | Self::Fall | Self::Gravity => (0.28, 0.2),
-            Self::Wormhole | Self::Checkpoint | Self::Unlock | Self::TimeUp => (0.33, 0.25),
-            Self::Go | Self::Goal | Self::Record => (0.39, 0.25),
+            Self::MenuMove => EffectLevel { peak: 0.16, reverb: 0.0 },
+            Self::SoftImpact | Self::Hurry | Self::Creak | Self::MenuAccept | Self::MenuBack => {
+                EffectLevel { peak: 0.24, reverb: 0.0 }
+            }
+            Self::Stick | Self::Clatter | Self::Switch | Self::Count => EffectLevel { peak: 0.3, reverb: 0.0 },
+            Self::HardImpact | Self::Crushed | Self::Spring | Self::Bumper | Self::TapeSnap => {
+                EffectLevel { peak: 0.39, reverb: 0.0 }
+            }
+            Self::Pickup | Self::Show | Self::Hide | Self::Return | Self::Fall | Self::Gravity => {
+                EffectLevel { peak: 0.28, reverb: 0.2 }
+            }
+            Self::Wormhole | Self::Checkpoint | Self::Unlock | Self::TimeUp => EffectLevel { peak: 0.33, reverb: 0.25 },
+            Self::Go | Self::Goal | Self::Record => EffectLevel { peak: 0.39, reverb: 0.25 },
         }
     }
 
@@ -132,14 +144,15 @@ impl Effect {
                 (0.0, 0.7, hiss(Hit, 0.09, 2400.0, 600.0, 0.7)),
                 (0.0, 0.5, knock(520.0)),
             ]),
-            Self::Count => run(Lead, "G4+G5", 0.0, 0.08),
-            Self::Go => {
-                layers([(0.0, 1.0, run(Lead, "C5+G5+C6", 0.0, 0.42)), (0.0, 0.7, hiss(Swell, 0.4, 900.0, 6000.0, 1.5))])
-            }
+            Self::Count => phrase(Lead, "G4+G5", 0.0, 0.08),
+            Self::Go => layers([
+                (0.0, 1.0, phrase(Lead, "C5+G5+C6", 0.0, 0.42)),
+                (0.0, 0.7, hiss(Swell, 0.4, 900.0, 6000.0, 1.5)),
+            ]),
             Self::Goal => fanfare(),
             Self::Record => layers([
-                (0.0, 1.0, run(Bell, "C6 G5 E6 C6 G6 E6 C7", 0.075, 0.6)),
-                (0.3, 0.5, run(Instrument::Pad, "C5+E5+G5+D6", 0.0, 0.6)),
+                (0.0, 1.0, phrase(Bell, "C6 G5 E6 C6 G6 E6 C7", 0.075, 0.6)),
+                (0.3, 0.5, phrase(Instrument::Pad, "C5+E5+G5+D6", 0.0, 0.6)),
                 (0.45, 0.25, Drum::SleighBells.play()),
             ]),
             Self::Fall => layers([
@@ -151,9 +164,9 @@ impl Effect {
                 (0.0, 0.9, scatter(9, 0.16, [700.0, 3200.0], |hertz| hiss(Hit, 0.05, hertz, hertz * 0.6, 1.5))),
                 (0.14, 0.35, warble(Swell, 0.4, [900.0, 180.0], 32.0, 0.15)),
             ]),
-            Self::TimeUp => run(Accordion, "G4+Eb4 F#4+D4 F4+Db4 E4+C4+C3", 0.22, 0.65),
+            Self::TimeUp => phrase(Accordion, "G4+Eb4 F#4+D4 F4+Db4 E4+C4+C3", 0.22, 0.65),
             Self::Hurry => layers([(0.0, 1.0, Drum::Woodblock.play()), (0.0, 0.5, glide(Hit, 0.12, 1760.0, 1760.0))]),
-            Self::Pickup => run(Kalimba, "G5 D6 G6", 0.04, 0.05),
+            Self::Pickup => phrase(Kalimba, "G5 D6 G6", 0.04, 0.05),
             Self::Spring => warble(Hit, 0.6, [170.0, 720.0], 21.0, 0.2),
             Self::Bumper => layers([
                 (0.0, 1.0, glide(Hit, 0.16, 620.0, 150.0)),
@@ -162,14 +175,14 @@ impl Effect {
             Self::Switch => layers([
                 (0.0, 0.8, hiss(Hit, 0.02, 3000.0, 3000.0, 2.0)),
                 (0.06, 1.0, knock(340.0)),
-                (0.07, 0.4, run(Lead, "A5", 0.0, 0.04)),
+                (0.07, 0.4, phrase(Lead, "A5", 0.0, 0.04)),
             ]),
             Self::Show => layers([
-                (0.0, 1.0, run(Harp, "D5 E5 A5 B5 E6", 0.04, 0.05)),
+                (0.0, 1.0, phrase(Harp, "D5 E5 A5 B5 E6", 0.04, 0.05)),
                 (0.0, 0.3, hiss(Swell, 0.3, 1500.0, 7000.0, 3.0)),
             ]),
             Self::Hide => layers([
-                (0.0, 1.0, run(Harp, "B5 A5 E5 D5 A4", 0.04, 0.05)),
+                (0.0, 1.0, phrase(Harp, "B5 A5 E5 D5 A4", 0.04, 0.05)),
                 (0.0, 0.3, hiss(Swell, 0.3, 5000.0, 700.0, 3.0)),
             ]),
             Self::Wormhole => layers([
@@ -181,15 +194,15 @@ impl Effect {
                 (0.0, 1.0, warble(Swell, 0.6, [90.0, 220.0], 9.0, 0.05)),
                 (0.0, 0.6, warble(Swell, 0.6, [660.0, 330.0], 9.0, 0.03)),
             ]),
-            Self::Checkpoint => run(ElectricPiano, "G5 C6 C5+G5+E6", 0.09, 0.35),
+            Self::Checkpoint => phrase(ElectricPiano, "G5 C6 C5+G5+E6", 0.09, 0.35),
             Self::Return => layers([
                 (0.0, 0.6, glide(Swell, 0.25, 200.0, 780.0)),
-                (0.2, 1.0, run(ElectricPiano, "C5+G5", 0.0, 0.2)),
+                (0.2, 1.0, phrase(ElectricPiano, "C5+G5", 0.0, 0.2)),
             ]),
             Self::Unlock => layers([
                 (0.0, 1.0, knock(900.0)),
                 (0.08, 1.2, knock(430.0)),
-                (0.18, 0.7, run(Bell, "F5 Bb5 D6 G5+D6+G6", 0.1, 0.3)),
+                (0.18, 0.7, phrase(Bell, "F5 Bb5 D6 G5+D6+G6", 0.1, 0.3)),
             ]),
             Self::Stick => layers([
                 (0.0, 1.0, hiss(Hit, 0.16, 2200.0, 250.0, 5.0)),
@@ -204,14 +217,14 @@ impl Effect {
                 (0.03, 0.25, scatter(7, 0.2, [2000.0, 4500.0], |hertz| hiss(Swell, 0.03, hertz, hertz, 1.0))),
             ]),
             Self::MenuMove => glide(Hit, 0.06, 780.0, 1050.0),
-            Self::MenuAccept => run(Marimba, "E5 C6", 0.06, 0.03),
-            Self::MenuBack => run(Marimba, "D5 G4", 0.07, 0.03),
+            Self::MenuAccept => phrase(Marimba, "E5 C6", 0.06, 0.03),
+            Self::MenuBack => phrase(Marimba, "D5 G4", 0.07, 0.03),
         }
     }
 }
 
 /// Notes `gap` seconds apart, the last held for `hold`. Names joined by `+` sound together.
-fn run(instrument: Instrument, notes: &str, gap: f32, hold: f32) -> Vec<f32> {
+fn phrase(instrument: Instrument, notes: &str, gap: f32, hold: f32) -> Vec<f32> {
     let last = notes.split(' ').count() - 1;
     layers(notes.split(' ').enumerate().flat_map(|(index, chord)| {
         let seconds = if index == last { hold } else { gap * 0.7 };
@@ -250,12 +263,12 @@ fn creak() -> Vec<f32> {
 
 fn fanfare() -> Vec<f32> {
     layers([
-        (0.0, 1.0, run(Brass, "G4 C5 E5 G5+E5", 0.1, 0.2)),
-        (0.6, 1.0, run(Brass, "F5+C5 A5+F5", 0.1, 0.14)),
-        (0.9, 1.0, run(Brass, "G5+D5 B5+G5", 0.1, 0.14)),
-        (1.2, 1.2, run(Brass, "G4+E5+G5+C6", 0.0, 0.85)),
-        (0.3, 0.6, run(Instrument::Bass, "C3 F2 G2 C2+C3", 0.3, 0.85)),
-        (1.2, 0.35, run(Bell, "C6 E6 G6 C7", 0.07, 0.3)),
+        (0.0, 1.0, phrase(Brass, "G4 C5 E5 G5+E5", 0.1, 0.2)),
+        (0.6, 1.0, phrase(Brass, "F5+C5 A5+F5", 0.1, 0.14)),
+        (0.9, 1.0, phrase(Brass, "G5+D5 B5+G5", 0.1, 0.14)),
+        (1.2, 1.2, phrase(Brass, "G4+E5+G5+C6", 0.0, 0.85)),
+        (0.3, 0.6, phrase(Instrument::Bass, "C3 F2 G2 C2+C3", 0.3, 0.85)),
+        (1.2, 0.35, phrase(Bell, "C6 E6 G6 C7", 0.07, 0.3)),
         (0.9, 0.4, layers([0.0, 0.1, 0.2].map(|start| (start, 1.0, Drum::Snare.play())))),
         (1.2, 0.5, Drum::Cymbal.play()),
     ])

@@ -146,7 +146,8 @@ impl Ring {
         for index in 0..count {
             let start = (index as f32 + 0.5 + self.noise.between(0.0, jitter)) * spacing;
             let wave = hit(self.noise.between(0.75, 1.3));
-            let (force, pan) = (self.noise.between(0.7, 1.0), self.noise.between(-0.3, 0.3));
+            let force = self.noise.between(0.7, 1.0);
+            let pan = self.noise.between(-0.3, 0.3);
             add_wrapped(&mut self.samples, start as usize, &wave, gain * force, pan);
         }
     }
