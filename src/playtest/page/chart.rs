@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use super::stage::{FiguresRow, Grouping, HOT_SPOTS};
+use super::stage::{FiguresRow, HOT_SPOTS, RowGrouping};
 use super::{counted, data_url, notes};
 use crate::map::Map;
 use crate::math::DVec3;
@@ -52,8 +52,8 @@ fn paths(map: &Map, class: &str, attempts: &[&LoggedAttempt], rows: &[FiguresRow
     html! {
         g class={ "paths " (class) } stroke-opacity=(format!("{opacity:.2}")) {
             @for played in attempts {
-                @let skill_row = row_of[&(Grouping::Skill, played.entry.tester.skill.name())];
-                @let build_row = row_of[&(Grouping::Build, played.entry.build.as_str())];
+                @let skill_row = row_of[&(RowGrouping::Skill, played.entry.tester.skill.name())];
+                @let build_row = row_of[&(RowGrouping::Build, played.entry.build.as_str())];
                 path class={ "some v0 v" (skill_row) " v" (build_row) } d=(path_data(map, played.attempt)) {}
             }
         }

@@ -11,20 +11,20 @@ pub(super) const HOT_SPOTS: usize = 5;
 
 /// A row of a stage's table. All that belongs to the row with index N in [`rows`] has the class `vN`.
 pub(super) struct FiguresRow<'a> {
-    pub grouping: Grouping,
+    pub grouping: RowGrouping,
     pub name: &'a str,
     pub figures: &'a Figures<'a>,
 }
 
 /// What the attempts in a row have in common.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Grouping {
+pub(super) enum RowGrouping {
     All,
     Skill,
     Build,
 }
 
-impl Grouping {
+impl RowGrouping {
     fn class(self) -> &'static str {
         match self {
             Self::All => "all",
@@ -35,12 +35,12 @@ impl Grouping {
 }
 
 pub(super) fn rows<'a>(found: &'a StageFindings) -> Vec<FiguresRow<'a>> {
-    let mut rows = vec![FiguresRow { grouping: Grouping::All, name: "Everyone", figures: &found.all }];
+    let mut rows = vec![FiguresRow { grouping: RowGrouping::All, name: "Everyone", figures: &found.all }];
     for group in &found.by_skill {
-        rows.push(FiguresRow { grouping: Grouping::Skill, name: group.name.name(), figures: &group.figures });
+        rows.push(FiguresRow { grouping: RowGrouping::Skill, name: group.name.name(), figures: &group.figures });
     }
     for group in &found.by_build {
-        rows.push(FiguresRow { grouping: Grouping::Build, name: group.name, figures: &group.figures });
+        rows.push(FiguresRow { grouping: RowGrouping::Build, name: group.name, figures: &group.figures });
     }
     rows
 }
