@@ -5,8 +5,8 @@
 #import bevy_render::maths::affine3_to_square
 #import bevy_pbr::mesh_bindings::mesh
 
-// Matches `Surroundings` in src/game/view/material.rs.
-struct Surroundings {
+// Matches `ViewUniform` in src/game/view/material.rs.
+struct ViewUniform {
     ball: vec3<f32>,
     shadow_reach: f32,
     down: vec3<f32>,
@@ -28,7 +28,7 @@ struct Surroundings {
 }
 
 @group(0) @binding(0) var<uniform> view: View;
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> around: Surroundings;
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> around: ViewUniform;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var picture: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var picture_sampler: sampler;
 

@@ -81,7 +81,7 @@ fn start(plugins: PluginGroupBuilder, options: &WindowOptions) -> Result<App, St
         |mut support: ResMut<GpuPreprocessingSupport>| support.max_supported_mode = GpuPreprocessingMode::None;
     app.sub_app_mut(RenderApp)
         .add_systems(RenderStartup, sort_on_cpu.after(init_gpu_resource::<GpuPreprocessingSupport>));
-    app.insert_resource(options.quality.unwrap_or_default()).add_plugins(view::plugin);
+    app.insert_resource(options.quality.unwrap_or_default()).add_plugins((view::plugin, super::props::plugin));
     Ok(app)
 }
 

@@ -32,14 +32,14 @@ pub(super) fn fields() -> [Field; 4] {
 }
 
 /// Groups are numbered by their first member.
-pub(super) struct Grouping {
+pub(super) struct StageGroups {
     /// For each object.
     pub groups: Vec<Option<usize>>,
     pub count: usize,
     pub rules: Vec<Rule>,
 }
 
-pub(super) fn read(expansion: &Expansion, reader: &mut Reader) -> Grouping {
+pub(super) fn read(expansion: &Expansion, reader: &mut Reader) -> StageGroups {
     let mut numbers = BTreeMap::new();
     let mut sizes = Vec::new();
     let mut groups = Vec::with_capacity(expansion.objects.len());
@@ -91,7 +91,7 @@ pub(super) fn read(expansion: &Expansion, reader: &mut Reader) -> Grouping {
             break;
         }
     }
-    Grouping { groups, count: sizes.len(), rules }
+    StageGroups { groups, count: sizes.len(), rules }
 }
 
 fn group_of<'a>(keys: &'a Value, reader: &mut Reader) -> Option<&'a str> {

@@ -26,6 +26,7 @@ mod rules;
 mod solver;
 mod stage_files;
 mod surfaces;
+mod typed_mechanics;
 mod volumes;
 #[cfg(feature = "game")]
 mod window;

@@ -3,6 +3,7 @@
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use tiltway::math::Bounds;
+use tiltway::mechanics::Spring;
 use tiltway::physics::BALL_RADIUS;
 
 use super::preview::Preview;
@@ -60,7 +61,7 @@ fn launches(preview: &mut Preview, object: usize) -> Vec<(DVec3, DVec3, Color)> 
     let (frame, own) = (preview.frame(object), &preview.stage.objects[object]);
     let lips = own.lips.iter().take(8).map(|lip| (lip.position, lip.direction, DVec3::ZERO));
     let top = DVec3::Y * bounds_of(&preview.stage, object).max.y;
-    let spring = own.get("spring").map(|spring| spring.vector("velocity"));
+    let spring = own.mechanic::<Spring>().map(|spring| spring.velocity);
     let spring = spring.map(|thrown| (top, DVec3::NEG_Z.reject_from_normalized(thrown.normalize_or_zero()), thrown));
     let launches = spring.into_iter().chain(lips).flat_map(|(from, way, thrown)| {
         let from = frame.place.transform_point3(from) + frame.turn.y_axis * BALL_RADIUS;

@@ -1,6 +1,7 @@
 //! The scene graph, as a list. Dragging one row on to another gives it that parent.
 
 use bevy_egui::egui::{self, Button, RichText, Sense, Ui};
+use tiltway::mechanics::{Definition, SurfaceOverride};
 use tiltway::stage::edit::{Data, Document};
 
 use super::commands::Command;
@@ -11,7 +12,7 @@ const INDENT: f32 = 12.0;
 const DEEPEST_INDENT: usize = 8;
 /// The keys that say least about what an object is.
 const PLAIN_KEYS: [&str; 11] =
-    ["id", "parent", "position", "rotation", "scale", "at", "level", "look", "shape", "repeat", "surface"];
+    ["id", "parent", "position", "rotation", "scale", "at", "level", "look", "shape", "repeat", SurfaceOverride::KEY];
 
 #[derive(Default)]
 pub struct Outline {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use tiltway::math::Bounds;
+use tiltway::mechanics::Mechanic;
 use tiltway::scene::Frame;
 use tiltway::sim::{Layout, State};
 use tiltway::source::{Memory, Problem, Problems, Severity};
@@ -159,8 +160,29 @@ fn load(files: &Unsaved) -> Loaded {
 }
 
 fn is_unseen(object: &Object) -> bool {
-    let is_drawn_as_itself =
-        ["pickup", "goal", "wormhole", "checkpoint", "wind", "use"].iter().any(|key| object.get(key).is_some());
+    let is_drawn_as_itself = object.mechanics().iter().any(shows_where_it_is) || object.get("use").is_some();
     let has_no_picture = object.shape.is_none() || object.body == BodyKind::Trigger || object.is_invisible();
     has_no_picture && !is_drawn_as_itself && object.part_of.is_none()
+}
+
+/// Whether the game's picture of a mechanic is enough to find its object by. If not, the editor draws a box.
+fn shows_where_it_is(mechanic: &Mechanic) -> bool {
+    match mechanic {
+        Mechanic::Goal(_)
+        | Mechanic::Wind(_)
+        | Mechanic::Pickup(_)
+        | Mechanic::Wormhole(_)
+        | Mechanic::Checkpoint(_) => true,
+        Mechanic::Surface(_)
+        | Mechanic::Conveyor(_)
+        | Mechanic::Spring(_)
+        | Mechanic::Bumper(_)
+        | Mechanic::Sticky(_)
+        | Mechanic::Quicksand(_)
+        | Mechanic::Seesaw(_)
+        | Mechanic::GravityFloor(_)
+        | Mechanic::GravityVolume(_)
+        | Mechanic::FallOut(_)
+        | Mechanic::Prop(_) => false,
+    }
 }

@@ -1,6 +1,7 @@
 //! What there is to say about the stage: its problems, the findings of runs, and the latest news.
 
 use bevy_egui::egui::{self, Label, RichText, Sense, Ui};
+use tiltway::mechanics::Spring;
 use tiltway::source::Severity;
 
 use super::commands::Command;
@@ -23,7 +24,7 @@ impl Editor {
         }
         (0..self.jobs.running.len()).for_each(|topic| self.finding(ui, topic));
         let has_arcs = self.object().map(|object| &self.preview.stage.objects[object]);
-        if has_arcs.is_some_and(|object| !object.lips.is_empty() || object.get("spring").is_some()) {
+        if has_arcs.is_some_and(|object| !object.lips.is_empty() || object.has::<Spring>()) {
             ui.horizontal(|ui| {
                 ui.label("Jump arcs, with no stick:");
                 SPEEDS

@@ -10,7 +10,7 @@ use super::Editor;
 use super::commands::Command;
 use super::jobs::{Finding, Topic};
 use super::keys::Typed;
-use crate::game::audio::Ear;
+use crate::game::audio::RunAudio;
 use crate::game::input::{Action, Controls};
 use crate::game::playtest::Moment;
 use crate::game::run::{Pace, Run};
@@ -26,7 +26,7 @@ pub struct Trial {
     /// Where it began, if that was not the stage's start.
     from: Option<State>,
     path: Vec<DVec3>,
-    ear: Ear,
+    ear: RunAudio,
     /// Seconds since it ended.
     aftermath: f64,
 }
@@ -58,7 +58,7 @@ impl Editor {
     fn restart(&mut self, world: &World, from: Option<State>) {
         let stage = self.preview.stage.clone();
         let run = Run::starting_in(from.clone().unwrap_or_else(|| State::new(&stage)), stage);
-        self.trial = Some(Trial { run, from, path: Vec::new(), ear: Ear::default(), aftermath: 0.0 });
+        self.trial = Some(Trial { run, from, path: Vec::new(), ear: RunAudio::default(), aftermath: 0.0 });
         world.resource::<Saves>().print(json!({"event": "go"}));
     }
 

@@ -4,6 +4,9 @@ use std::sync::{Arc, Weak};
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
+use tiltway::math::Bounds;
+use tiltway::mechanics::{Goal, Mechanic};
+use tiltway::scene::Frame;
 use tiltway::sim::{Layout, State};
 use tiltway::stage::Stage;
 
@@ -12,7 +15,7 @@ use crate::game::ui::{CORAL, GRAPE, INK, MINT, SKY, SUN, TANGERINE, WHITE};
 use crate::game::view::View;
 
 const MOST_WIRES: usize = 9000;
-/// Of winds, of moving parts and of links.
+/// Of forces, of moving parts and of links.
 const MOST_OF_A_KIND: usize = 96;
 const POINTS_A_PATH: u32 = 48;
 /// The nearest objects are chosen again when the focus has gone this far.
@@ -27,9 +30,51 @@ pub struct Survey {
     stage: Weak<Stage>,
     centre: DVec3,
     layout: Layout,
-    winds: Vec<usize>,
+    /// The objects that have a [`Force`].
+    forces: Vec<usize>,
     paths: Vec<Vec<DVec3>>,
     links: Vec<(usize, usize)>,
+}
+
+/// What a mechanic does to the ball without touching it.
+enum Force {
+    Wind { velocity: DVec3 },
+}
+
+impl Force {
+    fn of(mechanic: &Mechanic) -> Option<Self> {
+        match mechanic {
+            Mechanic::Wind(wind) => Some(Self::Wind { velocity: wind.velocity }),
+            Mechanic::Goal(_)
+            | Mechanic::Surface(_)
+            | Mechanic::Conveyor(_)
+            | Mechanic::Spring(_)
+            | Mechanic::Bumper(_)
+            | Mechanic::Sticky(_)
+            | Mechanic::Quicksand(_)
+            | Mechanic::Seesaw(_)
+            | Mechanic::GravityFloor(_)
+            | Mechanic::GravityVolume(_)
+            | Mechanic::FallOut(_)
+            | Mechanic::Pickup(_)
+            | Mechanic::Wormhole(_)
+            | Mechanic::Checkpoint(_)
+            | Mechanic::Prop(_) => None,
+        }
+    }
+
+    fn draw(self, sketch: &mut Sketch, frame: &Frame, bounds: Bounds) {
+        match self {
+            Self::Wind { velocity } => {
+                let line = (frame.turn * velocity / 6.0).clamp_length_max(4.0);
+                sketch.cuboid(Pen::Thin(SKY), bounds, &frame.place);
+                for corner in bounds.corners() {
+                    let middle = frame.place.transform_point3(corner.lerp(bounds.centre(), 0.55));
+                    sketch.arrow(Pen::Over(SKY), middle - line / 2.0, line);
+                }
+            }
+        }
+    }
 }
 
 pub fn draw(overlays: Res<Overlays>, views: Query<&View>, mut sketch: ResMut<Sketch>, mut kept: Local<Option<Survey>>) {
@@ -42,7 +87,7 @@ pub fn draw(overlays: Res<Overlays>, views: Query<&View>, mut sketch: ResMut<Ske
         (Layer::Contacts, Survey::contacts),
         (Layer::Traces, Survey::traces),
         (Layer::GravityRay, Survey::gravity_ray),
-        (Layer::Wind, Survey::winds),
+        (Layer::Wind, Survey::forces),
         (Layer::Paths, Survey::paths),
         (Layer::Links, Survey::links),
     ];
@@ -66,13 +111,12 @@ impl Survey {
             objects.truncate(MOST_OF_A_KIND);
             objects
         };
-        let has = |object: usize, key| stage.objects[object].get(key).is_some();
-        let winds = nearest(&|object| has(object, "wind"));
+        let forces = nearest(&|object| stage.objects[object].mechanics().iter().any(|it| Force::of(it).is_some()));
         let is_solid = |object: usize| stage.objects[object].body != tiltway::stage::BodyKind::None;
         let movers = nearest(&|object| {
             stage.objects[object].moves
                 && stage.objects[object].part_of.is_none()
-                && (is_solid(object) || has(object, "goal"))
+                && (is_solid(object) || stage.objects[object].has::<Goal>())
         });
         let switches = nearest(&|object| !stage.objects[object].sends_to.is_empty());
         let members = nearest(&|object| stage.objects[object].group.is_some());
@@ -87,7 +131,7 @@ impl Survey {
             centre,
             paths: paths(stage, &mut layout, &movers),
             layout,
-            winds,
+            forces,
             links,
         }
     }
@@ -114,19 +158,11 @@ impl Survey {
         hit.iter().for_each(|hit| sketch.ring(Pen::Over(GRAPE), hit.point, hit.normal, 0.3));
     }
 
-    fn winds(&mut self, view: &View, sketch: &mut Sketch) {
-        for &object in self.winds.iter().filter(|&&object| view.state.is_shown(&view.stage, object)) {
-            let (frame, bounds) =
-                (self.layout.frame(&view.stage, &view.state, object, view.share), bounds_of(&view.stage, object));
-            let velocity = view.stage.objects[object].get("wind").map_or(DVec3::ZERO, |wind| wind.vector("velocity"));
-            let line = (frame.turn * velocity / 6.0).clamp_length_max(4.0);
-            sketch.cuboid(Pen::Thin(SKY), bounds, &frame.place);
-            for corner in bounds.corners() {
-                sketch.arrow(
-                    Pen::Over(SKY),
-                    frame.place.transform_point3(corner.lerp(bounds.centre(), 0.55)) - line / 2.0,
-                    line,
-                );
+    fn forces(&mut self, view: &View, sketch: &mut Sketch) {
+        for &object in self.forces.iter().filter(|&&object| view.state.is_shown(&view.stage, object)) {
+            let frame = self.layout.frame(&view.stage, &view.state, object, view.fraction);
+            for force in view.stage.objects[object].mechanics().iter().filter_map(Force::of) {
+                force.draw(sketch, &frame, bounds_of(&view.stage, object));
             }
         }
     }
@@ -138,7 +174,7 @@ impl Survey {
     fn links(&mut self, view: &View, sketch: &mut Sketch) {
         for &(from, to) in &self.links {
             let [from, to] =
-                [from, to].map(|object| self.layout.frame(&view.stage, &view.state, object, view.share).origin());
+                [from, to].map(|object| self.layout.frame(&view.stage, &view.state, object, view.fraction).origin());
             let rise = DVec3::Y * (1.0 + from.distance(to) * 0.6);
             let point = |share: f64| from.lerp(to, share) + rise * share * (1.0 - share);
             sketch.strip(Pen::Over(SUN), &(0..=14).map(|step| point(f64::from(step) / 16.0)).collect::<Vec<_>>());

@@ -9,15 +9,17 @@ use bevy::prelude::*;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use tiltway::stage::Shape;
 
-use crate::game::view::bake::scale_of;
+use crate::game::view::extras::scale_of;
 
 /// The longest step, in seconds.
 const STEP: f32 = 1.0 / 60.0;
 /// In m/s. A body that would have to go faster has jumped, and strikes nothing on the way.
 const FASTEST: f32 = 150.0;
 const BOX_TRIANGLES: usize = 12;
+/// Tape and confetti meet the floor and the ball, and not each other.
+const PAPER_LAYERS: CollisionLayers = CollisionLayers::from_bits(0b10, 0b01);
 
-pub struct Sandbox(pub World);
+pub struct Sandbox(World);
 
 impl Sandbox {
     pub fn new(gravity: f32) -> Self {
@@ -38,6 +40,20 @@ impl Sandbox {
         self.0
             .spawn((kind, place.with_scale(Vec3::ONE), Position(place.translation), Rotation(place.rotation), body))
             .id()
+    }
+
+    /// Removes a body or a joint.
+    pub fn remove(&mut self, entity: Entity) {
+        self.0.despawn(entity);
+    }
+
+    /// Pins a point of one body to a point of another, and gives the joint.
+    pub fn join(&mut self, first: Entity, on_first: Vec3, second: Entity, on_second: Vec3) -> Entity {
+        self.0.spawn(SphericalJoint::new(first, second).with_local_anchor1(on_first).with_local_anchor2(on_second)).id()
+    }
+
+    pub fn teleport(&mut self, body: Entity, position: Vec3) {
+        self.0.entity_mut(body).insert(Position(position));
     }
 
     /// Sets a kinematic body going, so that it is at `target` after `seconds`.
@@ -68,6 +84,16 @@ impl Sandbox {
         }
     }
 
+    pub fn speed(&self, body: Entity) -> f32 {
+        self.0.get::<LinearVelocity>(body).map_or(0.0, |velocity| velocity.length())
+    }
+
+    /// Whether a body is asleep, and further than `reach` from `point`.
+    pub fn sleeps_beyond(&self, body: Entity, point: Vec3, reach: f32) -> bool {
+        let is_far = |bounds: &ColliderAabb| point.clamp(bounds.min, bounds.max).distance(point) > reach;
+        self.0.get::<Sleeping>(body).is_some() && self.0.get::<ColliderAabb>(body).is_some_and(is_far)
+    }
+
     pub fn place(&self, body: Entity) -> Transform {
         let translation = self.0.get::<Position>(body).map_or(Vec3::ZERO, |position| position.0);
         Transform::from_translation(translation)
@@ -75,14 +101,33 @@ impl Sandbox {
     }
 }
 
-/// The collider of a shape that `place` has turned and scaled. A loose thing's is convex.
-pub fn collider(shape: &Shape, place: DAffine3, is_loose: bool) -> Option<Collider> {
+/// Makes a body drift like paper, with its own acceleration in place of gravity.
+pub fn paper_body(acceleration: Vec3, drag: f32) -> impl Bundle {
+    (
+        PAPER_LAYERS,
+        GravityScale(0.0),
+        ConstantLinearAcceleration(acceleration),
+        LinearDamping(drag),
+        ColliderDensity(50.0),
+    )
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ColliderUse {
+    /// It keeps its hollows.
+    Floor,
+    /// It is the shape's convex hull.
+    Loose,
+}
+
+/// The collider of a shape that `place` has turned and scaled.
+pub fn collider(shape: &Shape, place: DAffine3, purpose: ColliderUse) -> Option<Collider> {
     let mesh = match shape {
         Shape::Sphere(radius) => return Some(Collider::sphere((radius * scale_of(&place).x) as f32)),
         _ => shape.mesh()?,
     };
     let points = mesh.positions.iter().map(|&point| place.transform_vector3(point).as_vec3()).collect();
-    if is_loose || mesh.triangles.len() == BOX_TRIANGLES && mesh.is_closed() {
+    if purpose == ColliderUse::Loose || mesh.triangles.len() == BOX_TRIANGLES && mesh.is_closed() {
         Collider::convex_hull(points)
     } else {
         Collider::try_trimesh(points, mesh.triangles.clone()).ok()

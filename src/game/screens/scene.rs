@@ -29,7 +29,7 @@ pub fn draw(world: &mut World, seat: Seat, shot: Shot, ghosts: Vec<Ghost>) {
         }
         let Some(mut view) = world.get_mut::<View>(scene.views[seat.index]) else { return };
         view.state.clone_from(shot.state);
-        (view.stage, view.share, view.eye, view.events) = (shot.stage.clone(), shot.share, shot.eye, shot.events);
+        (view.stage, view.fraction, view.eye, view.events) = (shot.stage.clone(), shot.share, shot.eye, shot.events);
         (view.ghosts, view.seat, view.ball) = (ghosts, seat, ball);
         view.restarted |= shot.jumped;
     });

@@ -11,7 +11,7 @@ use tiltway::scene::TICK;
 use super::loading::cover;
 use super::play::{Trial, marks, speedometer, stick_dial};
 use super::{Found, Loading, Screen, back_on_cancel, elapsed, open, scene};
-use crate::game::audio::{Ear, Sounds};
+use crate::game::audio::{RunAudio, Sounds};
 use crate::game::input::{Action, Context, Controls, FLY, Hand, LOOK};
 use crate::game::playtest::{self, Moment};
 use crate::game::run::Reel;
@@ -28,7 +28,7 @@ pub struct Viewer {
     is_playing: bool,
     speed: usize,
     free_eye: Option<Eye>,
-    ear: Ear,
+    ear: RunAudio,
     has_moved: bool,
 }
 
@@ -42,7 +42,7 @@ impl Viewer {
             reel,
             speed: USUAL_SPEED,
             free_eye: None,
-            ear: Ear::default(),
+            ear: RunAudio::default(),
             has_moved: false,
         }
     }

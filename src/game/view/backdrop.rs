@@ -5,12 +5,15 @@ use bevy::prelude::*;
 use tiltway::math::Bounds;
 use tiltway::stage::Stage;
 
+use super::animated_model::AnimatedModel;
 use super::batch::Finish;
-use super::material::{Coat, Layer, Lighting, Surroundings};
-use super::puppet::Puppet;
-use super::workshop::{Canvas, Places, Workshop, put};
+use super::cache::StageAssets;
+use super::lens;
+use super::material::{DrawLayer, Lighting, MaterialKey, ViewUniform};
+use super::picture::Picture;
+use super::quality::Comfort;
+use super::spawner::{DrawTarget, MeshSpawner, Placements};
 use super::worlds::{self, Sky};
-use super::{Comfort, View, lens};
 
 /// A world's file leaves room for a stage of this radius, this high above its ground. For a larger, it is enlarged.
 const CLEARING: f32 = 100.0;
@@ -22,31 +25,44 @@ const HAZE: f32 = 1100.0;
 pub struct Backdrop {
     sky: &'static Sky,
     dome: Entity,
-    scenery: Puppet,
+    scenery: AnimatedModel,
     /// From the world's file to the stage.
     place: Transform,
     idle_time: f32,
 }
 
 impl Backdrop {
-    pub fn new(shop: &mut Workshop, canvas: &mut Canvas, stage: &Stage) -> Self {
-        let world = worlds::of(stage);
-        let (sky, texture) = (&world.sky, shop.shelf.noise.clone());
-        let halves = shop.meshes(|batches| {
-            for (pattern, layer, pole) in [(sky.above, Layer::Above, Vec3::Y), (sky.below, Layer::Below, Vec3::NEG_Y)] {
-                let finish =
-                    Finish { coat: Coat { pattern, layer, texture: texture.clone() }, ..Finish::plain(Srgba::WHITE) };
-                for way in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
-                    batches.polygon([pole, way, way.cross(Vec3::Y)].map(|corner| (corner, Vec2::ZERO)), &finish);
+    pub fn spawn(spawner: &mut MeshSpawner, target: &mut DrawTarget, stage: &Stage, assets: &StageAssets) -> Self {
+        let sky = &worlds::of(stage).sky;
+        let texture = spawner.cache.noise.clone();
+        let halves = spawner.meshes(|batches| {
+            for (pattern, layer, pole) in
+                [(sky.above, DrawLayer::Above, Vec3::Y), (sky.below, DrawLayer::Below, Vec3::NEG_Y)]
+            {
+                let finish = Finish {
+                    material: MaterialKey { pattern, layer, texture: texture.clone() },
+                    ..Finish::plain(Srgba::WHITE)
+                };
+                for direction in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
+                    batches.polygon(
+                        [pole, direction, direction.cross(Vec3::Y)].map(|corner| (corner, Vec2::ZERO)),
+                        &finish,
+                    );
                 }
             }
         });
-        let dome = shop.hang(canvas, canvas.root, &Vec::new(), default());
-        for (coat, mesh) in halves {
-            let paint = shop.paint(canvas, &coat);
-            shop.commands.spawn((Mesh3d(mesh), paint, NoFrustumCulling, ChildOf(dome)));
+        let dome = spawner.spawn(target, &Vec::new(), default());
+        for (key, mesh) in halves {
+            let material = spawner.material(target, &key);
+            spawner.commands.spawn((Mesh3d(mesh), material, NoFrustumCulling, ChildOf(dome)));
         }
-        Self { sky, dome, scenery: Puppet::new(shop, canvas, world.name), place: placement(stage), idle_time: 0.0 }
+        Self {
+            sky,
+            dome,
+            scenery: AnimatedModel::spawn(spawner, target, &assets.scenery),
+            place: placement(stage),
+            idle_time: 0.0,
+        }
     }
 }
 
@@ -62,25 +78,31 @@ fn placement(stage: &Stage) -> Transform {
     }
 }
 
-pub fn surround(
-    mut views: Query<(&View, &Transform, &mut Backdrop, &mut Lighting)>,
-    mut places: Places,
+/// Moves the sky and the scenery, and lights the view.
+pub fn move_backdrops(
+    mut pictures: Query<(&Picture, &Transform, &mut Backdrop, &mut Lighting)>,
+    mut placements: Placements,
     comfort: Res<Comfort>,
     time: Res<Time<Real>>,
 ) {
-    for (view, eye, mut backdrop, mut lighting) in &mut views {
+    for (Picture { view, .. }, eye, mut backdrop, mut lighting) in &mut pictures {
         let seconds = if comfort.reduced_motion { 0.0 } else { time.delta_secs().min(0.1) };
-        let (sky, place) = (backdrop.sky, lens::tilt(view, &comfort) * backdrop.place);
+        let sky = backdrop.sky;
+        let place = lens::tilt(view, &comfort) * backdrop.place;
         backdrop.idle_time += seconds;
-        backdrop.scenery.play(seconds.into(), Some(place), &mut places);
-        put(&mut places, backdrop.dome, Some(Transform::from_rotation(place.rotation)));
+        backdrop.scenery.play(seconds.into(), Some(place), &mut placements);
+        placements.put(backdrop.dome, Some(Transform::from_rotation(place.rotation)));
         let eye_over_ground = place.compute_affine().inverse().transform_point3(eye.translation);
         // The light follows a new *down*, so that a ceiling is as bright to roll on as a floor.
-        let up = lighting.surroundings.up.lerp(-view.state.down().as_vec3(), 1.0 - (-6.0 * time.delta_secs()).exp());
-        let up =
-            if view.restarted || lighting.surroundings.sun == Vec3::ZERO { -view.state.down().as_vec3() } else { up };
+        let true_up = -view.state.down().as_vec3();
+        let is_first_frame = lighting.uniform.sun == Vec3::ZERO;
+        let up = if view.restarted || is_first_frame {
+            true_up
+        } else {
+            lighting.uniform.up.lerp(true_up, 1.0 - (-6.0 * time.delta_secs()).exp())
+        };
         let light = sky.light.normalize();
-        lighting.surroundings = Surroundings {
+        lighting.uniform = ViewUniform {
             up,
             run_time: view.run_time() as f32,
             idle_time: backdrop.idle_time,
@@ -96,7 +118,7 @@ pub fn surround(
             cloud: sky.cloud.linear(),
             ground: sky.ground.linear(),
             ground_accent: sky.ground_accent.linear(),
-            ..lighting.surroundings
+            ..lighting.uniform
         };
     }
 }

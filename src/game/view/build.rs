@@ -1,78 +1,82 @@
-//! Builds a view's picture, whenever it has a new stage.
+//! Spawns a view's entities, once its stage has been baked.
 
 use std::sync::Arc;
 
 use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
 use bevy::render::renderer::RenderDevice;
-use tiltway::stage::Stage;
 
 use super::backdrop::Backdrop;
-use super::ball::Roller;
+use super::ball::DrawnBall;
+use super::cache::StageAssets;
+use super::component::View;
+use super::followers::Followers;
+use super::ghosts::DrawnGhosts;
 use super::material::Lighting;
 use super::particles::Particles;
-use super::pieces::Pieces;
-use super::workshop::{Canvas, Workshop};
-use super::{View, ready};
-use crate::game::props::Loose;
+use super::picture::{NextPicture, Picture};
+use super::ready::Readiness;
+use super::spawner::{DrawTarget, MeshSpawner};
 
-/// What has been built, and how far the run had got when it was last drawn.
-#[derive(Component)]
-pub struct Picture {
-    stage: Arc<Stage>,
-    ball: Option<usize>,
-    run_time: f64,
-    /// Seconds of the run since the last frame. A pause stills all that goes by it.
-    pub elapsed: f32,
+/// A view has a new [`Picture`] and a new [`DrawTarget`]. All that was spawned for its old ones is gone.
+#[derive(Message)]
+pub struct PictureBuilt {
+    pub camera: Entity,
+    pub assets: Arc<StageAssets>,
 }
 
 /// On the root of a view's entities, which is not its child because the camera moves.
 #[derive(Component)]
-#[relationship(relationship_target = Drawn)]
-struct DrawnFor(Entity);
+#[relationship(relationship_target = PictureRoots)]
+struct PictureRootOf(Entity);
 
 #[derive(Component)]
-#[relationship_target(relationship = DrawnFor, linked_spawn)]
-struct Drawn(Vec<Entity>);
+#[relationship_target(relationship = PictureRootOf, linked_spawn)]
+struct PictureRoots(Vec<Entity>);
 
-type Built<'a> = (&'a Picture, &'a Canvas);
-
-pub fn build(mut shop: Workshop, views: Query<(Entity, &View, Option<Built>)>, device: Res<RenderDevice>) {
-    let mut taken: Vec<_> = views.iter().filter_map(|(_, _, built)| Some(built?.1.layer)).collect();
-    for (entity, view, built) in &views {
-        if built.is_some_and(|(picture, _)| Arc::ptr_eq(&picture.stage, &view.stage) && picture.ball == view.ball) {
-            continue;
-        }
-        let layer = built.map(|(_, canvas)| canvas.layer).or((1..).find(|layer| !taken.contains(layer))).unwrap_or(1);
-        taken.push(layer);
-        shop.commands.entity(entity).despawn_related::<Drawn>();
-        let root = shop.commands.spawn((Transform::IDENTITY, Visibility::default(), DrawnFor(entity))).id();
-        let lighting = Lighting::new(&device);
-        let mut canvas = Canvas::new(root, layer, lighting.buffer.clone());
-        let pieces = Pieces::new(&mut shop, &mut canvas, &view.stage);
-        let contents = (
-            Loose::new(&mut shop, &mut canvas, &view.stage),
-            Backdrop::new(&mut shop, &mut canvas, &view.stage),
-            Roller::new(&mut shop, &mut canvas, view),
-            Particles::new(&mut shop, &mut canvas),
-        );
-        let picture = Picture { stage: view.stage.clone(), ball: view.ball, run_time: view.run_time(), elapsed: 0.0 };
-        let layers = RenderLayers::from_layers(&[0, layer]);
-        shop.commands.entity(entity).insert((picture, pieces, contents, lighting, canvas, layers));
-        ready::start_waiting(&mut shop.commands);
+pub fn build_pictures(
+    mut spawner: MeshSpawner,
+    waiting: Query<(Entity, &NextPicture)>,
+    targets: Query<&DrawTarget>,
+    device: Res<RenderDevice>,
+    mut readiness: Readiness,
+    mut built: MessageWriter<PictureBuilt>,
+) {
+    let mut taken_layers: Vec<_> = targets.iter().map(|target| target.layer).collect();
+    for (camera, NextPicture(view)) in &waiting {
+        readiness.start_waiting();
+        let Some(assets) = spawner.request_stage(&view.stage) else { continue };
+        let layer = match targets.get(camera) {
+            Ok(old_target) => old_target.layer,
+            Err(_) => (1..).find(|layer| !taken_layers.contains(layer)).unwrap_or(1),
+        };
+        taken_layers.push(layer);
+        replace_picture(&mut spawner, camera, view, &assets, layer, Lighting::new(&device));
+        built.write(PictureBuilt { camera, assets });
     }
+    spawner.cache.cancel_bakes_except(|stage| waiting.iter().any(|(_, next)| Arc::ptr_eq(&next.0.stage, stage)));
 }
 
-pub fn keep_time(mut views: Query<(&View, &mut Picture)>) {
-    for (view, mut picture) in &mut views {
-        picture.elapsed = (view.run_time() - picture.run_time).clamp(0.0, 0.15) as f32;
-        picture.run_time = view.run_time();
-    }
-}
-
-pub fn drain(mut views: Query<&mut View>) {
-    for mut view in &mut views {
-        view.events.clear();
-        view.restarted = false;
-    }
+fn replace_picture(
+    spawner: &mut MeshSpawner,
+    camera: Entity,
+    view: &View,
+    assets: &StageAssets,
+    layer: usize,
+    lighting: Lighting,
+) {
+    spawner.commands.entity(camera).despawn_related::<PictureRoots>();
+    let root = spawner.commands.spawn((Transform::IDENTITY, Visibility::default(), PictureRootOf(camera))).id();
+    let mut target = DrawTarget::new(root, layer, lighting.buffer.clone());
+    let contents = (
+        Followers::spawn(spawner, &mut target, &view.stage, assets),
+        Backdrop::spawn(spawner, &mut target, &view.stage, assets),
+        DrawnBall::spawn(spawner, &mut target, view, assets),
+        DrawnGhosts::default(),
+        Particles::new(spawner, &mut target),
+    );
+    let layers = RenderLayers::from_layers(&[0, layer]);
+    let mut camera = spawner.commands.entity(camera);
+    camera.insert((Picture::new(view.clone()), contents, lighting, target, layers));
+    camera.remove::<NextPicture>();
 }

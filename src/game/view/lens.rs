@@ -1,31 +1,41 @@
-//! The camera: its place, its share of the window, and the drawn tilt.
+//! The camera: its place, its part of the window, and the drawn tilt.
 
 use bevy::camera::Viewport;
 use bevy::prelude::*;
 
-use super::{Comfort, Quality, Seat, View};
+use super::component::View;
+use super::picture::Picture;
+use super::quality::{Comfort, Quality};
+use super::seat::Seat;
 
 /// Pixels left dark between the seats of a split screen.
 const GUTTER: u32 = 1;
 /// Beyond the scenery of the largest stage.
 const FAR: f32 = 1e7;
 
-/// Turns the camera and the sky about the ball, which looks the same as turning the stage the other way.
+/// Turns the camera and the sky about the ball, which looks the same as turning the stage the other direction.
 pub fn tilt(view: &View, comfort: &Comfort) -> Transform {
-    let (down, ball) = (view.state.down().as_vec3(), view.state.position_at(view.share).as_vec3());
+    let down = view.state.down().as_vec3();
+    let ball = view.state.position_at(view.fraction).as_vec3();
     let leaning = (down + view.state.lean().as_vec3()).normalize_or(down);
     let rotation = Quat::IDENTITY.slerp(Quat::from_rotation_arc(down, leaning), comfort.drawn_tilt);
     Transform { translation: ball - rotation * ball, rotation, scale: Vec3::ONE }
 }
 
-pub fn aim(
-    mut views: Query<(&View, &mut Transform, &mut Camera, &mut Projection, &mut Msaa)>,
+pub fn aim_cameras(mut pictures: Query<(&Picture, &mut Transform)>, comfort: Res<Comfort>) {
+    for (Picture { view, .. }, mut transform) in &mut pictures {
+        let eye = Transform::from_translation(view.eye.position.as_vec3()).with_rotation(view.eye.rotation.as_quat());
+        *transform = tilt(view, &comfort) * eye;
+    }
+}
+
+/// Sets what a camera needs even before it has a picture.
+pub fn configure_cameras(
+    mut views: Query<(&View, &mut Camera, &mut Projection, &mut Msaa)>,
     comfort: Res<Comfort>,
     quality: Res<Quality>,
 ) {
-    for (view, mut transform, mut camera, mut projection, mut msaa) in &mut views {
-        let eye = Transform::from_translation(view.eye.position.as_vec3()).with_rotation(view.eye.rotation.as_quat());
-        *transform = tilt(view, &comfort) * eye;
+    for (view, mut camera, mut projection, mut msaa) in &mut views {
         msaa.set_if_neq(if *quality == Quality::Low { Msaa::Off } else { Msaa::Sample4 });
         camera.order = view.seat.index as isize;
         camera.clear_color = if view.seat.index == 0 { Color::BLACK.into() } else { ClearColorConfig::None };
@@ -38,7 +48,8 @@ pub fn aim(
 }
 
 fn viewport(seat: Seat, window: UVec2) -> Option<Viewport> {
-    let (area, size) = (seat.area(), window.as_vec2());
+    let area = seat.area();
+    let size = window.as_vec2();
     let gutter =
         |edge: Vec2, outer: f32| UVec2::select(edge.cmpeq(Vec2::splat(outer)), UVec2::ZERO, UVec2::splat(GUTTER));
     let start = (area.min * size).as_uvec2() + gutter(area.min, 0.0);

@@ -6,12 +6,12 @@ use bevy::ecs::system::lifetimeless::SRes;
 use bevy::mesh::{MeshVertexAttribute, MeshVertexBufferLayoutRef};
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
+use bevy::render::Extract;
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::render_resource::binding_types::{sampler, texture_2d, uniform_buffer};
 use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::texture::GpuImage;
-use bevy::render::{Extract, RenderApp};
 use bevy::shader::ShaderRef;
 
 use super::pattern::Pattern;
@@ -35,16 +35,15 @@ pub fn plugin(app: &mut App) {
     ] {
         shaders.insert(&handle, Shader::from_wgsl(source, name)).expect("a UUID handle is always valid");
     }
-    app.add_plugins(MaterialPlugin::<Paint>::default());
-    app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, upload);
+    app.add_plugins(MaterialPlugin::<PatternMaterial>::default());
 }
 
 /// When a surface is drawn, and how it meets what is behind it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Layer {
+pub enum DrawLayer {
     #[default]
     Solid,
-    /// A solid with no way to see its inside, so that the faces turned away need not be drawn.
+    /// A solid with no direction to see its inside, so that the faces turned away need not be drawn.
     Closed,
     /// After the solids, so that it is shaded only where it shows.
     Above,
@@ -58,21 +57,21 @@ pub enum Layer {
 
 /// What two surfaces must have in common to be drawn together.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Coat {
+pub struct MaterialKey {
     pub pattern: Pattern,
-    pub layer: Layer,
+    pub layer: DrawLayer,
     pub texture: Handle<Image>,
 }
 
 #[derive(Asset, TypePath, Clone)]
-pub struct Paint {
-    pub coat: Coat,
-    pub surroundings: Buffer,
+pub struct PatternMaterial {
+    pub key: MaterialKey,
+    pub uniform: Buffer,
 }
 
 /// What changes each frame. It matches the struct in `basics.wgsl`.
 #[derive(Clone, Default, ShaderType)]
-pub struct Surroundings {
+pub struct ViewUniform {
     pub ball: Vec3,
     pub shadow_reach: f32,
     pub down: Vec3,
@@ -93,43 +92,43 @@ pub struct Surroundings {
     pub ground_accent: Vec4,
 }
 
-/// A view's surroundings, in one buffer that all its materials share, so that no material is ever rebuilt.
+/// A view's [`ViewUniform`], in one buffer that all its materials share, so that no material is ever rebuilt.
 #[derive(Component)]
 pub struct Lighting {
-    pub surroundings: Surroundings,
+    pub uniform: ViewUniform,
     pub buffer: Buffer,
 }
 
 impl Lighting {
     pub fn new(device: &RenderDevice) -> Self {
         let buffer = device.create_buffer(&BufferDescriptor {
-            label: Some("surroundings"),
-            size: Surroundings::min_size().get(),
+            label: Some("uniform"),
+            size: ViewUniform::min_size().get(),
             usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        Self { surroundings: default(), buffer }
+        Self { uniform: default(), buffer }
     }
 }
 
-fn upload(views: Extract<Query<&Lighting>>, queue: Res<RenderQueue>) {
+pub fn upload_uniforms(views: Extract<Query<&Lighting>>, queue: Res<RenderQueue>) {
     for lighting in &views {
         let mut bytes = encase::UniformBuffer::new(Vec::<u8>::new());
-        bytes.write(&lighting.surroundings).expect("a Vec grows to fit");
+        bytes.write(&lighting.uniform).expect("a Vec grows to fit");
         queue.write_buffer(&lighting.buffer, 0, bytes.as_ref());
     }
 }
 
-impl AsBindGroup for Paint {
-    type Data = (Pattern, Layer);
+impl AsBindGroup for PatternMaterial {
+    type Data = (Pattern, DrawLayer);
     type Param = SRes<RenderAssets<GpuImage>>;
 
     fn label() -> &'static str {
-        "paint"
+        "pattern material"
     }
 
     fn bind_group_data(&self) -> Self::Data {
-        (self.coat.pattern, self.coat.layer)
+        (self.key.pattern, self.key.layer)
     }
 
     fn unprepared_bind_group(
@@ -139,9 +138,9 @@ impl AsBindGroup for Paint {
         images: &mut SystemParamItem<'_, '_, Self::Param>,
         _: bool,
     ) -> Result<UnpreparedBindGroup, AsBindGroupError> {
-        let image = images.get(&self.coat.texture).ok_or(AsBindGroupError::RetryNextUpdate)?;
+        let image = images.get(&self.key.texture).ok_or(AsBindGroupError::RetryNextUpdate)?;
         let bindings = BindingResources(vec![
-            (0, OwnedBindingResource::Buffer(self.surroundings.clone())),
+            (0, OwnedBindingResource::Buffer(self.uniform.clone())),
             (1, OwnedBindingResource::TextureView(TextureViewDimension::D2, image.texture_view.clone())),
             (2, OwnedBindingResource::Sampler(SamplerBindingType::Filtering, image.sampler.clone())),
         ]);
@@ -150,7 +149,7 @@ impl AsBindGroup for Paint {
 
     fn bind_group_layout_entries(_: &RenderDevice, _: bool) -> Vec<BindGroupLayoutEntry> {
         let entries = (
-            uniform_buffer::<Surroundings>(false),
+            uniform_buffer::<ViewUniform>(false),
             texture_2d(TextureSampleType::Float { filterable: true }),
             sampler(SamplerBindingType::Filtering),
         );
@@ -158,7 +157,7 @@ impl AsBindGroup for Paint {
     }
 }
 
-impl Material for Paint {
+impl Material for PatternMaterial {
     fn vertex_shader() -> ShaderRef {
         SURFACE.into()
     }
@@ -176,19 +175,19 @@ impl Material for Paint {
     }
 
     fn alpha_mode(&self) -> AlphaMode {
-        match self.coat.layer {
-            Layer::Solid | Layer::Closed => AlphaMode::Opaque,
-            Layer::Above | Layer::Below => AlphaMode::Mask(0.0),
+        match self.key.layer {
+            DrawLayer::Solid | DrawLayer::Closed => AlphaMode::Opaque,
+            DrawLayer::Above | DrawLayer::Below => AlphaMode::Mask(0.0),
             _ => AlphaMode::Blend,
         }
     }
 
     /// The order among see-through things.
     fn depth_bias(&self) -> f32 {
-        match self.coat.layer {
-            Layer::Decal => -1e4,
-            Layer::ShellInside => 1e4,
-            Layer::ShellOutside => 2e4,
+        match self.key.layer {
+            DrawLayer::Decal => -1e4,
+            DrawLayer::ShellInside => 1e4,
+            DrawLayer::ShellOutside => 2e4,
             _ => 0.0,
         }
     }
@@ -204,13 +203,13 @@ impl Material for Paint {
         descriptor.vertex.buffers = vec![layout.0.get_layout(&located)?];
         let (pattern, layer) = key.bind_group_data;
         let (shader, switch, cull_mode) = match layer {
-            Layer::Solid => (SURFACE, "SOLID", None),
-            Layer::Closed => (SURFACE, "SOLID", Some(Face::Back)),
-            Layer::Above => (SKY, "ABOVE", None),
-            Layer::Below => (SKY, "BELOW", None),
-            Layer::Decal | Layer::Clear => (SURFACE, "CLEAR", None),
-            Layer::ShellInside => (SURFACE, "INSIDE", Some(Face::Front)),
-            Layer::ShellOutside => (SURFACE, "OUTSIDE", Some(Face::Back)),
+            DrawLayer::Solid => (SURFACE, "SOLID", None),
+            DrawLayer::Closed => (SURFACE, "SOLID", Some(Face::Back)),
+            DrawLayer::Above => (SKY, "ABOVE", None),
+            DrawLayer::Below => (SKY, "BELOW", None),
+            DrawLayer::Decal | DrawLayer::Clear => (SURFACE, "CLEAR", None),
+            DrawLayer::ShellInside => (SURFACE, "INSIDE", Some(Face::Front)),
+            DrawLayer::ShellOutside => (SURFACE, "OUTSIDE", Some(Face::Back)),
         };
         descriptor.primitive.cull_mode = cull_mode;
         descriptor.vertex.shader = shader.clone();

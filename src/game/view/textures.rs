@@ -1,4 +1,4 @@
-//! A model's pictures, and the noise that the sky is made from.
+//! A model's textures, and the noise that the sky is made from.
 
 use std::sync::Arc;
 
@@ -11,22 +11,24 @@ use image::imageops::thumbnail;
 use tiltway::math::Random;
 use tiltway::stage::Texture;
 
+use super::asset_buffer::AssetBuffer;
+
 /// The longest side that every GPU takes.
 const LARGEST: u32 = 2048;
 const NOISE_SIDE: usize = 256;
 
-/// Uploads each texture once, however many objects have it.
-pub struct Textures<'a> {
-    images: &'a mut Assets<Image>,
+/// Makes each texture's image once, however many objects have it.
+pub struct TextureCache<'a> {
+    images: &'a mut AssetBuffer<Image>,
     known: Vec<(Arc<Texture>, Handle<Image>)>,
 }
 
-impl<'a> Textures<'a> {
-    pub fn new(images: &'a mut Assets<Image>) -> Self {
+impl<'a> TextureCache<'a> {
+    pub fn new(images: &'a mut AssetBuffer<Image>) -> Self {
         Self { images, known: Vec::new() }
     }
 
-    pub fn of(&mut self, texture: &Arc<Texture>) -> Handle<Image> {
+    pub fn image_of(&mut self, texture: &Arc<Texture>) -> Handle<Image> {
         if let Some((_, handle)) = self.known.iter().find(|(known, _)| Arc::ptr_eq(known, texture)) {
             return handle.clone();
         }
@@ -44,6 +46,7 @@ impl<'a> Textures<'a> {
     }
 }
 
+/// An image that repeats, from its mip levels.
 fn tiling(levels: Vec<RgbaImage>, format: TextureFormat) -> Image {
     let size = Extent3d { width: levels[0].width(), height: levels[0].height(), depth_or_array_layers: 1 };
     let mut image = Image::new_uninit(size, TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD);
@@ -67,21 +70,30 @@ pub fn noise() -> Image {
     tiling(vec![RgbaImage::from_fn(NOISE_SIDE as u32, NOISE_SIDE as u32, texel)], TextureFormat::Rgba8Unorm)
 }
 
+/// The two knots that a texel lies between along one axis, and how much of the second it takes.
+struct KnotSpan {
+    from: usize,
+    to: usize,
+    blend: f32,
+}
+
 /// Octaves of value noise about one half, which tile.
 fn cloudy(seed: u64) -> Vec<f32> {
-    let (mut field, mut random) = (vec![0.5; NOISE_SIDE * NOISE_SIDE], Random::new(seed));
+    let mut field = vec![0.5; NOISE_SIDE * NOISE_SIDE];
+    let mut random = Random::new(seed);
     for (cells, weight) in [(5, 0.24), (11, 0.15), (23, 0.075), (47, 0.035)] {
         let knots: Vec<_> = (0..cells * cells).map(|_| random.between(-weight, weight) as f32).collect();
         let span = |texel: usize| {
-            let (cell, share) = (texel * cells / NOISE_SIDE, (texel * cells % NOISE_SIDE) as f32 / NOISE_SIDE as f32);
-            (cell, (cell + 1) % cells, share * share * (3.0 - 2.0 * share))
+            let cell = texel * cells / NOISE_SIDE;
+            let fraction = (texel * cells % NOISE_SIDE) as f32 / NOISE_SIDE as f32;
+            KnotSpan { from: cell, to: (cell + 1) % cells, blend: fraction * fraction * (3.0 - 2.0 * fraction) }
         };
         let spans: Vec<_> = (0..NOISE_SIDE).map(span).collect();
-        for (row, &(above, below, down)) in field.chunks_mut(NOISE_SIDE).zip(&spans) {
+        for (row, down) in field.chunks_mut(NOISE_SIDE).zip(&spans) {
             let line: Vec<_> =
-                (0..cells).map(|x| knots[above * cells + x].lerp(knots[below * cells + x], down)).collect();
-            for (value, &(left, right, across)) in row.iter_mut().zip(&spans) {
-                *value += line[left].lerp(line[right], across);
+                (0..cells).map(|x| knots[down.from * cells + x].lerp(knots[down.to * cells + x], down.blend)).collect();
+            for (value, across) in row.iter_mut().zip(&spans) {
+                *value += line[across.from].lerp(line[across.to], across.blend);
             }
         }
     }

@@ -9,23 +9,23 @@ use super::batch::{Batch, Finish, Vertex};
 const WIDTH: f32 = 0.13;
 /// The cosine of the largest bend that is not a crease: 30 degrees.
 const SMOOTH: f32 = 0.866;
-/// How far beyond a crease another surface is felt for.
-const FEELER: f32 = 0.05;
+/// How far beyond a crease another surface is looked for.
+const PROBE_OFFSET: f32 = 0.05;
 /// How near to that point a surface must be. A crease's own faces are further, by the sine of the bend.
 pub const FLUSH: f32 = 0.02;
-/// Metres between the places along a crease at which that is tried.
-const STRIDE: f32 = 0.5;
+/// Metres between the placements along a crease at which that is tried.
+const PROBE_SPACING: f32 = 0.5;
 
 /// One side of one triangle.
 #[derive(Clone, Copy)]
-struct Side {
+struct TriangleSide {
     triangle: usize,
     ends: [u32; 2],
     normal: Vec3,
     inward: Vec3,
 }
 
-/// Triangles joined into smooth patches.
+/// Triangles joined into smooth patches, by union-find.
 struct Patches(Vec<usize>);
 
 impl Patches {
@@ -38,12 +38,12 @@ impl Patches {
     }
 
     fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.of(a), self.of(b));
-        self.0[a] = b;
+        let patch = self.of(a);
+        self.0[patch] = self.of(b);
     }
 }
 
-/// A stretch of trim: its two ends on the crease, and the way from each to the strip's inner edge.
+/// A stretch of trim: its two ends on the crease, and the vector from each to the strip's inner edge.
 pub struct Strip {
     ends: [Vec3; 2],
     insets: [Vec3; 2],
@@ -53,55 +53,68 @@ pub struct Strip {
 
 /// Adds the strips, moved by `place`. Those that run on from each other share their vertices, which halves them.
 pub fn paint(strips: &[Strip], batch: &mut Batch, place: Affine3A, finish: &Finish) {
-    let (colours, is_mirrored) = ([finish.paper.to_u8_array(); 2], place.matrix3.determinant() < 0.0);
+    let colours = [finish.paper.to_u8_array(); 2];
+    let is_mirrored = place.matrix3.determinant() < 0.0;
     let mut joints = HashMap::<_, (Vec3, [u32; 2])>::new();
     for strip in strips {
         let normal = place.transform_vector3(strip.normal);
         let [[a, inner_a], [b, inner_b]] = [0, 1].map(|end| {
-            let (point, inset) = (strip.ends[end], strip.insets[end]);
+            let point = strip.ends[end];
+            let inset = strip.insets[end];
             // Adding zero makes -0 and 0 the same bits.
             let joint = (strip.patch, (point + 0.0).to_array().map(f32::to_bits));
             let known = joints.remove(&joint).filter(|(other, _)| other.distance(inset) < 0.1 * inset.length());
             known.map(|(_, added)| added).unwrap_or_else(|| {
-                let vertex = |point| Vertex { position: place.transform_point3(point), normal, spot: Vec2::ZERO };
+                let vertex = |point| Vertex { position: place.transform_point3(point), normal, uv: Vec2::ZERO };
                 let added = [point, point + inset].map(|point| batch.vertex(vertex(point), finish, colours));
                 joints.insert(joint, (inset, added));
                 added
             })
         });
-        let (second, last) = if is_mirrored { (inner_a, b) } else { (b, inner_a) };
-        batch.indices.extend([a, second, inner_b, a, inner_b, last]);
+        batch.indices.extend(if is_mirrored {
+            [a, inner_a, inner_b, a, inner_b, b]
+        } else {
+            [a, b, inner_b, a, inner_b, inner_a]
+        });
     }
 }
 
 /// The trim of a mesh. `is_flush` says whether any surface is within [`FLUSH`] of a point.
 pub fn strips(positions: &[Vec3], triangles: &[[u32; 3]], is_flush: impl Fn(Vec3) -> bool) -> Vec<Strip> {
     let (mut patches, borders) = borders(positions, triangles);
-    let ends = |side: &Side| side.ends.map(|end| positions[end as usize]);
-    let mut sizes = vec![Vec2::ZERO; triangles.len()];
+    let ends = |side: &TriangleSide| side.ends.map(|end| positions[end as usize]);
+    // For each patch.
+    let mut double_areas = vec![0.0; triangles.len()];
+    let mut perimeters = vec![0.0; triangles.len()];
     for (triangle, corners) in triangles.iter().enumerate() {
         let [a, b, c] = corners.map(|corner| positions[corner as usize]);
-        sizes[patches.of(triangle)].x += (b - a).cross(c - a).length();
+        double_areas[patches.of(triangle)] += (b - a).cross(c - a).length();
     }
     let mut corners = HashMap::<(usize, u32), Vec<Vec3>>::new();
     for (side, _) in &borders {
-        let (patch, [a, b]) = (patches.of(side.triangle), ends(side));
-        sizes[patch].y += a.distance(b);
-        side.ends.iter().for_each(|&end| corners.entry((patch, end)).or_default().push(side.inward));
+        let patch = patches.of(side.triangle);
+        let [a, b] = ends(side);
+        perimeters[patch] += a.distance(b);
+        for end in side.ends {
+            corners.entry((patch, end)).or_default().push(side.inward);
+        }
     }
     let mut strips = Vec::new();
     for (side, beyond) in &borders {
         let Some(beyond) = beyond else { continue };
-        let (patch, [a, b]) = (patches.of(side.triangle), ends(side));
+        let patch = patches.of(side.triangle);
+        let [a, b] = ends(side);
         // Twice the area over the perimeter is the breadth of a long patch, such as the top of a rail.
-        let width = WIDTH.min(0.22 * sizes[patch].x / sizes[patch].y);
+        let width = WIDTH.min(0.22 * double_areas[patch] / perimeters[patch]);
         // The inner edge is lifted clear of a floor that curves upwards.
         let [from_a, from_b] =
             side.ends.map(|end| (mitre(&corners[&(patch, end)], side.inward) + side.normal * 0.04) * width);
-        let is_bare = |share| [side.inward, *beyond].iter().all(|way| !is_flush(a.lerp(b, share) - *way * FEELER));
+        let is_bare = |fraction| {
+            [side.inward, *beyond].iter().all(|direction| !is_flush(a.lerp(b, fraction) - *direction * PROBE_OFFSET))
+        };
         strips.extend(spans(a.distance(b), is_bare).into_iter().map(|span| Strip {
-            ends: span.map(|share| a.lerp(b, share)),
-            insets: span.map(|share| from_a.lerp(from_b, share)),
+            ends: span.map(|fraction| a.lerp(b, fraction)),
+            insets: span.map(|fraction| from_a.lerp(from_b, fraction)),
             normal: side.normal,
             patch,
         }));
@@ -109,8 +122,8 @@ pub fn strips(positions: &[Vec3], triangles: &[[u32; 3]], is_flush: impl Fn(Vec3
     strips
 }
 
-/// The smooth patches, and each side that borders one. A convex side comes with the way into the face beyond it.
-fn borders(positions: &[Vec3], triangles: &[[u32; 3]]) -> (Patches, Vec<(Side, Option<Vec3>)>) {
+/// The smooth patches, and each side that borders one. A convex side comes with the direction into the face beyond it.
+fn borders(positions: &[Vec3], triangles: &[[u32; 3]]) -> (Patches, Vec<(TriangleSide, Option<Vec3>)>) {
     let mut seen = HashMap::<IVec3, u32>::new();
     let weld =
         |(position, index): (&Vec3, u32)| *seen.entry((*position * 2e3 + 0.2371).floor().as_ivec3()).or_insert(index);
@@ -123,11 +136,12 @@ fn borders(positions: &[Vec3], triangles: &[[u32; 3]]) -> (Patches, Vec<(Side, O
         for (from, to) in [(0, 1), (1, 2), (2, 0)] {
             let inward = normal.cross(points[to] - points[from]).normalize();
             let ends = [corners[from], corners[to]];
-            by_first_end[ends[0].min(ends[1]) as usize].push(Side { triangle, ends, normal, inward });
+            by_first_end[ends[0].min(ends[1]) as usize].push(TriangleSide { triangle, ends, normal, inward });
         }
     }
-    let (mut patches, mut borders) = (Patches((0..triangles.len()).collect()), Vec::new());
-    let last_end = |side: &Side| side.ends[0].max(side.ends[1]);
+    let mut patches = Patches((0..triangles.len()).collect());
+    let mut borders = Vec::new();
+    let last_end = |side: &TriangleSide| side.ends[0].max(side.ends[1]);
     for sides in &mut by_first_end {
         sides.sort_unstable_by_key(last_end);
         for edge in sides.chunk_by(|a, b| last_end(a) == last_end(b)) {
@@ -152,25 +166,31 @@ fn mitre(inwards: &[Vec3], own: Vec3) -> Vec3 {
     }
 }
 
-/// The stretches of a crease, as shares of its length, along which `is_bare` holds.
+/// The stretches of a crease, as fractions of its length, along which `is_bare` holds.
 fn spans(length: f32, is_bare: impl Fn(f32) -> bool) -> Vec<[f32; 2]> {
-    let count = (length / STRIDE).ceil().clamp(1.0, 200.0);
-    let mut last = 0.5 / count;
+    let count = (length / PROBE_SPACING).ceil().clamp(1.0, 200.0);
+    let mut last: f32 = 0.5 / count;
     let mut start = is_bare(last).then_some(0.0);
     let mut spans = Vec::new();
-    for share in (1..count as u32).map(|step| (step as f32 + 0.5) / count) {
-        if is_bare(share) != start.is_some() {
-            let halve = |(low, high): (f32, f32), _| match low.midpoint(high) {
-                middle if is_bare(middle) == start.is_some() => (middle, high),
-                middle => (low, middle),
-            };
-            let (change, _) = (0..6).fold((last, share), halve);
+    for fraction in (1..count as u32).map(|step| (step as f32 + 0.5) / count) {
+        if is_bare(fraction) != start.is_some() {
+            // Bisection finds where it changes.
+            let mut change = last;
+            let mut beyond = fraction;
+            for _ in 0..6 {
+                let middle = change.midpoint(beyond);
+                if is_bare(middle) == start.is_some() {
+                    change = middle;
+                } else {
+                    beyond = middle;
+                }
+            }
             match start.take() {
                 Some(start) => spans.push([start, change]),
                 None => start = Some(change),
             }
         }
-        last = share;
+        last = fraction;
     }
     spans.extend(start.map(|start| [start, 1.0]));
     spans
@@ -200,7 +220,8 @@ mod tests {
     fn the_trim_round_a_floor_shares_its_corners_and_faces_up_even_in_a_mirror() {
         let floor = [Vec3::Z, Vec3::new(1.0, 0.0, 1.0), Vec3::X, Vec3::ZERO];
         for hand in [1.0, -1.0] {
-            let (strips, mut batch) = (strips(&floor, &[[0, 1, 2], [0, 2, 3]], |_| false), Batch::default());
+            let strips = strips(&floor, &[[0, 1, 2], [0, 2, 3]], |_| false);
+            let mut batch = Batch::default();
             paint(&strips, &mut batch, Affine3A::from_scale(Vec3::ONE.with_x(hand)), &Finish::plain(Srgba::WHITE));
             let mesh = batch.into_mesh();
             let facing_up = mesh.triangles().unwrap().filter(|triangle| triangle.normal().unwrap().y > 0.9);

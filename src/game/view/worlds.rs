@@ -15,13 +15,13 @@ use super::pattern::Pattern;
 static MODELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/worlds");
 const NAMES: [&str; 5] = ["breakfast", "harbour", "amber", "polar", "atlas"];
 
-pub static WORLDS: LazyLock<[Setting; 5]> = LazyLock::new(|| NAMES.map(|name| Setting { name, ..meta(name) }));
+pub static WORLDS: LazyLock<[WorldTheme; 5]> = LazyLock::new(|| NAMES.map(|name| WorldTheme { name, ..meta(name) }));
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Colour(pub Srgba);
+pub struct HexColour(pub Srgba);
 
-impl TryFrom<String> for Colour {
+impl TryFrom<String> for HexColour {
     type Error = bevy::color::HexColorError;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
@@ -29,7 +29,7 @@ impl TryFrom<String> for Colour {
     }
 }
 
-impl Colour {
+impl HexColour {
     pub fn linear(self) -> Vec4 {
         LinearRgba::from(self.0).to_vec4()
     }
@@ -38,12 +38,12 @@ impl Colour {
 /// One world.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Setting {
+pub struct WorldTheme {
     #[serde(skip)]
     pub name: &'static str,
     pub palette: Palette,
     pub sky: Sky,
-    pub ball: Ball,
+    pub ball: BallStyle,
 }
 
 /// How a floor with no `look` is painted.
@@ -51,11 +51,11 @@ pub struct Setting {
 #[serde(deny_unknown_fields)]
 pub struct Palette {
     pub pattern: Pattern,
-    pub floor: Colour,
-    pub accent: Colour,
-    pub side: Colour,
-    pub rail: Colour,
-    pub trim: Colour,
+    pub floor: HexColour,
+    pub accent: HexColour,
+    pub side: HexColour,
+    pub rail: HexColour,
+    pub trim: HexColour,
 }
 
 #[derive(Deserialize)]
@@ -67,40 +67,51 @@ pub struct Sky {
     pub light: Vec3,
     /// Where the sun or the moon is drawn, which is lower so that it can be seen.
     pub sun: Vec3,
-    pub sunlight: Colour,
-    pub shade: Colour,
-    pub haze: Colour,
-    pub zenith: Colour,
-    pub cloud: Colour,
-    pub ground: Colour,
-    pub ground_accent: Colour,
+    pub sunlight: HexColour,
+    pub shade: HexColour,
+    pub haze: HexColour,
+    pub zenith: HexColour,
+    pub cloud: HexColour,
+    pub ground: HexColour,
+    pub ground_accent: HexColour,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Ball {
+pub struct BallStyle {
     pub name: String,
-    pub colour: Colour,
+    pub colour: HexColour,
 }
 
-pub fn of(stage: &Stage) -> &'static Setting {
+/// A stage's world.
+pub fn of(stage: &Stage) -> &'static WorldTheme {
+    &WORLDS[index_of(stage)]
+}
+
+/// The place of a stage's world in [`WORLDS`].
+pub fn index_of(stage: &Stage) -> usize {
     let name = stage.look().map(|look| look.text("world"));
-    WORLDS.iter().find(|world| Some(world.name) == name).unwrap_or(&WORLDS[0])
+    NAMES.iter().position(|&world| Some(world) == name).unwrap_or(0)
+}
+
+/// The names of the balls.
+pub fn balls() -> Vec<&'static str> {
+    WORLDS.iter().map(|world| world.ball.name.as_str()).collect()
 }
 
 /// One of the game's own models, such as `fittings/coil`.
-pub fn model(name: &str) -> Stage {
+pub fn load_model(name: &str) -> Stage {
     Stage::load(&Embedded(&MODELS), Path::new(&format!("{name}.toml")))
         .unwrap_or_else(|problems| panic!("a built-in model is wrong:\n{problems}"))
 }
 
 fn meta<T: DeserializeOwned>(name: &str) -> T {
     #[derive(Deserialize)]
-    struct File<T> {
+    struct WorldFile<T> {
         meta: T,
     }
     let text = MODELS.get_file(format!("{name}.toml")).and_then(|file| file.contents_utf8()).unwrap_or_default();
-    toml::from_str::<File<T>>(text).unwrap_or_else(|error| panic!("the world `{name}` is wrong: {error}")).meta
+    toml::from_str::<WorldFile<T>>(text).unwrap_or_else(|error| panic!("the world `{name}` is wrong: {error}")).meta
 }
 
 #[cfg(test)]
@@ -110,15 +121,15 @@ mod tests {
     #[test]
     fn every_world_has_its_colours_scenery_and_runner() {
         for world in WORLDS.iter() {
-            assert!(model(world.name).objects.len() > 20, "{}", world.name);
-            assert!(model(&format!("runners/{}", world.name)).objects.iter().any(|object| object.moves));
+            assert!(load_model(world.name).objects.len() > 20, "{}", world.name);
+            assert!(load_model(&format!("runners/{}", world.name)).objects.iter().any(|object| object.moves));
         }
     }
 
     #[test]
     fn every_fitting_loads() {
         for file in MODELS.get_dir("fittings").unwrap().files() {
-            assert!(!model(&file.path().with_extension("").to_string_lossy()).objects.is_empty());
+            assert!(!load_model(&file.path().with_extension("").to_string_lossy()).objects.is_empty());
         }
     }
 }

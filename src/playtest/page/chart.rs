@@ -10,6 +10,7 @@ use crate::map::Map;
 use crate::math::DVec3;
 use crate::playtest::findings::LoggedAttempt;
 use crate::playtest::{Attempt, Cluster, Figures, StageFindings};
+use crate::sim::Outcome;
 use crate::stage::Stage;
 
 const PIXELS: u32 = 720;
@@ -34,7 +35,7 @@ pub(super) fn draw(stage: &Stage, found: &StageFindings, rows: &[FiguresRow]) ->
         }
         figcaption {
             span.key.start { "start" }
-            span.key.goal { "goal" }
+            span.key.goal { (Outcome::Goal.name()) }
             span.key.won { "cleared" }
             span.key.lost { "not cleared" }
             span.key.fell { "falls" }

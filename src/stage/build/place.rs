@@ -4,7 +4,7 @@ use crate::mechanics::{GroupAction, GroupMember, Installed, Rules};
 use crate::scene::{Clock, Frame, Hinge, Scene, Timeline};
 use crate::source::Reader;
 use crate::stage::expand::Expansion;
-use crate::stage::groups::Grouping;
+use crate::stage::groups::StageGroups;
 use crate::stage::motion;
 use crate::stage::shapes::EntryShape;
 
@@ -21,7 +21,7 @@ pub(in crate::stage) struct PlacedScene {
 pub(super) fn place(
     expansion: &Expansion,
     shapes: &[EntryShape],
-    grouping: Grouping,
+    grouping: StageGroups,
     installed: &Installed,
     reader: &mut Reader,
 ) -> PlacedScene {

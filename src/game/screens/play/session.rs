@@ -9,7 +9,7 @@ use tiltway::sound::Effect;
 use tiltway::stage::Stage;
 
 use crate::game::attempt::Attempt;
-use crate::game::audio::{Ear, Sounds};
+use crate::game::audio::{RunAudio, Sounds};
 use crate::game::input::{Action, Context, Controls, Device};
 use crate::game::playtest::Moment;
 use crate::game::run::{Pace, Run};
@@ -49,7 +49,7 @@ pub struct Player {
     pub carried: f64,
     /// Seconds since the run ended.
     pub aftermath: f64,
-    ear: Ear,
+    ear: RunAudio,
 }
 
 impl Player {
@@ -88,7 +88,7 @@ pub struct Session {
 impl Session {
     pub fn new(stage: Arc<Stage>, more_time: bool, devices: impl IntoIterator<Item = Option<Device>>) -> Self {
         let run = || Run::new(stage.clone(), more_time);
-        let player = |device| Player { run: run(), device, carried: 0.0, aftermath: 0.0, ear: Ear::default() };
+        let player = |device| Player { run: run(), device, carried: 0.0, aftermath: 0.0, ear: RunAudio::default() };
         let (players, phase) = (devices.into_iter().map(player).collect(), Phase::Preparing(SETTLING_FRAMES));
         let (flight, overview) = (Flight::over(&stage), camera::overview(&stage));
         Self { stage, players, phase, is_paused: false, allows_practice: false, has_moved: false, flight, overview }

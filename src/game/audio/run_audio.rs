@@ -1,70 +1,79 @@
-//! Hears a run: a voice for each event, and loops that follow the ball.
+//! The sound of a run: a voice for each event, and loops that follow the ball.
 
+use bevy::prelude::Component;
 use tiltway::math::DVec3;
 use tiltway::sim::{Event, EventKind, Outcome, State};
 use tiltway::sound::{Effect, Loop};
-use tiltway::stage::{Object, Stage};
+use tiltway::stage::Stage;
 
 use super::Sounds;
+use super::mechanic_sounds::MechanicSounds;
 use crate::game::run::Shot;
 
 /// The speed at which rolling is at its loudest, in m/s.
 const FULL_SPEED: f32 = 20.0;
 const SOFTEST_IMPACT: f32 = 1.5;
 const HARD_IMPACT: f32 = 9.0;
-/// A floor with less drag than this is ice.
-const ICY: f64 = 0.2;
 /// Pickups this close together, in seconds, climb a scale.
 const STREAK: f64 = 1.0;
 const SCALE: [f32; 6] = [1.0, 1.122, 1.26, 1.498, 1.682, 2.0];
 pub const HURRY_SECONDS: f64 = 10.0;
 
-#[derive(Default)]
-pub struct Ear {
+#[derive(Component, Default)]
+pub struct RunAudio {
     /// The wind volumes that the ball is in.
     winds: Vec<usize>,
-    /// When the last pickup was, and its place in the scale.
-    pickup: Option<(f64, usize)>,
+    last_pickup: Option<PickupNote>,
     seconds_left: Option<f64>,
     has_ended: bool,
 }
 
-impl Ear {
+#[derive(Clone, Copy)]
+struct PickupNote {
+    time: f64,
+    /// Into [`SCALE`].
+    note: usize,
+}
+
+impl RunAudio {
     /// Call it only while time is passing, since loops fall silent when it is not called.
     pub fn listen(&mut self, shot: &Shot, sounds: &mut Sounds) {
         let Shot { stage, state, .. } = *shot;
         if shot.jumped {
             *self = Self { has_ended: state.ending().is_some(), ..Self::default() };
         }
-        shot.events.iter().for_each(|event| self.event(stage, state, event, sounds));
+        for event in &shot.events {
+            self.play_event(stage, state, event, sounds);
+        }
         match state.ending() {
             None => {
                 self.count_down(stage, state, sounds);
-                self.air(state, sounds);
-                roll(stage, state, sounds);
+                self.hold_air(state, sounds);
+                hold_rolling(stage, state, sounds);
             }
             Some(ending) if !self.has_ended => sounds.play(match ending.outcome {
                 Outcome::Goal => Effect::Goal,
                 Outcome::Crushed => Effect::Crushed,
                 Outcome::Timeout => Effect::TimeUp,
-                _ => Effect::Fall,
+                Outcome::Fall => Effect::Fall,
             }),
             Some(_) => {}
         }
         self.has_ended = state.ending().is_some();
     }
 
-    fn event(&mut self, stage: &Stage, state: &State, event: &Event, sounds: &mut Sounds) {
-        let is = |mechanic| stage.objects.get(event.object).is_some_and(|object| object.get(mechanic).is_some());
+    fn play_event(&mut self, stage: &Stage, state: &State, event: &Event, sounds: &mut Sounds) {
+        let own = stage.objects.get(event.object).map(MechanicSounds::of).unwrap_or_default();
         let effect = match event.kind {
-            EventKind::Impact { speed } => return impact(speed as f32, sounds),
-            EventKind::Collect => return self.collect(state.time(), sounds),
-            EventKind::Enter if is("wind") => return self.winds.push(event.object),
+            EventKind::Impact { speed } => return play_impact(speed as f32, sounds),
+            EventKind::Collect => return self.play_pickup(state.time(), sounds),
+            EventKind::Enter if own.is_windy => return self.winds.push(event.object),
             EventKind::Exit => return self.winds.retain(|&wind| wind != event.object),
-            EventKind::Touch if is("sticky") => Effect::Stick,
-            EventKind::Touch if is("seesaw") => Effect::Creak,
-            EventKind::Launch if is("bumper") => Effect::Bumper,
-            EventKind::Launch => Effect::Spring,
+            EventKind::Touch => match own.touch {
+                Some(effect) => effect,
+                None => return,
+            },
+            EventKind::Launch => own.launch.unwrap_or(Effect::Spring),
             EventKind::Warp => Effect::Wormhole,
             EventKind::Gravity => Effect::Gravity,
             EventKind::Checkpoint => Effect::Checkpoint,
@@ -79,10 +88,10 @@ impl Ear {
         sounds.play(effect);
     }
 
-    fn collect(&mut self, time: f64, sounds: &mut Sounds) {
-        let streak = self.pickup.filter(|&(last, _)| time - last < STREAK);
-        let note = streak.map_or(0, |(_, note)| (note + 1).min(SCALE.len() - 1));
-        self.pickup = Some((time, note));
+    fn play_pickup(&mut self, time: f64, sounds: &mut Sounds) {
+        let streak = self.last_pickup.filter(|last| time - last.time < STREAK);
+        let note = streak.map_or(0, |last| (last.note + 1).min(SCALE.len() - 1));
+        self.last_pickup = Some(PickupNote { time, note });
         sounds.play_at(Effect::Pickup, 1.0, SCALE[note]);
     }
 
@@ -94,7 +103,7 @@ impl Ear {
         self.seconds_left = left;
     }
 
-    fn air(&self, state: &State, sounds: &mut Sounds) {
+    fn hold_air(&self, state: &State, sounds: &mut Sounds) {
         let rush = (state.velocity().length() as f32 / FULL_SPEED - 0.7).clamp(0.0, 0.6);
         sounds.hold(Loop::Wind, if self.winds.is_empty() { rush } else { 0.9 }, 1.0 + rush);
         if state.down() != DVec3::NEG_Y {
@@ -103,7 +112,7 @@ impl Ear {
     }
 }
 
-fn impact(speed: f32, sounds: &mut Sounds) {
+fn play_impact(speed: f32, sounds: &mut Sounds) {
     if speed > HARD_IMPACT {
         sounds.play_at(Effect::HardImpact, (speed / FULL_SPEED + 0.2).min(1.0), 1.0);
     } else if speed > SOFTEST_IMPACT {
@@ -111,29 +120,15 @@ fn impact(speed: f32, sounds: &mut Sounds) {
     }
 }
 
-fn roll(stage: &Stage, state: &State, sounds: &mut Sounds) {
+fn hold_rolling(stage: &Stage, state: &State, sounds: &mut Sounds) {
     let Some(contact) = state.contact() else { return };
-    let floor = &stage.objects[contact.object];
+    let floor = MechanicSounds::of(&stage.objects[contact.object]);
     let pace = ((state.velocity() - contact.surface_velocity).length() as f32 / FULL_SPEED).min(1.5);
-    sounds.hold(surface(floor), (pace * 1.4).min(1.0).powf(0.7), 0.65 + 0.85 * pace);
-    let belt = floor.get("conveyor").map(|belt| (Loop::Conveyor, belt.vector("velocity")));
-    let (machine, velocity) = belt.unwrap_or((Loop::Motor, contact.surface_velocity));
-    let carried = (velocity.length() as f32 / 8.0).min(1.5);
+    sounds.hold(floor.rolling.unwrap_or(Loop::Roll), (pace * 1.4).min(1.0).powf(0.7), 0.65 + 0.85 * pace);
+    let machine = if floor.belt.is_some() { Loop::Conveyor } else { Loop::Motor };
+    let carried = (floor.belt.unwrap_or(contact.surface_velocity).length() as f32 / 8.0).min(1.5);
     sounds.hold(machine, (carried * 3.0).min(0.6), 0.8 + 0.3 * carried);
-    if floor.get("gravity_floor").is_some() {
-        sounds.hold(Loop::Hum, 0.55, 1.0);
-    }
-}
-
-fn surface(floor: &Object) -> Loop {
-    let drag = floor.get("surface").and_then(|surface| surface.get("drag")?.as_number());
-    if floor.get("quicksand").is_some() {
-        Loop::RollSand
-    } else if floor.get("sticky").is_some() {
-        Loop::RollSticky
-    } else if drag.is_some_and(|drag| drag < ICY) {
-        Loop::RollIce
-    } else {
-        Loop::Roll
+    if let Some(sound) = floor.while_touching {
+        sounds.hold(sound, 0.55, 1.0);
     }
 }

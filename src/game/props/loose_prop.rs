@@ -1,0 +1,109 @@
+//! One object that has the `prop` mechanic.
+
+use avian3d::prelude::*;
+use bevy::math::DAffine3;
+use bevy::prelude::*;
+use tiltway::mechanics::Prop;
+use tiltway::sim::Layout;
+use tiltway::stage::Stage;
+
+use super::sandbox::{ColliderUse, Sandbox, collider};
+use crate::game::view::View;
+use crate::game::view::extras::{DrawTarget, MeshSpawner, StageAssets, to_transform};
+
+/// Metres below the stage at which a prop is forgotten.
+const LOST_DEPTH: f32 = 40.0;
+/// Any more would stall the game. They are drawn where they stand.
+const MOST_SIMULATED: usize = 1000;
+
+pub struct LooseProp {
+    /// In the picture.
+    pub entity: Entity,
+    /// In the sandbox, while it is being simulated.
+    pub body: Option<Entity>,
+    object: usize,
+    /// Where its meshes are in the object's frame.
+    rest: DAffine3,
+    collider: Option<Collider>,
+    mass: f32,
+    is_lost: bool,
+    last_speed: f32,
+}
+
+impl LooseProp {
+    pub fn spawn_all(
+        spawner: &mut MeshSpawner,
+        target: &mut DrawTarget,
+        stage: &Stage,
+        assets: &StageAssets,
+    ) -> Vec<Self> {
+        let mut props = Vec::new();
+        for group in &assets.shapes {
+            let Some(object) = group.anchor else { continue };
+            let Some(prop) = stage.objects[object].mechanic::<Prop>() else { continue };
+            let shape = stage.objects[object].shape.as_ref().filter(|_| props.len() < MOST_SIMULATED);
+            props.push(Self {
+                entity: spawner.spawn(target, &group.meshes, default()),
+                body: None,
+                object,
+                rest: group.rest,
+                collider: shape.and_then(|shape| collider(shape, group.rest.inverse(), ColliderUse::Loose)),
+                mass: prop.mass as f32,
+                is_lost: false,
+                last_speed: 0.0,
+            });
+        }
+        props
+    }
+
+    pub fn put_back(&mut self, sandbox: &mut Sandbox) {
+        self.is_lost = false;
+        self.remove_body(sandbox);
+    }
+
+    /// Gives it a body if it is there, and takes that away if it is hidden or lost. Says whether it gained one.
+    pub fn update_body(&mut self, sandbox: &mut Sandbox, view: &View, layout: &mut Layout) -> bool {
+        if let Some(body) = self.body {
+            self.is_lost |= sandbox.place(body).translation.y < view.stage.extent().min.y as f32 - LOST_DEPTH;
+        }
+        if !self.is_there(view) {
+            self.remove_body(sandbox);
+            return false;
+        }
+        let Some(collider) = self.collider.as_ref().filter(|_| self.body.is_none()) else { return false };
+        let body = (collider.clone(), Mass(self.mass), Friction::new(0.6), Restitution::new(0.2), AngularDamping(0.4));
+        self.body = Some(sandbox.add(RigidBody::Dynamic, self.place_at_rest(view, layout), body));
+        true
+    }
+
+    /// Where to draw it, if it is there.
+    pub fn place(&self, sandbox: &Sandbox, view: &View, layout: &mut Layout) -> Option<Transform> {
+        match self.body {
+            Some(body) => Some(sandbox.place(body)),
+            None => self.is_there(view).then(|| self.place_at_rest(view, layout)),
+        }
+    }
+
+    /// How much its speed has changed since this was last called, in m/s.
+    pub fn take_knock(&mut self, sandbox: &Sandbox) -> f32 {
+        let Some(body) = self.body else { return 0.0 };
+        let speed = sandbox.speed(body);
+        let knock = (speed - self.last_speed).abs();
+        self.last_speed = speed;
+        knock
+    }
+
+    fn is_there(&self, view: &View) -> bool {
+        !self.is_lost && view.state.is_shown(&view.stage, self.object)
+    }
+
+    fn place_at_rest(&self, view: &View, layout: &mut Layout) -> Transform {
+        to_transform(layout.frame(&view.stage, &view.state, self.object, view.fraction).place * self.rest)
+    }
+
+    fn remove_body(&mut self, sandbox: &mut Sandbox) {
+        if let Some(body) = self.body.take() {
+            sandbox.remove(body);
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Bakes stages in the background, and keeps the meshes that views share.
+
+use std::sync::{Arc, Weak};
+
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use tiltway::stage::Stage;
+
+use super::asset_buffer::AssetBuffer;
+use super::bake::{BakePurpose, MeshGroup, NewAssets, bake};
+use super::batch::{Batches, Finish};
+use super::fittings::{Fitting, FittingShape};
+use super::{textures, worlds};
+use crate::game::platform::Task;
+
+/// One of the game's own stage files that serves as a model.
+pub struct BakedModel {
+    pub stage: Stage,
+    pub groups: Vec<MeshGroup>,
+}
+
+/// All that is baked for the picture of one stage.
+pub struct StageAssets {
+    /// Its objects' own shapes.
+    pub shapes: Vec<MeshGroup>,
+    /// The models that stand for its mechanics.
+    pub fittings: Vec<MeshGroup>,
+    /// Its world's far scenery.
+    pub scenery: Arc<BakedModel>,
+    /// For each world, the runner in its ball.
+    pub runners: Vec<Arc<BakedModel>>,
+}
+
+type ModelsByName = HashMap<String, Arc<BakedModel>>;
+
+#[derive(Resource)]
+pub struct AssetCache {
+    models: ModelsByName,
+    /// The seats of a split screen share the latest stage.
+    latest: Option<(Weak<Stage>, Arc<StageAssets>)>,
+    bakes: Vec<RunningBake>,
+    /// A triangle of no size.
+    pub empty_mesh: Handle<Mesh>,
+    pub noise: Handle<Image>,
+}
+
+struct RunningBake {
+    stage: Arc<Stage>,
+    task: Task<(StageAssets, StageBaker)>,
+}
+
+impl FromWorld for AssetCache {
+    fn from_world(world: &mut World) -> Self {
+        let mut batches = Batches::default();
+        batches.polygon([(Vec3::ZERO, Vec2::ZERO); 3], &Finish::plain(Srgba::BLACK));
+        let (_, empty_mesh) = batches.into_meshes(|mesh| world.add_asset(mesh)).remove(0);
+        let noise = world.add_asset(textures::noise());
+        Self { models: default(), latest: None, bakes: Vec::new(), empty_mesh, noise }
+    }
+}
+
+impl AssetCache {
+    /// A stage's assets, if they have been baked. The first call starts the bake, so call it again in each frame.
+    pub fn request_stage(
+        &mut self,
+        stage: &Arc<Stage>,
+        meshes: &mut Assets<Mesh>,
+        images: &mut Assets<Image>,
+    ) -> Option<Arc<StageAssets>> {
+        if let Some((latest, assets)) = &self.latest
+            && latest.as_ptr() == Arc::as_ptr(stage)
+        {
+            return Some(assets.clone());
+        }
+        let Some(index) = self.bakes.iter().position(|bake| Arc::ptr_eq(&bake.stage, stage)) else {
+            self.start_bake(stage, NewAssets { meshes: AssetBuffer::new(meshes), images: AssetBuffer::new(images) });
+            return None;
+        };
+        let (assets, baker) = self.bakes[index].task.poll()?.expect("any stage that loads can be baked");
+        self.bakes.remove(index);
+        baker.new_assets.meshes.flush(meshes);
+        baker.new_assets.images.flush(images);
+        self.models.extend(baker.models);
+        let assets = Arc::new(assets);
+        self.latest = Some((Arc::downgrade(stage), assets.clone()));
+        Some(assets)
+    }
+
+    pub fn cancel_bakes_except(&mut self, is_wanted: impl Fn(&Arc<Stage>) -> bool) {
+        self.bakes.retain(|bake| is_wanted(&bake.stage));
+    }
+
+    fn start_bake(&mut self, stage: &Arc<Stage>, new_assets: NewAssets) {
+        let mut baker = StageBaker { models: self.models.clone(), new_assets };
+        let baked_stage = stage.clone();
+        let task = Task::spawn(move || {
+            let assets = baker.bake_stage(&baked_stage);
+            (assets, baker)
+        });
+        self.bakes.push(RunningBake { stage: stage.clone(), task });
+    }
+}
+
+/// Bakes one stage, and the models that it needs and that are not cached yet.
+struct StageBaker {
+    models: ModelsByName,
+    new_assets: NewAssets,
+}
+
+impl StageBaker {
+    fn bake_stage(&mut self, stage: &Stage) -> StageAssets {
+        let baked = bake(stage, BakePurpose::Stage, &mut self.new_assets);
+        let mut fittings = Vec::new();
+        for (object, fitting) in baked.fittings {
+            self.bake_fitting(object, fitting, &mut fittings);
+        }
+        let scenery = self.model(worlds::of(stage).name);
+        let runners = worlds::WORLDS.iter().map(|world| self.model(&format!("runners/{}", world.name))).collect();
+        StageAssets { shapes: baked.groups, fittings, scenery, runners }
+    }
+
+    fn bake_fitting(&mut self, object: usize, fitting: Fitting, groups: &mut Vec<MeshGroup>) {
+        let Fitting { shape, rest, animation } = fitting;
+        let group = |meshes| MeshGroup { anchor: Some(object), rest, animation, meshes };
+        match shape {
+            FittingShape::Model(name) => {
+                groups.extend(self.model(name).groups.iter().map(|own| group(own.meshes.clone())));
+            }
+            FittingShape::Polygons(batches) => {
+                groups.push(group(batches.into_meshes(|mesh| self.new_assets.meshes.add(mesh))));
+            }
+        }
+    }
+
+    fn model(&mut self, name: &str) -> Arc<BakedModel> {
+        if let Some(model) = self.models.get(name) {
+            return model.clone();
+        }
+        let stage = worlds::load_model(name);
+        let groups = bake(&stage, BakePurpose::Model, &mut self.new_assets).groups;
+        let model = Arc::new(BakedModel { stage, groups });
+        self.models.insert(name.into(), model.clone());
+        model
+    }
+}

@@ -1,0 +1,77 @@
+//! The component through which the rest of the game says what to draw.
+
+use std::sync::Arc;
+
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::light::cluster::ClusterConfig;
+use bevy::prelude::*;
+use tiltway::camera::Eye;
+use tiltway::scene::TICK;
+use tiltway::sim::{Event, State};
+use tiltway::stage::Stage;
+
+use super::seat::{Ghost, Seat};
+
+/// One camera's picture of one run. The camera is on the same entity, and despawning that removes everything.
+#[derive(Component, Clone)]
+#[require(Camera3d, Tonemapping::None, DebandDither::Disabled, ClusterConfig::None)]
+pub struct View {
+    /// Another `Arc` builds the picture again. The old picture stands still until the new one is made.
+    pub stage: Arc<Stage>,
+    pub state: State,
+    /// How far through the latest tick to draw, from 0 to 1.
+    pub fraction: f64,
+    pub eye: Eye,
+    /// What has happened since the last frame. The view drains it.
+    pub events: Vec<Event>,
+    pub ghosts: Vec<Ghost>,
+    pub seat: Seat,
+    /// An index into [`balls`](super::balls), or `None` for the ball of the stage's world.
+    pub ball: Option<usize>,
+    pub shows_ball: bool,
+    /// Set it on a retry, a rewind or a seek, to put loose things back. The view clears it.
+    pub restarted: bool,
+}
+
+impl View {
+    /// A whole-window view of the stage's start.
+    pub fn new(stage: Arc<Stage>, eye: Eye) -> Self {
+        Self {
+            state: State::new(&stage),
+            stage,
+            fraction: 1.0,
+            eye,
+            events: Vec::new(),
+            ghosts: Vec::new(),
+            seat: Seat::ALONE,
+            ball: None,
+            shows_ball: true,
+            restarted: false,
+        }
+    }
+
+    /// Seconds stepped, up to the moment that is drawn. It runs on after the end.
+    pub(super) fn run_time(&self) -> f64 {
+        (f64::from(self.state.tick()) + self.fraction - 1.0).max(0.0) * TICK
+    }
+
+    /// Becomes like another view of the same stage, and keeps its memory. Events and a restart are added to its own.
+    pub(super) fn catch_up_with(&mut self, other: &Self) {
+        let Self { stage: _, state, fraction, eye, events, ghosts, seat, ball, shows_ball, restarted } = other;
+        self.state.clone_from(state);
+        self.fraction = *fraction;
+        self.eye = *eye;
+        self.events.extend(events);
+        self.ghosts.clone_from(ghosts);
+        self.seat = *seat;
+        self.ball = *ball;
+        self.shows_ball = *shows_ball;
+        self.restarted |= *restarted;
+    }
+
+    /// Clears what lasts for only one frame.
+    pub(super) fn drain(&mut self) {
+        self.events.clear();
+        self.restarted = false;
+    }
+}

@@ -1,0 +1,96 @@
+//! Keeps what is drawn of a stage in step with its objects.
+
+use bevy::math::{DAffine3, DVec3};
+use bevy::prelude::*;
+use tiltway::mechanics::Prop;
+use tiltway::sim::{EventKind, Layout, State};
+use tiltway::stage::Stage;
+
+use super::bake::MeshGroup;
+use super::cache::StageAssets;
+use super::fittings::MeshAnimation;
+use super::material::Lighting;
+use super::picture::Picture;
+use super::placed::to_transform;
+use super::spawner::{DrawTarget, MeshSpawner, Placements};
+
+/// Seconds for which a bumper or a coil wobbles.
+const WOBBLE_SECONDS: f32 = 0.6;
+
+#[derive(Component)]
+pub struct Followers {
+    pub layout: Layout,
+    followers: Vec<Follower>,
+}
+
+/// An entity that follows an object.
+struct Follower {
+    entity: Entity,
+    object: usize,
+    rest: DAffine3,
+    animation: MeshAnimation,
+    /// Seconds since its object threw the ball.
+    since_launch: f32,
+}
+
+impl Followers {
+    /// Spawns a stage's shapes and fittings. The shapes of props are left to the plugin that moves them.
+    pub fn spawn(spawner: &mut MeshSpawner, target: &mut DrawTarget, stage: &Stage, assets: &StageAssets) -> Self {
+        let is_prop = |group: &MeshGroup| group.anchor.is_some_and(|anchor| stage.objects[anchor].has::<Prop>());
+        let mut followers = Vec::new();
+        for group in assets.fittings.iter().chain(assets.shapes.iter().filter(|group| !is_prop(group))) {
+            let entity = spawner.spawn(target, &group.meshes, default());
+            if let MeshGroup { anchor: Some(object), rest, animation, .. } = *group {
+                followers.push(Follower { entity, object, rest, animation, since_launch: WOBBLE_SECONDS });
+            }
+        }
+        Self { layout: Layout::new(stage), followers }
+    }
+}
+
+impl Follower {
+    fn is_shown(&self, stage: &Stage, state: &State) -> bool {
+        state.is_shown(stage, self.object)
+            && match self.animation {
+                MeshAnimation::ShownWhileShut => !state.is_open(stage, self.object),
+                MeshAnimation::ShownWhileActive => state.checkpoint() == Some(self.object),
+                MeshAnimation::ShownWhileInactive => state.checkpoint() != Some(self.object),
+                _ => true,
+            }
+    }
+
+    /// How far its animation has moved it from its rest.
+    fn animated_offset(&self, idle_time: f32) -> DAffine3 {
+        let left = (1.0 - self.since_launch / WOBBLE_SECONDS).max(0.0);
+        let wobble = f64::from(left * left * (self.since_launch * 24.0).cos());
+        let phase = idle_time * 2.4 + self.object as f32 * 0.6;
+        match self.animation {
+            MeshAnimation::Swell => DAffine3::from_scale(DVec3::splat(1.0 + 0.14 * wobble)),
+            MeshAnimation::Squash => {
+                DAffine3::from_scale(DVec3::ONE.with_y(1.0 - 0.9 * wobble + f64::from(0.12 * (phase * 2.0).sin())))
+            }
+            MeshAnimation::Twirl => {
+                let turn = Quat::from_rotation_y(phase).as_dquat();
+                let lift = 0.06 + 0.06 * phase.sin();
+                DAffine3::from_rotation_translation(turn, DVec3::Y * f64::from(lift))
+            }
+            _ => DAffine3::IDENTITY,
+        }
+    }
+}
+
+pub fn follow_objects(mut pictures: Query<(&Picture, &Lighting, &mut Followers)>, mut placements: Placements) {
+    for (Picture { view, elapsed }, lighting, mut followers) in &mut pictures {
+        let Followers { layout, followers } = &mut *followers;
+        for follower in followers {
+            let has_thrown =
+                view.events.iter().any(|event| event.kind == EventKind::Launch && event.object == follower.object);
+            follower.since_launch = if has_thrown { 0.0 } else { follower.since_launch + elapsed };
+            let place = follower.is_shown(&view.stage, &view.state).then(|| {
+                let frame = layout.frame(&view.stage, &view.state, follower.object, view.fraction);
+                to_transform(frame.place * follower.rest * follower.animated_offset(lighting.uniform.idle_time))
+            });
+            placements.put(follower.entity, place);
+        }
+    }
+}
