@@ -11,8 +11,8 @@ use tiltway::stage::Stage;
 
 use super::batch::{Batches, Meshes};
 use super::cache::{AssetCache, StageAssets};
-use super::component::View;
 use super::material::{MaterialKey, PatternMaterial};
+use super::picture::Picture;
 use super::ready::ShaderWarmup;
 
 #[derive(SystemParam)]
@@ -95,7 +95,7 @@ impl MeshSpawner<'_, '_> {
 /// Moves and hides the entities of any picture.
 #[derive(SystemParam)]
 pub struct Placements<'w, 's> {
-    entities: Query<'w, 's, (&'static mut Transform, &'static mut Visibility), Without<View>>,
+    entities: Query<'w, 's, (&'static mut Transform, &'static mut Visibility), Without<Picture>>,
 }
 
 impl Placements<'_, '_> {
