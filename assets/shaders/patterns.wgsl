@@ -127,5 +127,14 @@ fn inked(p: vec2<f32>, detail: f32, run_time: f32, idle_time: f32) -> f32 {
     let arms = atan2(p.y, p.x) / TAU * 3.0 + sqrt(reach) * 3.0 + idle_time * 1.2;
     amount = max(lines(arms, 0.35, 0.2 + blur * 3.0) * saturate(1.25 - reach * 0.6), saturate(1.2 - reach * 4.0));
 #endif
+#ifdef FIELD
+    // Arrows along eight spokes, within a rim of radius abs(detail). They run outwards if `detail` is positive.
+    let reach = length(p);
+    let to_rim = abs(detail) - reach;
+    let off_spoke = abs(fract(atan2(p.y, p.x) / TAU * 8.0 + 0.5) - 0.5) * TAU / 8.0 * reach;
+    let arrows = lines(reach * sign(detail) + off_spoke - idle_time * 1.2, 0.32, blur);
+    let on_spoke = cover(max(off_spoke - min(0.42, reach * 0.25), 0.2 - to_rim), blur);
+    amount = max(arrows * on_spoke, cover(to_rim - 0.08, blur));
+#endif
     return amount;
 }

@@ -5,6 +5,7 @@ use super::quicksand::{self, Sinking};
 use super::seesaw::HingeLoad;
 use super::wind::WindSum;
 use super::{Outcome, TickContext};
+use crate::math::DVec3;
 
 /// An end of the run that this tick has come upon.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +25,8 @@ pub(crate) struct Effects {
     pub reached_checkpoint: bool,
     pub(super) down: Option<DownRequest>,
     pub(super) wind: WindSum,
+    /// The sum of what has been given to [`accelerate`](Self::accelerate).
+    acceleration: Option<DVec3>,
     pub(super) sinking: Option<Sinking>,
     pub(super) hinge_loads: Vec<HingeLoad>,
 }
@@ -39,6 +42,11 @@ impl Effects {
         let mut hinge_loads = std::mem::take(&mut self.hinge_loads);
         hinge_loads.clear();
         *self = Self { hinge_loads, ..Self::default() };
+    }
+
+    /// Adds to the ball's acceleration in the next tick.
+    pub(super) fn accelerate(&mut self, acceleration: DVec3) {
+        *self.acceleration.get_or_insert_default() += acceleration;
     }
 
     /// Ends the run without a goal, `fraction` of the way through the tick.
@@ -60,6 +68,9 @@ impl TickContext<'_> {
     #[inline]
     pub fn settle(&mut self) {
         self.world.field_acceleration = self.effects.wind.acceleration();
+        if let Some(acceleration) = self.effects.acceleration {
+            self.world.field_acceleration += acceleration;
+        }
         quicksand::settle(self);
         down::settle(self);
     }

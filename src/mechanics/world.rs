@@ -13,7 +13,7 @@ pub(crate) struct World {
     pub forward: DVec3,
     pub lean: DVec3,
     pub heading: u16,
-    /// The acceleration that the last tick's winds give to this one.
+    /// The acceleration that the last tick's winds and magnets give to this one.
     pub field_acceleration: DVec3,
     /// Metres into quicksand.
     pub sunk: f64,

@@ -24,6 +24,8 @@ pub enum Loop {
     Motor,
     /// A gravity floor or volume.
     Hum,
+    /// A magnet that the ball is near.
+    Magnet,
 }
 
 impl Loop {
@@ -37,6 +39,7 @@ impl Loop {
         Self::Wind,
         Self::Motor,
         Self::Hum,
+        Self::Magnet,
     ];
 
     /// One turn of the loop, at its loudest.
@@ -81,6 +84,10 @@ impl Loop {
                 ring.drone(0.08, 882.0, &[1.0, 0.3], Waver(4, 0.3));
                 ring.band(0.2, 1500.0, 2.0, Waver(28, 0.1));
             }
+            Self::Magnet => {
+                ring.drone(1.0, 120.0, &[1.0, 0.2, 0.7, 0.15, 0.5, 0.1, 0.35, 0.1, 0.25], Waver(14, 0.45));
+                ring.drone(0.25, 483.0, &[1.0, 0.3], Waver(14, 0.8));
+            }
             Self::Hum => {
                 ring.drone(1.0, 110.0, &[1.0, 0.5, 0.3], Waver(6, 0.2));
                 ring.drone(0.4, 111.0, &[1.0, 0.6, 0.5, 0.3], STEADY);
@@ -89,7 +96,10 @@ impl Loop {
         }
         level::remove_offset(&mut ring.samples);
         // A steady tone sounds much louder than noise of the same peak.
-        level::set_peak(&mut ring.samples, if matches!(self, Self::Motor | Self::Hum) { 0.15 } else { 0.245 });
+        level::set_peak(
+            &mut ring.samples,
+            if matches!(self, Self::Motor | Self::Hum | Self::Magnet) { 0.15 } else { 0.245 },
+        );
         ring.samples
     }
 }

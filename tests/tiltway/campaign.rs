@@ -12,6 +12,25 @@ use tiltway::stage::Stage;
 use crate::common::{missing_mechanics, repository, stages_in, states};
 
 const WORLDS: [&str; 5] = ["1-breakfast", "2-harbour", "3-amber", "4-polar", "5-atlas"];
+/// The mechanics that the campaign teaches. A newer one is not put in its stages, since that would void their records.
+const MECHANICS: [&str; 16] = [
+    "goal",
+    "surface",
+    "conveyor",
+    "spring",
+    "bumper",
+    "sticky",
+    "quicksand",
+    "seesaw",
+    "gravity_floor",
+    "gravity_volume",
+    "wind",
+    "fall_out",
+    "pickup",
+    "wormhole",
+    "checkpoint",
+    "prop",
+];
 
 fn campaign() -> Vec<Stage> {
     let stages_of = |world| {
@@ -59,11 +78,13 @@ fn the_campaign_is_fifty_different_stages_each_with_medals_and_a_picture() {
 }
 
 #[test]
-fn every_mechanic_carries_at_least_two_stages() {
+fn every_mechanic_of_the_campaign_carries_at_least_two_stages() {
     let mut stages = campaign();
     for _ in 0..stages.len() {
         stages.rotate_left(1);
-        assert_eq!(missing_mechanics(&stages[1..]), [""; 0], "only {} has these", stages[0].name);
+        let mut missing = missing_mechanics(&stages[1..]);
+        missing.retain(|key| MECHANICS.contains(key));
+        assert_eq!(missing, [""; 0], "only {} has these", stages[0].name);
     }
 }
 

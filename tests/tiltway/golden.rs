@@ -19,6 +19,7 @@ const GOLDEN: &str = "
 5aed8cf1bd426db8 bf09d3f34e3c17f4 China
 bb657558c9a08a21 196cee5e6dc75385 Drum
 8ba0e40dc27334c3 7f1261c769bb8315 Fair
+ce3363c7d6440417 f30632e3f98cfb44 Lodestone
 8397784f0802d048 aa9cd2a078eef2e4 Mill
 34d0246aca04ee8b ff39146662a4e4f1 Orbit
 8b710f765010ba0a 0b3fc0e898bf21d9 Quarry

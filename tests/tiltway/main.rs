@@ -13,6 +13,7 @@ mod formats;
 mod golden;
 mod layers;
 mod limits;
+mod magnets;
 mod mistakes;
 mod motion;
 mod numbers;

@@ -7,8 +7,8 @@ use tiltway::stage::Stage;
 
 use crate::common::*;
 
-/// Each with whether its shape is hard.
-const MECHANICS: [(&str, bool); 14] = [
+/// Each with whether its shape is hard. Add a new one at the end.
+const MECHANICS: [(&str, bool); 15] = [
     ("surface = { drag = 0, restitution = 1 }", true),
     ("conveyor.velocity = [9, 0, 3]", true),
     ("spring.velocity = [3, 25, 0]", true),
@@ -23,7 +23,10 @@ const MECHANICS: [(&str, bool); 14] = [
     ("wind = { velocity = [0, 50, 20], density = 0.5 }", false),
     ("gravity_volume.down = [1, 1, 0]", false),
     ("fall_out = {}", false),
+    ("magnet.strength = 80", true),
 ];
+/// How many of those the first release had.
+const FIRST_MECHANICS: usize = 14;
 const SHAPES: [&str; 4] = [
     "box = [5, 1, 4]",
     "sphere = 1.5",
@@ -51,7 +54,12 @@ fn random_play_keeps_every_promise() {
 #[test]
 fn any_two_mechanics_keep_every_promise() {
     let mut random = Random::new(3);
-    let pairs = MECHANICS.iter().enumerate().flat_map(|(k, a)| MECHANICS[k + 1..].iter().map(move |b| (a, b)));
+    // A newer mechanic's pairs come last, so that adding one leaves the other pairs' shapes and seeds as they were.
+    let first = &MECHANICS[..FIRST_MECHANICS];
+    let first_pairs = first.iter().enumerate().flat_map(|(k, a)| first[k + 1..].iter().map(move |b| (a, b)));
+    let newer_pairs =
+        MECHANICS.iter().enumerate().skip(first.len()).flat_map(|(k, b)| MECHANICS[..k].iter().map(move |a| (a, b)));
+    let pairs = first_pairs.chain(newer_pairs);
     for (seed, (&(a, a_is_hard), &(b, b_is_hard))) in (0..).zip(pairs) {
         let mut pick = |choices: &[&'static str]| choices[random.below(choices.len())];
         let mut object =

@@ -67,6 +67,16 @@ MECHANICS = (
         (Field("to", None, "The wormhole that the ball comes out of"),),
     ),
     Mechanic(
+        "magnet",
+        Needs.PLACE,
+        "Pulls the ball towards its origin, or pushes it away",
+        (
+            Field("strength", 20.0, "How hard it acts close up, in m/s²", most=1000),
+            Field("range", 6.0, "The distance at which it fades to nothing, in metres", least=1, most=1000),
+            Field("push", False, "Push the ball away instead"),
+        ),
+    ),
+    Mechanic(
         "surface",
         Needs.SURFACE,
         "Its own drag and bounce",

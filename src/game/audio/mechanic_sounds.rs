@@ -20,6 +20,16 @@ pub struct MechanicSounds {
     pub belt: Option<DVec3>,
     /// Whether the wind is at its loudest while the ball is inside it.
     pub is_windy: bool,
+    pub nearby: Option<NearbyLoop>,
+}
+
+/// A loop that grows louder as the ball nears an object's origin.
+#[derive(Clone, Copy)]
+pub struct NearbyLoop {
+    pub sound: Loop,
+    /// Metres at which it fades to silence.
+    pub range: f64,
+    pub pitch: f32,
 }
 
 impl MechanicSounds {
@@ -45,6 +55,10 @@ impl MechanicSounds {
             Mechanic::Seesaw(_) => self.touch = self.touch.or(Some(Effect::Creak)),
             Mechanic::GravityFloor(_) => self.while_touching = Some(Loop::Hum),
             Mechanic::Wind(_) => self.is_windy = true,
+            Mechanic::Magnet(magnet) => {
+                let pitch = if magnet.pushes { 1.35 } else { 0.9 };
+                self.nearby = Some(NearbyLoop { sound: Loop::Magnet, range: magnet.range, pitch });
+            }
             // These are heard through the events and the endings that they cause.
             Mechanic::Goal(_)
             | Mechanic::Spring(_)

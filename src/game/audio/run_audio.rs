@@ -1,5 +1,7 @@
 //! The sound of a run: a voice for each event, and loops that follow the ball.
 
+use std::sync::Arc;
+
 use bevy::prelude::Component;
 use tiltway::math::DVec3;
 use tiltway::sim::{Event, EventKind, Outcome, State};
@@ -7,6 +9,7 @@ use tiltway::sound::{Effect, Loop};
 use tiltway::stage::Stage;
 
 use super::Sounds;
+use super::emitters::Emitters;
 use super::mechanic_sounds::MechanicSounds;
 use crate::game::run::Shot;
 
@@ -26,6 +29,7 @@ pub struct RunAudio {
     last_pickup: Option<PickupNote>,
     seconds_left: Option<f64>,
     has_ended: bool,
+    emitters: Option<Emitters>,
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +44,7 @@ impl RunAudio {
     pub fn listen(&mut self, shot: &Shot, sounds: &mut Sounds) {
         let Shot { stage, state, .. } = *shot;
         if shot.jumped {
-            *self = Self { has_ended: state.ending().is_some(), ..Self::default() };
+            *self = Self { has_ended: state.ending().is_some(), emitters: self.emitters.take(), ..Self::default() };
         }
         for event in &shot.events {
             self.play_event(stage, state, event, sounds);
@@ -49,6 +53,7 @@ impl RunAudio {
             None => {
                 self.count_down(stage, state, sounds);
                 self.hold_air(state, sounds);
+                self.hold_nearby(stage, state, sounds);
                 hold_rolling(stage, state, sounds);
             }
             Some(ending) if !self.has_ended => sounds.play(match ending.outcome {
@@ -101,6 +106,14 @@ impl RunAudio {
             sounds.play(Effect::Hurry);
         }
         self.seconds_left = left;
+    }
+
+    fn hold_nearby(&mut self, stage: &Arc<Stage>, state: &State, sounds: &mut Sounds) {
+        let known = self.emitters.take().filter(|emitters| emitters.are_of(stage));
+        let emitters = self.emitters.insert(known.unwrap_or_else(|| Emitters::new(stage)));
+        for (nearby, nearness) in emitters.in_range(stage, state) {
+            sounds.hold(nearby.sound, nearness.sqrt(), nearby.pitch * (1.0 + 0.2 * nearness));
+        }
     }
 
     fn hold_air(&self, state: &State, sounds: &mut Sounds) {

@@ -172,7 +172,8 @@ fn shows_where_it_is(mechanic: &Mechanic) -> bool {
         | Mechanic::Wind(_)
         | Mechanic::Pickup(_)
         | Mechanic::Wormhole(_)
-        | Mechanic::Checkpoint(_) => true,
+        | Mechanic::Checkpoint(_)
+        | Mechanic::Magnet(_) => true,
         Mechanic::Surface(_)
         | Mechanic::Conveyor(_)
         | Mechanic::Spring(_)

@@ -39,12 +39,14 @@ pub struct Survey {
 /// What a mechanic does to the ball without touching it.
 enum Force {
     Wind { velocity: DVec3 },
+    Magnet { range: f64, pushes: bool },
 }
 
 impl Force {
     fn of(mechanic: &Mechanic) -> Option<Self> {
         match mechanic {
             Mechanic::Wind(wind) => Some(Self::Wind { velocity: wind.velocity }),
+            Mechanic::Magnet(magnet) => Some(Self::Magnet { range: magnet.range, pushes: magnet.pushes }),
             Mechanic::Goal(_)
             | Mechanic::Surface(_)
             | Mechanic::Conveyor(_)
@@ -65,6 +67,19 @@ impl Force {
 
     fn draw(self, sketch: &mut Sketch, frame: &Frame, bounds: Bounds) {
         match self {
+            Self::Magnet { range, pushes } => {
+                let length = if pushes { range / 4.0 } else { -range / 4.0 };
+                for axis in DVec3::AXES {
+                    sketch.ring(Pen::Thin(SKY), frame.origin(), axis, range);
+                    for outwards in [axis, -axis] {
+                        sketch.arrow(
+                            Pen::Over(SKY),
+                            frame.origin() + outwards * (0.75 * range - length / 2.0),
+                            outwards * length,
+                        );
+                    }
+                }
+            }
             Self::Wind { velocity } => {
                 let line = (frame.turn * velocity / 6.0).clamp_length_max(4.0);
                 sketch.cuboid(Pen::Thin(SKY), bounds, &frame.place);

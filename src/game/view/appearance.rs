@@ -72,6 +72,7 @@ impl MechanicAppearance {
             Mechanic::Wormhole(_) => self.fittings.extend(fittings::wormhole(subject, wormholes)),
             Mechanic::Checkpoint(checkpoint) => self.fittings.extend(fittings::checkpoint(checkpoint)),
             Mechanic::Prop(_) => self.keep_separate(),
+            Mechanic::Magnet(magnet) => self.fittings.extend(fittings::magnet(magnet, subject)),
         }
     }
 

@@ -1,10 +1,11 @@
 //! The models that stand for mechanics, such as gems, coils and flags. Their files are in `assets/worlds/fittings`.
 
 use std::collections::BTreeMap;
+use std::f32::consts::TAU;
 
 use bevy::math::{DAffine3, DVec3};
 use bevy::prelude::*;
-use tiltway::mechanics::{Checkpoint, Goal, Pickup, Seesaw, Spring};
+use tiltway::mechanics::{Checkpoint, Goal, Magnet, Pickup, Seesaw, Spring};
 use tiltway::stage::Stage;
 
 use super::batch::{Batches, Finish};
@@ -15,6 +16,9 @@ use super::placed::{Subject, bounds_of};
 /// A pickup worth this much is a gem, and a lesser one is a coin.
 const GEM_VALUE: u32 = 5;
 const MOST_STARS: u32 = 5;
+/// Squares of the pattern from a magnet to the rim of its range, and the sides of that rim.
+const FIELD_SQUARES: f32 = 4.5;
+const FIELD_SIDES: usize = 64;
 /// Dark and light, for each pair of wormholes.
 const WORMHOLE_COLOURS: [[u32; 2]; 4] =
     [[0x3a12a8, 0xe2b8ff], [0xb83a00, 0xffe29a], [0x00665c, 0xa8ffe0], [0xa8104e, 0xffc4dc]];
@@ -165,4 +169,24 @@ pub fn goal(goal: &Goal, subject: &Subject) -> Vec<Fitting> {
         fittings.push(Fitting::curtain(&Finish { size: 1.0, detail: 1.0, ..shimmer.glowing(1.0) }));
     }
     fittings
+}
+
+/// A horseshoe, above the object's shape if it has one, and a disc of arrows out to the magnet's range.
+pub fn magnet(magnet: &Magnet, subject: &Subject) -> [Fitting; 2] {
+    let name = if magnet.pushes { "fittings/magnet-push" } else { "fittings/magnet-pull" };
+    let top = subject.object.shape.as_ref().map_or(0.0, |shape| bounds_of(shape).max.y);
+    let horseshoe = Fitting::model(name, standing(subject, DVec3::Y * top, DVec3::Y), MeshAnimation::Twirl);
+
+    let colour = rgb(if magnet.pushes { 0x1668f0 } else { 0xf0233c });
+    let arrows = Finish::of(Pattern::Field, colour.with_alpha(0.1), colour.with_alpha(0.9)).glowing(1.0);
+    let detail = if magnet.pushes { FIELD_SQUARES } else { -FIELD_SQUARES };
+    let rim: [_; FIELD_SIDES] = std::array::from_fn(|corner| {
+        let direction = Vec2::from_angle(TAU * corner as f32 / FIELD_SIDES as f32);
+        let position = Vec3::new(direction.x, 0.0, -direction.y) * magnet.range as f32;
+        (position, direction * FIELD_SQUARES)
+    });
+    let mut batches = Batches::default();
+    batches.polygon(rim, &Finish { detail, depth_bias: 2e-3, ..arrows });
+    let rest = standing(subject, DVec3::ZERO, DVec3::Y);
+    [horseshoe, Fitting { shape: FittingShape::Polygons(batches), rest, animation: MeshAnimation::None }]
 }

@@ -35,6 +35,7 @@ pub enum Pattern {
     Streaks,
     Arrows,
     Vortex,
+    Field,
     // Skies and grounds.
     Clouds,
     Aurora,
