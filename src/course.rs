@@ -60,11 +60,11 @@ impl Course {
         let Some(table) = document.get("course") else { return Err(reader.problems()) };
         let listed = table.list("stages");
         if listed.len() > MAX_STAGES {
-            reader.error(table.place_of("stages"), format!("this is past the limit of {MAX_STAGES} stages"));
+            reader.error(table.span_of("stages"), format!("this is past the limit of {MAX_STAGES} stages"));
             return Err(reader.problems());
         }
         if listed.is_empty() && table.get("stages").is_some() {
-            reader.error(table.place_of("stages"), "a course needs at least one stage");
+            reader.error(table.span_of("stages"), "a course needs at least one stage");
         }
         let mut find = |name: &Value| find_beside(&mut reader, files, path, name);
         let course = Self {
@@ -90,7 +90,7 @@ fn find_beside(reader: &mut Reader, files: &dyn Files, course: &Path, name: &Val
     // A limit of no bytes asks whether the file is there without reading it.
     match files.read(&path, 0) {
         Err(error) if error.kind() != std::io::ErrorKind::FileTooLarge => {
-            reader.unreadable(name.place, files, &path, &error);
+            reader.unreadable(name.span, files, &path, &error);
             None
         }
         _ => Some(path),

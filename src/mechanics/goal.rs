@@ -2,7 +2,7 @@ use super::effects::PendingEnd;
 use super::installer::GoalLock;
 use super::{Behaviour, Definition, Installer, Needs, Outcome, TickContext};
 use crate::physics::{Happened, Sensing};
-use crate::source::{Field, Kind, Place, Value};
+use crate::source::{Field, Kind, Span, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Goal {
@@ -17,9 +17,9 @@ impl Goal {
     pub(crate) const MODEL_KEY: &str = "model";
 
     /// The model that an object's goal names, and where that is written. The loader needs it before objects exist.
-    pub(crate) fn model_in(object_keys: &Value) -> Option<(&str, Place)> {
+    pub(crate) fn model_in(object_keys: &Value) -> Option<(&str, Span)> {
         let table = object_keys.get(Self::KEY)?;
-        Some((table.text(Self::MODEL_KEY), table.place_of(Self::MODEL_KEY)))
+        Some((table.text(Self::MODEL_KEY), table.span_of(Self::MODEL_KEY)))
     }
 }
 
@@ -44,9 +44,9 @@ impl Definition for Goal {
     fn install(&self, installer: &mut Installer) {
         let top = installer.stage.top_score();
         if u64::from(self.score) > top {
-            let place = installer.written(Self::KEY).place_of("score");
+            let span = installer.written(Self::KEY).span_of("score");
             let message = format!("this goal needs a score of {}, but the stage's pickups add up to {top}", self.score);
-            installer.reader.error_with(place, message, "add pickups, or lower `score`");
+            installer.reader.error_with(span, message, "add pickups, or lower `score`");
         }
         if self.score > 0 {
             installer.installed.locks.push(GoalLock { goal: installer.object, score: self.score });

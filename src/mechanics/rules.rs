@@ -113,8 +113,8 @@ impl Rules {
             for rule in own.take_while(|rule| rule.object == event.object).filter(|rule| rule.when == when) {
                 let due = context.world.timeline.tick + rule.delay;
                 let queue = &mut context.world.queue;
-                let place = queue.partition_point(|queued| queued.due > due);
-                queue.insert(place, QueuedAction { due, group: rule.group, action: rule.action });
+                let index = queue.partition_point(|queued| queued.due > due);
+                queue.insert(index, QueuedAction { due, group: rule.group, action: rule.action });
                 sent = true;
             }
             if sent {

@@ -25,7 +25,7 @@ impl Definition for SurfaceOverride {
     fn fields() -> Vec<Field> {
         vec![
             Field::optional("drag", Kind::DRAG, "In place of `rolling_drag`."),
-            Field::optional("restitution", Kind::SHARE, "In place of the stage's `restitution`."),
+            Field::optional("restitution", Kind::FRACTION, "In place of the stage's `restitution`."),
         ]
     }
 

@@ -125,7 +125,7 @@ impl PromiseChecker {
         };
         let mut crossed = layout.cast_ray_at(stage, state, from, to - from, was_there);
         stage.service.movers_in(&stage.scene, Bounds::of([from, to]), |mover| {
-            let [before, now] = [0.0, 1.0].map(|share| layout.frame(stage, state, mover, share).place);
+            let [before, now] = [0.0, 1.0].map(|fraction| layout.frame(stage, state, mover, fraction).place);
             let from = now.transform_point3(before.inverse().transform_point3(from));
             // The ball starts a radius from every surface, so a shorter path cannot cross one.
             if from.distance(to) > BALL_RADIUS && !stage.scene.jumped(mover, &state.world.timeline) {

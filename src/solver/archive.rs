@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use super::cell::{KeyMap, narrowed_by_cell, narrowed_by_word};
-use super::runner::{Runner, Task, Trail};
+use super::runner::{Objective, Runner, Trail};
 use crate::math::Random;
 
 /// Past this many states only those of new regions are kept, which holds a search to about a gigabyte.
@@ -93,7 +93,7 @@ impl Preference {
 
 impl CellArchive {
     /// The keys of a state that is worth keeping: its cell is empty, or holds a later state.
-    pub fn keys_if_novel(&self, task: &Task, runner: &Runner, situation: u64) -> Option<CellKeys> {
+    pub fn keys_if_novel(&self, objective: &Objective, runner: &Runner, situation: u64) -> Option<CellKeys> {
         let state = &runner.state;
         let position = state.position();
         let velocity = state.velocity();
@@ -101,7 +101,7 @@ impl CellArchive {
         let mut cell = narrowed_by_cell(fine, velocity, 3.0);
         // A fast ball can go where a slow one cannot, so each band of speed is a region of its own.
         let mut coarse = narrowed_by_word(narrowed_by_cell(situation, position, 4.0), (velocity.length() / 6.0) as u64);
-        if runner.is_timed(task) {
+        if runner.is_timed(objective) {
             cell = narrowed_by_word(cell, u64::from(state.tick() / 60 % 64));
             coarse = narrowed_by_word(coarse, u64::from(state.tick() / 240 % 8));
         }

@@ -44,108 +44,115 @@ impl Loop {
 
     /// One turn of the loop, at its loudest.
     pub fn render(self) -> Samples {
-        let mut ring = Ring { samples: vec![[0.0; 2]; frames(SECONDS)], noise: Noise::new(self as u32 + 1) };
+        let mut layers = LoopBuilder { samples: vec![[0.0; 2]; frames(SECONDS)], noise: Noise::new(self as u32 + 1) };
         match self {
             Self::Roll => {
-                ring.band(1.0, 150.0, 1.2, Waver(8, 0.08));
-                ring.band(0.5, 430.0, 4.0, Waver(8, 0.04));
-                ring.band(0.14, 1200.0, 1.2, STEADY);
-                ring.hits(8, 0.0, 0.7, |_| glide(Hit, 0.06, 190.0, 130.0));
+                layers.band(1.0, 150.0, 1.2, Lfo::new(8, 0.08));
+                layers.band(0.5, 430.0, 4.0, Lfo::new(8, 0.04));
+                layers.band(0.14, 1200.0, 1.2, STEADY);
+                layers.hits(8, 0.0, 0.7, |_| glide(Hit, 0.06, 190.0, 130.0));
             }
             Self::RollIce => {
-                ring.band(0.6, 4200.0, 1.5, Waver(2, 0.12));
-                ring.band(0.45, 2100.0, 22.0, Waver(3, 0.02));
-                ring.band(0.35, 320.0, 2.0, STEADY);
-                ring.hits(11, 1.0, 0.35, |pitch| glide(Hit, 0.09, 3400.0 * pitch, 3300.0 * pitch));
+                layers.band(0.6, 4200.0, 1.5, Lfo::new(2, 0.12));
+                layers.band(0.45, 2100.0, 22.0, Lfo::new(3, 0.02));
+                layers.band(0.35, 320.0, 2.0, STEADY);
+                layers.hits(11, 1.0, 0.35, |pitch| glide(Hit, 0.09, 3400.0 * pitch, 3300.0 * pitch));
             }
             Self::RollSticky => {
-                ring.band(0.3, 130.0, 1.5, Waver(6, 0.2));
-                ring.hits(12, 0.5, 1.4, |pitch| hiss(Swell, 0.13, 350.0 * pitch, 1400.0 * pitch, 6.0));
-                ring.hits(19, 1.0, 0.6, |pitch| glide(Hit, 0.05, 220.0 * pitch, 560.0 * pitch));
+                layers.band(0.3, 130.0, 1.5, Lfo::new(6, 0.2));
+                layers.hits(12, 0.5, 1.4, |pitch| hiss(Swell, 0.13, 350.0 * pitch, 1400.0 * pitch, 6.0));
+                layers.hits(19, 1.0, 0.6, |pitch| glide(Hit, 0.05, 220.0 * pitch, 560.0 * pitch));
             }
             Self::RollSand => {
-                ring.band(0.5, 1700.0, 0.5, Waver(6, 0.15));
-                ring.band(0.35, 210.0, 0.8, STEADY);
-                ring.hits(180, 1.0, 1.2, |pitch| hiss(Hit, 0.012, 3000.0 * pitch, 2400.0 * pitch, 1.0));
+                layers.band(0.5, 1700.0, 0.5, Lfo::new(6, 0.15));
+                layers.band(0.35, 210.0, 0.8, STEADY);
+                layers.hits(180, 1.0, 1.2, |pitch| hiss(Hit, 0.012, 3000.0 * pitch, 2400.0 * pitch, 1.0));
             }
             Self::Conveyor => {
-                ring.drone(0.3, 72.0, &[1.0, 0.6, 0.3, 0.2], STEADY);
-                ring.band(0.2, 600.0, 1.0, Waver(4, 0.1));
-                ring.hits(16, 0.0, 1.2, |pitch| hiss(Hit, 0.05, 1200.0 + 200.0 * pitch, 900.0, 4.0));
-                ring.hits(4, 0.0, 0.6, |_| glide(Hit, 0.09, 240.0, 150.0));
+                layers.drone(0.3, 72.0, &[1.0, 0.6, 0.3, 0.2], STEADY);
+                layers.band(0.2, 600.0, 1.0, Lfo::new(4, 0.1));
+                layers.hits(16, 0.0, 1.2, |pitch| hiss(Hit, 0.05, 1200.0 + 200.0 * pitch, 900.0, 4.0));
+                layers.hits(4, 0.0, 0.6, |_| glide(Hit, 0.09, 240.0, 150.0));
             }
             Self::Wind => {
-                ring.band(1.0, 480.0, 1.2, Waver(1, 0.25));
-                ring.band(0.5, 950.0, 9.0, Waver(1, 0.14));
-                ring.band(0.2, 2400.0, 0.8, Waver(3, 0.15));
+                layers.band(1.0, 480.0, 1.2, Lfo::new(1, 0.25));
+                layers.band(0.5, 950.0, 9.0, Lfo::new(1, 0.14));
+                layers.band(0.2, 2400.0, 0.8, Lfo::new(3, 0.15));
             }
             Self::Motor => {
-                ring.drone(1.0, 98.0, &[0.8, 0.7, 0.35, 0.4, 0.15, 0.2, 0.08, 0.1], Waver(28, 0.25));
-                ring.drone(0.08, 882.0, &[1.0, 0.3], Waver(4, 0.3));
-                ring.band(0.2, 1500.0, 2.0, Waver(28, 0.1));
+                layers.drone(1.0, 98.0, &[0.8, 0.7, 0.35, 0.4, 0.15, 0.2, 0.08, 0.1], Lfo::new(28, 0.25));
+                layers.drone(0.08, 882.0, &[1.0, 0.3], Lfo::new(4, 0.3));
+                layers.band(0.2, 1500.0, 2.0, Lfo::new(28, 0.1));
             }
             Self::Magnet => {
-                ring.drone(1.0, 120.0, &[1.0, 0.2, 0.7, 0.15, 0.5, 0.1, 0.35, 0.1, 0.25], Waver(14, 0.45));
-                ring.drone(0.25, 483.0, &[1.0, 0.3], Waver(14, 0.8));
+                layers.drone(1.0, 120.0, &[1.0, 0.2, 0.7, 0.15, 0.5, 0.1, 0.35, 0.1, 0.25], Lfo::new(14, 0.45));
+                layers.drone(0.25, 483.0, &[1.0, 0.3], Lfo::new(14, 0.8));
             }
             Self::Hum => {
-                ring.drone(1.0, 110.0, &[1.0, 0.5, 0.3], Waver(6, 0.2));
-                ring.drone(0.4, 111.0, &[1.0, 0.6, 0.5, 0.3], STEADY);
-                ring.drone(0.12, 660.0, &[1.0, 0.4], Waver(3, 0.9));
+                layers.drone(1.0, 110.0, &[1.0, 0.5, 0.3], Lfo::new(6, 0.2));
+                layers.drone(0.4, 111.0, &[1.0, 0.6, 0.5, 0.3], STEADY);
+                layers.drone(0.12, 660.0, &[1.0, 0.4], Lfo::new(3, 0.9));
             }
         }
-        level::remove_offset(&mut ring.samples);
+        level::remove_offset(&mut layers.samples);
         // A steady tone sounds much louder than noise of the same peak.
-        level::set_peak(
-            &mut ring.samples,
-            if matches!(self, Self::Motor | Self::Hum | Self::Magnet) { 0.15 } else { 0.245 },
-        );
-        ring.samples
+        let peak = if matches!(self, Self::Motor | Self::Hum | Self::Magnet) { 0.15 } else { 0.245 };
+        level::set_peak(&mut layers.samples, peak);
+        layers.samples
     }
 }
 
-/// A whole number of cycles in the loop, so that it meets itself, and their depth as a fraction.
+/// A low-frequency oscillator, which makes a pitch or a level waver.
 #[derive(Clone, Copy)]
-struct Waver(u8, f32);
+struct Lfo {
+    /// A whole number in one turn of the loop, so that it meets itself.
+    cycles: u8,
+    /// A fraction of the steady value.
+    depth: f32,
+}
 
-const STEADY: Waver = Waver(0, 0.0);
+const STEADY: Lfo = Lfo::new(0, 0.0);
 
-impl Waver {
+impl Lfo {
+    const fn new(cycles: u8, depth: f32) -> Self {
+        Self { cycles, depth }
+    }
+
     fn at(self, progress: f32) -> f32 {
-        1.0 + self.1 * sine(progress * f32::from(self.0))
+        1.0 + self.depth * sine(progress * f32::from(self.cycles))
     }
 }
 
 /// A loop being layered. Every layer is periodic in itself, so no cross-fade is needed.
-struct Ring {
+struct LoopBuilder {
     samples: Samples,
     noise: Noise,
 }
 
-impl Ring {
+impl LoopBuilder {
     /// Noise about a wavering centre, different in each ear.
-    fn band(&mut self, gain: f32, centre: f32, sharpness: f32, waver: Waver) {
+    fn band(&mut self, gain: f32, centre: f32, sharpness: f32, lfo: Lfo) {
         let length = self.samples.len();
         for pan in [-0.5, 0.5] {
             let white: Vec<f32> = (0..length).map(|_| self.noise.sample()).collect();
             let mut band = BandPass::default();
             let mut wave = vec![0.0; length];
             for index in (length - frames(SETTLING_SECONDS)..length).chain(0..length) {
-                wave[index] = band.filter(white[index], centre * waver.at(index as f32 / length as f32), sharpness);
+                wave[index] = band.filter(white[index], centre * lfo.at(index as f32 / length as f32), sharpness);
             }
             add_wrapped(&mut self.samples, 0, &wave, 0.4 * gain, pan);
         }
     }
 
     /// A tone of wavering level, tuned to a whole number of cycles.
-    fn drone(&mut self, gain: f32, hertz: f32, harmonics: &[f32], waver: Waver) {
+    fn drone(&mut self, gain: f32, hertz: f32, harmonics: &[f32], lfo: Lfo) {
         let length = self.samples.len();
         let cycles = (hertz * SECONDS).round() as usize;
         let sample = |index: usize| {
             let phase = (index * cycles % length) as f32 / length as f32;
             let tone: f32 =
                 harmonics.iter().zip(1u8..).map(|(strength, n)| strength * sine(phase * f32::from(n))).sum();
-            tone * waver.at(index as f32 / length as f32)
+            tone * lfo.at(index as f32 / length as f32)
         };
         add_wrapped(&mut self.samples, 0, &(0..length).map(sample).collect::<Vec<_>>(), gain, 0.0);
     }

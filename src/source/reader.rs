@@ -18,15 +18,15 @@ const EXCERPT_REACH: usize = 60;
 
 /// A stretch of one of the files that a [`Reader`] has read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
+pub(crate) struct Span {
     file: u32,
     start: u32,
     end: u32,
 }
 
-impl Place {
-    fn at(self, span: std::ops::Range<usize>) -> Self {
-        Self { start: span.start as u32, end: span.end as u32, ..self }
+impl Span {
+    fn at(self, bytes: std::ops::Range<usize>) -> Self {
+        Self { start: bytes.start as u32, end: bytes.end as u32, ..self }
     }
 }
 
@@ -40,7 +40,7 @@ struct SourceFile {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct PendingProblem {
     severity: Severity,
-    place: Place,
+    span: Span,
     message: String,
 }
 
@@ -67,7 +67,7 @@ impl Reader {
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
         }
         let (text, malformed) = decode(&bytes);
-        let file = Place { file: self.sources.len() as u32, start: 0, end: 0 };
+        let file = Span { file: self.sources.len() as u32, start: 0, end: 0 };
         self.sources.push(SourceFile { path: path.to_owned(), text: text.to_string() });
         if let Some(at) = text.find(|c| c == '\0' || malformed && c == char::REPLACEMENT_CHARACTER) {
             self.error_with(file.at(at..at), "this is not UTF-8 text", "save the file as UTF-8");
@@ -81,7 +81,7 @@ impl Reader {
         Ok(None)
     }
 
-    fn syntax_errors(&mut self, errors: &[toml::de::Error], text: &str, file: Place) {
+    fn syntax_errors(&mut self, errors: &[toml::de::Error], text: &str, file: Span) {
         let mut last_line_start = None;
         for error in errors.iter().take(MAX_PROBLEMS) {
             let span = error.span().unwrap_or(0..0);
@@ -106,32 +106,32 @@ impl Reader {
         value.ok_or_else(|| self.problems())
     }
 
-    pub fn error(&mut self, place: Place, message: impl Into<String>) {
-        self.report(Severity::Error, place, message.into(), None);
+    pub fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report(Severity::Error, span, message.into(), None);
     }
 
-    pub fn error_with(&mut self, place: Place, message: impl Into<String>, help: impl Into<String>) {
-        self.report(Severity::Error, place, message.into(), Some(help.into()));
+    pub fn error_with(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.report(Severity::Error, span, message.into(), Some(help.into()));
     }
 
-    pub fn warn(&mut self, place: Place, message: impl Into<String>, help: impl Into<String>) {
-        self.report(Severity::Warning, place, message.into(), Some(help.into()));
+    pub fn warn(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.report(Severity::Warning, span, message.into(), Some(help.into()));
     }
 
     /// Reports a name that is none of the `known` ones, and suggests the nearest.
-    pub fn unknown<'a>(&mut self, place: Place, message: String, name: &str, known: impl IntoIterator<Item = &'a str>) {
+    pub fn unknown<'a>(&mut self, span: Span, message: String, name: &str, known: impl IntoIterator<Item = &'a str>) {
         let help = if self.errors < MAX_PROBLEMS { suggestion(name, known.into_iter().collect()) } else { None };
-        self.report(Severity::Error, place, message, help);
+        self.report(Severity::Error, span, message, help);
     }
 
     /// Reports a file that could not be read, and suggests one in its folder if it is missing.
-    pub fn unreadable(&mut self, place: Place, files: &dyn Files, path: &Path, error: &io::Error) {
+    pub fn unreadable(&mut self, span: Span, files: &dyn Files, path: &Path, error: &io::Error) {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if error.kind() != io::ErrorKind::NotFound {
-            return self.error(place, format!("cannot read `{name}`: {error}"));
+            return self.error(span, format!("cannot read `{name}`: {error}"));
         }
         let others = files.list(path.parent().unwrap_or(Path::new("")));
-        self.unknown(place, format!("there is no file `{}`", path.display()), &name, others.iter().map(String::as_str));
+        self.unknown(span, format!("there is no file `{}`", path.display()), &name, others.iter().map(String::as_str));
     }
 
     pub fn stop_on_errors(&self) -> Result<(), Problems> {
@@ -146,12 +146,12 @@ impl Reader {
         Problems(problems)
     }
 
-    fn report(&mut self, severity: Severity, place: Place, message: String, help: Option<String>) {
+    fn report(&mut self, severity: Severity, span: Span, message: String, help: Option<String>) {
         let is_error = severity == Severity::Error;
         let count = if is_error { self.errors } else { self.found.len() };
         // Past the limit, a problem is counted but not kept.
         if count < MAX_PROBLEMS {
-            let earlier = self.found.insert(PendingProblem { severity, place, message }, help);
+            let earlier = self.found.insert(PendingProblem { severity, span, message }, help);
             if earlier.is_some() {
                 return;
             }
@@ -162,14 +162,14 @@ impl Reader {
     }
 
     fn locate(&self, pending: &PendingProblem, help: &Option<String>) -> Problem {
-        let place = pending.place;
-        let SourceFile { path, text } = &self.sources[place.file as usize];
-        let (before, after) = text.split_at(text.floor_char_boundary(place.start as usize));
+        let span = pending.span;
+        let SourceFile { path, text } = &self.sources[span.file as usize];
+        let (before, after) = text.split_at(text.floor_char_boundary(span.start as usize));
         let lead = before.rsplit('\n').next().unwrap_or_default();
         let rest = after.lines().next().unwrap_or_default();
         let column = lead.chars().count();
         let shown = column.min(EXCERPT_REACH);
-        let marked = rest[..rest.floor_char_boundary(place.end.saturating_sub(place.start) as usize)].chars().count();
+        let marked = rest[..rest.floor_char_boundary(span.end.saturating_sub(span.start) as usize)].chars().count();
         Problem {
             severity: pending.severity,
             file: path.clone(),

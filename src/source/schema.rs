@@ -84,7 +84,7 @@ impl Kind {
     pub(crate) const LENGTH: Self = Self::number(0.001, MAX_DISTANCE, "m");
     pub(crate) const SPEED: Self = Self::number(0.0, MAX_SPEED, "m/s");
     pub(crate) const DRAG: Self = Self::number(0.0, 1000.0, "per second");
-    pub(crate) const SHARE: Self = Self::number(0.0, 1.0, "");
+    pub(crate) const FRACTION: Self = Self::number(0.0, 1.0, "");
 
     pub(crate) const fn number(min: f64, max: f64, unit: &'static str) -> Self {
         Self::Number { min, max, unit }

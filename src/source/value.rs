@@ -1,15 +1,15 @@
 //! Values that have been read from a file and checked.
 
-use super::{Field, Kind, Literal, Place, Presence};
+use super::{Field, Kind, Literal, Presence, Span};
 use crate::math::{DVec2, DVec3, Hasher};
 
-/// A value that has been checked against its description, with its place in the file.
+/// A value that has been checked against its description, with its span in the file.
 ///
 /// Reading never fails: a key that was left out gives its default, and a wrong one, whose error is already
 /// reported, gives zero.
 #[derive(Clone, Debug)]
 pub struct Value {
-    pub(crate) place: Place,
+    pub(crate) span: Span,
     pub(super) data: ValueData,
 }
 
@@ -80,7 +80,7 @@ impl Value {
             Some(Kind::Table(inner)) => ValueData::Table(inner, Vec::new()),
             _ => ValueData::Invalid,
         };
-        Self { place: Place::default(), data }
+        Self { span: Span::default(), data }
     }
 
     /// What a choice stands for in the table that it was described by.
@@ -136,8 +136,8 @@ impl Value {
     }
 
     /// Where a key's value is, or else where this table is.
-    pub(crate) fn place_of(&self, key: &str) -> Place {
-        self.written(key).unwrap_or(self).place
+    pub(crate) fn span_of(&self, key: &str) -> Span {
+        self.written(key).unwrap_or(self).span
     }
 
     /// Whether nothing in this value is wrong or missing.

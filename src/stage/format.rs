@@ -92,7 +92,7 @@ fn physics() -> Vec<Field> {
     vec![
         Field::defaulted("gravity", Kind::number(0.0, 10_000.0, "m/s²"), STANDARD_GRAVITY, "Its strength."),
         Field::defaulted("max_tilt", Kind::number(0.0, 60.0, "degrees"), 23.0, "How far the full stick tilts gravity."),
-        Field::defaulted("restitution", Kind::SHARE, 0.5, "Rebound = restitution × (impact speed − 3 m/s)."),
+        Field::defaulted("restitution", Kind::FRACTION, 0.5, "Rebound = restitution × (impact speed − 3 m/s)."),
         Field::defaulted("rolling_drag", Kind::DRAG, 0.6, "Speed along a surface decays as exp(−drag × time)."),
     ]
 }

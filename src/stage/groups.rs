@@ -60,7 +60,7 @@ pub(super) fn read(expansion: &Expansion, reader: &mut Reader) -> StageGroups {
         let first = rules.len();
         let touch = keys.get("touch").filter(|touch| touch.flag("triggers")).and(groups[object]);
         let touch = touch.map(|group| Rule { object, when: When::Touch, action: GroupAction::Play, group, delay: 0 });
-        let touch_is_first = keys.place_of("touch") < keys.place_of("on");
+        let touch_is_first = keys.span_of("touch") < keys.span_of("on");
         if touch_is_first {
             rules.extend(touch);
         }
@@ -68,7 +68,7 @@ pub(super) fn read(expansion: &Expansion, reader: &mut Reader) -> StageGroups {
             let Some(name) = written.given_text("group") else { continue };
             let Some(&group) = numbers.get(&(expanded.scope, name)) else {
                 let known = numbers.range((expanded.scope, "")..(expanded.scope + 1, "")).map(|((_, name), _)| *name);
-                reader.unknown(written.place_of("group"), format!("the group `{name}` has no members"), name, known);
+                reader.unknown(written.span_of("group"), format!("the group `{name}` has no members"), name, known);
                 continue;
             };
             let delay = (written.number("delay") * f64::from(TICK_RATE)).round() as u32;
@@ -87,7 +87,7 @@ pub(super) fn read(expansion: &Expansion, reader: &mut Reader) -> StageGroups {
             let message = format!(
                 "the stage goes past the limit of {MAX_RULES} rules, or of {MAX_START_ACTIONS} actions on members from `start` rules"
             );
-            reader.error(keys.place_of("on"), message);
+            reader.error(keys.span_of("on"), message);
             break;
         }
     }
@@ -99,7 +99,7 @@ fn group_of<'a>(keys: &'a Value, reader: &mut Reader) -> Option<&'a str> {
     let by_touch = keys.get("touch").and_then(|touch| touch.given_text("group"));
     if own.zip(by_touch).is_some_and(|(own, by_touch)| own != by_touch) {
         let help = "keep `group`, and play the other with a rule in `on`";
-        reader.error_with(keys.place_of("touch"), "an object can be in only one group", help);
+        reader.error_with(keys.span_of("touch"), "an object can be in only one group", help);
     }
     own.or(by_touch)
 }

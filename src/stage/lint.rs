@@ -6,7 +6,7 @@ use crate::math::{Bounds, DMat3, DVec3};
 use crate::mechanics::{Pickup, When};
 use crate::physics::{BALL_RADIUS, Role, Space};
 use crate::scene::{Ease, Motion, Poses};
-use crate::source::{MAX_SPEED, Place, Reader};
+use crate::source::{MAX_SPEED, Reader, Span};
 
 /// The range of a whole chain of scales, and the farthest that it may put anything, within which rounding is harmless.
 const SCALES: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
@@ -20,7 +20,7 @@ pub(super) fn check_objects(objects: &[Object], order: &[usize], placed: &Placed
     let scene = &placed.scene;
     let mut poses = Poses::new(scene);
     // For each object, where an uneven scale is written on it or on an ancestor.
-    let mut unevenness: Vec<Option<Place>> = vec![None; objects.len()];
+    let mut unevenness: Vec<Option<Span>> = vec![None; objects.len()];
     for &index in order {
         let object = &objects[index];
         let motion = scene.nodes[index].motion.as_deref();
@@ -37,9 +37,9 @@ pub(super) fn check_objects(objects: &[Object], order: &[usize], placed: &Placed
         let axes = [place.matrix3.x_axis, place.matrix3.y_axis, place.matrix3.z_axis];
         if !axes.iter().all(|axis| SCALES.contains(&axis.length())) {
             let message = "with its parents' this scale is past the limit of a million times, either way";
-            reader.error(object.keys.place_of("scale"), message);
+            reader.error(object.keys.span_of("scale"), message);
         } else if !Bounds::around(DVec3::ZERO, FARTHEST).holds(size) {
-            reader.error(object.keys.place, "this object reaches past the limit of a million km");
+            reader.error(object.keys.span, "this object reaches past the limit of a million km");
         }
     }
     if scene.nodes.iter().any(|node| node.motion.is_some()) {
@@ -59,25 +59,25 @@ fn is_uniform(matrix: DMat3) -> bool {
     square.abs_diff_eq(DMat3::IDENTITY * square.x_axis.x, 1e-9 * square.x_axis.x)
 }
 
-/// Refuses a scale that is ever zero. Gives the place of one that is uneven.
-fn check_scale(object: &Object, motion: Option<&Motion>, reader: &mut Reader) -> Option<Place> {
+/// Refuses a scale that is ever zero. Gives the span of one that is uneven.
+fn check_scale(object: &Object, motion: Option<&Motion>, reader: &mut Reader) -> Option<Span> {
     let is_uneven = |scale: DVec3| scale.abs().min_element() != scale.abs().max_element();
     let own = object.keys.vector("scale");
-    let place = object.keys.place_of("scale");
+    let span = object.keys.span_of("scale");
     if own.abs().min_element() == 0.0 {
-        reader.error_with(place, "a scale of zero flattens the object", "to make it vanish, use `hidden` or a rule");
+        reader.error_with(span, "a scale of zero flattens the object", "to make it vanish, use `hidden` or a rule");
     }
     let Some(channel) = motion.and_then(|motion| motion.animation.as_ref()?.scale.as_ref()) else {
-        return is_uneven(own).then_some(place);
+        return is_uneven(own).then_some(span);
     };
     let range = channel.range();
-    let place = object.keys.place_of("animation");
+    let span = object.keys.span_of("animation");
     let only_jumps = channel.keys.iter().rev().skip(1).all(|key| key.ease == Ease::Step);
     let has_zero = channel.keys.iter().any(|key| key.value.abs().min_element() < *SCALES.start());
     if has_zero || !only_jumps && (range.min * range.max).min_element() <= 0.0 {
-        reader.error_with(place, "these keys take a scale through zero", "to make it vanish, use a rule that hides it");
+        reader.error_with(span, "these keys take a scale through zero", "to make it vanish, use a rule that hides it");
     }
-    channel.keys.iter().any(|key| is_uneven(key.value)).then_some(place)
+    channel.keys.iter().any(|key| is_uneven(key.value)).then_some(span)
 }
 
 fn check_speeds(objects: &[Object], order: &[usize], placed: &PlacedScene, reader: &mut Reader) {
@@ -90,7 +90,7 @@ fn check_speeds(objects: &[Object], order: &[usize], placed: &PlacedScene, reade
         let speeds = placed.scene.nodes[index].motion.as_ref().map_or([0.0; 2], |motion| motion.surface_speeds(bounds));
         for (key, speed) in ["spin", "animation"].into_iter().zip(speeds).filter(|(_, speed)| *speed > MAX_SPEED) {
             let message = format!("`{key}` gives a surface speed of {speed:.0} m/s, past the limit of {MAX_SPEED} m/s");
-            reader.error(object.keys.place_of(key), message);
+            reader.error(object.keys.span_of(key), message);
         }
         if let Some(parent) = object.parent {
             carried[parent] = carried[parent].join(bounds.transformed(&placed.locals[index].place));
@@ -102,18 +102,18 @@ fn check_speeds(objects: &[Object], order: &[usize], placed: &PlacedScene, reade
 pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
     let document = &stage.document;
     if stage.goals().next().is_none() {
-        reader.warn(document.place_of("name"), "this stage has no goal", "add an object with goal.model = \"gate\"");
+        reader.warn(document.span_of("name"), "this stage has no goal", "add an object with goal.model = \"gate\"");
     }
     if is_start_in_solid(stage) {
-        let place = document.table("start").place_of("position");
+        let span = document.table("start").span_of("position");
         reader.warn(
-            place,
+            span,
             "the ball starts inside a solid",
             "`position` is the ball's centre, which is 0.5 above a floor",
         );
     }
     if stage.medals.is_some_and(|medals| !medals.is_sorted()) {
-        reader.warn(document.place_of("medals"), "the medals are out of order", "gold is the shortest time");
+        reader.warn(document.span_of("medals"), "the medals are out of order", "gold is the shortest time");
     }
     for object in &stage.objects {
         for rule in object.keys.list("on") {
@@ -125,14 +125,14 @@ pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
             };
             if !can_happen {
                 let help = "`touch` needs a hard shape, `enter` and `exit` a trigger, and `collect` a pickup";
-                reader.warn(rule.place_of("when"), "this never happens to this object", help);
+                reader.warn(rule.span_of("when"), "this never happens to this object", help);
             }
         }
         if object.body == BodyKind::Trigger
             && object.shape.as_ref().and_then(Shape::mesh).is_some_and(|mesh| !mesh.is_closed())
         {
             reader.warn(
-                object.keys.place_of("shape"),
+                object.keys.span_of("shape"),
                 "this trigger is not closed, so it has no inside",
                 "fill its holes",
             );

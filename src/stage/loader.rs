@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::format::{GOAL_MODEL, KIT, STAGE};
 use super::gltf::{Allowance, GltfFile};
-use crate::source::{Embedded, Field, Files, Place, Problems, Reader, Value, beside, has_extension};
+use crate::source::{Embedded, Field, Files, Problems, Reader, Span, Value, beside, has_extension};
 
 static BUILT_IN_GOALS: Embedded = Embedded(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/goal_db"));
 const GOAL_FOLDER: &str = "goal_db";
@@ -71,21 +71,21 @@ impl<'a> FileLoader<'a> {
     }
 
     /// The kit that `document` means by `name`.
-    pub fn kit(&mut self, document: usize, name: &str, place: Place) -> Option<usize> {
-        self.document(self.locate(document, name), &KIT, place)
+    pub fn kit(&mut self, document: usize, name: &str, span: Span) -> Option<usize> {
+        self.document(self.locate(document, name), &KIT, span)
     }
 
     /// A goal model beside the stage or, failing that, a built-in one.
-    pub fn goal_model(&mut self, name: &str, place: Place) -> Option<usize> {
+    pub fn goal_model(&mut self, name: &str, span: Span) -> Option<usize> {
         if let Some(&known) = self.models.get(name) {
             return known;
         }
         let document = match self.locate_goal_model(name) {
-            Some(location) => self.document(location, &GOAL_MODEL, place),
+            Some(location) => self.document(location, &GOAL_MODEL, span),
             None => {
                 let known = goal_models(self.files, &self.documents[0].location.path);
                 let message = format!("there is no goal model `{name}`");
-                self.reader.unknown(place, message, name, known.iter().map(String::as_str));
+                self.reader.unknown(span, message, name, known.iter().map(String::as_str));
                 None
             }
         };
@@ -104,17 +104,17 @@ impl<'a> FileLoader<'a> {
     }
 
     /// The glTF file that `document` means by `name`.
-    pub fn gltf(&mut self, document: usize, name: &str, place: Place) -> Option<Arc<GltfFile>> {
+    pub fn gltf(&mut self, document: usize, name: &str, span: Span) -> Option<Arc<GltfFile>> {
         let location = self.locate(document, name);
         if let Some(known) = self.meshes.get(&location) {
             return known.clone();
         }
-        let file = self.read_gltf(&location, name, place).map(Arc::new);
+        let file = self.read_gltf(&location, name, span).map(Arc::new);
         self.meshes.insert(location, file.clone());
         file
     }
 
-    fn read_gltf(&mut self, location: &FileLocation, name: &str, place: Place) -> Option<GltfFile> {
+    fn read_gltf(&mut self, location: &FileLocation, name: &str, span: Span) -> Option<GltfFile> {
         // The file that passed a limit has been reported, and those after it are not read.
         if self.allowance.check().is_err() {
             return None;
@@ -123,7 +123,7 @@ impl<'a> FileLoader<'a> {
         let bytes = match files.read(&location.path, GltfFile::MAX_BYTES) {
             Ok(bytes) => bytes,
             Err(error) => {
-                self.reader.unreadable(place, files, &location.path, &error);
+                self.reader.unreadable(span, files, &location.path, &error);
                 return None;
             }
         };
@@ -135,12 +135,12 @@ impl<'a> FileLoader<'a> {
         let file = match parsed {
             Ok(file) => file,
             Err(cause) => {
-                self.reader.error(place, format!("cannot read `{name}`: {cause}"));
+                self.reader.error(span, format!("cannot read `{name}`: {cause}"));
                 return None;
             }
         };
         for warning in &file.warnings {
-            self.reader.warn(place, format!("in `{name}`, {warning}"), "export it with PNG or JPEG textures in a .glb");
+            self.reader.warn(span, format!("in `{name}`, {warning}"), "export it with PNG or JPEG textures in a .glb");
         }
         Some(file)
     }
@@ -159,7 +159,7 @@ impl<'a> FileLoader<'a> {
         self.files
     }
 
-    fn document(&mut self, location: FileLocation, fields: &'static [Field], place: Place) -> Option<usize> {
+    fn document(&mut self, location: FileLocation, fields: &'static [Field], span: Span) -> Option<usize> {
         if let Some(&known) = self.opened.get(&location) {
             return known;
         }
@@ -171,7 +171,7 @@ impl<'a> FileLoader<'a> {
             }
             Ok(None) => None,
             Err(error) => {
-                self.reader.unreadable(place, files, &location.path, &error);
+                self.reader.unreadable(span, files, &location.path, &error);
                 None
             }
         };

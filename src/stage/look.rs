@@ -34,9 +34,9 @@ pub(super) fn of_object() -> Field {
             Field::defaulted("trimmed", Kind::Flag, true, "Whether a hard object has that line."),
             Field::optional("pattern", Kind::choice(&PATTERNS), "The pattern, which is fixed to the object."),
             Field::defaulted("size", Kind::LENGTH, 1.0, "The side of one square of the pattern."),
-            Field::optional("gloss", Kind::SHARE, "How much it shines."),
-            Field::optional("glow", Kind::SHARE, "How much it is lit from within."),
-            Field::optional("glass", Kind::SHARE, "How much can be seen through it."),
+            Field::optional("gloss", Kind::FRACTION, "How much it shines."),
+            Field::optional("glow", Kind::FRACTION, "How much it is lit from within."),
+            Field::optional("glass", Kind::FRACTION, "How much can be seen through it."),
             Field::defaulted("invisible", Kind::Flag, false, "Leaves it out of the picture, though it still acts."),
         ],
     )

@@ -58,7 +58,7 @@ pub(super) fn animation(written: &Value, reader: &mut Reader) -> Option<Arc<Anim
     keys.sort_by(|a, b| a.number("time").total_cmp(&b.number("time")));
     let Some(lap) = keys.last().map(|key| key.number("time")) else {
         reader.error_with(
-            written.place_of("keys"),
+            written.span_of("keys"),
             "an animation has no keys",
             "add { time = 0, position = [0, 0, 0] }",
         );
@@ -72,7 +72,7 @@ pub(super) fn animation(written: &Value, reader: &mut Reader) -> Option<Arc<Anim
             let time = key.number("time");
             if own.last().is_some_and(|last| time - last.time < 1e-6) {
                 let message = format!("two keys set `{name}` at {time} s");
-                reader.error_with(key.place_of("time"), message, "for a jump, give the key before it ease = \"step\"");
+                reader.error_with(key.span_of("time"), message, "for a jump, give the key before it ease = \"step\"");
             } else {
                 own.push(Key { time, value, ease: key.chosen("ease", &EASES).unwrap_or(ease) });
             }
@@ -126,23 +126,23 @@ pub(super) fn copy_offset(keys: &Value, copy: f64, track: Option<&Track>, reader
     if !keys.has("at") && along == 0.0 {
         return step;
     }
-    let place = keys.place_of(if keys.has("at") { "at" } else { "repeat" });
+    let span = keys.span_of(if keys.has("at") { "at" } else { "repeat" });
     let Some(track) = track else {
-        reader.error_with(place, "`at` and `along` need a parent that is a track", "set `parent` to a track's id");
+        reader.error_with(span, "`at` and `along` need a parent that is a track", "set `parent` to a track's id");
         return step;
     };
     let marks =
         || track.marks.iter().map(|(name, distance)| (name.as_str(), *distance)).chain([("end", track.length())]);
     let first = match keys.given_text("at") {
         Some(name) => marks().find(|mark| mark.0 == name).map(|mark| mark.1).unwrap_or_else(|| {
-            reader.unknown(place, format!("the track has no mark `{name}`"), name, marks().map(|mark| mark.0));
+            reader.unknown(span, format!("the track has no mark `{name}`"), name, marks().map(|mark| mark.0));
             0.0
         }),
         None => keys.number("at"),
     };
     let distance = first + along * copy;
     if !(-1e-6..=track.length() + 1e-6).contains(&distance) {
-        reader.error(place, format!("this goes off its track, which is {:.2} m long", track.length()));
+        reader.error(span, format!("this goes off its track, which is {:.2} m long", track.length()));
     }
     let station = track.at(distance.clamp(0.0, track.length()));
     step * Frame::rigid(if keys.flag("level") { station.level } else { station.frame() }, station.position)

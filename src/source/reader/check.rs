@@ -3,7 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Place, Reader};
+use super::{Reader, Span};
 use crate::math::DVec3;
 use crate::source::value::ValueData;
 use crate::source::{Field, Kind, Presence, Value};
@@ -34,7 +34,7 @@ enum ValueError<'a> {
 }
 
 impl Reader {
-    pub(super) fn document(&mut self, table: &DeTable, fields: &'static [Field], file: Place) -> Option<Value> {
+    pub(super) fn document(&mut self, table: &DeTable, fields: &'static [Field], file: Span) -> Option<Value> {
         // The keys of a newer format would all look like mistakes.
         if let Some(written) = table.get("format")
             && let Some(version) = number(written.get_ref())
@@ -45,18 +45,18 @@ impl Reader {
             self.error_with(file.at(written.span()), message, "the file may need a newer Tiltway");
             return None;
         }
-        Some(Value { place: file, data: self.table("the file", table, fields, file) })
+        Some(Value { span: file, data: self.table("the file", table, fields, file) })
     }
 
-    fn table(&mut self, name: &str, table: &DeTable, fields: &'static [Field], place: Place) -> ValueData {
+    fn table(&mut self, name: &str, table: &DeTable, fields: &'static [Field], span: Span) -> ValueData {
         let mut entries = Vec::with_capacity(table.len());
         let mut misspelt = Vec::new();
         for (key, value) in table {
             match fields.iter().find(|field| field.key == key.get_ref()) {
-                Some(field) => entries.push((field, self.value(field.key, value, &field.kind, place))),
+                Some(field) => entries.push((field, self.value(field.key, value, &field.kind, span))),
                 None => {
                     let message = format!("unknown key `{}` in {name}", key.get_ref());
-                    self.unknown(place.at(key.span()), message, key.get_ref(), fields.iter().map(|field| field.key));
+                    self.unknown(span.at(key.span()), message, key.get_ref(), fields.iter().map(|field| field.key));
                     misspelt.push(key.get_ref().to_lowercase());
                 }
             }
@@ -66,18 +66,18 @@ impl Reader {
                 misspelt.iter().any(|key| key.len() < 40 && strsim::damerau_levenshtein(key, field.key) <= 1);
             if field.presence == Presence::Required && !was_meant {
                 let help = format!("add `{}`, as {}", field.key, field.kind.describe());
-                self.error_with(place, format!("{name} has no `{}`", field.key), help);
+                self.error_with(span, format!("{name} has no `{}`", field.key), help);
             }
             if field.presence == Presence::Required || was_meant {
-                entries.push((field, Value { place, data: ValueData::Invalid }));
+                entries.push((field, Value { span, data: ValueData::Invalid }));
             }
         }
         ValueData::Table(fields, entries)
     }
 
-    fn value(&mut self, key: &str, written: &Spanned<DeValue>, kind: &'static Kind, file: Place) -> Value {
-        let place = file.at(written.span());
-        let data = self.data(key, written.get_ref(), kind, place).unwrap_or_else(|error| {
+    fn value(&mut self, key: &str, written: &Spanned<DeValue>, kind: &'static Kind, file: Span) -> Value {
+        let span = file.at(written.span());
+        let data = self.data(key, written.get_ref(), kind, span).unwrap_or_else(|error| {
             let help = match (kind, written.get_ref()) {
                 (Kind::List(_), DeValue::Table(_)) => format!("write [[{key}]], or put it in square brackets"),
                 (Kind::Number { .. } | Kind::Whole { .. } | Kind::Either(_), written) if is_quoted_number(written) => {
@@ -85,10 +85,10 @@ impl Reader {
                 }
                 _ => format!("write {}", kind.describe()),
             };
-            self.error_with(place, error.to_string(), help);
+            self.error_with(span, error.to_string(), help);
             ValueData::Invalid
         });
-        Value { place, data }
+        Value { span, data }
     }
 
     fn data<'a>(
@@ -96,7 +96,7 @@ impl Reader {
         key: &'a str,
         written: &DeValue,
         kind: &'static Kind,
-        place: Place,
+        span: Span,
     ) -> Result<ValueData, ValueError<'a>> {
         let wrong_type = || ValueError::WrongType { key, found: written.type_str() };
         Ok(match (kind, written) {
@@ -117,7 +117,7 @@ impl Reader {
                 ValueData::Text(word.to_string())
             }
             (Kind::Choice(words), DeValue::String(word)) => {
-                self.unknown(place, format!("`{key}` cannot be `{word}`"), word, words.iter().copied());
+                self.unknown(span, format!("`{key}` cannot be `{word}`"), word, words.iter().copied());
                 ValueData::Invalid
             }
             (Kind::Vector { max, unit }, DeValue::Array(items)) => {
@@ -136,20 +136,20 @@ impl Reader {
                 ValueData::Vector(DVec3::new(a, b, 0.0))
             }
             (Kind::List(of), DeValue::Array(items)) => {
-                ValueData::List(items.iter().map(|item| self.value(key, item, of, place)).collect())
+                ValueData::List(items.iter().map(|item| self.value(key, item, of, span)).collect())
             }
-            (Kind::Table(fields), DeValue::Table(table)) => self.table(&format!("`{key}`"), table, fields, place),
+            (Kind::Table(fields), DeValue::Table(table)) => self.table(&format!("`{key}`"), table, fields, span),
             (Kind::Names(of), DeValue::Table(table)) => {
                 let mut entries = Vec::new();
                 for (name, value) in table {
                     let name = name.get_ref();
-                    entries.push((name.to_string(), self.value(&format!("{key}.{name}"), value, of, place)));
+                    entries.push((name.to_string(), self.value(&format!("{key}.{name}"), value, of, span)));
                 }
                 ValueData::Names(entries)
             }
             (Kind::Either(kinds), _) => match kinds.iter().find(|kind| has_type_of(kind, written)) {
                 Some(Kind::Choice(_)) if is_quoted_number(written) => return Err(wrong_type()),
-                kind => self.data(key, written, kind.ok_or_else(wrong_type)?, place)?,
+                kind => self.data(key, written, kind.ok_or_else(wrong_type)?, span)?,
             },
             (Kind::Free, DeValue::Table(_)) => ValueData::Names(Vec::new()),
             _ => return Err(wrong_type()),

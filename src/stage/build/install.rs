@@ -27,7 +27,7 @@ pub(super) fn install(expansion: &Expansion, objects: &[Object], physics: &Physi
             && stage.goal_trigger(index).is_none()
         {
             reader.error(
-                model.place_of("trigger"),
+                model.span_of("trigger"),
                 "a goal model's trigger must be exactly one of `opening` and `cylinder`",
             );
         }
@@ -51,7 +51,7 @@ pub(super) fn install(expansion: &Expansion, objects: &[Object], physics: &Physi
 fn check_needs(object: &Object, description: &Description, table: &Value, reader: &mut Reader) {
     let key = description.key;
     if key == Goal::KEY && object.part_of.is_some() {
-        return reader.error(table.place, "a goal model cannot have a goal in it");
+        return reader.error(table.span, "a goal model cannot have a goal in it");
     }
     let (body, what) = match description.needs {
         Needs::Surface => (BodyKind::Hard, "a hard body"),
@@ -60,15 +60,15 @@ fn check_needs(object: &Object, description: &Description, table: &Value, reader
         Needs::Place => return,
     };
     if !object.keys.has("shape") {
-        reader.error_with(table.place, format!("`{key}` needs a shape"), "add one, such as shape.box = [4, 1, 4]");
+        reader.error_with(table.span, format!("`{key}` needs a shape"), "add one, such as shape.box = [4, 1, 4]");
     } else if object.shape.is_some() && object.body != body {
         let help = "take out `body`, or put this behaviour on an object of its own";
-        reader.error_with(table.place, format!("`{key}` needs {what}, which this object is not"), help);
+        reader.error_with(table.span, format!("`{key}` needs {what}, which this object is not"), help);
     } else if body == BodyKind::Trigger
         && object.shape.as_ref().and_then(Shape::mesh).is_some_and(|mesh| !mesh.is_closed())
     {
         let message = format!("`{key}` needs a volume, but this mesh is not closed");
-        reader.error_with(object.keys.place_of("shape"), message, "fill its holes, so that every edge has two faces");
+        reader.error_with(object.keys.span_of("shape"), message, "fill its holes, so that every edge has two faces");
     }
 }
 

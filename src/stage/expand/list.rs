@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::source::{Place, Reader, Value};
+use crate::source::{Reader, Span, Value};
 use crate::stage::MAX_DEPTH;
 use crate::stage::loader::FileLoader;
 
@@ -78,16 +78,16 @@ impl ObjectLists {
 
     fn part(&mut self, loader: &mut FileLoader, document: usize, written: &Value) -> Option<usize> {
         let text = written.as_text()?;
-        let place = written.place;
+        let span = written.span;
         let (document, name) = match text.rsplit_once('#') {
-            Some((file, name)) => (loader.kit(document, file, place)?, name),
+            Some((file, name)) => (loader.kit(document, file, span)?, name),
             None => (document, text),
         };
         let value = loader.documents[document].value.clone();
         let parts = value.get("part").map_or(&[][..], Value::as_names);
         let Some((_, objects)) = parts.iter().find(|part| part.0 == name) else {
             loader.reader.unknown(
-                place,
+                span,
                 format!("there is no part `{name}`"),
                 name,
                 parts.iter().map(|part| part.0.as_str()),
@@ -97,20 +97,20 @@ impl ObjectLists {
         let known = self.known.get(&(document, Some(name.into())));
         if let Some(start) = self.reading.iter().position(|(list, _)| Some(list) == known) {
             let names = self.reading[start..].iter().map(|(_, name)| name.as_str());
-            report_cycle(&mut loader.reader, place, "these parts use each other", names.collect());
+            report_cycle(&mut loader.reader, span, "these parts use each other", names.collect());
             return None;
         }
         if self.reading.len() > MAX_NESTING {
-            loader.reader.error(place, format!("parts are nested past the limit of {MAX_NESTING} deep"));
+            loader.reader.error(span, format!("parts are nested past the limit of {MAX_NESTING} deep"));
             return None;
         }
         Some(self.read(loader, document, Some(name), objects.as_list()))
     }
 }
 
-fn report_cycle(reader: &mut Reader, place: Place, what: &str, mut names: Vec<&str>) {
+fn report_cycle(reader: &mut Reader, span: Span, what: &str, mut names: Vec<&str>) {
     names.push(names[0]);
-    reader.error(place, format!("{what}, in a cycle: `{}`", names.join("` → `")));
+    reader.error(span, format!("{what}, in a cycle: `{}`", names.join("` → `")));
 }
 
 /// Finds each entry's parent and counts its copies. `first` is the index of the first entry.
@@ -121,7 +121,7 @@ fn link(entries: &mut [ObjectEntry], first: usize, reader: &mut Reader) {
         if let Some(id) = keys.given_text("id")
             && *ids.entry(id).or_insert(index) != index
         {
-            reader.error_with(keys.place_of("id"), format!("the id `{id}` is used twice"), "give each object its own");
+            reader.error_with(keys.span_of("id"), format!("the id `{id}` is used twice"), "give each object its own");
         }
     }
     let mut parents = vec![None; entries.len()];
@@ -135,7 +135,7 @@ fn link(entries: &mut [ObjectEntry], first: usize, reader: &mut Reader) {
         };
         *parent = ids.get(name).map(|&parent| (parent, None)).or_else(one_copy);
         if parent.is_none() {
-            reader.unknown(keys.place_of("parent"), format!("there is no parent `{name}`"), name, ids.keys().copied());
+            reader.unknown(keys.span_of("parent"), format!("there is no parent `{name}`"), name, ids.keys().copied());
         }
     }
 
@@ -152,7 +152,7 @@ fn link(entries: &mut [ObjectEntry], first: usize, reader: &mut Reader) {
                     way.iter().skip_while(|&&member| member != at).map(|&member: &usize| written[member].text("id"));
                 report_cycle(
                     reader,
-                    written[at].place_of("parent"),
+                    written[at].span_of("parent"),
                     "these objects are each other's parents",
                     members.collect(),
                 );
@@ -168,7 +168,7 @@ fn link(entries: &mut [ObjectEntry], first: usize, reader: &mut Reader) {
         for &at in way.iter().rev() {
             depths[at] = parents[at].map_or(0, |(parent, _)| depths[parent]) + 1;
             if depths[at] > MAX_DEPTH + 1 {
-                reader.error(written[at].place_of("parent"), format!("parents go past the limit of {MAX_DEPTH} deep"));
+                reader.error(written[at].span_of("parent"), format!("parents go past the limit of {MAX_DEPTH} deep"));
                 parents[at] = None;
                 depths[at] = 1;
             }

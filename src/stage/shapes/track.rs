@@ -61,7 +61,7 @@ pub(super) fn plan(value: &Value, reader: &mut Reader) -> Option<TrackPlan> {
         if let Some(mark) = mark {
             let is_new = marks.insert(mark);
             if !is_new {
-                reader.error(written.place_of("mark"), format!("this track already has a mark `{mark}`"));
+                reader.error(written.span_of("mark"), format!("this track already has a mark `{mark}`"));
             }
         }
         match bend(written) {
@@ -71,11 +71,11 @@ pub(super) fn plan(value: &Value, reader: &mut Reader) -> Option<TrackPlan> {
                 let mark = mark.map(Into::into);
                 pieces.push(TrackPiece { bend, shift, gap, mark, end });
             }
-            Err(error) => reader.error(written.place, error.to_string()),
+            Err(error) => reader.error(written.span, error.to_string()),
         }
     }
     if value.list("path").is_empty() {
-        reader.error_with(value.place_of("path"), "a track's path is empty", "add a piece, such as { straight = 10 }");
+        reader.error_with(value.span_of("path"), "a track's path is empty", "add a piece, such as { straight = 10 }");
     }
     let is_whole = !pieces.is_empty() && pieces.len() == value.list("path").len();
     is_whole.then(|| TrackPlan { start, thickness: value.number("thickness"), pieces })
