@@ -132,9 +132,9 @@
 //! | draw a stage, or follow the ball | [`geometry`], [`scene`], [`camera`], [`map`] |
 //! | look into the physics, or test it on your own stages | [`physics`], [`soak`] |
 //!
-//! Two more modules, `home` and `sound`, serve only the game itself: its data folder, and its music and effects. They
-//! are left out of these pages. They keep working, as all that is public does: a renamed item keeps its old name as a
-//! deprecated alias.
+//! Three more modules serve the game itself, and are left out of these pages: `home` is its data folder, `mechanics`
+//! has each mechanic's values as a type, and `sound` makes its music and effects. They keep working, as all that is
+//! public does. A renamed item keeps its old name as a deprecated alias.
 
 pub mod camera;
 pub mod course;

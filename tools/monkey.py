@@ -29,7 +29,7 @@ OTHER_KEYS = [
     *[f"F{number}" for number in (1, 2, 3, 4, 5, 6, 7, 8, 8, 9)],
 ]
 # Chance alone seldom finds the screens that lie behind these.
-WAYS_DEEPER = {"Options": ["Right", "Down", "Return"], "Lobby": ["Return"] * 4}
+WAYS_DEEPER = {"Settings": ["Right", "Down", "Return"], "Lobby": ["Return"] * 4}
 # The last button of a pause menu leaves the run.
 WAYS_OUT = [["Escape"], ["Escape", "Up", "Return"], ["Up", "Return"], ["Up", "Up", "Return"], ["Right", "Return"]]
 # The game logs its stack of screens whenever that changes.
@@ -68,7 +68,7 @@ class Game:
         said = self.log.read_text(errors="replace")
         if "panicked" in said or self.process.poll() not in (None, 0):
             raise Fault(f"the game crashed:\n{said[-3000:]}")
-        return [re.findall(r'(\w+)"', names) for names in STACK.findall(said)]
+        return [re.findall(r"\w+", names) for names in STACK.findall(said)]
 
     def screens(self) -> list[str]:
         return next(reversed(self.history()), [])
@@ -134,7 +134,7 @@ class Monkey:
 
 def all_screens() -> set[str]:
     sources = (path.read_text(encoding="utf-8") for path in (ROOT / "src" / "game").rglob("*.rs"))
-    return {name for source in sources for name in re.findall(r"impl Screen for (\w+)", source)}
+    return {name for source in sources for name in re.findall(r"const SCREEN: Screen = Screen::(\w+);", source)}
 
 
 def play(binary: Path, seconds: float, monkey: Monkey, environment: dict[str, str], folder: Path) -> Counter[str]:

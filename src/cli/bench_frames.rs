@@ -8,14 +8,14 @@ use tiltway::stage::Stage;
 
 use super::{Done, Failure, say};
 use crate::game::launch::WindowOptions;
-use crate::game::shot::Studio;
-use crate::game::timing::Stopwatch;
+use crate::game::shot::OffscreenRenderer;
+use crate::game::timing::FrameTimer;
 
 const ONE_BOX: &str = "format = 1\nname = 'One box'\nstart.position = [0, 1, 0]\n[[object]]\nshape.box = [4, 1, 20]";
 
 /// Time the frames of stages, off screen, against a stage of one box. Each follows the .replay beside it
 #[derive(clap::Args)]
-pub struct BenchFrames {
+pub struct BenchFramesCommand {
     #[arg(required = true, value_name = "STAGE")]
     stages: Vec<PathBuf>,
     /// How many frames of each to time
@@ -25,11 +25,11 @@ pub struct BenchFrames {
     window: WindowOptions,
 }
 
-impl BenchFrames {
+impl BenchFramesCommand {
     pub fn run(&self, json: bool) -> Done {
         let one_box = Memory([("box.toml".into(), ONE_BOX.into())].into());
         let one_box = Arc::new(Stage::load(&one_box, Path::new("box.toml"))?);
-        let mut stopwatch = Stopwatch::new(Studio::open(&self.window).map_err(Failure::game)?);
+        let mut timer = FrameTimer::new(OffscreenRenderer::open(&self.window).map_err(Failure::game)?);
         if !json {
             say("game ms  engine ms  drawing ms  frame ms  speed against one box  memory MB  stage")?;
         }
@@ -37,9 +37,11 @@ impl BenchFrames {
             let stage = Arc::new(Stage::load(&Disk, path)?);
             let inputs = Replay::read(&path.with_extension("replay")).map(|replay| replay.inputs).unwrap_or_default();
             // The box is timed again each time, in case the machine has grown busier.
-            let plain = stopwatch.time(&one_box, &[], self.frames.div_ceil(4));
-            let times = stopwatch.time(&stage, &inputs, self.frames);
-            let (speed, memory, file) = (plain.frame_ms / times.frame_ms, resident_megabytes(), path.to_string_lossy());
+            let plain = timer.time(&one_box, &[], self.frames.div_ceil(4));
+            let times = timer.time(&stage, &inputs, self.frames);
+            let speed = plain.frame_ms / times.frame_ms;
+            let memory = resident_megabytes();
+            let file = path.to_string_lossy();
             if json {
                 say(json!({ "file": file, "times": times, "speed_against_one_box": speed, "memory_mb": memory }))?;
             } else {

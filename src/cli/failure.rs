@@ -36,6 +36,10 @@ pub enum Failure {
     #[cfg(feature = "game")]
     #[error(transparent)]
     Game(Box<dyn Error>),
+    /// A command went on after a failure, and met these in all.
+    #[cfg(feature = "game")]
+    #[error("{}", Vec::from_iter(.0.iter().map(ToString::to_string)).join("\n"))]
+    Several(Vec<Failure>),
     #[cfg(not(feature = "game"))]
     #[error("this build has no game in it: `tiltway --help` lists its commands")]
     NoGame,

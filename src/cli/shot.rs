@@ -12,12 +12,12 @@ use tiltway::source::{Disk, has_extension};
 use tiltway::stage::Stage;
 
 use super::{Done, Failure, about, read_replay, say, seconds, write_file};
-use crate::game::launch::WindowOptions;
-use crate::game::shot::Studio;
+use crate::game::launch::{LaunchError, WindowOptions};
+use crate::game::shot::OffscreenRenderer;
 
 /// Save pictures of stages. It needs no display
 #[derive(clap::Args)]
-pub struct Shot {
+pub struct ShotCommand {
     #[arg(required = true, value_name = "STAGE")]
     stages: Vec<PathBuf>,
     /// A .png file, or a folder for files named STAGE-VIEW.png
@@ -44,10 +44,10 @@ enum Viewpoint {
     Overview,
 }
 
-impl Shot {
+impl ShotCommand {
     pub fn run(&self, json: bool) -> Done {
         let files: Vec<_> =
-            self.stages.iter().flat_map(|stage| self.takes().map(|take| self.file(stage, take))).collect();
+            self.stages.iter().flat_map(|stage| self.moments().map(|moment| self.file(stage, moment))).collect();
         if files.iter().collect::<BTreeSet<_>>().len() < files.len() {
             return Err(about(
                 &self.output,
@@ -55,13 +55,13 @@ impl Shot {
             ));
         }
         // A stage that fails does not cost the others their pictures.
-        let mut studio = None;
-        let failures = self.stages.iter().filter_map(|path| self.shoot(path, &mut studio, json).err());
-        let failures: Vec<_> = failures.map(|failure| failure.to_string()).collect();
-        if failures.is_empty() { Ok(()) } else { Err(Failure::game(failures.join("\n"))) }
+        let mut renderer = None;
+        let failures = self.stages.iter().filter_map(|path| self.shoot(path, &mut renderer, json).err());
+        let failures: Vec<_> = failures.collect();
+        if failures.is_empty() { Ok(()) } else { Err(Failure::Several(failures)) }
     }
 
-    fn takes(&self) -> impl Iterator<Item = (Viewpoint, f64)> {
+    fn moments(&self) -> impl Iterator<Item = (Viewpoint, f64)> {
         self.time.iter().flat_map(|&time| self.view.iter().map(move |&view| (view, time)))
     }
 
@@ -74,7 +74,7 @@ impl Shot {
         self.output.join(format!("{}-{view}{time}.png", stage.file_stem().unwrap_or_default().to_string_lossy()))
     }
 
-    fn shoot(&self, path: &Path, studio: &mut Option<Result<Studio, String>>, json: bool) -> Done {
+    fn shoot(&self, path: &Path, renderer: &mut Option<Result<OffscreenRenderer, LaunchError>>, json: bool) -> Done {
         let stage = Arc::new(Stage::load(&Disk, path)?);
         let replay = self.replay.as_ref().map(|file| -> Result<_, Failure> {
             let file = file.clone().unwrap_or_else(|| path.with_extension("replay"));
@@ -87,22 +87,23 @@ impl Shot {
             }
         });
         let replay = replay.transpose()?;
-        let studio = studio
-            .get_or_insert_with(|| Studio::open(&self.window))
+        let renderer = renderer
+            .get_or_insert_with(|| OffscreenRenderer::open(&self.window))
             .as_mut()
             .map_err(|cause| Failure::game(cause.clone()))?;
-        for (view, time) in self.takes() {
+        for (view, time) in self.moments() {
             let eye = (view == Viewpoint::Overview).then(|| overview(&stage));
             let picture = match &replay {
-                Some(replay) => studio.of_run(&stage, replay, (time * f64::from(TICK_RATE)).round() as u32, eye),
+                Some(replay) => renderer.of_run(&stage, replay, (time * f64::from(TICK_RATE)).round() as u32, eye),
                 None => {
                     let state = State::at_time(&stage, time);
                     let eye = eye.unwrap_or_else(|| Chase::new(&stage, &state).eye(1.0));
-                    studio.still(&stage, state, eye)
+                    renderer.still(&stage, state, eye)
                 }
             };
             let picture = picture.map_err(Failure::game)?;
-            let (file, mut png) = (self.file(path, (view, time)), Cursor::new(Vec::new()));
+            let file = self.file(path, (view, time));
+            let mut png = Cursor::new(Vec::new());
             picture.write_to(&mut png, image::ImageFormat::Png).map_err(Failure::game)?;
             write_file(&file, png.get_ref())?;
             let name = file.to_string_lossy();

@@ -1,17 +1,16 @@
-use std::path::PathBuf;
-
-use tiltway::home;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Done, Failure, about};
 use crate::game::launch::WindowOptions;
-use crate::game::library::{Entry, Library};
-use crate::game::screens::Found;
+use crate::game::library::{Library, StageEntry, StagedReplay};
+use crate::game::platform::Storage;
 use crate::game::{self, Opening};
-use crate::runs::{self, RunFile};
+use crate::runs;
 
 /// Watch a replay: pause, scrub, step, fly the camera, or take over
 #[derive(clap::Args)]
-pub struct Watch {
+pub struct WatchCommand {
     /// A replay, or a tester's report, which opens at its moment
     replay: PathBuf,
     /// Its stage, if that is not beside it, where it was recorded, or in the game's menus
@@ -21,17 +20,21 @@ pub struct Watch {
     window: WindowOptions,
 }
 
-impl Watch {
+impl WatchCommand {
     pub fn run(&self) -> Done {
-        let RunFile { replay, report } = runs::read(&self.replay).map_err(|cause| about(&self.replay, cause))?;
-        let found = match self.stage.as_deref().map(Entry::on_disk) {
-            Some(entry) => Found { stage: entry.load()?, entry, replay: replay.into(), report: None },
-            None => {
-                let listed = Library::standard(&home::folder()).stages().cloned().collect();
-                Found::search(replay, &self.replay, listed).map_err(|cause| about(&self.replay, cause))?
-            }
+        let storage = Storage::standard();
+        let staged = match &self.stage {
+            Some(stage) => self.on_stage(stage)?,
+            None => StagedReplay::find(&self.replay, &Library::standard(&storage))
+                .map_err(|cause| about(&self.replay, cause))?,
         };
-        game::start(&self.window, Opening::Watch(Found { report: report.map(Into::into), ..found }))
-            .map_err(Failure::game)
+        game::start(&self.window, storage, Opening::Watch(staged)).map_err(Failure::game)
+    }
+
+    fn on_stage(&self, stage: &Path) -> Result<StagedReplay, Failure> {
+        let run = runs::read(&self.replay).map_err(|cause| about(&self.replay, cause))?;
+        let entry = StageEntry::on_disk(stage);
+        let stage = entry.load()?;
+        Ok(StagedReplay { entry, stage, replay: Arc::new(run.replay), report: run.report.map(Arc::new) })
     }
 }

@@ -1,5 +1,6 @@
 //! Opens the window, or says in plain words why it cannot.
 
+use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 
 use bevy::app::{PluginGroupBuilder, TerminalCtrlCHandlerPlugin};
@@ -13,14 +14,15 @@ use bevy::render::{RenderApp, RenderPlugin, RenderStartup, init_gpu_resource};
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 
-use super::view::{self, Quality};
+use super::settings::Quality;
+use super::{order_frame, props, view};
 
 const SIDES: std::ops::RangeInclusive<u32> = 64..=8192;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct WindowOptions {
     /// The size of the window in pixels, such as 1280x720
-    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size)]
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_size)]
     pub window: Option<UVec2>,
     /// How much work goes into the picture
     #[arg(long)]
@@ -33,27 +35,51 @@ impl WindowOptions {
     }
 }
 
-fn size(text: &str) -> Result<UVec2, String> {
+#[derive(Debug, thiserror::Error)]
+#[error("write it as 1280x720, with each side from {} to {}", SIDES.start(), SIDES.end())]
+struct BadWindowSize;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum LaunchError {
+    #[error("there is no display to open a window on. Run this from a desktop, or under `xvfb-run`")]
+    NoDisplay,
+    #[error("no GPU was found. Install your graphics driver, or on Linux `mesa-vulkan-drivers`, which needs no GPU")]
+    NoGpu,
+    #[error("the display could not be started: {0}")]
+    Other(String),
+}
+
+impl LaunchError {
+    fn of_panic(payload: &(dyn Any + Send)) -> Self {
+        let formatted = payload.downcast_ref::<String>().map(String::as_str);
+        let message = formatted.or(payload.downcast_ref().copied()).unwrap_or_default();
+        if message.contains("event loop") {
+            Self::NoDisplay
+        } else if message.contains("GPU") {
+            Self::NoGpu
+        } else {
+            Self::Other(message.into())
+        }
+    }
+}
+
+fn parse_size(text: &str) -> Result<UVec2, BadWindowSize> {
     let side = |side: &str| side.trim().parse().ok().filter(|side| SIDES.contains(side));
-    text.split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)))
-        .ok_or_else(|| format!("write it as 1280x720, with each side from {} to {}", SIDES.start(), SIDES.end()))
+    let (width, height) = text.split_once(['x', 'X', '×']).ok_or(BadWindowSize)?;
+    Ok(UVec2::new(side(width).ok_or(BadWindowSize)?, side(height).ok_or(BadWindowSize)?))
 }
 
 /// An app with a window, Bevy's plugins and the view.
-pub fn app(options: &WindowOptions) -> Result<App, String> {
+pub fn windowed(options: &WindowOptions) -> Result<App, LaunchError> {
     let window = Window { title: "Tiltway".into(), resolution: options.size().into(), ..default() };
     start(plugins(false).set(WindowPlugin { primary_window: Some(window), ..default() }), options)
 }
 
-/// The same with no window, for drawing into images. Call `update` to draw a frame.
-pub fn windowless(options: &WindowOptions) -> Result<App, String> {
+/// The same with no window, for drawing into images. Call `finish` and `cleanup`, then `update` for each frame.
+pub fn windowless(options: &WindowOptions) -> Result<App, LaunchError> {
     let no_window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
     let plugins = plugins(true).set(no_window).disable::<WinitPlugin>().disable::<PipelinedRenderingPlugin>();
-    let mut app = start(plugins.disable::<GilrsPlugin>().disable::<TerminalCtrlCHandlerPlugin>(), options)?;
-    app.finish();
-    app.cleanup();
-    Ok(app)
+    start(plugins.disable::<GilrsPlugin>().disable::<TerminalCtrlCHandlerPlugin>(), options)
 }
 
 fn plugins(synchronous_pipeline_compilation: bool) -> PluginGroupBuilder {
@@ -67,30 +93,21 @@ fn plugins(synchronous_pipeline_compilation: bool) -> PluginGroupBuilder {
 }
 
 /// Bevy reports a missing display or GPU only by panicking, so that is caught here.
-fn start(plugins: PluginGroupBuilder, options: &WindowOptions) -> Result<App, String> {
+fn start(plugins: PluginGroupBuilder, options: &WindowOptions) -> Result<App, LaunchError> {
     let mut app = App::new();
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
-    let started = panic::catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
+    let started = panic::catch_unwind(AssertUnwindSafe(|| {
+        app.add_plugins(plugins);
+    }));
     panic::set_hook(hook);
-    started.map_err(|cause| {
-        explain(cause.downcast_ref::<String>().map(String::as_str).or(cause.downcast_ref().copied()).unwrap_or(""))
-    })?;
+    started.map_err(|payload| LaunchError::of_panic(&*payload))?;
     // Told not to sort on the GPU, Bevy still bins solid meshes for it, and they are never drawn.
     let sort_on_cpu =
         |mut support: ResMut<GpuPreprocessingSupport>| support.max_supported_mode = GpuPreprocessingMode::None;
     app.sub_app_mut(RenderApp)
         .add_systems(RenderStartup, sort_on_cpu.after(init_gpu_resource::<GpuPreprocessingSupport>));
-    app.insert_resource(options.quality.unwrap_or_default()).add_plugins((view::plugin, super::props::plugin));
+    app.insert_resource(options.quality.unwrap_or_default());
+    app.add_plugins((order_frame, view::plugin, props::plugin));
     Ok(app)
-}
-
-fn explain(cause: &str) -> String {
-    if cause.contains("event loop") {
-        "there is no display to open a window on. Run this from a desktop, or under `xvfb-run`".into()
-    } else if cause.contains("GPU") {
-        "no GPU was found. Install your graphics driver, or on Linux `mesa-vulkan-drivers`, which needs no GPU".into()
-    } else {
-        format!("the display could not be started: {cause}")
-    }
 }

@@ -1,71 +1,62 @@
-//! The player's records, and the thread that does all the writing, in order.
+//! Keeps the player's records, replays and settings in storage.
 
-use std::io::Write;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex};
-use std::thread;
-use std::time::SystemTime;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use bevy::prelude::*;
-use tiltway::home::write_atomically;
 use tiltway::replay::Replay;
-use tiltway::save::{Document, Record, Records, Store};
+use tiltway::save::{Document, Record, Records};
 
-use super::settings::Settings;
-use super::ui::Notices;
+use crate::game::FrameSystems;
+use crate::game::platform::{Replies, Storage, clock};
+use crate::game::settings::Settings;
+use crate::game::toast::Toast;
 
-type Job = Box<dyn FnOnce(&Sender<Reply>) + Send>;
+/// How much of a stage's name goes into the name of a replay's file.
+const NAME_LENGTH: usize = 40;
 
-enum Reply {
-    Notice(String),
-    /// What the file holds, with any records that another copy of the game has set.
-    Saved(Records),
+/// Reads the settings and the records from the app's [`Storage`], since the first frame needs them.
+pub fn plugin(app: &mut App) {
+    let storage = app.world().resource::<Storage>().clone();
+    let records = storage.open_document::<Records>();
+    let settings = storage.open_document::<Settings>();
+    let notices: Vec<_> = records.notice.into_iter().chain(settings.notice).collect();
+    let settings = settings.document.clamped();
+    app.insert_resource(settings.clone());
+    app.insert_resource(Saves {
+        storage,
+        records: records.document,
+        has_unsaved_records: false,
+        saved_settings: settings,
+        latest_replay_number: 0,
+    });
+
+    app.add_systems(Startup, move |mut commands: Commands| {
+        for notice in &notices {
+            commands.trigger(Toast::new(notice));
+        }
+    });
+    app.add_observer(absorb_saved_records);
+    let saving = (save_settings, save_records_on_quitting.run_if(on_message::<AppExit>));
+    app.add_systems(Last, saving.chain().in_set(FrameSystems::Save));
 }
 
 #[derive(Resource)]
 pub struct Saves {
-    pub home: PathBuf,
-    /// Whether `play --json` wants events on standard output.
-    pub prints_events: bool,
+    storage: Storage,
     records: Records,
     has_unsaved_records: bool,
     saved_settings: Settings,
-    latest_replay: u128,
-    jobs: Sender<Job>,
-    replies: Mutex<Receiver<Reply>>,
+    latest_replay_number: u128,
 }
 
-/// Reads the settings and records in `home` into the world.
-pub fn open(world: &mut World, home: &Path) {
-    let (settings, records) = (Store::<Settings>::new(home).open(), Store::<Records>::new(home).open());
-    let mut notices = world.get_resource_or_init::<Notices>();
-    records.notice.into_iter().chain(settings.notice).for_each(|notice| notices.tell(notice));
-    let ((jobs, queue), (reply, replies)) = (mpsc::channel::<Job>(), mpsc::channel());
-    // A fault in one job must not lose every later save.
-    thread::spawn(move || queue.into_iter().for_each(|job| _ = catch_unwind(AssertUnwindSafe(|| job(&reply)))));
-    let settings = settings.document.tamed();
-    world.insert_resource(settings.clone());
-    world.insert_resource(Saves {
-        home: home.to_owned(),
-        prints_events: false,
-        records: records.document,
-        has_unsaved_records: false,
-        saved_settings: settings,
-        latest_replay: 0,
-        jobs,
-        replies: Mutex::new(replies),
-    });
-}
+/// What the records' file holds after a save, with any records that another copy of the game has set.
+#[derive(Event)]
+struct RecordsSaved(Records);
 
 impl Saves {
     pub fn records(&self) -> &Records {
         &self.records
-    }
-
-    pub fn replays(&self) -> PathBuf {
-        self.home.join("replays")
     }
 
     /// Says whether it is a new record.
@@ -78,89 +69,77 @@ impl Saves {
         is_best
     }
 
-    /// A path for a new replay. The names sort by time.
-    pub fn name_replay(&mut self, stage: &str) -> PathBuf {
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-        self.latest_replay = now.max(self.latest_replay + 1);
-        let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { '-' };
-        let stage: String = stage.chars().take(40).map(plain).collect();
-        self.replays().join(format!("{}-{stage}.replay", self.latest_replay))
-    }
-
-    pub fn write_replay(&self, replay: Arc<Replay>, file: PathBuf) {
-        self.later(move |reply| {
-            if let Err(error) = write_atomically(&file, &replay.to_bytes()) {
-                let folder = file.parent().unwrap_or(&file).display();
-                tell(reply, format!("The replay could not be saved in {folder}: {error}."));
+    /// Queues a replay for writing, and gives the path that it will have.
+    pub fn keep_replay(&mut self, replay: Arc<Replay>) -> PathBuf {
+        let path = self.new_replay_path(&replay.header.stage_name);
+        let destination = path.clone();
+        self.storage.queue(move |storage, replies| {
+            if let Err(error) = storage.write_replay(&destination, &replay) {
+                let folder = storage.replays_folder();
+                replies.notify(format!("The replay could not be saved in {}: {error}.", folder.display()));
             }
         });
+        path
     }
 
-    /// Does some other writing, after all that came before it, and tells the player what it says.
-    pub fn write(&self, job: impl FnOnce() -> Option<String> + Send + 'static) {
-        self.later(move |reply| job().into_iter().for_each(|notice| tell(reply, notice)));
+    /// The names sort by time, and no two are the same.
+    fn new_replay_path(&mut self, stage_name: &str) -> PathBuf {
+        self.latest_replay_number = clock::unix_microseconds().max(self.latest_replay_number + 1);
+        let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { '-' };
+        let stage: String = stage_name.chars().take(NAME_LENGTH).map(plain).collect();
+        self.storage.replays_folder().join(format!("{}-{stage}.replay", self.latest_replay_number))
     }
 
-    /// Prints an event once all that came before it is written, so that a replay it names is there.
-    pub fn print(&self, event: serde_json::Value) {
-        if self.prints_events {
-            // The reader may have gone, which is no reason to stop the game.
-            self.later(move |_| _ = writeln!(std::io::stdout(), "{event}"));
-        }
-    }
-
-    /// Waits until everything is written. Records that failed to save are tried once more.
-    pub fn finish(&mut self) {
+    /// Tries once more to save records that could not be saved.
+    pub fn retry_unsaved_records(&mut self) {
         if self.has_unsaved_records {
             self.save_records();
         }
-        let (done, wait) = mpsc::channel();
-        self.later(move |_| _ = done.send(()));
-        _ = wait.recv();
     }
 
     fn save_records(&mut self) {
         self.has_unsaved_records = true;
-        self.save(self.records.clone(), |records| Some(Reply::Saved(records)));
-    }
-
-    fn save<T: Document + Send + 'static>(&self, document: T, answer: fn(T) -> Option<Reply>) {
-        let store = Store::new(&self.home);
-        self.later(move |reply| match store.save(&document) {
-            Ok(saved) => {
-                saved.notice.into_iter().for_each(|notice| tell(reply, notice));
-                answer(saved.document).into_iter().for_each(|answer| _ = reply.send(answer));
+        let records = self.records.clone();
+        self.storage.queue(move |storage, replies| {
+            if let Some(stored) = save(storage, &records, replies) {
+                replies.trigger(RecordsSaved(stored));
             }
-            Err(error) => tell(reply, error.to_string()),
         });
     }
-
-    fn later(&self, job: impl FnOnce(&Sender<Reply>) + Send + 'static) {
-        _ = self.jobs.send(Box::new(job));
-    }
 }
 
-/// Standard error gets it too, since the window may be closing.
-fn tell(reply: &Sender<Reply>, notice: String) {
-    _ = writeln!(std::io::stderr(), "{notice}");
-    _ = reply.send(Reply::Notice(notice));
-}
-
-pub fn save_settings(settings: Res<Settings>, mut saves: ResMut<Saves>) {
-    if settings.is_changed() && *settings != saves.saved_settings {
-        saves.saved_settings.clone_from(&settings);
-        saves.save(settings.clone(), |_| None);
-    }
-}
-
-pub fn hear_replies(mut saves: ResMut<Saves>, mut notices: ResMut<Notices>) {
-    while let Some(reply) = saves.replies.get_mut().ok().and_then(|replies| replies.try_recv().ok()) {
-        match reply {
-            Reply::Notice(notice) => notices.tell(notice),
-            Reply::Saved(stored) => {
-                saves.records.absorb(&stored);
-                saves.has_unsaved_records = saves.records != stored;
+/// Gives what the file then holds, or tells the player why it could not be written.
+fn save<T: Document>(storage: &Storage, document: &T, replies: &mut Replies) -> Option<T> {
+    match storage.save_document(document) {
+        Ok(saved) => {
+            if let Some(notice) = saved.notice {
+                replies.notify(notice);
             }
+            Some(saved.document)
+        }
+        Err(error) => {
+            replies.notify(error.to_string());
+            None
         }
     }
+}
+
+fn absorb_saved_records(saved: On<RecordsSaved>, mut saves: ResMut<Saves>) {
+    saves.records.absorb(&saved.0);
+    saves.has_unsaved_records = saves.records != saved.0;
+}
+
+fn save_settings(settings: Res<Settings>, mut saves: ResMut<Saves>) {
+    if !settings.is_changed() || *settings == saves.saved_settings {
+        return;
+    }
+    saves.saved_settings.clone_from(&settings);
+    let settings = settings.clone();
+    saves.storage.queue(move |storage, replies| {
+        save(storage, &settings, replies);
+    });
+}
+
+fn save_records_on_quitting(mut saves: ResMut<Saves>) {
+    saves.retry_unsaved_records();
 }

@@ -5,25 +5,28 @@ use std::ops::RangeInclusive;
 use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, WindowMode};
 use serde::{Deserialize, Serialize};
+use tiltway::playtest::Tester;
 use tiltway::save::Document;
 
-use super::input::{Bindings, Stick};
-use super::playtest::Consent;
-use super::view::{self, Comfort, Quality};
+use crate::game::FrameSystems;
+use crate::game::input::{Bindings, InputSettings, Stick};
 
-pub const SHARE: RangeInclusive<f32> = 0.0..=1.0;
+pub const FRACTION: RangeInclusive<f32> = 0.0..=1.0;
 pub const DEAD_ZONE: RangeInclusive<f32> = 0.0..=0.4;
 pub const CURVE: RangeInclusive<f32> = 1.0..=3.0;
 pub const FIELD_OF_VIEW: RangeInclusive<f32> = 45.0..=100.0;
 pub const GAME_SPEED: RangeInclusive<f32> = 0.5..=1.0;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, apply.run_if(resource_changed::<Settings>).before(view::Drawing));
+    app.init_resource::<Quality>();
+    app.init_resource::<Comfort>();
+    app.add_systems(Update, apply.run_if(resource_changed::<Settings>).in_set(FrameSystems::Follow));
 }
 
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
+    /// An index into the view's list of balls, or None for the ball of each stage's world.
     pub ball: Option<usize>,
     pub ghost: GhostChoice,
     pub hints: bool,
@@ -52,7 +55,7 @@ pub enum GhostChoice {
 }
 
 impl GhostChoice {
-    pub const NAMED: [(Self, &str); 3] = [(Self::Off, "Off"), (Self::Best, "My best"), (Self::Proof, "Stage's proof")];
+    pub const NAMED: [(Self, &str); 3] = [(Self::Off, "Off"), (Self::Best, "My best"), (Self::Proof, "Example run")];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,6 +64,51 @@ pub enum TextSize {
     Small,
     Normal,
     Large,
+}
+
+/// How much work goes into the picture. The resource is the one in use, which may have come from the command line.
+#[derive(
+    Resource, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Serialize, Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Quality {
+    Low,
+    Medium,
+    #[default]
+    High,
+}
+
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Comfort {
+    /// Vertical, in degrees.
+    pub field_of_view: f32,
+    /// The fraction of the lean by which the stage is drawn tilted.
+    pub drawn_tilt: f32,
+    /// Stills the sky and the scenery, and leaves out sparks and confetti.
+    pub reduced_motion: bool,
+}
+
+impl Default for Comfort {
+    fn default() -> Self {
+        Self { field_of_view: 60.0, drawn_tilt: 0.6, reduced_motion: false }
+    }
+}
+
+/// Whether the player has agreed to a playtest log.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Consent {
+    pub keeps_log: bool,
+    /// None until the first time that they are asked.
+    pub tester: Option<Tester>,
+}
+
+impl Consent {
+    /// Who to log for, if anyone.
+    pub fn tester(&self) -> Option<&Tester> {
+        self.tester.as_ref().filter(|_| self.keeps_log)
+    }
 }
 
 impl Default for Settings {
@@ -88,20 +136,19 @@ impl Default for Settings {
 
 impl Settings {
     /// Brings what was typed into the file by hand back into range.
-    pub fn tamed(mut self) -> Self {
+    pub fn clamped(mut self) -> Self {
         for (value, range) in [
             (&mut self.game_speed, GAME_SPEED),
             (&mut self.stick.dead_zone, DEAD_ZONE),
             (&mut self.stick.curve, CURVE),
             (&mut self.comfort.field_of_view, FIELD_OF_VIEW),
-            (&mut self.comfort.drawn_tilt, SHARE),
-            (&mut self.volume, SHARE),
-            (&mut self.music_volume, SHARE),
-            (&mut self.effects_volume, SHARE),
+            (&mut self.comfort.drawn_tilt, FRACTION),
+            (&mut self.volume, FRACTION),
+            (&mut self.music_volume, FRACTION),
+            (&mut self.effects_volume, FRACTION),
         ] {
             *value = value.clamp(*range.start(), *range.end());
         }
-        self.ball = self.ball.filter(|&ball| ball < view::balls().len());
         self
     }
 }
@@ -115,7 +162,13 @@ impl Document for Settings {
     }
 }
 
-fn apply(settings: Res<Settings>, mut comfort: ResMut<Comfort>, mut windows: Query<&mut Window, With<PrimaryWindow>>) {
+fn apply(
+    settings: Res<Settings>,
+    mut input: ResMut<InputSettings>,
+    mut comfort: ResMut<Comfort>,
+    mut windows: Query<&mut Window, With<PrimaryWindow>>,
+) {
+    input.set_if_neq(InputSettings { bindings: settings.bindings.clone(), stick: settings.stick });
     comfort.set_if_neq(settings.comfort);
     let borderless = WindowMode::BorderlessFullscreen(MonitorSelection::Current);
     for mut window in &mut windows {

@@ -3,6 +3,7 @@
 use std::sync::{Arc, mpsc};
 
 use bevy::camera::RenderTarget;
+use bevy::image::IntoDynamicImageError;
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
@@ -13,8 +14,9 @@ use tiltway::scene::TICK_RATE;
 use tiltway::sim::State;
 use tiltway::stage::Stage;
 
-use super::launch::{self, WindowOptions};
-use super::view::{Ready, View};
+use super::launch::{self, LaunchError, WindowOptions};
+use super::play::ReadyPicture;
+use super::view::View;
 
 /// So many ticks before a picture of a run are played, so that props and sparks are where they would be.
 const RUN_UP: u32 = 3 * TICK_RATE;
@@ -22,26 +24,36 @@ const TICKS_A_FRAME: u32 = 6;
 /// Frames that a picture may take to come back from the GPU.
 const PATIENCE: u32 = 1000;
 
-pub struct Studio {
-    pub(super) app: App,
-    camera: Entity,
-    film: Handle<Image>,
+#[derive(Debug, thiserror::Error)]
+pub enum CaptureError {
+    #[error("the GPU gave no picture back")]
+    NoPicture,
+    #[error(transparent)]
+    Unreadable(#[from] IntoDynamicImageError),
 }
 
-impl Studio {
-    pub fn open(options: &WindowOptions) -> Result<Self, String> {
+pub struct OffscreenRenderer {
+    pub(super) app: App,
+    camera: Entity,
+    target: Handle<Image>,
+}
+
+impl OffscreenRenderer {
+    pub fn open(options: &WindowOptions) -> Result<Self, LaunchError> {
         let mut app = launch::windowless(options)?;
+        app.finish();
+        app.cleanup();
         let size = options.size();
-        let film =
+        let target =
             app.world_mut().add_asset(Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None));
         let camera = app.world_mut().spawn_empty().id();
-        Ok(Self { app, camera, film })
+        Ok(Self { app, camera, target })
     }
 
     /// The stage as it stands in `state`.
-    pub fn still(&mut self, stage: &Arc<Stage>, state: State, eye: Eye) -> Result<RgbImage, String> {
+    pub fn still(&mut self, stage: &Arc<Stage>, state: State, eye: Eye) -> Result<RgbImage, CaptureError> {
         self.show(View { state, ..View::new(stage.clone(), eye) });
-        self.expose()
+        self.capture()
     }
 
     /// A run as its player saw it, or from `eye`. Past its end the ball coasts on.
@@ -51,8 +63,9 @@ impl Studio {
         replay: &Replay,
         tick: u32,
         eye: Option<Eye>,
-    ) -> Result<RgbImage, String> {
-        let (mut playback, last) = (Playback::new(stage, replay), tick.min(replay.header.ticks + RUN_UP));
+    ) -> Result<RgbImage, CaptureError> {
+        let mut playback = Playback::new(stage, replay);
+        let last = tick.min(replay.header.ticks + RUN_UP);
         let first = last.saturating_sub(RUN_UP);
         playback.seek(stage, first);
         self.show(View { state: playback.state().clone(), ..View::new(stage.clone(), playback.chase().eye(1.0)) });
@@ -64,21 +77,22 @@ impl Studio {
                 view.events.extend(playback.state().events());
                 view.eye = playback.chase().eye(1.0);
             });
-            if (last - now) % TICKS_A_FRAME == 0 {
+            if (last - now).is_multiple_of(TICKS_A_FRAME) {
                 self.app.update();
             }
         }
         self.edit(|view| view.eye = eye.unwrap_or(view.eye));
         self.set_drawing(true);
         self.app.update();
-        self.expose()
+        self.capture()
     }
 
     pub(super) fn show(&mut self, view: View) {
-        let target = RenderTarget::Image(self.film.clone().into());
+        let stage = view.stage.clone();
+        let target = RenderTarget::Image(self.target.clone().into());
         self.app.world_mut().entity_mut(self.camera).insert((View { restarted: true, ..view }, target));
         self.app.update();
-        while !self.app.world().resource::<Ready>().0 {
+        while !self.app.world().resource::<ReadyPicture>().is_of(&stage) {
             self.app.update();
         }
     }
@@ -95,10 +109,10 @@ impl Studio {
         }
     }
 
-    fn expose(&mut self) -> Result<RgbImage, String> {
+    fn capture(&mut self) -> Result<RgbImage, CaptureError> {
         let (sender, receiver) = mpsc::channel();
         let send = move |taken: On<ScreenshotCaptured>| _ = sender.send(taken.image.clone());
-        self.app.world_mut().spawn(Screenshot::image(self.film.clone())).observe(send);
+        self.app.world_mut().spawn(Screenshot::image(self.target.clone())).observe(send);
         self.app.update();
         self.set_drawing(false);
         let taken = (0..PATIENCE).find_map(|_| {
@@ -106,7 +120,7 @@ impl Studio {
             receiver.try_recv().ok()
         });
         self.set_drawing(true);
-        let taken = taken.ok_or("the GPU gave no picture back")?;
-        Ok(taken.try_into_dynamic().map_err(|error| error.to_string())?.into_rgb8())
+        let taken = taken.ok_or(CaptureError::NoPicture)?;
+        Ok(taken.try_into_dynamic()?.into_rgb8())
     }
 }

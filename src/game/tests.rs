@@ -1,8 +1,11 @@
 //! The whole game but its picture and sound, worked by device events on a hand-driven clock.
 
 mod dropped;
+mod navigation;
+mod order;
 mod playtest;
 mod rig;
+mod waiting;
 
 use bevy::prelude::GamepadButton::{DPadDown, DPadRight, DPadUp, East, North, South, Start, West};
 use bevy::prelude::*;
@@ -167,7 +170,8 @@ fn settings_of_format_one_still_open() {
     let store = Store::<Settings>::new(home.path());
     std::fs::write(store.path(), include_bytes!("../../tests/formats/settings-1.json")).unwrap();
     let opened = store.open();
-    let (settings, retry) = (&opened.document, opened.document.bindings.get(super::input::Action::Retry));
+    let settings = &opened.document;
+    let retry = settings.bindings.get(super::input::Action::Retry);
     assert_eq!((opened.notice, settings.music_volume, retry.keys[0]), (None, 0.5, Some(KeyCode::KeyT)));
     assert!(settings.playtest.tester().is_some());
 }

@@ -5,6 +5,7 @@ use crate::source::{Field, Kind, Value};
 const HEIGHT: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Checkpoint {
     pub radius: f64,
 }

@@ -4,6 +4,7 @@ use crate::physics::Belt;
 use crate::source::{Field, Kind, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Conveyor {
     pub velocity: DVec3,
     pub follows_path: bool,

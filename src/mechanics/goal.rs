@@ -5,6 +5,7 @@ use crate::physics::{Happened, Sensing};
 use crate::source::{Field, Kind, Span, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Goal {
     /// How many stages of a course it advances.
     pub warp: u32,

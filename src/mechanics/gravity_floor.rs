@@ -4,6 +4,7 @@ use crate::physics::{ContactSummary, Happened};
 use crate::source::{Field, Kind, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct GravityFloor {
     /// How far below the ball's centre it is looked for. With `None`, only a touch turns *down*.
     pub trace_reach: Option<f64>,

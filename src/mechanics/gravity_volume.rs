@@ -5,6 +5,7 @@ use crate::physics::Happened;
 use crate::source::{Field, Kind, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct GravityVolume {
     pub down: DVec3,
 }

@@ -7,6 +7,7 @@ use crate::source::{Field, Kind, Value};
 const MAX_STRENGTH: f64 = 1000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Magnet {
     /// In m/s².
     pub strength: f64,

@@ -6,6 +6,7 @@ use crate::source::{Field, Kind, Value};
 const REACH: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Pickup {
     /// What it adds to the score.
     pub value: u32,

@@ -8,6 +8,7 @@ use crate::scene::TICK;
 use crate::source::{Field, Kind, MAX_SPEED, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Quicksand {
     /// How fast a still ball sinks, in m/s.
     pub sink: f64,

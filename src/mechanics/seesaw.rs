@@ -9,6 +9,7 @@ const FREQUENCY: f64 = 4.0;
 const DAMPING: f64 = 0.8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Seesaw {
     pub axis: DVec3,
     /// Degrees, each way.

@@ -3,6 +3,7 @@ use crate::math::DVec3;
 use crate::source::{Field, Kind, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Spring {
     pub velocity: DVec3,
 }

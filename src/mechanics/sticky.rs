@@ -2,6 +2,7 @@ use super::{Definition, Installer, Needs};
 use crate::source::{Field, Kind, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Sticky {
     pub drag: Option<f64>,
 }

@@ -5,6 +5,7 @@ use crate::source::{Field, Kind, Value};
 const ICE_DRAG: f64 = 0.15;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct SurfaceOverride {
     pub drag: Option<f64>,
     pub restitution: Option<f64>,

@@ -5,6 +5,7 @@ use crate::scene::TICK;
 use crate::source::{Field, Kind, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Wind {
     pub velocity: DVec3,
     pub density: f64,

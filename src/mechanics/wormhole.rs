@@ -32,7 +32,7 @@ impl Definition for Wormhole {
         let Some(exit) = installer.stage.find(installer.object, name, installer.reader) else { return };
         if !installer.stage.keys(exit).has(Self::KEY) {
             let message = format!("this wormhole has no partner: `{}` is not a wormhole", table.text("to"));
-            installer.reader.error_with(table.place_of("to"), message, "give that object a `wormhole` too");
+            installer.reader.error_with(table.span_of("to"), message, "give that object a `wormhole` too");
         }
         installer.installed.links.push((installer.object, exit));
         let sensing = Sensing { interrupts: true, ..Sensing::default() };

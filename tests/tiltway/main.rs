@@ -10,6 +10,7 @@ mod docs;
 mod editing;
 mod examples;
 mod formats;
+mod game_layers;
 mod golden;
 mod layers;
 mod limits;

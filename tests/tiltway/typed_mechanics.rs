@@ -1,7 +1,7 @@
 //! Mechanics stay typed after loading.
 
 use tiltway::math::DVec3;
-use tiltway::mechanics::{self, Conveyor, Mechanic, Pickup, SurfaceOverride};
+use tiltway::mechanics::{self, Conveyor, Mechanic, SurfaceOverride};
 
 use crate::common::*;
 
@@ -28,18 +28,25 @@ fn no_file_outside_the_mechanics_folder_names_one_in_a_string() {
 fn an_object_has_its_mechanics_in_the_order_of_the_enum_with_their_defaults() {
     let belt = "shape.box = [4, 1, 4], pickup = {}, conveyor.velocity = [1, 2, 3]";
     let stage = throw([0.0, 9.0, 0.0], STILL, "", &[belt]);
-    let conveyor = Conveyor { velocity: DVec3::new(1.0, 2.0, 3.0), follows_path: true };
     let object = &stage.objects[0];
-    assert_eq!(object.mechanics(), [Mechanic::Conveyor(conveyor), Mechanic::Pickup(Pickup { value: 1 })]);
-    assert_eq!(object.mechanic::<Conveyor>(), Some(&conveyor));
+    let [Mechanic::Conveyor(conveyor), Mechanic::Pickup(pickup)] = object.mechanics() else {
+        panic!("{:?}", object.mechanics());
+    };
+    assert_eq!(conveyor.velocity, DVec3::new(1.0, 2.0, 3.0));
+    assert!(conveyor.follows_path);
+    assert_eq!(pickup.value, 1);
+    assert_eq!(object.mechanic::<Conveyor>(), Some(conveyor));
     assert!(!object.has::<SurfaceOverride>());
 }
 
 #[test]
 fn ice_is_a_drag_under_0_15() {
-    let is_ice = |drag| SurfaceOverride { drag, restitution: None }.is_ice();
-    assert!(is_ice(Some(0.0)));
-    assert!(is_ice(Some(0.149)));
-    assert!(!is_ice(Some(0.15)));
-    assert!(!is_ice(None));
+    let is_ice = |key: &str| {
+        let stage = throw([0.0, 9.0, 0.0], STILL, "", &[&format!("shape.box = [4, 1, 4], surface.{key}")]);
+        stage.objects[0].mechanic::<SurfaceOverride>().unwrap().is_ice()
+    };
+    assert!(is_ice("drag = 0"));
+    assert!(is_ice("drag = 0.149"));
+    assert!(!is_ice("drag = 0.15"));
+    assert!(!is_ice("restitution = 0"));
 }

@@ -69,6 +69,8 @@ impl MechanicSounds {
             | Mechanic::Checkpoint(_) => {}
             // The plugin that moves props makes them clatter.
             Mechanic::Prop(_) => {}
+            #[expect(unreachable_patterns, reason = "a new mechanic needs a sound here")]
+            _ => {}
         }
     }
 }

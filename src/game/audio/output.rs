@@ -1,7 +1,6 @@
 //! Plays [`Sounds`] through kira, which is met only here.
 
 use std::collections::HashMap;
-use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use bevy::prelude::*;
@@ -11,9 +10,10 @@ use bevy_kira_audio::prelude::{
 };
 use tiltway::sound::{self, Effect, Loop, SAMPLE_RATE, Samples};
 
-use super::{Level, Sounds};
+use super::sounds::{Level, Sounds};
+use crate::game::FrameSystems;
+use crate::game::platform::Task;
 use crate::game::settings::Settings;
-use crate::game::view::Drawing;
 
 /// These leave room for everything to sound at once.
 const MUSIC_GAIN: f32 = 0.6;
@@ -24,15 +24,15 @@ const GLIDE: AudioTween = AudioTween::linear(Duration::from_millis(60));
 const CROSSFADE: AudioTween = AudioTween::linear(Duration::from_millis(600));
 
 pub fn plugin(app: &mut App) {
-    let rendering = thread::spawn(|| Voices {
+    let rendering = Task::spawn(|| Voices {
         effects: Effect::ALL.iter().map(|&effect| (effect, source(effect.render()))).collect(),
         loops: Loop::ALL.iter().map(|&sound| (sound, source(sound.render()))).collect(),
     });
-    app.add_plugins(AudioPlugin).insert_resource(Output { rendering: Some(rendering), ..default() });
+    app.add_plugins(AudioPlugin).insert_resource(AudioOutput { rendering: Some(rendering), ..default() });
     let playing = (play_effects, steer_loops, change_music, level_music).chain().run_if(has_device);
     app.add_systems(
         PostUpdate,
-        (receive_voices, playing).chain().after(Drawing).before(AudioSystemSet::PlayTypedChannels),
+        (receive_voices, playing).chain().in_set(FrameSystems::PlaySound).before(AudioSystemSet::PlayTypedChannels),
     );
 }
 
@@ -42,17 +42,22 @@ struct Voices {
 }
 
 #[derive(Resource, Default)]
-struct Output {
-    rendering: Option<JoinHandle<Voices>>,
-    /// Each with the time at which it last started.
-    effects: HashMap<Effect, (Handle<AudioSource>, f64)>,
-    loops: Vec<Playing>,
+struct AudioOutput {
+    rendering: Option<Task<Voices>>,
+    effects: HashMap<Effect, LoadedEffect>,
+    loops: Vec<PlayingLoop>,
     piece: Option<&'static str>,
-    composing: Option<JoinHandle<Option<AudioSource>>>,
+    composing: Option<Task<Option<AudioSource>>>,
     music: Option<Handle<AudioInstance>>,
 }
 
-struct Playing {
+struct LoadedEffect {
+    source: Handle<AudioSource>,
+    /// When it was last played, in seconds.
+    started_at: f64,
+}
+
+struct PlayingLoop {
     sound: Loop,
     instance: Handle<AudioInstance>,
     level: Level,
@@ -73,22 +78,23 @@ fn gain(settings: &Settings, own: f32) -> f32 {
 }
 
 /// With no device nothing ever starts, and kira would keep every request for ever.
-fn has_device(output: Res<Output>, instances: Res<Assets<AudioInstance>>) -> bool {
+fn has_device(output: Res<AudioOutput>, instances: Res<Assets<AudioInstance>>) -> bool {
     output.loops.first().is_some_and(|first| instances.contains(&first.instance))
 }
 
-fn receive_voices(mut output: ResMut<Output>, mut sources: ResMut<Assets<AudioSource>>, audio: Res<Audio>) {
-    let finished = output.rendering.take_if(|rendering| rendering.is_finished());
-    let Some(voices) = finished.and_then(|rendering| rendering.join().ok()) else { return };
-    output.effects = voices.effects.into_iter().map(|(effect, source)| (effect, (sources.add(source), 0.0))).collect();
+fn receive_voices(mut output: ResMut<AudioOutput>, mut sources: ResMut<Assets<AudioSource>>, audio: Res<Audio>) {
+    let Some(Ok(voices)) = Task::take_result(&mut output.rendering) else { return };
+    for (effect, source) in voices.effects {
+        output.effects.insert(effect, LoadedEffect { source: sources.add(source), started_at: 0.0 });
+    }
     for (sound, source) in voices.loops {
         let instance = audio.play(sources.add(source)).looped().with_volume(Decibels::SILENCE).handle();
-        output.loops.push(Playing { sound, instance, level: Level { gain: 0.0, pitch: 1.0 } });
+        output.loops.push(PlayingLoop { sound, instance, level: Level { gain: 0.0, pitch: 1.0 } });
     }
 }
 
 fn play_effects(
-    mut output: ResMut<Output>,
+    mut output: ResMut<AudioOutput>,
     sounds: Res<Sounds>,
     settings: Res<Settings>,
     time: Res<Time<Real>>,
@@ -97,10 +103,12 @@ fn play_effects(
     let volume = EFFECTS_GAIN * gain(&settings, settings.effects_volume);
     for (effect, level) in &sounds.effects {
         let now = time.elapsed_secs_f64();
-        if let Some((source, started)) = output.effects.get_mut(effect).filter(|(_, last)| now > last + RETRIGGER) {
-            *started = now;
+        if let Some(loaded) = output.effects.get_mut(effect)
+            && now > loaded.started_at + RETRIGGER
+        {
+            loaded.started_at = now;
             audio
-                .play(source.clone())
+                .play(loaded.source.clone())
                 .with_volume(decibels(volume * level.gain))
                 .with_playback_rate(level.pitch.into());
         }
@@ -108,7 +116,7 @@ fn play_effects(
 }
 
 fn steer_loops(
-    mut output: ResMut<Output>,
+    mut output: ResMut<AudioOutput>,
     sounds: Res<Sounds>,
     settings: Res<Settings>,
     mut instances: ResMut<Assets<AudioInstance>>,
@@ -127,21 +135,21 @@ fn steer_loops(
 }
 
 fn change_music(
-    mut output: ResMut<Output>,
+    mut output: ResMut<AudioOutput>,
     sounds: Res<Sounds>,
     settings: Res<Settings>,
-    (mut sources, mut instances): (ResMut<Assets<AudioSource>>, ResMut<Assets<AudioInstance>>),
+    mut sources: ResMut<Assets<AudioSource>>,
+    mut instances: ResMut<Assets<AudioInstance>>,
     audio: Res<Audio>,
 ) {
     if let Some(name) = sounds.music.filter(|_| output.piece != sounds.music) {
         output.piece = sounds.music;
-        output.composing = Some(thread::spawn(|| sound::music(name).map(source)));
+        output.composing = Some(Task::spawn(|| sound::music(name).map(source)));
         if let Some(mut old) = output.music.take().and_then(|old| instances.get_mut(&old)) {
             old.stop(CROSSFADE);
         }
     }
-    let finished = output.composing.take_if(|composing| composing.is_finished());
-    if let Some(piece) = finished.and_then(|composing| composing.join().ok()?) {
+    if let Some(Ok(Some(piece))) = Task::take_result(&mut output.composing) {
         let mut play = audio.play(sources.add(piece));
         output.music = Some(play.looped().with_volume(music_level(&settings)).fade_in(GLIDE).handle());
     }
@@ -151,7 +159,7 @@ fn music_level(settings: &Settings) -> Decibels {
     decibels(MUSIC_GAIN * gain(settings, settings.music_volume))
 }
 
-fn level_music(output: Res<Output>, settings: Res<Settings>, mut instances: ResMut<Assets<AudioInstance>>) {
+fn level_music(output: Res<AudioOutput>, settings: Res<Settings>, mut instances: ResMut<Assets<AudioInstance>>) {
     let music = output.music.as_ref().filter(|_| settings.is_changed());
     if let Some(mut music) = music.and_then(|music| instances.get_mut(music)) {
         music.set_decibels(music_level(&settings), GLIDE);

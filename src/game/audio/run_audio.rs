@@ -8,10 +8,10 @@ use tiltway::sim::{Event, EventKind, Outcome, State};
 use tiltway::sound::{Effect, Loop};
 use tiltway::stage::Stage;
 
-use super::Sounds;
 use super::emitters::Emitters;
 use super::mechanic_sounds::MechanicSounds;
-use crate::game::run::Shot;
+use super::sounds::Sounds;
+use crate::game::play::RunFrame;
 
 /// The speed at which rolling is at its loudest, in m/s.
 const FULL_SPEED: f32 = 20.0;
@@ -41,12 +41,12 @@ struct PickupNote {
 
 impl RunAudio {
     /// Call it only while time is passing, since loops fall silent when it is not called.
-    pub fn listen(&mut self, shot: &Shot, sounds: &mut Sounds) {
-        let Shot { stage, state, .. } = *shot;
-        if shot.jumped {
+    pub fn listen(&mut self, frame: &RunFrame, sounds: &mut Sounds) {
+        let RunFrame { stage, state, news, .. } = frame;
+        if news.has_jumped {
             *self = Self { has_ended: state.ending().is_some(), emitters: self.emitters.take(), ..Self::default() };
         }
-        for event in &shot.events {
+        for event in &news.events {
             self.play_event(stage, state, event, sounds);
         }
         match state.ending() {

@@ -1,102 +1,162 @@
-//! The palette, which opens at the mouse. Typing narrows it, and Enter takes the first that is left.
+//! The menu of things to add, which opens at the mouse. Typing narrows it, and Enter takes the first that is left.
 
+use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, Pos2, RichText, Ui};
 use tiltway::math::DVec3;
 use tiltway::physics::BALL_RADIUS;
-use tiltway::stage::edit::{Item, Spot, palette};
+use tiltway::stage::edit::{Document, Item, Spot, palette};
 
-use super::{Editor, Selection, plain};
+use super::aim::Aim;
+use super::handles::Handles;
+use super::state::{Editing, Editor, Selected, without_markdown};
+use crate::game::overlay::EguiHost;
+use crate::game::platform::Task;
 use crate::game::ui::short;
 
 const SECTIONS: [&str; 7] = ["Shapes", "Tracks", "Moving parts", "Mechanics", "Goals", "Parts", "Meshes"];
 
-pub struct Adding {
+#[derive(Component, Default)]
+pub struct AddMenu(Option<OpenAddMenu>);
+
+struct OpenAddMenu {
     items: Vec<Item>,
+    /// Finds the items, some of which are the meshes and kits beside the file.
+    listing: Option<Task<Vec<Item>>>,
     spot: Spot,
-    place: String,
+    spot_in_words: String,
     corner: Pos2,
     filter: String,
+    /// Enter waits for the items.
+    has_enter_waiting: bool,
     /// The click that opened it must not close it.
-    is_fresh: bool,
+    is_first_frame: bool,
 }
 
-impl Editor {
-    /// Adds to the selection if there is one.
-    pub(super) fn begin_adding(&mut self) {
-        if self.selection == Selection::Start {
-            let sole = self.preview.stage.start.position - DVec3::Y * BALL_RADIUS;
-            return self.open_palette(Spot::At(sole), "under the ball".into());
-        }
-        let Some((entry, object)) = self.entry().zip(self.object()) else { return self.begin_adding_here() };
-        let name = short(self.desk.document.id(entry).unwrap_or("the selection"), 24);
-        if !self.preview.stage.objects[object].marks.is_empty() {
-            return self.open_palette(Spot::TrackEnd(entry), format!("at the end of {name}"));
-        }
-        if self.preview.stage.objects[object].shape.is_none() {
-            return self.begin_adding_here();
-        }
-        let bounds = self.preview.bounds(entry);
-        let top = bounds.centre().with_y(bounds.max.y);
-        self.open_palette(Spot::Beside { top, edge: top.with_z(bounds.min.z) }, format!("on or beyond {name}"));
+impl AddMenu {
+    pub fn is_open(&self) -> bool {
+        self.0.is_some()
     }
 
-    pub(super) fn begin_adding_here(&mut self) {
-        let (point, normal) = self.target();
+    pub fn close(&mut self) {
+        self.0 = None;
+    }
+
+    /// With nothing selected that has a shape, it adds at the aim.
+    pub fn open_at_selection(&mut self, editor: &mut Editor, aim: &Aim, handles: &Handles) {
+        match spot_by_selection(editor) {
+            Some((spot, in_words)) => self.open(editor, aim, spot, in_words),
+            None => self.open_at_aim(editor, aim, handles),
+        }
+    }
+
+    pub fn open_at_aim(&mut self, editor: &mut Editor, aim: &Aim, handles: &Handles) {
+        let point = aim.point(editor);
         // Snapping must not lift it off a floor or sink it into a slope.
-        let step = if self.handles.snaps && normal.y > 0.999 { self.handles.metres } else { 0.01 };
-        let point = ((point / step).round() * step).with_y(point.y);
-        self.open_palette(Spot::At(point), "here".into());
+        let step = if handles.snaps && point.normal.y > 0.999 { handles.snap_metres } else { 0.01 };
+        let snapped = ((point.position / step).round() * step).with_y(point.position.y);
+        self.open(editor, aim, Spot::At(snapped), "here".into());
     }
 
-    fn open_palette(&mut self, spot: Spot, place: String) {
-        let items = palette(&self.desk.files(), &self.desk.path, &self.desk.document);
-        self.adding =
-            Some(Adding { items, spot, place, corner: self.aim.on_screen, filter: String::new(), is_fresh: true });
-    }
-
-    pub(super) fn palette(&mut self, context: &egui::Context) {
-        let Some(mut adding) = self.adding.take() else { return };
-        let area = egui::Area::new("palette".into()).order(egui::Order::Foreground).fixed_pos(adding.corner);
-        let shown = area.show(context, |ui| egui::Frame::popup(ui.style()).show(ui, |ui| adding.show(ui)).inner);
-        let is_dismissed = shown.response.clicked_elsewhere() || context.input(|input| input.key_pressed(Key::Escape));
-        match shown.inner {
-            Some(item) => {
-                let added = self.edit(|document| document.add(&item, adding.spot));
-                self.select(added.map_or(self.selection, Selection::Object));
-                context.memory_mut(egui::Memory::stop_text_input);
-            }
-            None if is_dismissed && !adding.is_fresh => context.memory_mut(egui::Memory::stop_text_input),
-            None => self.adding = Some(Adding { is_fresh: false, ..adding }),
-        }
+    fn open(&mut self, editor: &Editor, aim: &Aim, spot: Spot, spot_in_words: String) {
+        let files = editor.file.files();
+        let listing = Task::spawn(move || match Document::from_bytes(&files.bytes) {
+            Ok(document) => palette(&files, &files.path, &document),
+            Err(_) => Vec::new(),
+        });
+        self.0 = Some(OpenAddMenu {
+            items: Vec::new(),
+            listing: Some(listing),
+            spot,
+            spot_in_words,
+            corner: aim.on_screen,
+            filter: String::new(),
+            has_enter_waiting: false,
+            is_first_frame: true,
+        });
     }
 }
 
-impl Adding {
+/// Where a thing that is added to the selection goes, and that place in words.
+fn spot_by_selection(editor: &mut Editor) -> Option<(Spot, String)> {
+    if editor.selection() == Selected::Start {
+        let under_ball = editor.preview.stage.start.position - DVec3::Y * BALL_RADIUS;
+        return Some((Spot::At(under_ball), "under the ball".into()));
+    }
+    let entry = editor.selected_entry()?;
+    let object = &editor.preview.stage.objects[editor.selected_object()?];
+    let name = short(editor.file.document.id(entry).unwrap_or("the selection"), 24);
+    let is_track = !object.marks.is_empty();
+    if is_track {
+        Some((Spot::TrackEnd(entry), format!("at the end of {name}")))
+    } else if object.shape.is_some() {
+        let bounds = editor.preview.bounds(entry);
+        let top = bounds.centre().with_y(bounds.max.y);
+        Some((Spot::Beside { top, edge: top.with_z(bounds.min.z) }, format!("on or beyond {name}")))
+    } else {
+        None
+    }
+}
+
+pub fn take_items(mut add_menu: Editing<AddMenu>) {
+    if let Some(menu) = &mut add_menu.0
+        && let Some(Ok(items)) = Task::take_result(&mut menu.listing)
+    {
+        menu.items = items;
+    }
+}
+
+pub fn show_add_menu(mut editor: Editing<Editor>, mut add_menu: Editing<AddMenu>, host: Res<EguiHost>) {
+    let Some(context) = host.context() else { return };
+    let Some(menu) = &mut add_menu.0 else { return };
+    let area = egui::Area::new("palette".into()).order(egui::Order::Foreground).fixed_pos(menu.corner);
+    let shown = area.show(context, |ui| egui::Frame::popup(ui.style()).show(ui, |ui| menu.show(ui)).inner);
+    let is_dismissed = shown.response.clicked_elsewhere() || context.input(|input| input.key_pressed(Key::Escape));
+    if let Some(item) = shown.inner {
+        if let Some(entry) = editor.edit(|document| document.add(&item, menu.spot)) {
+            editor.select(Selected::Object(entry));
+        }
+    } else if menu.is_first_frame || !is_dismissed {
+        menu.is_first_frame = false;
+        return;
+    }
+    add_menu.close();
+    context.memory_mut(egui::Memory::stop_text_input);
+}
+
+impl OpenAddMenu {
+    /// Gives the item that was chosen.
     fn show(&mut self, ui: &mut Ui) -> Option<Item> {
         ui.set_width(400.0);
-        let hint = format!("Add {}: type to search", self.place);
+        let hint = format!("Add {}: type to search", self.spot_in_words);
         let search = ui.add(egui::TextEdit::singleline(&mut self.filter).hint_text(hint).desired_width(f32::INFINITY));
         search.request_focus();
+        let is_entered = self.has_enter_waiting || ui.input(|input| input.key_pressed(Key::Enter));
+        self.has_enter_waiting = is_entered && self.listing.is_some();
+
         let filter = self.filter.trim().to_lowercase();
         let is_wanted = |item: &&Item| format!("{} {}", item.name, item.section).to_lowercase().contains(&filter);
         let in_section = |section| self.items.iter().filter(is_wanted).filter(move |item| item.section == section);
-        let first =
-            SECTIONS.into_iter().flat_map(in_section).min_by_key(|item| !item.name.to_lowercase().starts_with(&filter));
-        let mut chosen = first.filter(|_| ui.input(|input| input.key_pressed(Key::Enter)));
+        let wanted = || SECTIONS.into_iter().flat_map(in_section);
+        let best = wanted().find(|item| item.name.to_lowercase().starts_with(&filter)).or_else(|| wanted().next());
+        let mut chosen = if is_entered { best } else { None };
         egui::ScrollArea::vertical().max_height(420.0).min_scrolled_height(420.0).show(ui, |ui| {
             for section in SECTIONS.into_iter().filter(|section| in_section(section).next().is_some()) {
                 ui.label(RichText::new(section).weak());
                 ui.horizontal_wrapped(|ui| {
                     for item in in_section(section) {
-                        let is_first = !filter.is_empty() && first.is_some_and(|first| std::ptr::eq(first, item));
-                        let button = ui.add(egui::Button::new(short(&item.name, 30)).selected(is_first));
-                        let button =
-                            if item.help.is_empty() { button } else { button.on_hover_text(plain(&item.help)) };
-                        chosen = button.clicked().then_some(item).or(chosen);
+                        let is_best = !filter.is_empty() && best.is_some_and(|best| std::ptr::eq(best, item));
+                        if item_button(ui, item, is_best).clicked() {
+                            chosen = Some(item);
+                        }
                     }
                 });
             }
         });
         chosen.cloned()
     }
+}
+
+fn item_button(ui: &mut Ui, item: &Item, is_highlighted: bool) -> egui::Response {
+    let button = ui.add(egui::Button::new(short(&item.name, 30)).selected(is_highlighted));
+    if item.help.is_empty() { button } else { button.on_hover_text(without_markdown(&item.help)) }
 }

@@ -3,60 +3,72 @@
 //! The gizmo's own picture needs a second camera, which it would add to the whole game at startup. So its settings
 //! exist only while there is something to drag, and the handles are drawn as lines.
 
+use bevy::ecs::system::SystemParam;
 use bevy::gizmos::transform_gizmo::*;
 use bevy::math::{DMat3, DQuat, DVec3};
 use bevy::prelude::*;
 use tiltway::stage::edit::{Address, Data, Document, Edited, Grip};
 
-use super::{Editor, Selection};
+use super::command::Tool;
+use super::state::{Editor, Selected};
+use crate::game::FrameSystems;
+use crate::game::input::Active;
 use crate::game::overlay::{Pen, Sketch};
-use crate::game::ui::{CORAL, MINT, SKY, SUN, WHITE};
-use crate::game::view::Drawing;
+use crate::game::palette::{CORAL, MINT, SKY, SUN, WHITE};
 
-pub type Tool = TransformGizmoMode;
-
-/// The handles' length, as a share of their distance from the eye.
+/// The handles' length, as a fraction of their distance from the eye.
 const SIZE: f32 = 0.15;
 const GRAB_PIXELS: f32 = 12.0;
 const AXES: [(TransformGizmoAxis, Color); 3] =
     [(TransformGizmoAxis::X, CORAL), (TransformGizmoAxis::Y, MINT), (TransformGizmoAxis::Z, SKY)];
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(TransformGizmoPlugin).world_mut().remove_resource::<TransformGizmoSettings>();
-    app.configure_sets(
-        PostUpdate,
-        TransformGizmoSystems.after(Drawing).run_if(resource_exists::<TransformGizmoSettings>),
-    );
+    app.add_plugins(TransformGizmoPlugin);
+    app.world_mut().remove_resource::<TransformGizmoSettings>();
+    let gizmo_systems = TransformGizmoSystems.run_if(resource_exists::<TransformGizmoSettings>);
+    app.configure_sets(PostUpdate, gizmo_systems.after(FrameSystems::Draw));
+    app.add_observer(put_away_when_covered);
 }
 
+#[derive(Component)]
 pub struct Handles {
     pub tool: Tool,
     pub is_local: bool,
     pub snaps: bool,
-    pub metres: f64,
-    pub degrees: f64,
-    stand_in: Option<Entity>,
-    /// What is being dragged, and where the stand-in was when the text was last changed for it.
-    drag: Option<(Held, Transform)>,
+    pub snap_metres: f64,
+    pub snap_degrees: f64,
+    drag: Option<HandleDrag>,
 }
 
-#[derive(Clone)]
-enum Held {
+struct HandleDrag {
+    target: DragTarget,
+    /// Where the stand-in was when the text was last changed for it.
+    applied: Transform,
+}
+
+enum DragTarget {
     Start,
     Object(Box<Grip>),
 }
 
+/// Bevy's gizmo, and the one entity that it moves.
+#[derive(SystemParam)]
+pub struct HandleGizmo<'w, 's> {
+    commands: Commands<'w, 's>,
+    state: ResMut<'w, TransformGizmoState>,
+    stand_in: Query<'w, 's, (Entity, &'static mut Transform), With<TransformGizmoFocus>>,
+}
+
 impl Default for Handles {
     fn default() -> Self {
-        Self {
-            tool: Tool::Translate,
-            is_local: false,
-            snaps: true,
-            metres: 0.5,
-            degrees: 15.0,
-            stand_in: None,
-            drag: None,
-        }
+        Self { tool: Tool::Translate, is_local: false, snaps: true, snap_metres: 0.5, snap_degrees: 15.0, drag: None }
+    }
+}
+
+/// Otherwise the mouse would go on dragging under another screen. Closing the editor removes `Active` too.
+fn put_away_when_covered(covered: On<Remove, Active>, mut handles: Query<&mut Handles>, mut gizmo: HandleGizmo) {
+    if let Ok(mut handles) = handles.get_mut(covered.entity) {
+        handles.put_away(&mut gizmo);
     }
 }
 
@@ -65,31 +77,58 @@ impl Handles {
         self.drag.is_some()
     }
 
-    pub fn put_away(&mut self, world: &mut World) {
-        if let Some(stand_in) = self.stand_in.take() {
-            world.despawn(stand_in);
-            world.remove_resource::<TransformGizmoSettings>();
-            world.insert_resource(TransformGizmoState::default());
-        }
+    pub fn put_away(&mut self, gizmo: &mut HandleGizmo) {
         self.drag = None;
+        if let Ok((stand_in, _)) = gizmo.stand_in.single() {
+            gizmo.commands.entity(stand_in).try_despawn();
+            gizmo.commands.remove_resource::<TransformGizmoSettings>();
+            *gizmo.state = TransformGizmoState::default();
+        }
     }
 
-    pub fn draw(&self, world: &mut World, eye: DVec3) {
-        let Some(&place) = self.stand_in.and_then(|stand_in| world.get::<Transform>(stand_in)) else { return };
-        let state = world.resource::<TransformGizmoState>();
+    /// Keeps the stand-in on the selection, or in a drag edits the selection to match it. Says whether the handles
+    /// have the mouse.
+    pub fn follow_mouse(&mut self, gizmo: &mut HandleGizmo, editor: &mut Editor, is_in_picture: bool) -> bool {
+        let Some(selected) = transform_of_selection(editor) else {
+            self.put_away(gizmo);
+            return false;
+        };
+        gizmo.commands.insert_resource(self.settings());
+        let Ok((_, mut stand_in)) = gizmo.stand_in.single_mut() else {
+            gizmo.commands.spawn((selected, TransformGizmoFocus));
+            return false;
+        };
+        if !is_in_picture {
+            gizmo.state.hovered_axis = None;
+        }
+        if gizmo.state.active {
+            self.drag(editor, gizmo.state.start_transform, *stand_in);
+        } else {
+            self.drag = None;
+            *stand_in = selected;
+        }
+        gizmo.state.active || gizmo.state.hovered_axis.is_some()
+    }
+
+    pub fn draw(&self, sketch: &mut Sketch, stand_in: &Transform, state: &TransformGizmoState, eye: DVec3) {
         let lit = state.axis.or(state.hovered_axis);
-        let pen = |axis, colour| Pen::Bold(if lit == Some(axis) { SUN } else { colour });
-        let (sketch, centre) = (&mut *world.resource_mut::<Sketch>(), place.translation.as_dvec3());
-        let (size, facing) = (eye.distance(centre) * f64::from(SIZE), (eye - centre).normalize_or(DVec3::Y));
-        let turn = if self.is_local || self.tool == Tool::Scale { place.rotation.as_dquat() } else { DQuat::IDENTITY };
-        for ((axis, colour), way) in AXES.into_iter().zip(DVec3::AXES.map(|way| turn * way)) {
-            let (pen, foot) = (pen(axis, colour), centre + way * size * f64::from(AXIS_START_OFFSET));
+        let pen_for = |axis, colour| Pen::Bold(if lit == Some(axis) { SUN } else { colour });
+        let centre = stand_in.translation.as_dvec3();
+        let size = eye.distance(centre) * f64::from(SIZE);
+        let to_eye = (eye - centre).normalize_or(DVec3::Y);
+        let uses_own_axes = self.is_local || self.tool == Tool::Scale;
+        let rotation = if uses_own_axes { stand_in.rotation.as_dquat() } else { DQuat::IDENTITY };
+        for ((axis, colour), unit) in AXES.into_iter().zip(DVec3::AXES) {
+            let pen = pen_for(axis, colour);
+            let direction = rotation * unit;
+            let foot = centre + direction * size * f64::from(AXIS_START_OFFSET);
+            let tip = centre + direction * size;
             match self.tool {
-                Tool::Translate => sketch.arrow(pen, foot, centre + way * size - foot),
-                Tool::Rotate => sketch.ring(pen, centre, way, size),
+                Tool::Translate => sketch.arrow(pen, foot, tip - foot),
+                Tool::Rotate => sketch.ring(pen, centre, direction, size),
                 Tool::Scale => {
-                    sketch.line(pen, foot, centre + way * size);
-                    sketch.ring(pen, centre + way * size, facing, size * 0.04);
+                    sketch.line(pen, foot, tip);
+                    sketch.ring(pen, tip, to_eye, size * 0.04);
                 }
             }
         }
@@ -98,7 +137,7 @@ impl Handles {
             Tool::Rotate => VIEW_RING_MAJOR,
             Tool::Scale => return,
         };
-        sketch.ring(pen(TransformGizmoAxis::View, WHITE), centre, facing, size * f64::from(radius));
+        sketch.ring(pen_for(TransformGizmoAxis::View, WHITE), centre, to_eye, size * f64::from(radius));
     }
 
     fn settings(&self) -> TransformGizmoSettings {
@@ -106,90 +145,65 @@ impl Handles {
             mode: self.tool,
             space: if self.is_local { TransformGizmoSpace::Local } else { TransformGizmoSpace::World },
             axis_hit_distance: GRAB_PIXELS,
-            snap_translate: self.snaps.then_some(self.metres as f32),
-            snap_rotate: self.snaps.then_some(self.degrees.to_radians() as f32),
+            snap_translate: self.snaps.then_some(self.snap_metres as f32),
+            snap_rotate: self.snaps.then_some(self.snap_degrees.to_radians() as f32),
             confine_cursor: false,
             screen_scale_factor: SIZE,
             ..default()
         }
     }
-}
-
-impl Editor {
-    /// Says whether the handles have the mouse.
-    pub(super) fn work_handles(&mut self, world: &mut World, is_in_picture: bool) -> bool {
-        let Some(place) = self.place_of_selection() else {
-            self.handles.put_away(world);
-            return false;
-        };
-        let stand_in = *self.handles.stand_in.get_or_insert_with(|| world.spawn((place, TransformGizmoFocus)).id());
-        world.insert_resource(self.handles.settings());
-        let mut state = world.resource_mut::<TransformGizmoState>();
-        state.hovered_axis = state.hovered_axis.filter(|_| is_in_picture);
-        let (is_active, is_hovered, from) = (state.active, state.hovered_axis.is_some(), state.start_transform);
-        match world.get::<Transform>(stand_in).filter(|_| is_active) {
-            Some(&to) => self.drag(from, to),
-            None => {
-                self.handles.drag = None;
-                world.entity_mut(stand_in).insert(place);
-            }
-        }
-        is_active || is_hovered
-    }
-
-    pub(super) fn cancel_drag(&mut self, world: &mut World) {
-        self.desk.document.abandon();
-        self.handles.put_away(world);
-    }
-
-    fn place_of_selection(&mut self) -> Option<Transform> {
-        let start = self.preview.stage.start;
-        let (origin, turn) = if self.selection == Selection::Start {
-            (start.position, Quat::from_rotation_y(start.yaw.to_radians() as f32))
-        } else {
-            let frame = self.preview.frame(self.object()?);
-            let unmirrored = frame.turn * DMat3::from_diagonal(DVec3::ONE.with_x(frame.turn.determinant().signum()));
-            (frame.origin(), DQuat::from_mat3(&unmirrored).as_quat().normalize())
-        };
-        Some(Transform::from_translation(origin.as_vec3()).with_rotation(turn))
-    }
 
     /// The text is made afresh from the drag's start each time, so rounding never adds up.
-    fn drag(&mut self, from: Transform, to: Transform) {
-        let (held, last) = self.handles.drag.take().unwrap_or_else(|| (self.hold(), from));
-        if last != to && to.is_finite() {
-            let (shift, turn) =
-                ((to.translation - from.translation).as_dvec3(), (to.rotation * from.rotation.inverse()).as_dquat());
-            let (tool, step) = (self.handles.tool, if self.handles.snaps { self.handles.metres } else { 0.0 });
-            self.desk.document.abandon();
-            self.edit(|document| match (&held, tool) {
-                (Held::Start, _) => drag_start(document, shift, turn),
-                (Held::Object(grip), Tool::Translate) => grip.move_by(document, shift),
-                (Held::Object(grip), Tool::Rotate) => grip.turn_by(document, turn.normalize()),
-                (Held::Object(grip), Tool::Scale) => grip.scale_by(document, to.scale.as_dvec3(), step),
-            });
+    fn drag(&mut self, editor: &mut Editor, from: Transform, to: Transform) {
+        let drag = self.drag.get_or_insert_with(|| HandleDrag { target: drag_target(editor), applied: from });
+        let has_moved = drag.applied != to;
+        drag.applied = to;
+        if !has_moved || !to.is_finite() {
+            return;
         }
-        self.handles.drag = Some((held, to));
+        let shift = (to.translation - from.translation).as_dvec3();
+        let turn = (to.rotation * from.rotation.inverse()).as_dquat();
+        let step = if self.snaps { self.snap_metres } else { 0.0 };
+        editor.file.document.abandon();
+        editor.edit(|document| match (&drag.target, self.tool) {
+            (DragTarget::Start, _) => drag_start(document, shift, turn),
+            (DragTarget::Object(grip), Tool::Translate) => grip.move_by(document, shift),
+            (DragTarget::Object(grip), Tool::Rotate) => grip.turn_by(document, turn.normalize()),
+            (DragTarget::Object(grip), Tool::Scale) => grip.scale_by(document, to.scale.as_dvec3(), step),
+        });
     }
+}
 
-    fn hold(&mut self) -> Held {
-        self.timeline.is_playing = false;
-        self.object().map_or(Held::Start, |object| {
-            let mut grip = self.preview.grip(object);
-            grip.key = self.timeline.key;
-            Held::Object(Box::new(grip))
-        })
+fn transform_of_selection(editor: &mut Editor) -> Option<Transform> {
+    if editor.selection() == Selected::Start {
+        let start = editor.preview.stage.start;
+        let rotation = Quat::from_rotation_y(start.yaw.to_radians() as f32);
+        return Some(Transform::from_translation(start.position.as_vec3()).with_rotation(rotation));
     }
+    let object = editor.selected_object()?;
+    let frame = editor.preview.frame(object);
+    let unmirrored = frame.turn * DMat3::from_diagonal(DVec3::ONE.with_x(frame.turn.determinant().signum()));
+    let rotation = DQuat::from_mat3(&unmirrored).as_quat().normalize();
+    Some(Transform::from_translation(frame.origin().as_vec3()).with_rotation(rotation))
+}
+
+fn drag_target(editor: &mut Editor) -> DragTarget {
+    let Some(object) = editor.selected_object() else { return DragTarget::Start };
+    let mut grip = editor.preview.grip(object);
+    grip.key = editor.animation_key;
+    DragTarget::Object(Box::new(grip))
 }
 
 fn drag_start(document: &mut Document, shift: DVec3, turn: DQuat) -> Edited {
-    let (start, tidy) = (Address::TOP.key("start"), |number: f64| (number * 1000.0).round() / 1000.0);
+    let start = Address::TOP.key("start");
+    let to_thousandths = |number: f64| (number * 1000.0).round() / 1000.0;
     let written = |key| document.data().at(&start.key(key));
     let position = written("position").and_then(Data::as_vector).unwrap_or_default();
     let yaw = written("yaw").and_then(Data::as_number).unwrap_or_default();
-    let turned = tidy(turn.to_euler(EulerRot::YXZ).0.to_degrees());
+    let (radians, _, _) = turn.to_euler(EulerRot::YXZ);
+    let turned = to_thousandths(radians.to_degrees());
     if turned != 0.0 {
-        return document.set(&start.key("yaw"), &tidy(yaw + turned).into());
+        return document.set(&start.key("yaw"), &to_thousandths(yaw + turned).into());
     }
-    document.set(&start.key("position"), &(position + shift).map(tidy).into())
+    document.set(&start.key("position"), &(position + shift).map(to_thousandths).into())
 }

@@ -4,87 +4,133 @@ use bevy::input::keyboard::{Key, KeyboardFocusLost, KeyboardInput};
 use bevy::prelude::*;
 use bevy_egui::egui;
 
-use super::Editor;
-use super::commands::Command;
-use super::handles::Tool;
+use super::adding::AddMenu;
+use super::command::{EditorCommand, Tool};
+use super::state::{Editing, Editor, IsEditing};
+use crate::game::FrameSystems;
+use crate::game::overlay::EguiHost;
 
-/// The first chord of a command is the one that its button shows. Letters go by what is printed on the key.
-const CHORDS: [(&str, Command); 19] = [
-    ("Ctrl+S", Command::Save),
-    ("Ctrl+Z", Command::Undo),
-    ("Ctrl+Y", Command::Redo),
-    ("Ctrl+Shift+Z", Command::Redo),
-    ("Ctrl+D", Command::Duplicate),
-    ("Ctrl+Q", Command::Leave),
-    ("Delete", Command::Delete),
-    ("Backspace", Command::Delete),
-    ("Space", Command::Add),
-    ("Escape", Command::Deselect),
-    ("1", Command::Use(Tool::Translate)),
-    ("2", Command::Use(Tool::Rotate)),
-    ("3", Command::Use(Tool::Scale)),
-    ("F", Command::Frame),
-    ("Home", Command::FrameAll),
-    ("F5", Command::Play),
-    ("Shift+F5", Command::PlayHere),
-    ("F6", Command::Solve),
-    ("F7", Command::Rate),
+/// The first shortcut of a command is the one that its button shows.
+const SHORTCUTS: [(&str, EditorCommand); 19] = [
+    ("Ctrl+S", EditorCommand::Save),
+    ("Ctrl+Z", EditorCommand::Undo),
+    ("Ctrl+Y", EditorCommand::Redo),
+    ("Ctrl+Shift+Z", EditorCommand::Redo),
+    ("Ctrl+D", EditorCommand::Duplicate),
+    ("Ctrl+Q", EditorCommand::Leave),
+    ("Delete", EditorCommand::Delete),
+    ("Backspace", EditorCommand::Delete),
+    ("Space", EditorCommand::Add),
+    ("Escape", EditorCommand::Deselect),
+    ("1", EditorCommand::Use(Tool::Translate)),
+    ("2", EditorCommand::Use(Tool::Rotate)),
+    ("3", EditorCommand::Use(Tool::Scale)),
+    ("F", EditorCommand::FrameSelection),
+    ("Home", EditorCommand::FrameStage),
+    ("F5", EditorCommand::Play),
+    ("Shift+F5", EditorCommand::PlayHere),
+    ("F6", EditorCommand::Solve),
+    ("F7", EditorCommand::Rate),
 ];
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Typed>().add_systems(PreUpdate, listen);
+    app.init_resource::<PressedShortcuts>();
+    app.add_systems(PreUpdate, read_shortcuts.in_set(FrameSystems::ReadInput));
 }
 
-/// This frame's commands.
+/// The commands whose keys were pressed in this frame.
 #[derive(Resource, Default)]
-pub struct Typed(pub Vec<Command>);
+pub struct PressedShortcuts(pub Vec<EditorCommand>);
 
-pub fn chord(command: Command) -> &'static str {
-    CHORDS.iter().find(|chord| chord.1 == command).map_or("", |chord| chord.0)
+/// What egui was doing with the keyboard as the last frame ended.
+#[derive(Component, Default)]
+pub struct KeyboardFocus {
+    pub is_typing: bool,
+    has_menu_open: bool,
 }
 
-fn listen(
+#[derive(Default)]
+struct HeldModifiers {
+    /// Or Command, on a Mac.
+    ctrl: bool,
+    shift: bool,
+}
+
+/// Empty if the command has none.
+pub fn shortcut_of(command: EditorCommand) -> &'static str {
+    SHORTCUTS.iter().find(|(_, known)| *known == command).map_or("", |(shortcut, _)| shortcut)
+}
+
+fn read_shortcuts(
     mut keys: MessageReader<KeyboardInput>,
-    mut focus: MessageReader<KeyboardFocusLost>,
-    mut typed: ResMut<Typed>,
-    mut held: Local<[bool; 2]>,
+    mut focus_losses: MessageReader<KeyboardFocusLost>,
+    mut pressed: ResMut<PressedShortcuts>,
+    mut held: Local<HeldModifiers>,
 ) {
-    typed.0.clear();
+    pressed.0.clear();
+    // The form for a report is up a frame after F8, but the keys that follow F8 are already its note.
+    let mut is_note = false;
     for key in keys.read() {
-        let name = match (&key.logical_key, format!("{:?}", key.key_code)) {
-            (Key::Control | Key::Super, _) => Err(0),
-            (Key::Shift, _) => Err(1),
-            (Key::Character(letter), _) if letter.chars().all(|c| c.is_ascii_alphabetic()) => Ok(letter.to_uppercase()),
-            (_, place) => Ok(place.trim_start_matches("Digit").trim_start_matches("Key").into()),
-        };
-        match name {
-            Err(modifier) => held[modifier] = key.state.is_pressed(),
-            Ok(name) if key.state.is_pressed() => {
-                let chord =
-                    format!("{}{}{name}", ["", "Ctrl+"][usize::from(held[0])], ["", "Shift+"][usize::from(held[1])]);
-                let command = CHORDS.iter().find(|known| known.0 == chord).map(|known| known.1);
-                typed
-                    .0
-                    .extend(command.filter(|command| !key.repeat || matches!(command, Command::Undo | Command::Redo)));
-            }
-            Ok(_) => {}
+        let is_down = key.state.is_pressed();
+        match key.logical_key {
+            Key::Control | Key::Super => held.ctrl = is_down,
+            Key::Shift => held.shift = is_down,
+            _ if !is_down || is_note => {}
+            _ if key.key_code == KeyCode::F8 => is_note = true,
+            _ => pressed.0.extend(command_of(key, &held)),
         }
     }
-    if focus.read().count() > 0 {
-        *held = default();
+    if focus_losses.read().count() > 0 {
+        *held = HeldModifiers::default();
     }
 }
 
-impl Editor {
-    pub(super) fn hear_keys(&mut self, world: &World, context: &egui::Context) {
-        let is_typing = self.is_typing || self.adding.is_some();
-        for &command in world.resource::<Typed>().0.iter().filter(|_| self.question.is_none()) {
-            let ends_typing = matches!(command, Command::Save | Command::Leave | Command::Play | Command::PlayHere);
-            if ends_typing {
-                context.memory_mut(egui::Memory::stop_text_input);
-            }
-            let closes_menu = command == Command::Deselect && self.has_menu_open;
-            self.commands.extend((ends_typing || !is_typing && !closes_menu).then_some(command));
-        }
+fn command_of(key: &KeyboardInput, held: &HeldModifiers) -> Option<EditorCommand> {
+    let ctrl = if held.ctrl { "Ctrl+" } else { "" };
+    let shift = if held.shift { "Shift+" } else { "" };
+    let typed = format!("{ctrl}{shift}{}", key_name(key));
+    let &(_, command) = SHORTCUTS.iter().find(|(shortcut, _)| *shortcut == typed)?;
+    let repeats = matches!(command, EditorCommand::Undo | EditorCommand::Redo);
+    (repeats || !key.repeat).then_some(command)
+}
+
+/// A Latin letter goes by what is printed on the key, and any other key by its place on the keyboard.
+fn key_name(key: &KeyboardInput) -> String {
+    match &key.logical_key {
+        Key::Character(text) if text.chars().all(|letter| letter.is_ascii_alphabetic()) => text.to_uppercase(),
+        _ => format!("{:?}", key.key_code).trim_start_matches("Digit").trim_start_matches("Key").into(),
     }
+}
+
+/// Queues the commands whose keys were not meant for a text field, a menu or a question.
+pub fn queue_commands(
+    editor: Single<(&mut Editor, &KeyboardFocus, &AddMenu), IsEditing>,
+    pressed: Res<PressedShortcuts>,
+    host: Res<EguiHost>,
+) {
+    let (mut editor, focus, add_menu) = editor.into_inner();
+    let Some(context) = host.context() else { return };
+    if editor.question.is_some() {
+        return;
+    }
+    let is_typing = focus.is_typing || add_menu.is_open();
+    for &command in &pressed.0 {
+        let ends_typing = matches!(
+            command,
+            EditorCommand::Save | EditorCommand::Leave | EditorCommand::Play | EditorCommand::PlayHere
+        );
+        let closes_menu = command == EditorCommand::Deselect && focus.has_menu_open;
+        if ends_typing {
+            context.memory_mut(egui::Memory::stop_text_input);
+        } else if is_typing || closes_menu {
+            continue;
+        }
+        editor.pending.push(command);
+    }
+}
+
+pub fn note_focus(mut focus: Editing<KeyboardFocus>, host: Res<EguiHost>) {
+    let Some(context) = host.context() else { return };
+    focus.is_typing = context.egui_wants_keyboard_input();
+    focus.has_menu_open = egui::Popup::is_any_open(context);
 }

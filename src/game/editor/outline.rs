@@ -1,11 +1,14 @@
 //! The scene graph, as a list. Dragging one row on to another gives it that parent.
 
+use std::sync::Arc;
+
+use bevy::prelude::Component;
 use bevy_egui::egui::{self, Button, RichText, Sense, Ui};
 use tiltway::mechanics::{Definition, SurfaceOverride};
 use tiltway::stage::edit::{Data, Document};
 
-use super::commands::Command;
-use super::{Editor, Selection};
+use super::command::EditorCommand;
+use super::state::{Editor, Selected};
 use crate::game::ui::short;
 
 const INDENT: f32 = 12.0;
@@ -14,107 +17,150 @@ const DEEPEST_INDENT: usize = 8;
 const PLAIN_KEYS: [&str; 11] =
     ["id", "parent", "position", "rotation", "scale", "at", "level", "look", "shape", "repeat", SurfaceOverride::KEY];
 
-#[derive(Default)]
+#[derive(Component, Default)]
 pub struct Outline {
-    pub must_scroll: bool,
-    /// Each with its depth, and the revision that they are of.
-    rows: Vec<(Selection, usize)>,
+    rows: Vec<OutlineRow>,
+    /// The revision of the text that the rows were made from.
     revision: Option<u64>,
+    /// The selection that was last scrolled into view.
+    scrolled_to: Selected,
 }
 
-impl Editor {
-    pub(super) fn outline(&mut self, ui: &mut Ui) {
-        let document = &self.desk.document;
-        if self.outline.revision.replace(document.revision()) != Some(document.revision()) {
-            self.outline.rows = rows(document);
+#[derive(Clone, Copy)]
+struct OutlineRow {
+    subject: Selected,
+    depth: usize,
+}
+
+impl Outline {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        let document = &editor.file.document;
+        if self.revision != Some(document.revision()) {
+            self.revision = Some(document.revision());
+            self.rows = rows(document);
         }
         ui.add_space(4.0);
         ui.spacing_mut().item_spacing.y = 0.0;
-        let (height, faulty) = (ui.spacing().interact_size.y, self.preview.faulty_entries());
-        let wanted = self.outline.rows.iter().position(|row| row.0 == self.selection);
-        let wanted = wanted.filter(|_| std::mem::take(&mut self.outline.must_scroll));
-        egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, self.outline.rows.len(), |ui, shown| {
-            if let Some(row) = wanted {
-                let top = ui.cursor().min + egui::vec2(0.0, (row as f32 - shown.start as f32) * height);
+        let height = ui.spacing().interact_size.y;
+        let faulty = editor.preview.faulty_entries();
+        let scroll_target = self.take_scroll_target(editor.selection());
+        egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, self.rows.len(), |ui, visible| {
+            if let Some(index) = scroll_target {
+                let top = ui.cursor().min + egui::vec2(0.0, (index as f32 - visible.start as f32) * height);
                 ui.scroll_to_rect(egui::Rect::from_min_size(top, egui::vec2(1.0, height)), None);
             }
-            for row in shown {
-                let (selection, depth) = self.outline.rows[row];
+            for row in &self.rows[visible] {
                 ui.horizontal(|ui| {
-                    ui.add_space(INDENT * depth.min(DEEPEST_INDENT) as f32);
-                    let is_faulty = matches!(selection, Selection::Object(entry) if faulty.contains(&entry));
-                    self.row(ui, selection, is_faulty, height);
+                    ui.add_space(INDENT * row.depth.min(DEEPEST_INDENT) as f32);
+                    let is_faulty = matches!(row.subject, Selected::Object(entry) if faulty.contains(&entry));
+                    show_row(ui, editor, row.subject, is_faulty, height);
                 });
             }
         });
     }
 
-    fn row(&mut self, ui: &mut Ui, selection: Selection, is_faulty: bool, height: f32) {
-        let document = &self.desk.document;
-        let (name, kind) = match selection {
-            Selection::Stage => (document.data().get("name").and_then(Data::as_text), "stage"),
-            Selection::Start => (Some("Start"), ""),
-            Selection::Object(entry) => (document.id(entry), document.objects().get(entry).map_or("", kind)),
-        };
-        let (name, kind) = name.map_or((kind, ""), |name| (name, kind));
-        let name = RichText::new(short(name, 40));
-        let name =
-            if is_faulty && self.selection != selection { name.color(ui.visuals().error_fg_color) } else { name };
-        let button =
-            Button::selectable(self.selection == selection, name).right_text(RichText::new(kind).size(10.5)).truncate();
-        let row = ui.add(button.sense(Sense::click_and_drag()).min_size(egui::vec2(ui.available_width(), height)));
-        if row.clicked() {
-            self.select(selection);
+    /// The row of a new selection, once.
+    fn take_scroll_target(&mut self, selection: Selected) -> Option<usize> {
+        if self.scrolled_to == selection {
+            return None;
         }
-        self.commands.extend(row.double_clicked().then_some(Command::Frame));
-        if let Selection::Object(entry) = selection {
-            row.dnd_set_drag_payload(entry);
-        }
-        let is_other =
-            |dragged: &std::sync::Arc<usize>| ![Selection::Start, Selection::Object(**dragged)].contains(&selection);
-        if row.dnd_hover_payload().filter(is_other).is_some() {
-            ui.painter().rect_stroke(row.rect, 4.0, (1.5, ui.visuals().selection.bg_fill), egui::StrokeKind::Inside);
-        }
-        if let Some(child) = row.dnd_release_payload().filter(is_other) {
-            self.reparent(*child, selection);
-        }
-    }
-
-    fn reparent(&mut self, child: usize, parent: Selection) {
-        let object_of = |entry| self.preview.object_of(&self.desk.document, entry);
-        let parent =
-            if let Selection::Object(entry) = parent { object_of(entry).map(|object| (entry, object)) } else { None };
-        let Some(object) = object_of(child) else { return self.status = "Mend the errors first.".into() };
-        let (grip, parent) =
-            (self.preview.grip(object), parent.map(|(entry, object)| (entry, self.preview.frame(object))));
-        self.edit(|document| grip.reparent(document, parent));
-        self.select(Selection::Object(child));
+        let index = self.rows.iter().position(|row| row.subject == selection)?;
+        self.scrolled_to = selection;
+        Some(index)
     }
 }
 
+fn show_row(ui: &mut Ui, editor: &mut Editor, subject: Selected, is_faulty: bool, height: f32) {
+    let document = &editor.file.document;
+    let name = match subject {
+        Selected::Stage => document.data().get("name").and_then(Data::as_text),
+        Selected::Start => Some("Start"),
+        Selected::Object(entry) => document.id(entry),
+    };
+    let kind = match subject {
+        Selected::Stage => "stage",
+        Selected::Start => "",
+        Selected::Object(entry) => document.objects().get(entry).map_or("", kind_of),
+    };
+    let is_selected = editor.selection() == subject;
+    // A row with no name has its kind in the name's place.
+    let mut title = RichText::new(short(name.unwrap_or(kind), 40));
+    let aside = RichText::new(if name.is_some() { kind } else { "" }).size(10.5);
+    if is_faulty && !is_selected {
+        title = title.color(ui.visuals().error_fg_color);
+    }
+    let button = Button::selectable(is_selected, title).right_text(aside).truncate();
+    let row = ui.add(button.sense(Sense::click_and_drag()).min_size(egui::vec2(ui.available_width(), height)));
+    if row.clicked() {
+        editor.select(subject);
+    }
+    if row.double_clicked() {
+        editor.pending.push(EditorCommand::FrameSelection);
+    }
+
+    if let Selected::Object(entry) = subject {
+        row.dnd_set_drag_payload(entry);
+    }
+    let can_be_parent = |dragged: &Arc<usize>| subject != Selected::Start && subject != Selected::Object(**dragged);
+    if row.dnd_hover_payload().filter(can_be_parent).is_some() {
+        ui.painter().rect_stroke(row.rect, 4.0, (1.5, ui.visuals().selection.bg_fill), egui::StrokeKind::Inside);
+    }
+    if let Some(child) = row.dnd_release_payload().filter(can_be_parent) {
+        reparent(editor, *child, subject);
+    }
+}
+
+fn reparent(editor: &mut Editor, child: usize, parent: Selected) {
+    let Some(object) = editor.preview.object_of(&editor.file.document, child) else {
+        editor.status = "Mend the errors first.".into();
+        return;
+    };
+    let grip = editor.preview.grip(object);
+    let mut new_parent = None;
+    if let Selected::Object(entry) = parent
+        && let Some(object) = editor.preview.object_of(&editor.file.document, entry)
+    {
+        new_parent = Some((entry, editor.preview.frame(object)));
+    }
+    editor.edit(|document| grip.reparent(document, new_parent));
+    editor.select(Selected::Object(child));
+}
+
 /// Parents are followed by their children. Entries in a cycle come last.
-fn rows(document: &Document) -> Vec<(Selection, usize)> {
+fn rows(document: &Document) -> Vec<OutlineRow> {
     let parents = document.parents();
     let mut children = vec![Vec::new(); parents.len()];
-    (0..parents.len()).for_each(|entry| parents[entry].into_iter().for_each(|parent| children[parent].push(entry)));
-    let (mut rows, mut is_listed) = (vec![(Selection::Stage, 0), (Selection::Start, 1)], vec![false; parents.len()]);
-    for root in (0..parents.len()).filter(|&entry| parents[entry].is_none()).chain(0..parents.len()) {
-        let mut waiting = vec![(root, 1)];
-        while let Some((entry, depth)) = waiting.pop() {
-            if !std::mem::replace(&mut is_listed[entry], true) {
-                rows.push((Selection::Object(entry), depth));
-                waiting.extend(children[entry].iter().rev().map(|&child| (child, depth + 1)));
+    for (entry, parent) in parents.iter().enumerate() {
+        if let Some(parent) = *parent {
+            children[parent].push(entry);
+        }
+    }
+    let mut rows =
+        vec![OutlineRow { subject: Selected::Stage, depth: 0 }, OutlineRow { subject: Selected::Start, depth: 1 }];
+    let mut is_listed = vec![false; parents.len()];
+    let roots = (0..parents.len()).filter(|&entry| parents[entry].is_none());
+    for first in roots.chain(0..parents.len()) {
+        let mut stack = vec![(first, 1)];
+        while let Some((entry, depth)) = stack.pop() {
+            if is_listed[entry] {
+                continue;
             }
+            is_listed[entry] = true;
+            rows.push(OutlineRow { subject: Selected::Object(entry), depth });
+            stack.extend(children[entry].iter().rev().map(|&child| (child, depth + 1)));
         }
     }
     rows
 }
 
-/// A word for what an object is: its first behaviour, or its part, or its shape.
-fn kind(object: &Data) -> &str {
-    let is_telling =
+/// A word for what an object is: its first behaviour, or its shape, or that it uses a part.
+fn kind_of(object: &Data) -> &str {
+    let is_behaviour =
         |(key, data): &&(String, Data)| matches!(data, Data::Table(_)) && !PLAIN_KEYS.contains(&key.as_str());
     let shape = || object.get("shape")?.entries().first();
-    let key = object.entries().iter().find(is_telling).or_else(shape).map(|entry| entry.0.as_str());
-    key.or(object.get("use").map(|_| "part")).unwrap_or("empty")
+    match object.entries().iter().find(is_behaviour).or_else(shape) {
+        Some((key, _)) => key,
+        None if object.get("use").is_some() => "part",
+        None => "empty",
+    }
 }

@@ -3,30 +3,29 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
 
+use bevy::math::DVec3;
 use tiltway::math::Bounds;
 use tiltway::mechanics::Mechanic;
 use tiltway::scene::Frame;
-use tiltway::sim::{Layout, State};
+use tiltway::sim::{Hit, Layout, State};
 use tiltway::source::{Memory, Problem, Problems, Severity};
 use tiltway::stage::edit::{Document, Grip};
 use tiltway::stage::{BodyKind, Object, Stage};
 
-use super::desk::{Desk, Unsaved};
-use super::timeline::Timeline;
+use super::edited_files::EditedFiles;
+use super::open_file::OpenFile;
 use crate::game::overlay::bounds_of;
+use crate::game::platform::Task;
 
-const NOTHING: &str = "format = 1\nname = ''\nstart.position = [0, 0.5, 0]";
-
-type Loaded = Result<Stage, Problems>;
+/// What is shown if the file has errors from the start.
+const EMPTY_STAGE: &str = "format = 1\nname = ''\nstart.position = [0, 0.5, 0]";
 
 pub struct Preview {
     pub stage: Arc<Stage>,
     pub state: State,
     pub layout: Layout,
-    /// Each with the entry that it is about.
-    pub problems: Vec<(Problem, Option<usize>)>,
+    pub problems: Vec<EntryProblem>,
     /// The longest cycle of any motion.
     pub cycle: Option<f64>,
     /// The objects that the picture does not show.
@@ -34,29 +33,48 @@ pub struct Preview {
     /// Set it when a file that the stage names has changed.
     pub is_stale: bool,
     /// Each entry's first object.
-    firsts: Vec<Option<usize>>,
+    first_objects: Vec<Option<usize>>,
     /// The revision of the latest load to begin, and that load while it lasts.
     revision: u64,
-    loading: Option<JoinHandle<Loaded>>,
+    loading: Option<Task<Result<Preview, Problems>>>,
     /// What `state` is posed for.
-    posed: Option<(f64, bool)>,
-    /// Whether the first stage has yet to be announced.
+    pose: Option<PreviewPose>,
+    /// Whether the stage has yet to be announced.
     is_new: bool,
 }
 
+pub struct EntryProblem {
+    pub problem: Problem,
+    /// The entry of the file that it is about.
+    pub entry: Option<usize>,
+}
+
+/// The moment of the stage to show.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct PreviewPose {
+    pub time: f64,
+    /// Whether groups wait and hidden things are hidden, as in a run in which the ball does nothing.
+    pub obeys_rules: bool,
+}
+
 impl Preview {
-    pub fn new(desk: &Desk) -> Self {
-        let nothing = Stage::load(&Memory([("".into(), NOTHING.into())].into()), Path::new(""));
-        let mut preview = Self::of(nothing.expect("the empty stage is fixed"), desk.document.revision());
-        preview.is_new = preview.take(load(&desk.files()), desk);
+    /// The first load, which blocks.
+    pub fn load(file: &OpenFile) -> Self {
+        let empty = Stage::load(&Memory([("".into(), EMPTY_STAGE.into())].into()), Path::new(""));
+        let mut preview = Self::of(empty.expect("the empty stage is fixed"), file.document.revision());
+        preview.accept(Self::try_load(&file.watched_files(), file.document.revision()), file);
         preview
     }
 
+    fn try_load(files: &EditedFiles, revision: u64) -> Result<Self, Problems> {
+        Ok(Self::of(Stage::load(files, &files.path)?, revision))
+    }
+
     fn of(stage: Stage, revision: u64) -> Self {
-        let mut firsts = Vec::new();
+        let mut first_objects = Vec::new();
         for (index, object) in stage.objects.iter().enumerate() {
-            firsts.resize(firsts.len().max(object.entry + 1), None);
-            firsts[object.entry].get_or_insert(index);
+            first_objects.resize(first_objects.len().max(object.entry + 1), None);
+            first_objects[object.entry].get_or_insert(index);
         }
         Self {
             state: State::new(&stage),
@@ -66,24 +84,47 @@ impl Preview {
             stage: Arc::new(stage),
             problems: Vec::new(),
             is_stale: false,
-            firsts,
+            first_objects,
             revision,
             loading: None,
-            posed: None,
+            pose: None,
             is_new: false,
         }
     }
 
-    /// Says whether there is a new stage.
-    pub fn keep_up(&mut self, desk: &Desk) -> bool {
-        let finished = self.loading.take_if(|loading| loading.is_finished()).and_then(|loading| loading.join().ok());
-        let is_new = finished.is_some_and(|loaded| self.take(loaded, desk));
-        if self.loading.is_none() && !self.is_current(&desk.document) {
-            let files = desk.files();
-            (self.revision, self.is_stale) = (desk.document.revision(), false);
-            self.loading = Some(thread::spawn(move || load(&files)));
+    /// Takes a load that has finished, and begins another if the text or a file has changed since.
+    pub fn follow(&mut self, file: &OpenFile) {
+        if let Some(Ok(loaded)) = Task::take_result(&mut self.loading) {
+            self.accept(loaded, file);
         }
-        is_new | std::mem::take(&mut self.is_new)
+        if self.loading.is_none() && !self.is_current(&file.document) {
+            let files = file.watched_files();
+            let revision = file.document.revision();
+            self.revision = revision;
+            self.is_stale = false;
+            self.loading = Some(Task::spawn(move || Self::try_load(&files, revision)));
+        }
+    }
+
+    fn accept(&mut self, loaded: Result<Self, Problems>, file: &OpenFile) {
+        let problems = match loaded {
+            Ok(new) => {
+                *self = Self { is_stale: self.is_stale, is_new: true, ..new };
+                self.stage.warnings.clone()
+            }
+            Err(problems) => problems,
+        };
+        let with_entry = |problem: Problem| {
+            let is_in_file = problem.file == file.path();
+            let entry = if is_in_file { file.document.entry_at(problem.line, problem.column) } else { None };
+            EntryProblem { problem, entry }
+        };
+        self.problems = problems.0.into_iter().map(with_entry).collect();
+    }
+
+    /// Says, once for each stage that loads, that there is a new one.
+    pub fn take_is_new(&mut self) -> bool {
+        std::mem::take(&mut self.is_new)
     }
 
     /// Whether the latest text has been loaded, with or without errors.
@@ -91,72 +132,66 @@ impl Preview {
         self.loading.is_none() && !self.is_stale && self.revision == document.revision()
     }
 
-    pub fn errors(&self) -> impl Iterator<Item = &(Problem, Option<usize>)> {
-        self.problems.iter().filter(|(problem, _)| problem.severity == Severity::Error)
+    fn errors(&self) -> impl Iterator<Item = &EntryProblem> {
+        self.problems.iter().filter(|found| found.problem.severity == Severity::Error)
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors().next().is_some()
     }
 
     pub fn faulty_entries(&self) -> BTreeSet<usize> {
-        self.errors().filter_map(|(_, entry)| *entry).collect()
+        self.errors().filter_map(|error| error.entry).collect()
     }
 
     /// Whether the stage's objects still line up with the text's.
     pub fn matches(&self, document: &Document) -> bool {
-        self.firsts.len() == document.objects().len()
+        self.first_objects.len() == document.objects().len()
     }
 
     pub fn object_of(&self, document: &Document, entry: usize) -> Option<usize> {
-        *self.firsts.get(entry).filter(|_| self.matches(document))?
+        if self.matches(document) { *self.first_objects.get(entry)? } else { None }
     }
 
     pub fn frame(&mut self, object: usize) -> Frame {
         self.layout.frame(&self.stage, &self.state, object, 1.0)
     }
 
+    pub fn cast_ray(&mut self, from: DVec3, ray: DVec3) -> Option<Hit> {
+        self.layout.cast_ray(&self.stage, &self.state, from, ray)
+    }
+
     /// A box in the world round all that an entry makes.
     pub fn bounds(&mut self, entry: usize) -> Bounds {
-        let stage = self.stage.clone();
-        let own = (0..stage.objects.len()).filter(|&object| stage.objects[object].entry == entry);
-        own.map(|object| bounds_of(&stage, object).transformed(&self.frame(object).place))
-            .fold(Bounds::EMPTY, Bounds::join)
+        let mut bounds = Bounds::EMPTY;
+        for object in 0..self.stage.objects.len() {
+            if self.stage.objects[object].entry == entry {
+                let transform = self.frame(object).place;
+                bounds = bounds.join(bounds_of(&self.stage, object).transformed(&transform));
+            }
+        }
+        bounds
     }
 
     pub fn grip(&mut self, object: usize) -> Grip {
         Grip::new(&self.stage.clone(), object, |object| self.frame(object))
     }
 
-    /// Poses the stage for the time slider, and says whether that was a jump.
-    pub fn pose(&mut self, timeline: &Timeline) -> bool {
-        let wanted = (timeline.time, timeline.obeys_rules);
-        match self.posed.replace(wanted) {
-            Some(posed) if posed == wanted => return false,
-            _ if timeline.obeys_rules => self.state = State::at_time(&self.stage, timeline.time),
-            Some((_, false)) => self.state.wind_to(timeline.time),
-            _ => self.state = State::rehearsal(&self.stage, timeline.time),
+    /// Poses the stage, and says whether that was a jump.
+    pub fn set_pose(&mut self, pose: PreviewPose) -> bool {
+        match self.pose.replace(pose) {
+            Some(before) if before == pose => return false,
+            _ if pose.obeys_rules => self.state = State::at_time(&self.stage, pose.time),
+            Some(before) if !before.obeys_rules => self.state.wind_to(pose.time),
+            _ => self.state = State::rehearsal(&self.stage, pose.time),
         }
         true
     }
 
-    /// The state has been a run's, so the picture must be put back.
+    /// Makes the next pose a jump, so that the picture puts back what a test run moved.
     pub fn forget_pose(&mut self) {
-        self.posed = None;
+        self.pose = None;
     }
-
-    fn take(&mut self, loaded: Loaded, desk: &Desk) -> bool {
-        let (problems, is_good) =
-            (loaded.as_ref().map_or_else(Clone::clone, |stage| stage.warnings.clone()), loaded.is_ok());
-        if let Ok(stage) = loaded {
-            *self = Self { is_stale: self.is_stale, ..Self::of(stage, self.revision) };
-        }
-        let entry = |problem: &Problem| {
-            desk.document.entry_at(problem.line, problem.column).filter(|_| problem.file == desk.path)
-        };
-        self.problems = problems.0.iter().map(|problem| (problem.clone(), entry(problem))).collect();
-        is_good
-    }
-}
-
-fn load(files: &Unsaved) -> Loaded {
-    Stage::load(files, &files.path)
 }
 
 fn is_unseen(object: &Object) -> bool {
@@ -185,5 +220,7 @@ fn shows_where_it_is(mechanic: &Mechanic) -> bool {
         | Mechanic::GravityVolume(_)
         | Mechanic::FallOut(_)
         | Mechanic::Prop(_) => false,
+        #[expect(unreachable_patterns, reason = "say here whether a new mechanic needs a box in the editor")]
+        _ => false,
     }
 }

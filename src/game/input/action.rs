@@ -71,9 +71,9 @@ pub const GROUPS: [(&str, &[&[Action]]); 5] = [
     ("Free camera", &[&FLY, &LOOK]),
 ];
 
-/// Which actions a screen hears. Screens are a stack, and only the top one's context hears anything.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Context {
+/// Which actions an entity hears while it has the input.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum InputContext {
     #[default]
     Menu,
     Rolling,
@@ -86,7 +86,7 @@ pub enum Context {
     Raw,
 }
 
-impl Context {
+impl InputContext {
     /// Where one key is bound to two of these, the earlier wins.
     pub fn actions(self) -> impl Iterator<Item = Action> {
         let groups: &[&[Action]] = match self {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Context};
+use super::action::{Action, InputContext};
 
 /// The overlays, the editor and the report key.
 pub const RESERVED_KEYS: [KeyCode; 3] = [KeyCode::F2, KeyCode::F3, KeyCode::F8];
@@ -47,14 +47,15 @@ impl Bindings {
         self.0.insert(action, binding);
     }
 
-    pub fn action(&self, control: Control, context: Context) -> Option<Action> {
+    pub fn action(&self, control: Control, context: InputContext) -> Option<Action> {
         context.actions().find(|&action| self.get(action).has(control))
     }
 
     /// Another action that `control` also means, somewhere that both are heard.
     pub fn conflict(&self, action: Action, control: Control) -> Option<Action> {
-        let contexts = [Context::Menu, Context::Rolling, Context::Card, Context::Viewer].into_iter();
-        let mut others = contexts.filter(|context| context.hears(action)).flat_map(Context::actions);
+        let contexts =
+            [InputContext::Menu, InputContext::Rolling, InputContext::Card, InputContext::Viewer].into_iter();
+        let mut others = contexts.filter(|context| context.hears(action)).flat_map(InputContext::actions);
         // On a card both of these close the pause menu, so they may share a key.
         let closes = |action| matches!(action, Action::Pause | Action::Cancel);
         others.find(|&other| other != action && !(closes(action) && closes(other)) && self.get(other).has(control))

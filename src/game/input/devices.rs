@@ -7,37 +7,41 @@ use leafwing_input_manager::prelude::updating::CentralInputStore;
 use leafwing_input_manager::prelude::*;
 use leafwing_input_manager::user_input::gamepad::SpecificGamepadButton;
 
-use super::{Action, Controls, Device, Reading, TILT};
-use crate::game::settings::Settings;
+use super::action::{Action, TILT};
+use super::controls::{Controls, Device, InputSettings, Reading};
 
 /// How far a stick must go to count as a press, and how far back before it can again.
 const FLICK: f32 = 0.6;
 const UNFLICK: f32 = 0.4;
 /// How far a stick must move before its pad takes the steering, so that drift never does.
 const STIR: f32 = 0.2;
-/// The pointer's reach for a full tilt, as a share of the window's height.
+/// The pointer's reach for a full tilt, as a fraction of the window's height.
 const MOUSE_REACH: f32 = 0.35;
 
 #[derive(Component)]
 #[require(ActionState<Action>, Thumb)]
-pub(super) struct Listener(Device);
+pub(super) struct MappedDevice(Device);
 
+/// What a pad's main stick has been doing.
 #[derive(Component, Default)]
 pub(super) struct Thumb {
+    /// Where it was when it last moved by more than drift.
     resting: Vec2,
+    /// The menu direction that it was flicked in, until it comes back.
     leaning: Option<Action>,
 }
 
 /// Keeps a map for each device that is there, with the present bindings.
-pub(super) fn listen(
+pub(super) fn update_input_maps(
     mut commands: Commands,
-    settings: Res<Settings>,
+    settings: Res<InputSettings>,
     pads: Query<Entity, With<Gamepad>>,
-    listeners: Query<(Entity, &Listener)>,
+    mapped: Query<(Entity, &MappedDevice)>,
     mut controls: ResMut<Controls>,
 ) {
+    controls.unplugged.clear();
     let mut wanted: Vec<_> = (0..2).map(Device::Keys).chain(pads.iter().map(Device::Pad)).collect();
-    for (entity, &Listener(device)) in &listeners {
+    for (entity, &MappedDevice(device)) in &mapped {
         if !wanted.contains(&device) {
             controls.unplugged.push(device);
             commands.entity(entity).despawn();
@@ -46,17 +50,21 @@ pub(super) fn listen(
         }
         wanted.retain(|&other| other != device);
     }
-    wanted.into_iter().for_each(|device| _ = commands.spawn((Listener(device), map(device, &settings))));
+    for device in wanted {
+        commands.spawn((MappedDevice(device), map(device, &settings)));
+    }
 }
 
-fn map(device: Device, settings: &Settings) -> InputMap<Action> {
+fn map(device: Device, settings: &InputSettings) -> InputMap<Action> {
     let bound = Action::all().map(|action| (action, settings.bindings.get(action)));
     match device {
         Device::Keys(side) => bound.filter_map(|(action, binding)| Some((action, binding.keys[side]?))).collect(),
         Device::Pad(pad) => {
-            let mut sticks = [GamepadStick::LEFT, GamepadStick::RIGHT];
-            sticks.rotate_left(settings.stick.right_hand.into());
-            let [main, other] = sticks;
+            let mut main = GamepadStick::LEFT;
+            let mut other = GamepadStick::RIGHT;
+            if settings.stick.right_hand {
+                std::mem::swap(&mut main, &mut other);
+            }
             InputMap::new(bound.filter_map(|(action, binding)| Some((action, binding.button?))))
                 .with_dual_axis(Action::MainStick, main)
                 .with_dual_axis(Action::OtherStick, other)
@@ -73,7 +81,9 @@ pub(super) fn hold_quick_taps(
     mut store: ResMut<CentralInputStore>,
 ) {
     let held = ButtonValue::from_pressed(true);
-    keys.get_just_pressed().for_each(|&key| store.update_buttonlike(key, held));
+    for &key in keys.get_just_pressed() {
+        store.update_buttonlike(key, held);
+    }
     for (entity, pad) in &pads {
         for &button in pad.get_just_pressed() {
             store.update_buttonlike(SpecificGamepadButton::new(entity, button), held);
@@ -81,19 +91,20 @@ pub(super) fn hold_quick_taps(
     }
 }
 
-pub(super) fn read(
-    mut listeners: Query<(&Listener, &ActionState<Action>, &mut Thumb)>,
-    settings: Res<Settings>,
+pub(super) fn read_keys_and_pads(
+    mut mapped: Query<(&MappedDevice, &ActionState<Action>, &mut Thumb)>,
+    settings: Res<InputSettings>,
     mut controls: ResMut<Controls>,
 ) {
     controls.readings.clear();
-    for (&Listener(device), state, mut thumb) in &mut listeners {
+    for (&MappedDevice(device), state, mut thumb) in &mut mapped {
         let raw = state.axis_pair(&Action::MainStick);
         let sticks = [raw, state.axis_pair(&Action::OtherStick)].map(|raw| settings.stick.shape(raw));
         if raw.distance(thumb.resting) > STIR {
             thumb.resting = raw;
             if sticks[0] != Vec2::ZERO {
-                (controls.latest, controls.steering) = (device, device);
+                controls.latest = device;
+                controls.steering = device;
             }
         }
         if TILT.iter().any(|action| state.just_pressed(action)) {
@@ -102,7 +113,9 @@ pub(super) fn read(
         if raw.length() < UNFLICK {
             thumb.leaning = None;
         } else if raw.length() > FLICK && thumb.leaning.is_none() {
-            controls.send(device, *thumb.leaning.insert(direction(raw)));
+            let flick = direction(raw);
+            thumb.leaning = Some(flick);
+            controls.send(device, flick);
         }
         let held = Action::all().filter(|action| state.pressed(action)).chain(thumb.leaning).collect();
         controls.readings.push(Reading { device, held, sticks });
@@ -110,25 +123,28 @@ pub(super) fn read(
 }
 
 fn direction(stick: Vec2) -> Action {
-    match (stick.x.abs() > stick.y.abs(), stick.x > 0.0, stick.y > 0.0) {
-        (true, true, _) => Action::Right,
-        (true, false, _) => Action::Left,
-        (false, _, true) => Action::Up,
-        (false, _, false) => Action::Down,
+    let is_sideways = stick.x.abs() > stick.y.abs();
+    match is_sideways {
+        true if stick.x > 0.0 => Action::Right,
+        true => Action::Left,
+        false if stick.y > 0.0 => Action::Up,
+        false => Action::Down,
     }
 }
 
 pub(super) fn read_mouse(
     mut moves: MessageReader<CursorMoved>,
     window: Query<&Window, With<PrimaryWindow>>,
-    settings: Res<Settings>,
+    settings: Res<InputSettings>,
     mut controls: ResMut<Controls>,
     mut stick: Local<Vec2>,
 ) {
     // The first report only says where the pointer already was.
     let moved = moves.read().filter(|moved| moved.delta.is_some_and(|delta| delta != Vec2::ZERO)).last();
     controls.pointer_moved = moved.is_some();
-    if let (Some(moved), Ok(window)) = (moved, window.single()) {
+    if let Some(moved) = moved
+        && let Ok(window) = window.single()
+    {
         controls.latest = Device::Mouse;
         let offset = (moved.position - window.size() / 2.0) / (window.height() * MOUSE_REACH);
         *stick = Vec2::new(offset.x, -offset.y);

@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::{Action, Bindings, Control, Cross, TILT};
+use super::action::{Action, Cross, TILT};
+use super::bindings::{Bindings, Control};
 
 const PLACEHOLDERS: [(&str, Action); 10] = [
     ("{forward}", Action::TiltForward),
@@ -17,25 +18,29 @@ const PLACEHOLDERS: [(&str, Action); 10] = [
     ("{load}", Action::Load),
 ];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Hand {
+/// What the player last used.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum InputMethod {
+    #[default]
     Keys,
     Mouse,
-    Pad { right_stick: bool },
+    Pad {
+        right_stick: bool,
+    },
 }
 
-/// Names controls for whatever the player is holding.
-#[derive(Clone)]
-pub struct Names {
+/// ControlNames controls for whatever the player is holding.
+#[derive(Clone, Default)]
+pub struct ControlNames {
     pub bindings: Bindings,
-    pub hand: Hand,
+    pub method: InputMethod,
 }
 
-impl Names {
+impl ControlNames {
     pub fn of(&self, action: Action) -> String {
         let [first, second, button] = self.bindings.get(action).controls();
         let key = first.or(second);
-        let control = if matches!(self.hand, Hand::Pad { .. }) { button.or(key) } else { key.or(button) };
+        let control = if matches!(self.method, InputMethod::Pad { .. }) { button.or(key) } else { key.or(button) };
         control.map_or_else(|| "(unbound)".into(), Control::name)
     }
 
@@ -52,17 +57,21 @@ impl Names {
 
     /// A stage's hint, with its placeholders filled in.
     pub fn hint(&self, hint: &str) -> String {
-        let steering = |way: &str| match self.hand {
-            Hand::Keys => None,
-            Hand::Mouse => Some(format!("the mouse{way}")),
-            Hand::Pad { right_stick } => Some(format!("the {} stick{way}", if right_stick { "right" } else { "left" })),
+        let steering = |way: &str| match self.method {
+            InputMethod::Keys => None,
+            InputMethod::Mouse => Some(format!("the mouse{way}")),
+            InputMethod::Pad { right_stick } => {
+                Some(format!("the {} stick{way}", if right_stick { "right" } else { "left" }))
+            }
         };
         let sides: Vec<_> = (0..2).filter_map(|side| self.cross(TILT, side)).collect();
         let keys = if sides.is_empty() { TILT.map(|action| self.of(action)).join(", ") } else { sides.join(" or ") };
-        PLACEHOLDERS.iter().fold(hint.replace("{tilt}", &steering("").unwrap_or(keys)), |hint, &(word, action)| {
+        let mut hint = hint.replace("{tilt}", &steering("").unwrap_or(keys));
+        for (word, action) in PLACEHOLDERS {
             let pushed = steering(&format!(" {}", word.trim_matches(['{', '}']))).filter(|_| TILT.contains(&action));
-            hint.replace(word, &pushed.unwrap_or_else(|| self.of(action)))
-        })
+            hint = hint.replace(word, &pushed.unwrap_or_else(|| self.of(action)));
+        }
+        hint
     }
 }
 
@@ -118,12 +127,12 @@ mod tests {
 
     #[test]
     fn a_hint_names_what_is_really_bound() {
-        let mut names = Names { bindings: Bindings::default(), hand: Hand::Keys };
+        let mut names = ControlNames { bindings: Bindings::default(), method: InputMethod::Keys };
         let hint = "{tilt}; {forward}; {retry}; {other}";
         assert_eq!(names.hint(hint), "WASD or the arrow keys; W; R; {other}");
         names.bindings.set(Action::TiltForward, Binding { keys: [Some(KeyCode::Digit2), None], button: None });
         assert_eq!(names.hint(hint), "2ASD; 2; R; {other}");
-        names.hand = Hand::Pad { right_stick: false };
+        names.method = InputMethod::Pad { right_stick: false };
         assert_eq!(names.hint(hint), "the left stick; the left stick forward; Y; {other}");
     }
 }

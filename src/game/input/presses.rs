@@ -1,39 +1,33 @@
-//! Presses wait in a queue and are dealt one a frame, so that a slow frame loses none and keeps their order.
+//! Presses wait in a queue and are taken one a frame, so that a slow frame loses none and keeps their order.
 
 use bevy::input::gamepad::GamepadButtonStateChangedEvent;
 use bevy::input::keyboard::KeyboardInput;
 use bevy::input::mouse::AccumulatedMouseScroll;
 use bevy::prelude::*;
 
-use super::{Action, Context, Control, Controls, Device, Press};
-use crate::game::settings::Settings;
+use super::action::{Action, InputContext};
+use super::bindings::Control;
+use super::controls::{Controls, Device, InputSettings, Press, QueuedPress};
 
 const REPEAT_AFTER: f32 = 0.4;
 const REPEAT_EVERY: f32 = 0.1;
 /// A touchpad reports one stroke over many frames.
 const WHEEL_REST: f64 = 0.25;
 
-#[derive(Clone, Copy)]
-pub(super) enum Waiting {
-    Control(Control),
-    /// From something that is not bound: a flick of a stick, the wheel, or a click on a prompt.
-    Action(Action),
-}
-
-pub(super) fn gather(
+pub(super) fn queue_keys_and_buttons(
     mut keys: MessageReader<KeyboardInput>,
     mut buttons: MessageReader<GamepadButtonStateChangedEvent>,
     mut controls: ResMut<Controls>,
 ) {
     for key in keys.read().filter(|key| key.state.is_pressed() && !key.repeat) {
-        controls.queue.push_back((Device::Keys(0), Waiting::Control(Control::Key(key.key_code))));
+        controls.queue.push_back((Device::Keys(0), QueuedPress::Control(Control::Key(key.key_code))));
     }
     for button in buttons.read().filter(|button| button.state.is_pressed()) {
-        controls.queue.push_back((Device::Pad(button.entity), Waiting::Control(Control::Button(button.button))));
+        controls.queue.push_back((Device::Pad(button.entity), QueuedPress::Control(Control::Button(button.button))));
     }
 }
 
-pub(super) fn gather_mouse(
+pub(super) fn queue_mouse_buttons(
     buttons: Res<ButtonInput<MouseButton>>,
     wheel: Res<AccumulatedMouseScroll>,
     time: Res<Time<Real>>,
@@ -42,7 +36,7 @@ pub(super) fn gather_mouse(
 ) {
     controls.clicked = buttons.just_pressed(MouseButton::Left);
     if buttons.just_pressed(MouseButton::Right) {
-        let action = if controls.context == Context::Rolling { Action::Pause } else { Action::Cancel };
+        let action = if controls.context == InputContext::Rolling { Action::Pause } else { Action::Cancel };
         controls.send(Device::Mouse, action);
     }
     if wheel.delta.y != 0.0 && time.elapsed_secs_f64() > *turned_at + WHEEL_REST {
@@ -51,15 +45,17 @@ pub(super) fn gather_mouse(
     }
 }
 
-pub(super) fn deal(settings: Res<Settings>, mut controls: ResMut<Controls>) {
-    (controls.press, controls.control, controls.touched) = (None, None, controls.clicked);
-    while !controls.is_early
-        && let Some((mut device, waiting)) = controls.queue.pop_front()
+pub(super) fn take_next_press(settings: Res<InputSettings>, mut controls: ResMut<Controls>) {
+    controls.press = None;
+    controls.control = None;
+    controls.touched = controls.clicked;
+    while !controls.is_waiting
+        && let Some((mut device, queued)) = controls.queue.pop_front()
     {
-        let action = match waiting {
-            Waiting::Action(action) => Some(action).filter(|&action| controls.context.hears(action)),
-            Waiting::Control(Control::Key(key)) if controls.context == Context::Typing => while_typing(key),
-            Waiting::Control(control) => {
+        let action = match queued {
+            QueuedPress::Action(action) => Some(action).filter(|&action| controls.context.hears(action)),
+            QueuedPress::Control(Control::Key(key)) if controls.context == InputContext::Typing => while_typing(key),
+            QueuedPress::Control(control) => {
                 controls.control = Some(control);
                 let action = settings.bindings.action(control, controls.context);
                 if action.is_some_and(|action| settings.bindings.get(action).controls()[1] == Some(control)) {
@@ -68,9 +64,10 @@ pub(super) fn deal(settings: Res<Settings>, mut controls: ResMut<Controls>) {
                 action
             }
         };
-        (controls.latest, controls.touched) = (device, true);
+        controls.latest = device;
+        controls.touched = true;
         controls.press = action.filter(|action| !action.is_continuous()).map(|action| Press { device, action });
-        if controls.press.is_some() || controls.context == Context::Raw {
+        if controls.press.is_some() || controls.context == InputContext::Raw {
             break;
         }
     }
@@ -88,12 +85,26 @@ fn while_typing(key: KeyCode) -> Option<Action> {
     })
 }
 
-pub(super) fn repeat(time: Res<Time<Real>>, mut controls: ResMut<Controls>, mut held: Local<Option<(Press, f32)>>) {
+/// A press that is being held, and the seconds until it counts again.
+pub(super) struct HeldPress {
+    press: Press,
+    wait: f32,
+}
+
+pub(super) fn repeat_held_press(
+    time: Res<Time<Real>>,
+    mut controls: ResMut<Controls>,
+    mut held: Local<Option<HeldPress>>,
+) {
     if let Some(press) = controls.press {
-        *held = press.action.repeats().then_some((press, REPEAT_AFTER));
-    } else if let Some((press, wait)) = *held {
-        let wait = wait - time.delta_secs().min(REPEAT_EVERY);
-        *held = controls.is_held(press.action).then_some((press, if wait > 0.0 { wait } else { REPEAT_EVERY }));
-        controls.press = held.filter(|_| wait <= 0.0).map(|(press, _)| press);
+        *held = press.action.repeats().then_some(HeldPress { press, wait: REPEAT_AFTER });
+        return;
+    }
+    held.take_if(|held| !controls.is_held(held.press.action));
+    let Some(held) = held.as_mut() else { return };
+    held.wait -= time.delta_secs().min(REPEAT_EVERY);
+    if held.wait <= 0.0 {
+        held.wait = REPEAT_EVERY;
+        controls.press = Some(held.press);
     }
 }

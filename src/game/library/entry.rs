@@ -1,26 +1,28 @@
 //! A stage that the menus know of, which may not have been loaded.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use serde::Deserialize;
-
 use tiltway::replay::Replay;
 use tiltway::save::Edition;
 use tiltway::sim::PHYSICS_VERSION;
-use tiltway::source::{Disk, Files, Problems, decode};
+use tiltway::source::{Files, Problems, decode};
 use tiltway::stage::Stage;
+
+use crate::game::platform::Shared;
+use crate::game::platform::files::LocalFiles;
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// What the records know a stage or a course by.
-pub fn key(id: Option<&str>, name: &str) -> String {
+pub fn record_key(id: Option<&str>, name: &str) -> String {
     id.map_or_else(|| format!("name:{name}"), |id| format!("id:{id}"))
 }
 
 /// Somewhere that stages and courses are kept.
 #[derive(Clone)]
-pub struct Source {
+pub struct StageSource {
     /// What to call the stages that are in no folder and no course.
     pub name: String,
     pub files: Arc<dyn Files>,
@@ -29,33 +31,35 @@ pub struct Source {
     pub is_on_disk: bool,
 }
 
-impl Source {
+impl StageSource {
     pub fn on_disk(name: &str, root: PathBuf) -> Self {
-        Self { name: name.into(), files: Arc::new(Disk), root, is_on_disk: true }
+        Self { name: name.into(), files: Arc::new(LocalFiles), root, is_on_disk: true }
     }
 }
 
 /// As much of a stage's file as the menus need.
 #[derive(Default, Deserialize)]
-struct Heading {
+struct StageHeading {
     name: Option<String>,
     id: Option<String>,
 }
 
-impl Heading {
-    fn read(source: &Source, path: &Path) -> Option<Self> {
-        toml::from_str(&decode(&source.files.read(path, MAX_FILE_BYTES).ok()?).0).ok()
+impl StageHeading {
+    fn read(source: &StageSource, path: &Path) -> Option<Self> {
+        let bytes = source.files.read(path, MAX_FILE_BYTES).ok()?;
+        let (text, _) = decode(&bytes);
+        toml::from_str(&text).ok()
     }
 }
 
 /// What only loading a stage can tell.
 #[derive(Clone, Copy)]
-pub struct Facts {
+pub struct StageFacts {
     pub edition: Edition,
     pub medals: Option<[f64; 3]>,
 }
 
-impl Facts {
+impl StageFacts {
     pub fn of(stage: &Stage) -> Self {
         Self { edition: Edition { fingerprint: stage.fingerprint(), physics: PHYSICS_VERSION }, medals: stage.medals }
     }
@@ -66,57 +70,64 @@ impl Facts {
     }
 }
 
-pub struct Entry {
-    pub source: Source,
+pub struct StageEntry {
+    pub source: StageSource,
     pub path: PathBuf,
     pub name: String,
     pub key: String,
-    facts: Mutex<Option<Facts>>,
+    /// Filled in by whichever task loads the stage.
+    facts: Shared<Option<StageFacts>>,
 }
 
-impl Entry {
-    pub fn new(source: &Source, path: PathBuf) -> Arc<Self> {
-        let Heading { name, id } = Heading::read(source, &path).unwrap_or_default();
+impl StageEntry {
+    pub fn new(source: &StageSource, path: PathBuf) -> Arc<Self> {
+        let StageHeading { name, id } = StageHeading::read(source, &path).unwrap_or_default();
         let name = name.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
-        Arc::new(Self { source: source.clone(), key: key(id.as_deref(), &name), path, name, facts: Mutex::default() })
+        Arc::new(Self {
+            source: source.clone(),
+            key: record_key(id.as_deref(), &name),
+            path,
+            name,
+            facts: Shared::default(),
+        })
     }
 
     /// A stage that is in no library.
     pub fn on_disk(path: &Path) -> Arc<Self> {
-        Self::new(&Source::on_disk("", PathBuf::new()), path.to_owned())
+        Self::new(&StageSource::on_disk("", PathBuf::new()), path.to_owned())
     }
 
     pub fn load(&self) -> Result<Arc<Stage>, Problems> {
-        Stage::load(&*self.source.files, &self.path).inspect(|stage| self.learn(stage)).map(Arc::new)
+        let stage = Stage::load(&*self.source.files, &self.path)?;
+        self.remember_facts(&stage);
+        Ok(Arc::new(stage))
     }
 
     /// This entry after its file was saved, which may have renamed the stage.
     pub fn reloaded(&self, stage: &Stage) -> Arc<Self> {
-        self.learn(stage);
-        let (name, facts) = (stage.name.clone(), Mutex::new(self.facts()));
+        self.remember_facts(stage);
+        let name = stage.name.clone();
         Arc::new(Self {
             source: self.source.clone(),
             path: self.path.clone(),
-            key: key(stage.id.as_deref(), &name),
+            key: record_key(stage.id.as_deref(), &name),
             name,
-            facts,
+            facts: Shared::new(self.facts()),
         })
     }
 
-    fn learn(&self, stage: &Stage) {
-        if let Ok(mut facts) = self.facts.lock() {
-            *facts = Some(Facts::of(stage));
-        }
+    fn remember_facts(&self, stage: &Stage) {
+        *self.facts.lock() = Some(StageFacts::of(stage));
     }
 
     /// None until it has been loaded once.
-    pub fn facts(&self) -> Option<Facts> {
-        *self.facts.lock().ok()?
+    pub fn facts(&self) -> Option<StageFacts> {
+        *self.facts.lock()
     }
 
     /// Like [`facts`](Self::facts), but loads the stage if it must.
-    pub fn study(&self) -> Result<Facts, Problems> {
-        self.facts().map_or_else(|| self.load().map(|stage| Facts::of(&stage)), Ok)
+    pub fn facts_or_load(&self) -> Result<StageFacts, Problems> {
+        self.facts().map_or_else(|| self.load().map(|stage| StageFacts::of(&stage)), Ok)
     }
 
     pub fn proof(&self) -> Option<Replay> {
@@ -125,7 +136,8 @@ impl Entry {
 
     /// The file of the same name with another extension, in any case.
     pub fn beside(&self, extension: &str) -> Option<Vec<u8>> {
-        let (folder, wanted) = (self.path.parent()?, self.path.with_extension(extension));
+        let folder = self.path.parent()?;
+        let wanted = self.path.with_extension(extension);
         let wanted = wanted.file_name()?.to_string_lossy();
         let name = self.source.files.list(folder).into_iter().find(|name| name.eq_ignore_ascii_case(&wanted))?;
         Some(self.source.files.read(&folder.join(name), MAX_FILE_BYTES).ok()?.into())

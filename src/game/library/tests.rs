@@ -1,5 +1,7 @@
-use tiltway::save::Record;
-use tiltway::source::Memory;
+use std::sync::Arc;
+
+use tiltway::save::{Record, Records};
+use tiltway::source::{Memory, Problems};
 
 use super::*;
 
@@ -23,28 +25,50 @@ fn library() -> Library {
     ]);
     let files = Memory(files.into_iter().map(|(path, text)| (path.into(), text.into())).collect());
     let mut library = Library::default();
-    library.add(Source { name: "Mine".into(), files: Arc::new(files), root: default(), is_on_disk: false });
+    library.add(StageSource { name: "Mine".into(), files: Arc::new(files), root: default(), is_on_disk: false });
     library
 }
 
 #[test]
 fn folders_become_pages_and_a_broken_course_is_named() {
     let library = library();
-    let list = |shelf: &Shelf| shelf.stages.iter().map(|entry| entry.name.as_str()).collect::<Vec<_>>().join(" ");
+    let names = |list: &StageList| list.stages.iter().map(|entry| entry.name.as_str()).collect::<Vec<_>>().join(" ");
     let found: Vec<_> =
-        library.shelves().map(|shelf| format!("{} {}: {}", shelf.name, shelf.is_page, list(shelf))).collect();
+        library.lists().map(|list| format!("{} {}: {}", list.name, list.is_page, names(list))).collect();
     assert_eq!(found, ["Mine true: Loose typo", "One true: e d c b a", "Two true: f", "Tour false: f a"]);
     assert!(library.problems().map(Problems::to_string).collect::<String>().contains("missing.toml"));
 }
 
 #[test]
 fn each_clear_opens_a_stage_and_half_a_world_opens_the_next() {
-    let (library, mut records) = (library(), Records::default());
-    let shelves: Vec<_> = library.shelves().collect();
-    let (one, two) = (shelves[1], shelves[2]);
+    let library = library();
+    let mut records = Records::default();
+    let lists: Vec<_> = library.lists().collect();
+    let one = lists[1];
+    let two = lists[2];
     for (clears, open, next_is_open) in [(0, 3, false), (1, 4, false), (2, 5, false), (3, 5, true)] {
-        one.stages[..clears].iter().for_each(|entry| _ = records.offer(&entry.key, Record::default()));
+        for entry in &one.stages[..clears] {
+            records.offer(&entry.key, Record::default());
+        }
         assert_eq!((0..5).filter(|&index| library.stage_lock(one, index, &records).is_none()).count(), open);
         assert_eq!(library.stage_lock(two, 0, &records).is_none(), next_is_open);
     }
+}
+
+#[test]
+fn a_course_that_was_held_through_a_rescan_keeps_its_lock() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [
+        ("a.toml", "name = 'A'\nstart.position = [0, 0, 0]"),
+        ("one.toml", "course = { name = 'One', stages = ['a.toml'] }"),
+        ("two.toml", "course = { name = 'Two', stages = ['a.toml'], after = 'one.toml' }"),
+    ];
+    for (name, text) in files {
+        std::fs::write(folder.path().join(name), format!("format = 1\n{text}")).unwrap();
+    }
+    let mut library = Library::default();
+    library.add(StageSource::on_disk("Mine", folder.path().into()));
+    let held = library.lists().find(|list| list.name == "Two").unwrap().clone();
+    library.rescan();
+    assert_eq!(library.lock(&held, &Records::default()).as_deref(), Some("Clear 1 more in One"));
 }

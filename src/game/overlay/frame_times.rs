@@ -1,53 +1,94 @@
 //! Times each frame's physics, the rest of its game logic, and its drawing.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::render::{Render, RenderApp, RenderSystems};
 
-pub const KEPT: usize = 120;
+use crate::game::FrameSystems;
+use crate::game::platform::{Instant, Shared};
+use crate::game::play::RunFrame;
 
-pub fn plugin(app: &mut App) {
-    let drawing = Drawing(Arc::new(Mutex::new((Instant::now(), Duration::ZERO))));
-    app.insert_resource(FrameTimes { stepping: Duration::ZERO, began: Instant::now(), frames: VecDeque::new() });
-    app.insert_resource(drawing.clone());
-    app.add_systems(First, |mut times: ResMut<FrameTimes>| times.began = Instant::now()).add_systems(Last, finish);
-    // The wait for the screen is in `PrepareViews`, and is left out.
-    let begin =
-        (|drawing: Res<Drawing>| drawing.change(|(began, _)| *began = Instant::now())).in_set(RenderSystems::Queue);
-    let end = (|drawing: Res<Drawing>| drawing.change(|(began, took)| *took = began.elapsed()))
-        .in_set(RenderSystems::Cleanup);
-    app.sub_app_mut(RenderApp).insert_resource(drawing).add_systems(Render, (begin, end));
-}
+pub(super) const KEPT_FRAMES: usize = 120;
 
-#[derive(Resource)]
-pub struct FrameTimes {
-    /// Spent on ticks in this frame. Whoever steps a run adds to it.
-    pub stepping: Duration,
-    began: Instant,
-    /// Milliseconds of physics, game and drawing, and from one frame to the next.
-    pub(super) frames: VecDeque<[f32; 4]>,
-}
+pub(super) fn plugin(app: &mut App) {
+    let timer = RenderTimer(Shared::new(RenderTiming { began: Instant::now(), took: Duration::ZERO }));
+    app.insert_resource(FrameHistory { began: Instant::now(), frames: VecDeque::new() });
+    app.insert_resource(timer.clone());
+    app.add_systems(First, begin_frame.in_set(FrameSystems::Begin));
+    app.add_systems(Last, end_frame.in_set(FrameSystems::End));
 
-/// When the renderer, which has its own thread, began its latest frame, and how long the last whole one took.
-#[derive(Resource, Clone)]
-struct Drawing(Arc<Mutex<(Instant, Duration)>>);
-
-impl Drawing {
-    fn change(&self, change: impl FnOnce(&mut (Instant, Duration))) {
-        if let Ok(mut times) = self.0.lock() {
-            change(&mut times);
-        }
+    if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
+        renderer.insert_resource(timer);
+        // The wait for the screen is in `PrepareViews`, and is left out.
+        renderer.add_systems(Render, begin_drawing.in_set(RenderSystems::Queue));
+        renderer.add_systems(Render, end_drawing.in_set(RenderSystems::Cleanup));
     }
 }
 
-fn finish(mut times: ResMut<FrameTimes>, drawing: Res<Drawing>, time: Res<Time<Real>>) {
-    let (physics, drawing) = (std::mem::take(&mut times.stepping), drawing.0.lock().map_or(Duration::ZERO, |it| it.1));
-    let frame = [physics, times.began.elapsed().saturating_sub(physics), drawing, time.delta()];
-    times.frames.push_back(frame.map(|part| part.as_secs_f32() * 1e3));
-    if times.frames.len() > KEPT {
-        times.frames.pop_front();
+/// In milliseconds.
+pub(super) struct FrameSample {
+    pub physics: f32,
+    pub game: f32,
+    pub drawing: f32,
+    /// From one frame to the next.
+    pub interval: f32,
+}
+
+#[derive(Resource)]
+pub(super) struct FrameHistory {
+    began: Instant,
+    /// The oldest comes first.
+    pub frames: VecDeque<FrameSample>,
+}
+
+impl FrameHistory {
+    pub fn mean(&self, part: fn(&FrameSample) -> f32) -> f32 {
+        self.frames.iter().map(part).sum::<f32>() / self.frames.len().max(1) as f32
+    }
+}
+
+/// It is shared with the renderer, which has its own thread.
+#[derive(Resource, Clone)]
+struct RenderTimer(Shared<RenderTiming>);
+
+struct RenderTiming {
+    /// When the renderer began its latest frame.
+    began: Instant,
+    /// How long its last whole frame took.
+    took: Duration,
+}
+
+fn begin_drawing(timer: Res<RenderTimer>) {
+    timer.0.lock().began = Instant::now();
+}
+
+fn end_drawing(timer: Res<RenderTimer>) {
+    let mut timing = timer.0.lock();
+    timing.took = timing.began.elapsed();
+}
+
+fn begin_frame(mut history: ResMut<FrameHistory>) {
+    history.began = Instant::now();
+}
+
+fn end_frame(
+    mut history: ResMut<FrameHistory>,
+    runs: Query<&RunFrame, Changed<RunFrame>>,
+    timer: Res<RenderTimer>,
+    time: Res<Time<Real>>,
+) {
+    let milliseconds = |duration: Duration| duration.as_secs_f32() * 1e3;
+    let physics: Duration = runs.iter().map(|frame| frame.news.stepping).sum();
+    let sample = FrameSample {
+        physics: milliseconds(physics),
+        game: milliseconds(history.began.elapsed().saturating_sub(physics)),
+        drawing: milliseconds(timer.0.lock().took),
+        interval: milliseconds(time.delta()),
+    };
+    history.frames.push_back(sample);
+    if history.frames.len() > KEPT_FRAMES {
+        history.frames.pop_front();
     }
 }

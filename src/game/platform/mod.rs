@@ -1,5 +1,28 @@
-//! The seam to the platform.
+//! The one seam to the platform: storage, background work and the clock.
+//!
+//! No other part of the game touches a file, starts a thread or asks the time, and a test holds it to that.
 
+pub mod clock;
+pub mod console;
+pub mod files;
+mod queue;
+mod shared;
+mod storage;
 mod task;
+mod watcher;
 
-pub use task::{Task, TaskPanicked};
+use bevy::prelude::*;
+
+pub use clock::{FrameClock, Instant};
+pub use queue::Replies;
+pub use shared::Shared;
+pub use storage::Storage;
+pub use task::Task;
+pub use watcher::FileWatcher;
+
+use crate::game::FrameSystems;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, storage::deliver_replies.in_set(FrameSystems::Receive));
+    app.add_systems(Last, storage::flush.run_if(on_message::<AppExit>).in_set(FrameSystems::Flush));
+}

@@ -40,11 +40,4 @@ impl<T: Send + 'static> Task<T> {
         *slot = None;
         Some(result)
     }
-
-    /// Lets the work go on with nobody waiting for its result.
-    pub fn detach(self) {
-        if let Some(task) = self.0 {
-            task.detach();
-        }
-    }
 }

@@ -1,101 +1,108 @@
 //! A panic writes a report and says where it is: at once on standard error, and on the screen at the next start.
 
 use std::backtrace::Backtrace;
-use std::io::Write;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{CapturedScreenshots, Screenshot};
 use tiltway::playtest::Report;
 
-use super::evidence::{Evidence, attach};
-use super::{outbox, shown};
+use super::evidence::{SharedEvidence, attach_picture};
+use super::outbox::anonymous;
+use crate::game::platform::{Instant, Shared, Storage, console};
 use crate::game::saves::Saves;
-use crate::game::ui::Notices;
+use crate::game::toast::Toast;
 
-/// In the game's folder. It holds the path of a crash's report until the player has been told.
-const MARKER: &str = "last-crash.txt";
 /// How long a game that has panicked waits for its last picture.
 const PATIENCE: Duration = Duration::from_secs(3);
-/// A panic that comes sooner than this after another is only its echo.
-const ECHO: Duration = Duration::from_secs(10);
+/// A panic that comes sooner than this after another is taken to be caused by it, and gets no report of its own.
+const KNOCK_ON_TIME: Duration = Duration::from_secs(10);
 
 /// Runs Bevy's main schedule, and outlives a panic in it.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct Guarded;
+struct GuardedMain;
 
-/// The latest panic's report, and when it was written. The game outlives one in a loader or a solver.
+/// The game outlives a panic in background work, so there may be several in its life.
 #[derive(Resource, Clone, Default)]
-struct Crash(Arc<Mutex<Option<(Instant, Report)>>>);
+struct LatestCrash(Shared<Option<Crash>>);
 
-impl Crash {
-    fn report(&self) -> Option<Report> {
-        Some(self.0.lock().ok()?.as_ref()?.1.clone())
-    }
+struct Crash {
+    at: Instant,
+    report: Report,
 }
 
-pub fn watch_for_crashes(app: &mut App) {
-    let (saves, evidence) = (app.world().resource::<Saves>(), app.world().resource::<Evidence>().clone());
-    let (folder, marker, crash, usual) = (outbox(saves), saves.home.join(MARKER), Crash::default(), panic::take_hook());
-    app.insert_resource(crash.clone()).add_systems(Guarded, guard);
-    app.main_mut().update_schedule = Some(Guarded.intern());
+pub fn plugin(app: &mut App) {
+    let latest = LatestCrash::default();
+    app.insert_resource(latest.clone());
+    app.add_systems(GuardedMain, run_guarded);
+    app.main_mut().update_schedule = Some(GuardedMain.intern());
+
+    let storage = app.world().resource::<Storage>().clone();
+    let evidence = app.world().resource::<SharedEvidence>().clone();
+    let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
-        usual(panic);
-        if let Ok(mut latest) = crash.0.lock()
-            && latest.as_ref().is_none_or(|(written, _)| written.elapsed() > ECHO)
-        {
-            let report = write_report(panic, &evidence, &folder, &marker);
-            *latest = Some((Instant::now(), report));
+        usual_hook(panic);
+        let mut latest = latest.0.lock();
+        if latest.as_ref().is_none_or(|crash| crash.at.elapsed() > KNOCK_ON_TIME) {
+            let report = write_report(panic, &evidence, &storage);
+            *latest = Some(Crash { at: Instant::now(), report });
         }
     }));
 }
 
-fn write_report(panic: &PanicHookInfo, evidence: &Evidence, folder: &Path, marker: &Path) -> Report {
-    let (mut report, message) = (evidence.report(), panic.payload_as_str().unwrap_or("no message"));
-    let place = panic.location().map(ToString::to_string).unwrap_or_default();
-    report.details.panic = Some(format!("{message}\nat {place}\n{}", Backtrace::force_capture()));
-    let outcome = match report.write_into(folder) {
+fn write_report(panic: &PanicHookInfo, evidence: &SharedEvidence, storage: &Storage) -> Report {
+    let message = panic.payload_as_str().unwrap_or("no message");
+    let location = panic.location().map(ToString::to_string).unwrap_or_default();
+    let mut report = evidence.snapshot().into_report();
+    report.details.panic = Some(format!("{message}\nat {location}\n{}", Backtrace::force_capture()));
+    let outcome = match storage.write_report(&report) {
         Ok(path) => {
-            _ = std::fs::write(marker, shown(&path));
+            _ = storage.mark_crash(&anonymous(&path));
             format!("Please send this report: {}", path.display())
         }
-        Err(error) => format!("Its report could not be saved in {}: {error}", folder.display()),
+        Err(error) => format!("Its report could not be saved in {}: {error}", storage.outbox().display()),
     };
-    _ = writeln!(std::io::stderr(), "Tiltway has crashed. {outcome}");
+    console::print_error(format_args!("Tiltway has crashed. {outcome}"));
     report
 }
 
 /// After a panic the game is not run again. What it last showed is drawn once more, for the report's picture.
-fn guard(world: &mut World, mut broken: Local<Option<(Instant, PathBuf)>>) {
-    let Some((since, folder)) = &*broken else {
-        let folder = outbox(world.resource());
-        if panic::catch_unwind(AssertUnwindSafe(|| world.run_schedule(Main))).is_err() {
-            *broken = Some((Instant::now(), folder));
-            world.get_resource_mut::<Saves>().into_iter().for_each(|mut saves| saves.finish());
-            world.spawn(Screenshot::primary_window());
-        }
+///
+/// It takes the whole world because it runs every other system.
+fn run_guarded(world: &mut World, mut crashed_at: Local<Option<Instant>>) {
+    if let Some(crashed_at) = *crashed_at {
+        wait_for_last_picture(world, crashed_at);
         return;
-    };
-    // The renderer panics in its turn unless the time that it sends is taken.
-    _ = world.try_run_schedule(First);
-    let picture = world.get_resource::<CapturedScreenshots>().and_then(|taken| taken.lock().ok()?.try_recv().ok());
-    if picture.is_some() || since.elapsed() > PATIENCE {
-        if let Some(((_, picture), mut report)) = picture.zip(world.resource::<Crash>().report()) {
-            attach(picture, &mut report);
-            _ = report.write_into(folder);
-        }
-        world.write_message(AppExit::error());
+    }
+    if panic::catch_unwind(AssertUnwindSafe(|| world.run_schedule(Main))).is_err() {
+        *crashed_at = Some(Instant::now());
+        world.resource_mut::<Saves>().retry_unsaved_records();
+        world.resource::<Storage>().flush();
+        world.spawn(Screenshot::primary_window());
     }
 }
 
-pub fn tell_of_the_last(saves: Res<Saves>, mut notices: ResMut<Notices>) {
-    let marker = saves.home.join(MARKER);
-    if let Ok(path) = std::fs::read_to_string(&marker) {
-        notices.tell(format!("Sorry: the game crashed last time. Please send this report: {path}"));
-        _ = std::fs::remove_file(marker);
+fn wait_for_last_picture(world: &mut World, crashed_at: Instant) {
+    // The renderer sends the time to the main world in each frame, and panics too unless `First` takes it.
+    _ = world.try_run_schedule(First);
+    let captured = world.get_resource::<CapturedScreenshots>().and_then(|taken| taken.lock().ok()?.try_recv().ok());
+    if captured.is_none() && crashed_at.elapsed() <= PATIENCE {
+        return;
+    }
+    let report = world.resource::<LatestCrash>().0.lock().as_ref().map(|crash| crash.report.clone());
+    if let Some((_, picture)) = captured
+        && let Some(mut report) = report
+    {
+        attach_picture(picture, &mut report);
+        _ = world.resource::<Storage>().write_report(&report);
+    }
+    world.write_message(AppExit::error());
+}
+
+pub(super) fn tell_of_last_crash(mut commands: Commands, storage: Res<Storage>) {
+    if let Some(path) = storage.take_crash_mark() {
+        commands.trigger(Toast::new(format!("Sorry: the game crashed last time. Please send this report: {path}")));
     }
 }

@@ -1,69 +1,122 @@
-//! What a report would say if it were written now. It is kept outside the world, where a panic cannot take it.
+//! What a report would say if it were written now. It is kept where a panic's hook can reach it.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use tiltway::playtest::Report;
-use tiltway::replay::Replay;
+use tiltway::replay::{Marks, Replay};
+use tiltway::sim::Input;
+use tiltway::stage::Stage;
 
-use crate::game::screens;
-use crate::game::settings::Settings;
-use crate::game::view::Quality;
+use crate::game::FrameSystems;
+use crate::game::platform::Shared;
+use crate::game::play::{ReplayViewer, Run, RunFrame};
+use crate::game::settings::{Quality, Settings};
 use crate::shipped::BUILD;
 
-/// A run, and the tick of it that is on the screen.
-#[derive(Clone)]
-pub struct Moment {
-    pub replay: Arc<Replay>,
-    pub tick: u32,
-}
-
-impl Moment {
-    pub fn at_end_of(replay: Replay) -> Self {
-        Self { tick: replay.header.ticks, replay: Arc::new(replay) }
-    }
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<SharedEvidence>();
+    app.add_systems(Startup, note_adapter.run_if(resource_exists::<RenderAdapterInfo>));
+    let note_changed_settings =
+        note_settings.run_if(resource_changed::<Settings>.or_eager(resource_changed::<Quality>));
+    app.add_systems(Update, (note_changed_settings, note_shown_run).chain().in_set(FrameSystems::Follow));
 }
 
 #[derive(Resource, Clone, Default)]
-pub struct Evidence(Arc<Mutex<Facts>>);
+pub struct SharedEvidence(Shared<Evidence>);
+
+impl SharedEvidence {
+    pub fn snapshot(&self) -> Evidence {
+        self.0.lock().clone()
+    }
+}
 
 #[derive(Clone, Default)]
-struct Facts {
-    moment: Option<Moment>,
+pub struct Evidence {
+    run: Option<ShownRun>,
     settings: Option<Settings>,
     adapter: String,
 }
 
+#[derive(Clone)]
+enum ShownRun {
+    /// A frame adds only its new inputs. The replay is made from them when a report is written.
+    Played {
+        entity: Entity,
+        stage: Arc<Stage>,
+        marks: Marks,
+        inputs: Vec<Input>,
+    },
+    Watched {
+        replay: Arc<Replay>,
+        tick: u32,
+    },
+}
+
 impl Evidence {
-    pub fn report(&self) -> Report {
-        let Facts { moment, settings, adapter } = self.0.lock().map(|facts| facts.clone()).unwrap_or_default();
-        let mut report = Report::new(BUILD, moment.as_ref().map(|moment| Replay::clone(&moment.replay)));
-        let details = &mut report.details;
-        (details.tick, details.adapter) = (moment.map_or(0, |moment| moment.tick), adapter);
-        details.tester = settings.as_ref().and_then(|settings| settings.playtest.tester().cloned());
+    /// It simulates a played run again, so call it off the frame.
+    pub fn into_report(self) -> Report {
+        let mut report = match self.run {
+            Some(ShownRun::Played { stage, marks, inputs, .. }) => {
+                let replay = Replay::of_inputs(&stage, inputs, marks);
+                report_at(replay.header.ticks, replay)
+            }
+            Some(ShownRun::Watched { replay, tick }) => report_at(tick, Replay::clone(&replay)),
+            None => Report::new(BUILD, None),
+        };
+        report.details.adapter = self.adapter;
+        report.details.tester = self.settings.as_ref().and_then(|settings| settings.playtest.tester().cloned());
         // The tester's id is left out, so that a report made with the log off cannot be tied to a log.
-        let settings = settings.map(|settings| Settings { playtest: default(), ..settings });
-        details.settings = serde_json::to_string(&settings).unwrap_or_default();
+        let settings = self.settings.map(|settings| Settings { playtest: default(), ..settings });
+        report.details.settings = serde_json::to_string(&settings).unwrap_or_default();
         report
     }
 }
 
-pub fn gather(world: &mut World) {
-    // The quality in use may have come from the command line.
-    let settings =
-        Some(Settings { quality: Some(*world.resource::<Quality>()), ..world.resource::<Settings>().clone() });
-    let adapter = world.get_resource::<RenderAdapterInfo>().map_or_else(String::new, |info| {
-        format!("{} ({}, {} {})", info.name, info.backend, info.driver, info.driver_info)
-    });
-    let facts = Facts { moment: screens::moment(world), settings, adapter };
-    if let Ok(mut kept) = world.resource::<Evidence>().0.lock() {
-        *kept = facts;
+fn report_at(tick: u32, replay: Replay) -> Report {
+    let mut report = Report::new(BUILD, Some(replay));
+    report.details.tick = tick;
+    report
+}
+
+pub fn attach_picture(picture: Image, report: &mut Report) {
+    if let Ok(picture) = picture.try_into_dynamic() {
+        report.set_screenshot(picture.width(), picture.height(), picture.into_rgb8().into_raw());
     }
 }
 
-pub fn attach(picture: Image, report: &mut Report) {
-    if let Ok(picture) = picture.try_into_dynamic() {
-        report.set_screenshot(picture.width(), picture.height(), picture.into_rgb8().into_raw());
+fn note_adapter(evidence: Res<SharedEvidence>, info: Res<RenderAdapterInfo>) {
+    evidence.0.lock().adapter = format!("{} ({}, {} {})", info.name, info.backend, info.driver, info.driver_info);
+}
+
+fn note_settings(evidence: Res<SharedEvidence>, settings: Res<Settings>, quality: Res<Quality>) {
+    // The quality in use may have come from the command line.
+    evidence.0.lock().settings = Some(Settings { quality: Some(*quality), ..settings.clone() });
+}
+
+/// Follows the first seat. Behind a loading cover there is no new frame, and the last run stays the one to report.
+fn note_shown_run(
+    evidence: Res<SharedEvidence>,
+    frames: Query<(Entity, &RunFrame), Changed<RunFrame>>,
+    runs: Query<&Run>,
+    viewers: Query<&ReplayViewer>,
+) {
+    let Some((entity, frame)) = frames.iter().find(|(_, frame)| frame.seat.index == 0) else { return };
+    let mut evidence = evidence.0.lock();
+    let last_frame = evidence.run.take();
+    if let Ok(viewer) = viewers.get(entity) {
+        let replay = viewer.staged.replay.clone();
+        let tick = replay.header.ticks.min(viewer.playhead.tick() as u32);
+        evidence.run = Some(ShownRun::Watched { replay, tick });
+    } else if let Ok(run) = runs.get(entity)
+        && run.is_from_start()
+    {
+        let mut inputs = match last_frame {
+            Some(ShownRun::Played { entity: last, inputs, .. }) if last == entity && !frame.news.has_jumped => inputs,
+            _ => Vec::new(),
+        };
+        inputs.extend(run.inputs().iter().skip(inputs.len()));
+        evidence.run = Some(ShownRun::Played { entity, stage: run.stage().clone(), marks: run.marks(), inputs });
     }
 }

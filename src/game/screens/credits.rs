@@ -1,6 +1,9 @@
+//! The credits.
+
 use bevy::prelude::*;
 
-use super::{Screen, back, back_on_cancel};
+use super::navigation::{Navigation, ScreenParams};
+use super::screen::{AddScreen, Current, Screen};
 use crate::game::ui::*;
 
 const CREDITS: [(&str, &str); 6] = [
@@ -12,15 +15,21 @@ const CREDITS: [(&str, &str); 6] = [
     ("Inspired by", "Super Monkey Ball, Neverball, Rolled Out!"),
 ];
 
+pub(super) fn plugin(app: &mut App) {
+    app.add_screen(Screen::Credits, show);
+}
+
+#[derive(Component)]
 pub struct Credits;
 
-impl Screen for Credits {
-    fn frame(&mut self, world: &mut World, menu: &mut Menu) -> Element {
-        back_on_cancel(world, menu);
-        let lines =
-            CREDITS.map(|(part, name)| row().with_all([text(part, SMALL, SLATE), space(), text(name, BODY, INK)]));
-        let body = panel().width(500.0).pad(16.0, 12.0).gap(10.0).with_all(lines);
-        let body = body.with(menu.button("Thanks for playing", || back(world)));
-        menu.page("Credits", GRAPE, body, "")
-    }
+impl ScreenParams for Credits {
+    const SCREEN: Screen = Screen::Credits;
+}
+
+fn show(mut commands: Commands, mut menu: Current<Menu>) -> Element {
+    commands.close_screen_on_cancel(&mut menu);
+    let lines = CREDITS.map(|(part, name)| row().with_all([text(part, SMALL, SLATE), space(), text(name, BODY, INK)]));
+    let done = menu.button("Thanks for playing", || commands.close_screen());
+    let body = panel().width(500.0).pad(16.0, 12.0).gap(10.0).with_all(lines).with(done);
+    menu.page("Credits", GRAPE, body, "")
 }

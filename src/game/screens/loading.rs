@@ -1,44 +1,113 @@
-//! Makes a screen off the main thread, then gives way to it or says what went wrong.
+//! Makes a screen's parameters in the background, then gives way to that screen or says what went wrong.
 
-use std::thread::{self, JoinHandle};
+use std::convert::Infallible;
+use std::error::Error;
+use std::path::Path;
 
 use bevy::prelude::*;
+use tiltway::source::Problems;
 
-use super::{Moves, Screen, back};
+use super::navigation::{Destination, Navigation, ScreenParams};
+use super::screen::{AddScreen, Current, Screen};
+use crate::game::library::{FindReplayError, Library, StageEntry, StageSlot, StagedReplay};
+use crate::game::platform::{FrameClock, Task};
+use crate::game::play::{HasPicture, ReplayViewer, TimeTrial};
+use crate::game::settings::Settings;
 use crate::game::ui::*;
 
+/// How long quick work may take before the cover goes up, in seconds.
+const QUICK: f64 = 0.5;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_screen(Screen::Loading, show);
+}
+
+type LoadError = Box<dyn Error + Send + Sync>;
+
+/// It has the picture and never changes it, so nothing else is built behind its cover.
+#[derive(Component)]
+#[require(HasPicture)]
 pub struct Loading {
     name: String,
-    work: Option<JoinHandle<Result<Box<dyn Screen>, String>>>,
-    problem: Option<String>,
+    work: Task<Result<Destination, LoadError>>,
+    error: Option<LoadError>,
+    seconds_until_cover: f64,
+}
+
+impl ScreenParams for Loading {
+    const SCREEN: Screen = Screen::Loading;
 }
 
 impl Loading {
-    pub fn new<S: Screen, E: ToString>(name: &str, work: impl FnOnce() -> Result<S, E> + Send + 'static) -> Self {
-        let work = || work().map(|screen| Box::new(screen) as _).map_err(|problem| problem.to_string());
-        Self { name: name.into(), work: Some(thread::spawn(work)), problem: None }
+    /// The work starts at once. `name` is shown meanwhile.
+    pub fn new<D, E>(name: &str, work: impl FnOnce() -> Result<D, E> + Send + 'static) -> Self
+    where
+        D: Into<Destination>,
+        E: Error + Send + Sync + 'static,
+    {
+        let work = Task::spawn(|| Ok(work()?.into()));
+        Self { name: name.into(), work, error: None, seconds_until_cover: 0.0 }
+    }
+
+    /// For work that is usually done within a frame or two, when a cover would only be a flash.
+    pub fn quick<D: Into<Destination>>(name: &str, work: impl FnOnce() -> D + Send + 'static) -> Self {
+        Self { seconds_until_cover: QUICK, ..Self::new(name, || Ok::<_, Infallible>(work())) }
+    }
+
+    pub fn time_trial(slot: StageSlot, settings: &Settings) -> Self {
+        let name = slot.entry().name.clone();
+        let more_time = settings.more_time;
+        Self::new(&name, move || TimeTrial::load(slot, more_time))
+    }
+
+    /// A time trial on a stage that is in no library.
+    pub fn stage_file(file: &Path, settings: &Settings) -> Self {
+        let path = file.to_owned();
+        let more_time = settings.more_time;
+        Self::new(&file.file_name().unwrap_or_default().to_string_lossy(), move || -> Result<_, Problems> {
+            let entry = StageEntry::on_disk(&path);
+            let stage = entry.load()?;
+            Ok(TimeTrial::begin(entry, stage, more_time, None))
+        })
+    }
+
+    /// The viewer, on a replay or a report.
+    pub fn replay_file(file: &Path, library: &Library) -> Self {
+        let file = file.to_owned();
+        let library = library.clone();
+        Self::new("Replay", move || StagedReplay::find(&file, &library).map(ReplayViewer::new))
+    }
+
+    /// A time trial against the replay in a file.
+    pub fn race_against(file: &Path, library: &Library, settings: &Settings) -> Self {
+        let file = file.to_owned();
+        let library = library.clone();
+        let more_time = settings.more_time;
+        Self::new("Replay", move || -> Result<_, FindReplayError> {
+            let staged = StagedReplay::find(&file, &library)?;
+            Ok(TimeTrial::begin(staged.entry, staged.stage, more_time, Some(staged.replay)))
+        })
     }
 }
 
-impl Screen for Loading {
-    fn frame(&mut self, world: &mut World, menu: &mut Menu) -> Element {
-        if menu.is_cancelled() {
-            back(world);
-        } else if let Some(work) = self.work.take_if(|work| work.is_finished()) {
-            match work.join().unwrap_or_else(|_| Err("Loading stopped on a fault in the game.".into())) {
-                Ok(screen) => world.resource_mut::<Moves>().0.extend([None, Some(screen)]),
-                Err(problem) => self.problem = Some(problem),
-            }
+fn show(mut commands: Commands, mut menu: Current<Menu>, mut loading: Current<Loading>, clock: FrameClock) -> Element {
+    if menu.take_cancel() {
+        commands.close_screen();
+    } else {
+        match loading.work.poll() {
+            Some(Ok(Ok(destination))) => commands.replace_screen(destination),
+            Some(Ok(Err(error))) => loading.error = Some(error),
+            Some(Err(panicked)) => loading.error = Some(panicked.into()),
+            None => {}
         }
-        let Some(problem) = &self.problem else { return cover(&self.name, menu) };
-        let heading = format!("{} cannot be opened", short(&self.name, 40));
-        layer().fill(SKY).centred().gap(10.0).with(trouble(&heading, problem)).with(menu.button("Back", || back(world)))
     }
-
-    /// The last picture stays, so that nothing else is built behind the cover.
-    fn scene(&mut self, _: &mut World) -> bool {
-        true
+    if let Some(error) = &loading.error {
+        let heading = format!("{} cannot be opened", short(&loading.name, 40));
+        let back = menu.button("Back", || commands.close_screen());
+        return layer().fill(SKY).centred().gap(10.0).with(error_panel(&heading, &error.to_string())).with(back);
     }
+    loading.seconds_until_cover -= clock.seconds();
+    if loading.seconds_until_cover > 0.0 { layer() } else { cover(&loading.name, &menu) }
 }
 
 /// Hides the picture while it is made.

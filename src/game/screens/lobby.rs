@@ -2,50 +2,79 @@
 
 use bevy::prelude::*;
 
-use super::play::Racer;
-use super::select::Select;
-use super::{Screen, back_on_cancel};
+use super::navigation::{Navigation, ScreenParams};
+use super::screen::{AddScreen, Current, Screen};
+use super::stage_select::StageSelect;
 use crate::game::input::{Action, Controls, Device, Press, TILT};
+use crate::game::play::Racer;
 use crate::game::ui::*;
 
-#[derive(Default)]
+const FEWEST_RACERS: usize = 2;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_screen(Screen::Lobby, show);
+}
+
+#[derive(Component, Default)]
 pub struct Lobby {
     seated: Vec<Device>,
 }
 
-impl Screen for Lobby {
-    fn frame(&mut self, world: &mut World, menu: &mut Menu) -> Element {
-        back_on_cancel(world, menu);
-        let controls = world.resource::<Controls>();
-        self.seated.retain(|&seated| controls.devices().any(|device| device == seated));
-        let before = self.seated.len();
-        match controls.press {
-            Some(Press { device, action: Action::Up }) => self.seat(device),
-            Some(Press { device: pad @ Device::Pad(_), action: Action::Accept }) => self.seat(pad),
-            Some(Press { device, action: Action::Down }) => self.seated.retain(|&seated| seated != device),
-            _ => {}
-        }
-        let mut free: Vec<_> =
-            controls.devices().filter(|it| *it != Device::Mouse && !self.seated.contains(it)).collect();
-        free.sort_by_key(|device| if let Device::Keys(side) = device { *side } else { 2 });
-        let seats: Vec<_> = (0..PLAYERS.len()).map(|index| self.card(menu, index, &free)).collect();
-        let (mut is_chosen, is_ready) = (false, self.seated.len() >= 2);
-        let start = menu.button(if is_ready { "Choose a stage" } else { "Seat the next player" }, || is_chosen = true);
-        match free.first() {
-            _ if !is_chosen || self.seated.len() != before => {}
-            Some(&device) if !is_ready => self.seat(device),
-            _ => Select::open(world, Some(self.seated.iter().map(|&device| Racer { device, wins: 0 }).collect())),
-        }
-        let body = column().gap(12.0).align(AlignItems::Center).with(row().gap(8.0).with_all(seats)).with(start);
-        menu.page("Split-screen race", MINT, body, "Press up to join, and down to leave.")
+impl ScreenParams for Lobby {
+    const SCREEN: Screen = Screen::Lobby;
+}
+
+fn show(
+    mut commands: Commands,
+    mut menu: Current<Menu>,
+    mut lobby: Current<Lobby>,
+    controls: Res<Controls>,
+) -> Element {
+    commands.close_screen_on_cancel(&mut menu);
+    lobby.seated.retain(|&seated| controls.devices().any(|device| device == seated));
+    let seated_before = lobby.seated.len();
+    match controls.press {
+        Some(Press { device, action: Action::Up }) => lobby.seat(device),
+        Some(Press { device: pad @ Device::Pad(_), action: Action::Accept }) => lobby.seat(pad),
+        Some(Press { device, action: Action::Down }) => lobby.seated.retain(|&seated| seated != device),
+        _ => {}
     }
+    let free = lobby.free_devices(&controls);
+    let seats: Vec<_> = (0..PLAYER_COLOURS.len()).map(|index| lobby.card(&menu, index, &free)).collect();
+
+    let is_ready = lobby.seated.len() >= FEWEST_RACERS;
+    let start = menu.button(if is_ready { "Choose a stage" } else { "Seat the next player" }, || {
+        // The press that seats a pad does not work the button too.
+        if lobby.seated.len() != seated_before {
+            return;
+        }
+        if !is_ready && let Some(&device) = free.first() {
+            lobby.seat(device);
+        } else {
+            let racers = lobby.seated.iter().map(|&device| Racer { device, wins: 0 }).collect();
+            commands.open_screen(StageSelect::for_race(racers));
+        }
+    });
+    let body = column().gap(12.0).align(AlignItems::Center).with(row().gap(8.0).with_all(seats)).with(start);
+    menu.page("Split-screen race", MINT, body, "Press up to join, and down to leave.")
 }
 
 impl Lobby {
     fn seat(&mut self, device: Device) {
-        if !self.seated.contains(&device) && self.seated.len() < PLAYERS.len() {
+        if !self.seated.contains(&device) && self.seated.len() < PLAYER_COLOURS.len() {
             self.seated.push(device);
         }
+    }
+
+    /// The keyboard's two sides come before the pads.
+    fn free_devices(&self, controls: &Controls) -> Vec<Device> {
+        let is_free = |device: &Device| *device != Device::Mouse && !self.seated.contains(device);
+        let mut free: Vec<_> = controls.devices().filter(is_free).collect();
+        free.sort_by_key(|device| match device {
+            Device::Keys(side) => *side,
+            _ => usize::MAX,
+        });
+        free
     }
 
     fn card(&self, menu: &Menu, index: usize, free: &[Device]) -> Element {
@@ -53,11 +82,12 @@ impl Lobby {
             Device::Keys(side) => menu.names.cross(TILT, side).unwrap_or_else(|| "keys that are not all bound".into()),
             _ => "a pad".into(),
         };
-        let (colour, words) = match self.seated.get(index) {
-            Some(&device) => (PLAYERS[index], format!("Ready, on {}", name(device))),
+        let colour = if index < self.seated.len() { PLAYER_COLOURS[index] } else { SAND };
+        let words = match self.seated.get(index) {
+            Some(&device) => format!("Ready, on {}", name(device)),
             None => match free.get(index - self.seated.len()) {
-                Some(&device) => (SAND, format!("Join with {}", name(device))),
-                None => (SAND, "Plug in a pad to join".into()),
+                Some(&device) => format!("Join with {}", name(device)),
+                None => "Plug in a pad to join".into(),
             },
         };
         let ball = row().size(64.0, 64.0).round(32.0).fill(colour).edge(INK, 3.0, 0.0).centred();

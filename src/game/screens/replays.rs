@@ -1,71 +1,129 @@
 //! The replays folder, newest first.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
-use tiltway::replay::{Header, Replay};
+use tiltway::replay::Header;
+use tiltway::save::Records;
 use tiltway::sim::PHYSICS_VERSION;
-use tiltway::source::has_extension;
 
-use super::play::{Trial, marks, outcome_words};
-use super::viewer::Viewer;
-use super::{Screen, back_on_cancel, open};
+use super::hud::{mark_badges, outcome_words};
+use super::loading::Loading;
+use super::navigation::{Navigation, ScreenParams};
+use super::screen::{AddScreen, Current, Screen};
+use crate::game::library::Library;
+use crate::game::platform::{Storage, Task};
 use crate::game::saves::Saves;
+use crate::game::settings::Settings;
 use crate::game::ui::*;
 
 const TABS: [&str; 2] = ["Latest", "Records"];
 
+pub(super) fn plugin(app: &mut App) {
+    app.add_screen(Screen::Replays, show);
+}
+
+#[derive(Component, Default)]
 pub struct Replays {
-    /// For each tab.
-    files: [Vec<PathBuf>; 2],
-    lists: [List; 2],
     tab: usize,
-    /// A file is read when it is first shown.
+    lists: [PagedList; TABS.len()],
+    folder: ReplayFolder,
+}
+
+impl ScreenParams for Replays {
+    const SCREEN: Screen = Screen::Replays;
+}
+
+/// What has been read of the folder, in the background.
+#[derive(Default)]
+struct ReplayFolder {
+    /// For each tab, once the folder has been listed.
+    files: Option<[Vec<PathBuf>; TABS.len()]>,
+    listing: Option<Task<[Vec<PathBuf>; TABS.len()]>>,
+    /// A file is read when it is first shown. One that cannot be read has no header.
     headers: HashMap<PathBuf, Option<Header>>,
+    reading: Option<Task<HashMap<PathBuf, Option<Header>>>>,
 }
 
-impl Replays {
-    pub fn open(world: &mut World) {
-        let saves = world.resource::<Saves>();
-        let files = std::fs::read_dir(saves.replays()).into_iter().flatten().flatten();
-        let mut files: Vec<_> =
-            files.map(|file| (file.metadata().and_then(|it| it.modified()).ok(), file.path())).collect();
-        files.sort();
-        let latest: Vec<_> =
-            files.into_iter().rev().map(|(_, path)| path).filter(|it| has_extension(it, "replay")).collect();
-        let best: Vec<_> = saves.records().replays().collect();
-        let is_best = |path: &&PathBuf| path.file_name().is_some_and(|name| best.iter().any(|&best| name == best));
-        let files = [latest.clone(), latest.iter().filter(is_best).cloned().collect()];
-        open(world, Self { files, lists: default(), tab: 0, headers: HashMap::new() });
+impl ReplayFolder {
+    fn list(&mut self, storage: &Storage, records: &Records) {
+        if let Some(listed) = Task::take_result(&mut self.listing) {
+            self.files = Some(listed.unwrap_or_default());
+        }
+        if self.files.is_some() || self.listing.is_some() {
+            return;
+        }
+        let storage = storage.clone();
+        let record_names: Vec<String> = records.replays().map(String::from).collect();
+        self.listing = Some(Task::spawn(move || {
+            let latest = storage.list_replays();
+            let is_record = |path: &&PathBuf| record_names.iter().any(|name| path.ends_with(name));
+            let records = latest.iter().filter(is_record).cloned().collect();
+            [latest, records]
+        }));
+    }
+
+    fn read_headers(&mut self, storage: &Storage, mut files: Vec<PathBuf>) {
+        if let Some(Ok(headers)) = Task::take_result(&mut self.reading) {
+            self.headers.extend(headers);
+        }
+        files.retain(|file| !self.headers.contains_key(file));
+        if files.is_empty() || self.reading.is_some() {
+            return;
+        }
+        let storage = storage.clone();
+        let read = move |file: PathBuf| {
+            let header = storage.read_replay(&file).ok().map(|replay| replay.header);
+            (file, header)
+        };
+        self.reading = Some(Task::spawn(|| files.into_iter().map(read).collect()));
+    }
+
+    fn row_of(&self, file: &Path) -> Vec<Element> {
+        match self.headers.get(file) {
+            Some(Some(header)) => describe(header),
+            Some(None) => {
+                let name = file.file_name().unwrap_or_default().to_string_lossy();
+                vec![text(short(&name, 40), BODY, SLATE), space(), badge("Unreadable", CORAL)]
+            }
+            None => Vec::new(),
+        }
     }
 }
 
-impl Screen for Replays {
-    fn frame(&mut self, world: &mut World, menu: &mut Menu) -> Element {
-        back_on_cancel(world, menu);
-        let tabs = menu.tabs(&mut self.tab, &TABS);
-        let files = &self.files[self.tab];
-        let list = self.lists[self.tab].show(menu, files.len(), "Your runs will be kept here.", |menu, index| {
-            let file = &files[index];
-            let header =
-                self.headers.entry(file.clone()).or_insert_with(|| Replay::read(file).ok().map(|it| it.header));
-            let name = file.file_name().unwrap_or_default().to_string_lossy();
-            let unreadable = || vec![text(short(&name, 40), BODY, SLATE), space(), badge("Unreadable", CORAL)];
-            let parts = header.as_ref().map_or_else(unreadable, describe);
-            let watch = menu.line(|| open(world, Viewer::load(world, file))).grow().with_all(parts);
-            let race = menu.line(|| open(world, Trial::against(world, file))).with(text("Race it", SMALL, INK));
-            row().grow().gap(4.0).with(watch).with(race)
-        });
-        let body = column().gap(4.0).align(AlignItems::Center).with(tabs).with(list);
-        menu.page("Replays", GRAPE, body, "Drop anyone's replay on the window to watch it.")
-    }
+fn show(
+    mut commands: Commands,
+    mut menu: Current<Menu>,
+    mut replays: Current<Replays>,
+    library: Res<Library>,
+    saves: Res<Saves>,
+    settings: Res<Settings>,
+    storage: Res<Storage>,
+) -> Element {
+    commands.close_screen_on_cancel(&mut menu);
+    let Replays { tab, lists, folder } = &mut **replays;
+    folder.list(&storage, saves.records());
+    let tabs = menu.tabs(tab, &TABS);
+    let files = folder.files.as_ref().map_or(&[][..], |files| &files[*tab]);
+    let if_empty = if folder.files.is_some() { "Your runs will be kept here." } else { "" };
+    let list = lists[*tab].show(&mut menu, files.len(), if_empty, |menu, index| {
+        let file = &files[index];
+        let watch = menu.line(|| commands.open_screen(Loading::replay_file(file, &library)));
+        let race = menu.line(|| commands.open_screen(Loading::race_against(file, &library, &settings)));
+        let watch = watch.grow().with_all(folder.row_of(file));
+        row().grow().gap(4.0).with(watch).with(race.with(text("Race it", SMALL, INK)))
+    });
+    let shown = files[lists[*tab].shown(files.len())].to_vec();
+    folder.read_headers(&storage, shown);
+    let body = column().gap(4.0).align(AlignItems::Center).with(tabs).with(list);
+    menu.page("Replays", GRAPE, body, "Drop anyone's replay on the window to watch it.")
 }
 
 fn describe(header: &Header) -> Vec<Element> {
     let (outcome, colour) = header.outcome.map_or(("Unfinished", SAND), outcome_words);
     let mut parts = vec![text(short(&header.stage_name, 20), BODY, INK), space()];
-    parts.extend(marks(header.marks).take(1));
+    parts.extend(mark_badges(header.marks).take(1));
     parts.extend((header.physics != PHYSICS_VERSION).then(|| badge("Old physics", SAND)));
     parts.push(badge(outcome, colour));
     parts.push(row().width(62.0).justify(JustifyContent::End).with(text(clock(header.time), BODY, INK)));

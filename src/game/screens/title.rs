@@ -4,61 +4,64 @@ use bevy::prelude::*;
 
 use super::courses::Courses;
 use super::credits::Credits;
-use super::demo::Demo;
+use super::editor_chooser::EditorChooser;
 use super::lobby::Lobby;
-use super::options::Options;
+use super::navigation::{Navigation, ScreenParams};
+use super::playtesting::PlaytestingPage;
 use super::replays::Replays;
-use super::select::Select;
-use super::{Screen, back, open};
-use crate::game::audio::Sounds;
-use crate::game::editor::Chooser;
+use super::screen::{AddScreen, Current, Screen};
+use super::settings::SettingsPage;
+use super::stage_select::StageSelect;
 use crate::game::input::Action;
-use crate::game::playtest::Playtesting;
+use crate::game::play::Demo;
 use crate::game::ui::*;
 use crate::shipped::BUILD;
 
 const LETTERS: [(&str, Color); 7] =
     [("T", CORAL), ("i", TANGERINE), ("l", SUN), ("t", MINT), ("w", SKY), ("a", GRAPE), ("y", CORAL)];
 
-#[derive(Default)]
-pub struct Title {
-    demo: Demo,
+pub(super) fn plugin(app: &mut App) {
+    app.add_screen(Screen::Title, show);
 }
 
-impl Screen for Title {
-    fn frame(&mut self, world: &mut World, menu: &mut Menu) -> Element {
-        let half = |button: Element| button.width(105.0).pad(0.0, 0.0);
-        let buttons = [
-            menu.button("Time trial", || Select::open(world, None)),
-            menu.button("Arcade", || Courses::open(world)),
-            menu.button("Split-screen race", || open(world, Lobby::default())),
-            menu.row(|menu| {
-                let replays = menu.button("Replays", || Replays::open(world));
-                let settings = menu.button("Settings", || open(world, Options::default()));
-                row().gap(6.0).with_all([replays, settings].map(half))
-            }),
-            menu.row(|menu| {
-                let editor = menu.button("Editor", || open(world, Chooser::default()));
-                let playtesting = menu.button("Playtesting", || open(world, Playtesting::default()));
-                row().gap(6.0).with_all([editor, playtesting].map(half))
-            }),
-            menu.row(|menu| {
-                let credits = menu.button("Credits", || open(world, Credits));
-                row().gap(6.0).with_all([credits, menu.button("Quit", || back(world))].map(half))
-            }),
-        ];
-        let side = column().width(270.0).gap(14.0).align(AlignItems::Center).with(logo(menu.time));
-        let side = side.with(column().width(216.0).gap(5.0).with_all(buttons));
-        let version = plate().with(text(format!("Version {BUILD}"), SMALL, WHITE));
-        let footer = row().with_all([version, space(), menu.prompt(Action::Accept, "Choose")]);
-        layer().pad(8.0, 6.0).with(row().grow().pad(12.0, 0.0).with(side)).with(footer)
-    }
+#[derive(Component)]
+#[require(Demo)]
+pub struct Title;
 
-    fn scene(&mut self, world: &mut World) -> bool {
-        world.resource_mut::<Sounds>().play_title_music();
-        self.demo.draw(world);
-        true
-    }
+impl ScreenParams for Title {
+    const SCREEN: Screen = Screen::Title;
+}
+
+fn show(mut commands: Commands, mut menu: Current<Menu>) -> Element {
+    let buttons = [
+        menu.button("Time trial", || commands.open_screen(StageSelect::for_time_trial())),
+        menu.button("Arcade", || commands.open_screen(Courses::default())),
+        menu.button("Split-screen race", || commands.open_screen(Lobby::default())),
+        menu.row(|menu| {
+            let replays = menu.button("Replays", || commands.open_screen(Replays::default()));
+            let settings = menu.button("Settings", || commands.open_screen(SettingsPage::default()));
+            side_by_side([replays, settings])
+        }),
+        menu.row(|menu| {
+            let editor = menu.button("Editor", || commands.open_screen(EditorChooser::default()));
+            let playtesting = menu.button("Playtesting", || commands.open_screen(PlaytestingPage::default()));
+            side_by_side([editor, playtesting])
+        }),
+        menu.row(|menu| {
+            let credits = menu.button("Credits", || commands.open_screen(Credits));
+            let quit = menu.button("Quit", || commands.close_screen());
+            side_by_side([credits, quit])
+        }),
+    ];
+    let side = column().width(270.0).gap(14.0).align(AlignItems::Center).with(logo(menu.time));
+    let side = side.with(column().width(216.0).gap(5.0).with_all(buttons));
+    let version = plate().with(text(format!("Version {BUILD}"), SMALL, WHITE));
+    let footer = row().with_all([version, space(), menu.prompt(Action::Accept, "Choose")]);
+    layer().pad(8.0, 6.0).with(row().grow().pad(12.0, 0.0).with(side)).with(footer)
+}
+
+fn side_by_side(buttons: [Element; 2]) -> Element {
+    row().gap(6.0).with_all(buttons.map(|button| button.width(105.0).pad(0.0, 0.0)))
 }
 
 /// The name as a seesaw, with a ball that rolls along it.

@@ -10,10 +10,11 @@ use tiltway::playtest::{Collection, Findings, Report, anonymise};
 use tiltway::save::Store;
 use tiltway::solver::Skill;
 
-use super::Rig;
-use crate::game::playtest::{Playtesting, watch_for_crashes};
-use crate::game::saves::Saves;
-use crate::game::screens::{self, Viewer};
+use super::rig::Rig;
+use crate::game::platform::Storage;
+use crate::game::play::Run;
+use crate::game::playtest::crash;
+use crate::game::screens::{Loading, PlaytestingPage};
 use crate::game::settings::Settings;
 
 impl Rig {
@@ -23,14 +24,13 @@ impl Rig {
             keys.iter().flat_map(|key| [(key, ButtonState::Pressed), (key, ButtonState::Released)])
         {
             let logical_key = if key_code == KeyCode::Backspace { Key::Backspace } else { Key::Dead(None) };
-            let (text, window) = (Some(text.into()), Entity::PLACEHOLDER);
             self.app.world_mut().write_message(KeyboardInput {
                 key_code,
                 logical_key,
                 state,
-                text,
+                text: Some(text.into()),
                 repeat: false,
-                window,
+                window: Entity::PLACEHOLDER,
             });
         }
         self.frames(2);
@@ -85,12 +85,29 @@ fn f8_stops_the_run_takes_a_note_and_the_report_opens_at_its_tick() {
     assert!(note.details.settings.contains("game_speed") && note.details.build.contains(env!("CARGO_PKG_VERSION")));
     assert!(!rig.home.path().join("playtest.jsonl").exists(), "nobody agreed to a log");
 
-    let (mut designer, file) = (Rig::new(), rig.outbox().join(&note.file));
-    let viewer = Viewer::load(designer.app.world(), &file);
-    screens::open(designer.app.world_mut(), viewer);
+    let mut designer = Rig::new();
+    let viewer = Loading::replay_file(&rig.outbox().join(&note.file), designer.app.world().resource());
+    designer.open(viewer);
     designer.wait_for("w é");
     designer.frames(5);
     assert_eq!(designer.ticks(), tick);
+}
+
+#[test]
+fn a_report_holds_the_very_run_that_was_played_after_a_retry_and_a_rewind() {
+    let mut rig = Rig::new();
+    rig.roll_a_little();
+    rig.press(&[North]);
+    rig.push(0, Vec2::new(0.3, 0.3));
+    rig.wait_until("the second try was under way", |rig| rig.ticks() > vec![80]);
+    rig.press(&[GamepadButton::LeftTrigger2]);
+    rig.push(0, Vec2::NEG_X * 0.4);
+    rig.type_in(&[(KeyCode::F8, ""), (KeyCode::KeyX, "x")]);
+    let played = rig.app.world_mut().query::<&Run>().single(rig.app.world()).unwrap().replay();
+    assert!(played.header.marks.practice, "the rewind was not heard");
+    let file = rig.sent().notes[0].file.clone();
+    let reported = Report::read(&rig.outbox().join(file)).unwrap().replay.unwrap();
+    assert_eq!(reported.to_bytes(), played.to_bytes());
 }
 
 #[test]
@@ -142,7 +159,7 @@ fn a_tester_who_agrees_exports_their_attempts_and_rating() {
 #[test]
 fn what_is_chosen_in_the_very_first_frame_is_saved() {
     let mut rig = Rig::unstarted(tempfile::tempdir().unwrap());
-    screens::open(rig.app.world_mut(), Playtesting::default());
+    rig.open(PlaytestingPage::default());
     rig.quit();
     assert!(Store::<Settings>::new(rig.home.path()).open().document.playtest.tester.is_some());
 }
@@ -150,7 +167,7 @@ fn what_is_chosen_in_the_very_first_frame_is_saved() {
 #[test]
 fn a_fault_in_one_save_loses_no_later_one() {
     let mut rig = Rig::new();
-    rig.app.world().resource::<Saves>().write(|| panic!("a planned fault"));
+    rig.app.world().resource::<Storage>().queue(|_, _| panic!("a planned fault"));
     rig.app.world_mut().resource_mut::<Settings>().hints = false;
     rig.quit();
     assert!(!Store::<Settings>::new(rig.home.path()).open().document.hints);
@@ -162,7 +179,7 @@ fn a_crash_writes_a_report_of_its_run_and_says_where_it_is() {
     const HOME: &str = "TILTWAY_TEST_CRASH_HOME";
     if let Some(parent) = env::var_os(HOME) {
         let mut rig = Rig::unstarted(tempfile::Builder::new().disable_cleanup(true).tempdir_in(parent).unwrap());
-        watch_for_crashes(&mut rig.app);
+        rig.app.add_plugins(crash::plugin);
         rig.plug(0, true);
         rig.roll_a_little();
         println!("tick {};", rig.ticks()[0]);
@@ -173,7 +190,8 @@ fn a_crash_writes_a_report_of_its_run_and_says_where_it_is() {
         }
         return assert!(rig.app.should_exit().unwrap().is_error());
     }
-    let (parent, mut child) = (tempfile::tempdir().unwrap(), Command::new(env::current_exe().unwrap()));
+    let parent = tempfile::tempdir().unwrap();
+    let mut child = Command::new(env::current_exe().unwrap());
     let said = child.args(["a_crash_writes_a_report", "--nocapture"]).env(HOME, parent.path()).output().unwrap();
     let [out, errors] = [&said.stdout, &said.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     assert!(said.status.success(), "{errors}");

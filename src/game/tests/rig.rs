@@ -5,20 +5,34 @@ use bevy::input::gamepad::*;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::{ButtonState, InputPlugin};
 use bevy::prelude::*;
+use bevy::state::app::StatesPlugin;
 use bevy::time::TimeUpdateStrategy;
 use bevy::window::ExitCondition;
 use tempfile::TempDir;
 use tiltway::source::Memory;
 
-use crate::game::library::{Library, Source};
-use crate::game::view::{Comfort, Quality, Ready};
-use crate::game::{Opening, install};
+use crate::game::library::{Library, StageSource};
+use crate::game::order_frame;
+use crate::game::platform::Storage;
+use crate::game::play::ReadyPicture;
+use crate::game::screens::{Destination, Navigation};
+use crate::game::start::{Opening, core_plugin};
+use crate::game::view::View;
 
 /// The game at its title, with one world of two runways and one pad plugged in.
 pub struct Rig {
     pub app: App,
     pub home: TempDir,
     pads: [Entity; 2],
+}
+
+/// While this exists, no new picture becomes ready.
+#[derive(Resource)]
+pub struct SlowPicture;
+
+/// Stands in for the renderer.
+fn finish_picture(views: Query<&View>, mut picture: ResMut<ReadyPicture>) {
+    picture.0 = views.iter().next().map(|view| Arc::downgrade(&view.stage));
 }
 
 fn library() -> Library {
@@ -34,7 +48,7 @@ fn library() -> Library {
     let course = "format = 1\ncourse = { name = 'World', stages = ['first.toml', 'second.toml'] }";
     let files = Memory([stage("First"), stage("Second"), ("course.toml".into(), course.into())].into());
     let mut library = Library::default();
-    library.add(Source { name: "Tests".into(), files: Arc::new(files), root: default(), is_on_disk: false });
+    library.add(StageSource { name: "Tests".into(), files: Arc::new(files), root: default(), is_on_disk: false });
     library
 }
 
@@ -49,17 +63,28 @@ impl Rig {
     pub fn unstarted(home: TempDir) -> Self {
         let mut app = App::new();
         let no_window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
-        app.add_plugins((MinimalPlugins, InputPlugin, no_window));
+        app.add_plugins((MinimalPlugins, StatesPlugin, InputPlugin, no_window));
         app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(40)));
-        app.init_resource::<Quality>().init_resource::<Comfort>().insert_resource(Ready(true));
-        install(&mut app, home.path(), library());
-        Opening::Title.open(app.world_mut());
+        app.init_resource::<Assets<Image>>();
+        app.init_resource::<ReadyPicture>();
+        app.add_systems(Last, finish_picture.run_if(not(resource_exists::<SlowPicture>)));
+        app.insert_resource(Storage::at(home.path()));
+        app.insert_resource(library());
+        app.add_plugins((order_frame, core_plugin));
+        Opening::Title.open(&mut app);
         let pads = [(); 2].map(|()| app.world_mut().spawn_empty().id());
         Self { app, home, pads }
     }
 
     pub fn frames(&mut self, count: usize) {
-        (0..count).for_each(|_| self.app.update());
+        for _ in 0..count {
+            self.app.update();
+        }
+    }
+
+    pub fn open(&mut self, destination: impl Into<Destination>) {
+        self.app.world_mut().commands().open_screen(destination);
+        self.app.world_mut().flush();
     }
 
     pub fn plug(&mut self, pad: usize, is_in: bool) {
@@ -88,14 +113,13 @@ impl Rig {
 
     /// Holds a key down.
     pub fn key(&mut self, key_code: KeyCode) {
-        let (logical_key, state, window) = (Key::Dead(None), ButtonState::Pressed, Entity::PLACEHOLDER);
         self.app.world_mut().write_message(KeyboardInput {
             key_code,
-            logical_key,
-            state,
+            logical_key: Key::Dead(None),
+            state: ButtonState::Pressed,
             text: None,
             repeat: false,
-            window,
+            window: Entity::PLACEHOLDER,
         });
         self.frames(1);
     }
@@ -105,15 +129,19 @@ impl Rig {
     }
 
     pub fn wait_for(&mut self, words: &str) {
+        self.wait_until(&format!("`{words}` showed"), |rig| rig.shows(words));
+    }
+
+    pub fn wait_until(&mut self, what: &str, is_so: impl Fn(&mut Self) -> bool) {
         for _ in 0..5000 {
-            if self.shows(words) {
+            if is_so(self) {
                 return;
             }
-            // Stages load on threads of their own.
+            // Background work needs real time.
             std::thread::sleep(Duration::from_micros(500));
             self.frames(1);
         }
-        panic!("`{words}` never showed. There is: {:?}", self.texts());
+        panic!("It never came about that {what}. The screen has: {:?}", self.texts());
     }
 
     pub fn quit(&mut self) {

@@ -2,34 +2,34 @@
 
 use bevy::prelude::*;
 
-use super::Target;
+use super::menu::MouseTarget;
 
 #[derive(Clone, Default)]
 pub struct Element {
-    pub(super) look: Look,
+    pub(super) appearance: Appearance,
     pub(super) children: Vec<Element>,
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Look {
+pub(super) struct Appearance {
     pub node: Node,
     pub fill: BackgroundColor,
     pub edge: BorderColor,
     pub transform: UiTransform,
-    pub content: Content,
-    pub target: Option<Target>,
+    pub content: ElementContent,
+    pub target: Option<MouseTarget>,
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub(super) enum Content {
+pub(super) enum ElementContent {
     #[default]
     Nothing,
-    Text(Words),
+    Text(Lettering),
     Picture(Handle<Image>),
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) struct Words {
+pub(super) struct Lettering {
     pub text: String,
     pub size: f32,
     pub colour: Color,
@@ -47,7 +47,10 @@ pub fn column() -> Element {
 
 /// A column that covers its parent.
 pub fn layer() -> Element {
-    column().at(0.0, 0.0).node(|node| (node.width, node.height) = (percent(100), percent(100)))
+    column().at(0.0, 0.0).node(|node| {
+        node.width = percent(100);
+        node.height = percent(100);
+    })
 }
 
 /// Takes up the room that is left.
@@ -56,19 +59,19 @@ pub fn space() -> Element {
 }
 
 pub fn text(text: impl Into<String>, size: f32, colour: Color) -> Element {
-    holding(Content::Text(Words { text: text.into(), size, colour, wrap: None }))
+    holding(ElementContent::Text(Lettering { text: text.into(), size, colour, wrap: None }))
 }
 
 pub fn paragraph(text: impl Into<String>, size: f32, colour: Color, justify: Justify) -> Element {
-    holding(Content::Text(Words { text: text.into(), size, colour, wrap: Some(justify) }))
+    holding(ElementContent::Text(Lettering { text: text.into(), size, colour, wrap: Some(justify) }))
 }
 
 pub fn picture(image: Handle<Image>) -> Element {
-    holding(Content::Picture(image))
+    holding(ElementContent::Picture(image))
 }
 
-fn holding(content: Content) -> Element {
-    Element { look: Look { content, ..default() }, children: Vec::new() }
+fn holding(content: ElementContent) -> Element {
+    Element { appearance: Appearance { content, ..default() }, children: Vec::new() }
 }
 
 impl Element {
@@ -83,12 +86,15 @@ impl Element {
     }
 
     pub fn node(mut self, change: impl FnOnce(&mut Node)) -> Self {
-        change(&mut self.look.node);
+        change(&mut self.appearance.node);
         self
     }
 
     pub fn width(self, width: f32) -> Self {
-        self.node(|node| (node.width, node.flex_shrink) = (px(width), 0.0))
+        self.node(|node| {
+            node.width = px(width);
+            node.flex_shrink = 0.0;
+        })
     }
 
     pub fn height(self, height: f32) -> Self {
@@ -108,7 +114,10 @@ impl Element {
     }
 
     pub fn gap(self, gap: f32) -> Self {
-        self.node(|node| (node.row_gap, node.column_gap) = (px(gap), px(gap)))
+        self.node(|node| {
+            node.row_gap = px(gap);
+            node.column_gap = px(gap);
+        })
     }
 
     pub fn pad(self, sides: f32, ends: f32) -> Self {
@@ -131,7 +140,11 @@ impl Element {
 
     /// Takes it out of the flow, and puts it this far from its parent's top left.
     pub fn at(self, left: f32, top: f32) -> Self {
-        self.node(|node| (node.position_type, node.left, node.top) = (PositionType::Absolute, px(left), px(top)))
+        self.node(|node| {
+            node.position_type = PositionType::Absolute;
+            node.left = px(left);
+            node.top = px(top);
+        })
     }
 
     pub fn round(self, radius: f32) -> Self {
@@ -143,34 +156,34 @@ impl Element {
     }
 
     pub fn fill(mut self, colour: Color) -> Self {
-        self.look.fill = BackgroundColor(colour);
+        self.appearance.fill = BackgroundColor(colour);
         self
     }
 
     /// A border, which is thicker at the bottom by `lip`.
     pub fn edge(mut self, colour: Color, width: f32, lip: f32) -> Self {
-        self.look.edge = BorderColor::all(colour);
+        self.appearance.edge = BorderColor::all(colour);
         self.node(|node| node.border = UiRect::all(px(width)).with_bottom(px(width + lip)))
     }
 
     pub fn shifted(mut self, right: f32, down: f32) -> Self {
-        self.look.transform.translation = Val2::px(right, down);
+        self.appearance.transform.translation = Val2::px(right, down);
         self
     }
 
     pub fn scaled(mut self, scale: f32) -> Self {
-        self.look.transform.scale = Vec2::splat(scale);
+        self.appearance.transform.scale = Vec2::splat(scale);
         self
     }
 
     pub fn turned(mut self, degrees: f32) -> Self {
-        self.look.transform.rotation = Rot2::degrees(degrees);
+        self.appearance.transform.rotation = Rot2::degrees(degrees);
         self
     }
 
     /// What a click on it does.
-    pub fn target(mut self, target: Target) -> Self {
-        self.look.target = Some(target);
+    pub fn target(mut self, target: MouseTarget) -> Self {
+        self.appearance.target = Some(target);
         self
     }
 }

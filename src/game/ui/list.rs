@@ -1,18 +1,28 @@
 //! A list of any length, a page at a time.
 
+use std::ops::Range;
+
 use bevy::prelude::*;
 
-use super::{BODY, CREAM, Element, INK, Menu, SAND, SLATE, SMALL, SUN, Target, WHITE};
-use super::{block, column, panel, paragraph, row, text};
+use super::element::{Element, column, paragraph, row, text};
+use super::menu::{Menu, MouseTarget};
+use super::parts::{block, panel};
+use super::theme::{BODY, SMALL};
+use crate::game::palette::{CREAM, INK, SLATE, SUN};
 
 const PAGE: usize = 6;
 
 #[derive(Default)]
-pub struct List {
+pub struct PagedList {
     page: usize,
 }
 
-impl List {
+impl PagedList {
+    /// The indices that are on the page.
+    pub fn shown(&self, count: usize) -> Range<usize> {
+        count.min(self.page * PAGE)..count.min((self.page + 1) * PAGE)
+    }
+
     /// `line` makes one row of widgets for an index.
     pub fn show(
         &mut self,
@@ -21,8 +31,9 @@ impl List {
         if_empty: &str,
         mut line: impl FnMut(&mut Menu, usize) -> Element,
     ) -> Element {
-        let shown = self.page * PAGE..count.min((self.page + 1) * PAGE);
-        let lines = shown.map(|index| row().with(menu.row(|menu| line(menu, index))));
+        // The list may have shrunk since the last frame.
+        self.page = self.page.min(count.saturating_sub(1) / PAGE);
+        let lines = self.shown(count).map(|index| row().with(menu.row(|menu| line(menu, index))));
         let empty = (count == 0).then(|| paragraph(if_empty, BODY, SLATE, Justify::Center));
         let sheet = panel().width(590.0).with_all(lines).with_all(empty);
         let pages = count.div_ceil(PAGE);
@@ -31,20 +42,8 @@ impl List {
         }
         let pager = menu.pager(&mut self.page, pages);
         let number =
-            block(if pager.is_focused { SUN } else { CREAM }).pad(10.0, 2.0).target(Target::Widget(pager.place));
+            block(if pager.is_focused { SUN } else { CREAM }).pad(10.0, 2.0).target(MouseTarget::Widget(pager.id));
         let number = number.with(text(format!("Page {} of {pages}", self.page + 1), SMALL, INK));
         column().gap(4.0).with(sheet.height(219.0)).with(menu.between_page_keys(number))
     }
-}
-
-impl Menu {
-    /// A flat button, to be filled.
-    pub fn line(&mut self, chosen: impl FnOnce()) -> Element {
-        self.choosable(chosen, line)
-    }
-}
-
-pub(super) fn line(is_focused: bool) -> Element {
-    let (fill, edge) = if is_focused { (SUN, INK) } else { (WHITE, SAND) };
-    row().height(29.0).pad(8.0, 0.0).gap(8.0).round(9.0).fill(fill).edge(edge, 2.0, 0.0)
 }

@@ -4,100 +4,117 @@ use bevy::prelude::*;
 use bevy::ui::RelativeCursorPosition;
 use tiltway::sound::Effect;
 
-use crate::game::input::{Action, Controls, Device, Names};
-use crate::game::settings::Settings;
+use crate::game::audio::Sounds;
+use crate::game::input::{Action, Active, ControlNames, Controls, Device, InputSettings};
+use crate::game::settings::Comfort;
 
-/// A row, and a place in it.
-pub type Place = (usize, usize);
+/// Where a widget is in its menu.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct WidgetId {
+    pub row: usize,
+    pub column: usize,
+}
 
 /// What the mouse can point at.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
-pub enum Target {
-    Widget(Place),
+pub enum MouseTarget {
+    Widget(WidgetId),
     /// A part of a widget that moves its value by so many steps.
-    Step(Place, i32),
+    Step(WidgetId, i32),
     /// A prompt, which does what its key does.
     Action(Action),
     /// A bar to drag along.
     Track,
 }
 
+/// What the player did to the widget that has the focus.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Nudge {
+pub enum WidgetInput {
     Accept,
     Step(i32),
 }
 
-/// One widget's share of this frame.
+/// One widget, in this frame.
 pub struct Widget {
-    pub place: Place,
+    pub id: WidgetId,
     pub is_focused: bool,
-    pub nudge: Option<Nudge>,
+    pub input: Option<WidgetInput>,
 }
 
+/// Makes a screen's widgets afresh in each frame, and remembers which has the focus.
+#[derive(Component, Default)]
 pub struct Menu {
-    pub focus: Place,
+    pub focus: WidgetId,
     pub action: Option<Action>,
-    pub names: Names,
-    /// How far along the track the mouse is holding it.
+    pub names: ControlNames,
+    /// The fraction of the way along the track at which the mouse is holding it.
     pub dragged: Option<f32>,
     /// Seconds for things to bob by. It stands still under reduced motion.
     pub time: f32,
-    pub sound: Option<Effect>,
-    pub(super) hovered: Option<Target>,
+    /// What to play at the end of this frame.
+    pub(super) sound: Option<Effect>,
+    pub(super) hovered: Option<MouseTarget>,
+    /// How many widgets each row has.
     rows: Vec<usize>,
     is_in_row: bool,
-    nudge: Option<Nudge>,
+    has_focus_moved: bool,
+    input: Option<WidgetInput>,
+}
+
+/// Takes this frame's input, and moves the focus among the widgets that the last frame made.
+pub(super) fn begin_menu(
+    mut menu: Single<&mut Menu, With<Active>>,
+    targets: Query<(&MouseTarget, &Interaction, &RelativeCursorPosition)>,
+    mut controls: ResMut<Controls>,
+    input_settings: Res<InputSettings>,
+    comfort: Res<Comfort>,
+    time: Res<Time<Real>>,
+) {
+    menu.action = controls.action();
+    menu.names = controls.names(&input_settings);
+    menu.input = None;
+    if !comfort.reduced_motion {
+        menu.time = time.elapsed_secs_wrapped();
+    }
+
+    menu.hovered = None;
+    menu.dragged = None;
+    for (&target, &interaction, cursor) in &targets {
+        menu.track_pointer(target, interaction, cursor);
+    }
+
+    let focus_before = menu.focus;
+    menu.follow_mouse(&mut controls);
+    menu.follow_action();
+    menu.has_focus_moved = menu.focus != focus_before;
+    menu.sound = menu.has_focus_moved.then_some(Effect::MenuMove);
+    menu.rows.clear();
+}
+
+/// Keeps the focus on a widget that exists. So a menu that goes away starts from the top when it comes back.
+pub(super) fn end_menu(mut menu: Single<&mut Menu, With<Active>>, mut sounds: ResMut<Sounds>) {
+    let row = menu.focus.row.min(menu.rows.len().saturating_sub(1));
+    let last_column = menu.rows.get(row).map_or(0, |length| length - 1);
+    menu.focus = WidgetId { row, column: menu.focus.column.min(last_column) };
+    if let Some(sound) = menu.sound {
+        sounds.play(sound);
+    }
 }
 
 impl Menu {
-    pub fn new(world: &World) -> Self {
-        Self {
-            focus: (0, 0),
-            action: None,
-            names: world.resource::<Controls>().names(world.resource()),
-            dragged: None,
-            time: 0.0,
-            sound: None,
-            hovered: None,
-            rows: Vec::new(),
-            is_in_row: false,
-            nudge: None,
-        }
-    }
-
-    /// Takes this frame's input, and moves among the widgets that the last frame made.
-    pub fn begin(&mut self, world: &mut World) {
-        let (controls, settings) = (world.resource::<Controls>(), world.resource::<Settings>());
-        (self.action, self.names, self.nudge) = (controls.action(), controls.names(settings), None);
-        if !settings.comfort.reduced_motion {
-            self.time = world.resource::<Time<Real>>().elapsed_secs_wrapped();
-        }
-        let before = self.focus;
-        self.point(world);
-        self.navigate();
-        self.sound = (self.focus != before).then_some(Effect::MenuMove);
-        self.rows.clear();
-    }
-
-    /// Keeps the focus on a widget. A menu that has gone starts from the top when it comes back.
-    pub fn end(&mut self) {
-        let row = self.focus.0.min(self.rows.len().saturating_sub(1));
-        self.focus = (row, self.focus.1.min(self.rows.get(row).map_or(0, |length| length - 1)));
-    }
-
     /// Makes the next widget: in a row of its own, or within [`row`](Self::row) beside the last.
     pub fn widget(&mut self) -> Widget {
         if !self.is_in_row {
             self.rows.push(0);
         }
         let row = self.rows.len() - 1;
-        let place = (row, self.rows[row]);
+        let id = WidgetId { row, column: self.rows[row] };
         self.rows[row] += 1;
-        let is_focused = place == self.focus;
-        Widget { place, is_focused, nudge: self.nudge.take_if(|_| is_focused) }
+        let is_focused = id == self.focus;
+        Widget { id, is_focused, input: self.input.take_if(|_| is_focused) }
     }
 
+    /// The widgets that are made in the closure stand side by side.
     pub fn row<T>(&mut self, widgets: impl FnOnce(&mut Self) -> T) -> T {
         self.rows.push(0);
         self.is_in_row = true;
@@ -107,51 +124,65 @@ impl Menu {
         made
     }
 
-    /// Whether the player asked to go back.
-    pub fn is_cancelled(&mut self) -> bool {
-        let is_cancelled = self.action.take_if(|action| *action == Action::Cancel).is_some();
-        self.sound = self.sound.or(is_cancelled.then_some(Effect::MenuBack));
-        is_cancelled
+    /// Whether the player moved the focus in this frame.
+    pub fn has_focus_moved(&self) -> bool {
+        self.has_focus_moved
     }
 
-    fn navigate(&mut self) {
-        let (row, column) = self.focus;
+    /// Says, once, whether the player asked to go back.
+    pub fn take_cancel(&mut self) -> bool {
+        if self.action != Some(Action::Cancel) {
+            return false;
+        }
+        self.action = None;
+        self.sound.get_or_insert(Effect::MenuBack);
+        true
+    }
+
+    fn follow_action(&mut self) {
+        let WidgetId { row, column } = self.focus;
         let Some(&length) = self.rows.get(row) else { return };
         let count = self.rows.len();
-        let in_row = |row: usize| (row, column.min(self.rows[row] - 1));
+        let in_row = |row: usize| WidgetId { row, column: column.min(self.rows[row] - 1) };
         match self.action {
-            Some(Action::Accept) => self.nudge = Some(Nudge::Accept),
+            Some(Action::Accept) => self.input = Some(WidgetInput::Accept),
             Some(Action::Up) => self.focus = in_row((row + count - 1) % count),
             Some(Action::Down) => self.focus = in_row((row + 1) % count),
-            Some(Action::Left) if length == 1 => self.nudge = Some(Nudge::Step(-1)),
-            Some(Action::Right) if length == 1 => self.nudge = Some(Nudge::Step(1)),
-            Some(Action::Left) => self.focus.1 = (column + length - 1) % length,
-            Some(Action::Right) => self.focus.1 = (column + 1) % length,
+            Some(Action::Left) if length == 1 => self.input = Some(WidgetInput::Step(-1)),
+            Some(Action::Right) if length == 1 => self.input = Some(WidgetInput::Step(1)),
+            Some(Action::Left) => self.focus.column = (column + length - 1) % length,
+            Some(Action::Right) => self.focus.column = (column + 1) % length,
             _ => {}
         }
     }
 
-    fn point(&mut self, world: &mut World) {
-        (self.hovered, self.dragged) = (None, None);
-        let mut targets = world.query::<(&Target, &Interaction, &RelativeCursorPosition)>();
-        for (&target, &interaction, cursor) in targets.iter(world).filter(|(_, it, _)| **it != Interaction::None) {
-            if target == Target::Track && interaction == Interaction::Pressed {
-                self.dragged = cursor.normalized.map(|cursor| (cursor.x + 0.5).clamp(0.0, 1.0));
-            }
-            // A widget is under the pointer too when one of its parts is.
-            if !matches!(self.hovered, Some(Target::Step(..))) {
-                self.hovered = Some(target);
-            }
+    fn track_pointer(&mut self, target: MouseTarget, interaction: Interaction, cursor: &RelativeCursorPosition) {
+        if interaction == Interaction::None {
+            return;
         }
-        let mut controls = world.resource_mut::<Controls>();
-        let (place, nudge) = match self.hovered {
-            Some(Target::Widget(place)) => (place, Nudge::Accept),
-            Some(Target::Step(place, steps)) => (place, Nudge::Step(steps)),
-            Some(Target::Action(action)) if controls.clicked => return controls.send(Device::Mouse, action),
-            _ => return,
-        };
+        if target == MouseTarget::Track && interaction == Interaction::Pressed {
+            self.dragged = cursor.normalized.map(|cursor| (cursor.x + 0.5).clamp(0.0, 1.0));
+        }
+        // When a part of a widget is under the pointer, so is the widget. The part wins.
+        if !matches!(self.hovered, Some(MouseTarget::Step(..))) {
+            self.hovered = Some(target);
+        }
+    }
+
+    fn follow_mouse(&mut self, controls: &mut Controls) {
+        match self.hovered {
+            Some(MouseTarget::Widget(id)) => self.point_at(id, WidgetInput::Accept, controls),
+            Some(MouseTarget::Step(id, steps)) => self.point_at(id, WidgetInput::Step(steps), controls),
+            Some(MouseTarget::Action(action)) if controls.clicked => controls.send(Device::Mouse, action),
+            _ => {}
+        }
+    }
+
+    /// A pointer that lies still does not take the focus from the keys.
+    fn point_at(&mut self, id: WidgetId, on_click: WidgetInput, controls: &Controls) {
         if controls.pointer_moved || controls.clicked {
-            (self.focus, self.nudge) = (place, controls.clicked.then_some(nudge));
+            self.focus = id;
+            self.input = controls.clicked.then_some(on_click);
         }
     }
 }

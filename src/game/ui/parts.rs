@@ -4,11 +4,11 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::{BANNER, CREAM, Element, GLASS, HEADING, INK, MEDALS, Menu, SMALL, WHITE};
-use super::{column, layer, paragraph, row, space, text};
-use crate::game::input::Action;
+use super::element::{Element, column, paragraph, row, text};
+use super::theme::{BANNER, BODY, MEDALS, SMALL, short};
+use crate::game::palette::{CORAL, CREAM, GLASS, INK, SAND, SUN, WHITE};
 
-/// A toy brick.
+/// A rounded box with a thick lower edge.
 pub fn block(colour: Color) -> Element {
     row().fill(colour).edge(INK, 2.0, 2.0).round(10.0)
 }
@@ -37,9 +37,9 @@ pub fn medal(rank: usize) -> Element {
     disc.with(text((rank + 1).to_string(), SMALL, INK))
 }
 
-/// A bar that is `share` full.
-pub fn meter(share: f32, colour: Color) -> Element {
-    let filled = row().fill(colour).round(4.0).node(|node| node.width = percent(100.0 * share.clamp(0.0, 1.0)));
+/// A bar that is filled to a fraction of its length.
+pub fn meter(fraction: f32, colour: Color) -> Element {
+    let filled = row().fill(colour).round(4.0).node(|node| node.width = percent(100.0 * fraction.clamp(0.0, 1.0)));
     row().height(6.0).round(4.0).fill(WHITE.with_alpha(0.12)).align(AlignItems::Stretch).with(filled)
 }
 
@@ -59,22 +59,17 @@ pub fn banner(words: &str, colour: Color, age: f64) -> Element {
 }
 
 /// A mistake in a file, or the like: as much of it as fits.
-pub fn trouble(heading: &str, message: &str) -> Element {
+pub fn error_panel(heading: &str, message: &str) -> Element {
     // The line of carets under a mistake means nothing in a face whose letters differ in width.
     let lines = message.lines().filter(|line| !line.trim_end().ends_with('^')).take(7);
-    let lines: Vec<_> = lines.map(|line| super::short(line.trim(), 220)).collect();
+    let lines: Vec<_> = lines.map(|line| short(line.trim(), 220)).collect();
     let words = paragraph(lines.join("\n"), SMALL, INK, Justify::Left);
-    panel().width(560.0).edge(super::CORAL, 3.0, 3.0).with(text(heading, super::BODY, INK)).with(words)
+    panel().width(560.0).edge(CORAL, 3.0, 3.0).with(text(heading, BODY, INK)).with(words)
 }
 
-impl Menu {
-    /// A whole screen: a heading, a body and the keys that work it.
-    pub fn page(&self, heading: &str, colour: Color, body: Element, note: &str) -> Element {
-        let keys = [self.prompt(Action::Accept, "Choose"), self.prompt(Action::Cancel, "Back")];
-        let note = (!note.is_empty()).then(|| plate().with(text(note, SMALL, WHITE)));
-        let footer = row().gap(6.0).with_all(note).with(space()).with_all(keys);
-        let heading = (!heading.is_empty()).then(|| outlined(heading, HEADING, WHITE));
-        let middle = column().grow().gap(5.0).centred().with_all(heading).with(body);
-        layer().fill(colour.with_alpha(0.55)).pad(8.0, 6.0).with(middle).with(footer)
-    }
+/// A flat row that can have the focus.
+pub(super) fn flat_button(is_focused: bool) -> Element {
+    let fill = if is_focused { SUN } else { WHITE };
+    let edge = if is_focused { INK } else { SAND };
+    row().height(29.0).pad(8.0, 0.0).gap(8.0).round(9.0).fill(fill).edge(edge, 2.0, 0.0)
 }

@@ -5,21 +5,41 @@ use std::ops::RangeInclusive;
 use bevy::prelude::*;
 use tiltway::sound::Effect;
 
-use super::list::line;
-use super::menu::{Nudge, Widget};
-use super::{BODY, CREAM, Element, GLASS, INK, MINT, Menu, SAND, SKY, SLATE, SMALL, SUN, Target, WHITE};
-use super::{block, keycap, row, space, text};
+use super::element::{Element, column, layer, row, space, text};
+use super::menu::{Menu, MouseTarget, Widget, WidgetInput};
+use super::parts::{block, flat_button, keycap, outlined, plate};
+use super::theme::{BODY, HEADING, SMALL};
 use crate::game::input::Action;
+use crate::game::palette::{CREAM, GLASS, INK, MINT, SAND, SKY, SLATE, SUN, WHITE};
+
+/// The values that a slider offers.
+pub struct SliderScale {
+    pub range: RangeInclusive<f32>,
+    /// How many equal steps the range is cut into.
+    pub notches: i32,
+    /// Puts a value into words.
+    pub write: fn(f32) -> String,
+}
 
 impl Menu {
+    /// A whole screen: a heading, a body and the keys that work it.
+    pub fn page(&self, heading: &str, colour: Color, body: Element, note: &str) -> Element {
+        let keys = [self.prompt(Action::Accept, "Choose"), self.prompt(Action::Cancel, "Back")];
+        let note = (!note.is_empty()).then(|| plate().with(text(note, SMALL, WHITE)));
+        let footer = row().gap(6.0).with_all(note).with(space()).with_all(keys);
+        let heading = (!heading.is_empty()).then(|| outlined(heading, HEADING, WHITE));
+        let middle = column().grow().gap(5.0).centred().with_all(heading).with(body);
+        layer().fill(colour.with_alpha(0.55)).pad(8.0, 6.0).with(middle).with(footer)
+    }
+
     /// Anything that can be chosen. `look` is told whether it has the focus.
     pub fn choosable(&mut self, chosen: impl FnOnce(), look: impl FnOnce(bool) -> Element) -> Element {
         let widget = self.widget();
-        if widget.nudge == Some(Nudge::Accept) {
+        if widget.input == Some(WidgetInput::Accept) {
             self.sound = Some(Effect::MenuAccept);
             chosen();
         }
-        look(widget.is_focused).target(Target::Widget(widget.place))
+        look(widget.is_focused).target(MouseTarget::Widget(widget.id))
     }
 
     pub fn button(&mut self, label: &str, chosen: impl FnOnce()) -> Element {
@@ -27,6 +47,11 @@ impl Menu {
             let button = block(if is_focused { SUN } else { WHITE }).height(31.0).pad(14.0, 0.0).centred();
             button.with(text(label, BODY, INK)).scaled(if is_focused { 1.04 } else { 1.0 })
         })
+    }
+
+    /// A flat button, to be filled.
+    pub fn line(&mut self, chosen: impl FnOnce()) -> Element {
+        self.choosable(chosen, flat_button)
     }
 
     /// A small button.
@@ -40,7 +65,8 @@ impl Menu {
     /// One of a few values, with an arrow on each side.
     pub fn choice<T: Copy + PartialEq>(&mut self, label: &str, value: &mut T, options: &[(T, &str)]) -> Element {
         let (widget, steps) = self.stepper(1);
-        let index = turned(options.iter().position(|(option, _)| option == value).unwrap_or(0), steps, options.len());
+        let index =
+            wrapping_step(options.iter().position(|(option, _)| option == value).unwrap_or(0), steps, options.len());
         *value = options[index].0;
         let shown = row().width(104.0).centred().with(text(options[index].1, SMALL, INK));
         setting(label, &widget).with_all([arrow(&widget, -1), shown, arrow(&widget, 1)])
@@ -48,31 +74,29 @@ impl Menu {
 
     pub fn toggle(&mut self, label: &str, value: &mut bool) -> Element {
         let (widget, steps) = self.stepper(1);
-        *value ^= steps != 0;
-        let (colour, word, side) =
-            if *value { (MINT, "On", JustifyContent::End) } else { (SAND, "Off", JustifyContent::Start) };
+        if steps != 0 {
+            *value = !*value;
+        }
+        let colour = if *value { MINT } else { SAND };
+        let word = if *value { "On" } else { "Off" };
+        let side = if *value { JustifyContent::End } else { JustifyContent::Start };
         let knob = row().size(12.0, 12.0).round(6.0).fill(INK);
         let switch = row().size(38.0, 20.0).round(10.0).fill(colour).edge(INK, 2.0, 0.0).pad(2.0, 0.0).justify(side);
         setting(label, &widget).gap(8.0).with(text(word, SMALL, INK)).with(switch.with(knob))
     }
 
-    /// A number in `notches` equal steps, which `write` puts into words.
-    pub fn slider(
-        &mut self,
-        label: &str,
-        value: &mut f32,
-        (range, notches): (RangeInclusive<f32>, i32),
-        write: fn(f32) -> String,
-    ) -> Element {
+    pub fn slider(&mut self, label: &str, value: &mut f32, scale: SliderScale) -> Element {
+        let SliderScale { range, notches, write } = scale;
         let (widget, steps) = self.stepper(0);
-        let (low, span) = (*range.start(), range.end() - range.start());
+        let low = *range.start();
+        let span = range.end() - range.start();
         let notch = (((*value - low) / span * notches as f32).round() as i32 + steps).clamp(0, notches);
         if steps != 0 {
             *value = low + span * notch as f32 / notches as f32;
         }
         let pips = (1..=notches).map(|pip| {
             let colour = if pip <= notch { SKY } else { SAND };
-            row().grow().height(10.0).fill(colour).target(Target::Step(widget.place, pip - notch))
+            row().grow().height(10.0).fill(colour).target(MouseTarget::Step(widget.id, pip - notch))
         });
         let bar = row().width(104.0).gap(1.0).fill(INK).edge(INK, 2.0, 0.0).round(3.0).with_all(pips);
         let number = row().pad(6.0, 0.0).with(text(write(*value), SMALL, INK));
@@ -82,10 +106,15 @@ impl Menu {
     /// Turns the page by left and right on this widget, or by the page keys from anywhere.
     pub fn pager(&mut self, page: &mut usize, count: usize) -> Widget {
         let (widget, mut steps) = self.stepper(1);
-        steps +=
-            i32::from(self.action == Some(Action::NextPage)) - i32::from(self.action == Some(Action::PreviousPage));
-        self.sound = self.sound.or((steps != 0).then_some(Effect::MenuMove));
-        *page = turned(*page, steps, count.max(1));
+        match self.action {
+            Some(Action::NextPage) => steps += 1,
+            Some(Action::PreviousPage) => steps -= 1,
+            _ => {}
+        }
+        if steps != 0 {
+            self.sound.get_or_insert(Effect::MenuMove);
+        }
+        *page = wrapping_step(*page, steps, count.max(1));
         widget
     }
 
@@ -93,15 +122,16 @@ impl Menu {
         let widget = self.pager(page, names.len());
         let tabs = names.iter().enumerate().map(|(index, &name)| {
             let chosen = if widget.is_focused { SUN } else { CREAM };
-            let (fill, ink) = if index == *page { (chosen, INK) } else { (SLATE, WHITE) };
+            let fill = if index == *page { chosen } else { SLATE };
+            let ink = if index == *page { INK } else { WHITE };
             let tab = block(fill).height(26.0).pad(9.0, 0.0).with(text(name, SMALL, ink));
-            tab.target(Target::Step(widget.place, index as i32 - *page as i32))
+            tab.target(MouseTarget::Step(widget.id, index as i32 - *page as i32))
         });
         self.between_page_keys(row().gap(3.0).with_all(tabs))
     }
 
     pub fn between_page_keys(&self, middle: Element) -> Element {
-        let key = |action, words: String| keycap(&words).height(22.0).target(Target::Action(action));
+        let key = |action, words: String| keycap(&words).height(22.0).target(MouseTarget::Action(action));
         let previous = key(Action::PreviousPage, format!("‹ {}", self.names.of(Action::PreviousPage)));
         let next = key(Action::NextPage, format!("{} ›", self.names.of(Action::NextPage)));
         row().gap(8.0).centred().with_all([previous, middle, next])
@@ -109,29 +139,39 @@ impl Menu {
 
     /// A key and what it does. A click on it does the same.
     pub fn prompt(&self, action: Action, label: &str) -> Element {
-        let colour = if self.hovered == Some(Target::Action(action)) { SUN } else { WHITE };
+        let colour = if self.hovered == Some(MouseTarget::Action(action)) { SUN } else { WHITE };
         let parts = [keycap(&self.names.of(action)), text(label, SMALL, colour)];
-        row().gap(5.0).pad(6.0, 2.0).round(8.0).fill(GLASS).with_all(parts).target(Target::Action(action))
+        row().gap(5.0).pad(6.0, 2.0).round(8.0).fill(GLASS).with_all(parts).target(MouseTarget::Action(action))
     }
 
+    /// A widget that holds a value, and the steps by which the player moved that value in this frame.
     fn stepper(&mut self, steps_on_accept: i32) -> (Widget, i32) {
         let widget = self.widget();
-        let steps =
-            widget.nudge.map_or(0, |nudge| if let Nudge::Step(steps) = nudge { steps } else { steps_on_accept });
-        self.sound = self.sound.or((steps != 0).then_some(Effect::MenuMove));
+        let steps = match widget.input {
+            Some(WidgetInput::Step(steps)) => steps,
+            Some(WidgetInput::Accept) => steps_on_accept,
+            None => 0,
+        };
+        if steps != 0 {
+            self.sound.get_or_insert(Effect::MenuMove);
+        }
         (widget, steps)
     }
 }
 
-fn turned(index: usize, steps: i32, count: usize) -> usize {
+fn wrapping_step(index: usize, steps: i32, count: usize) -> usize {
     (index as i32 + steps).rem_euclid(count as i32) as usize
 }
 
 fn setting(label: &str, widget: &Widget) -> Element {
-    line(widget.is_focused).gap(0.0).with(text(label, BODY, INK)).with(space()).target(Target::Widget(widget.place))
+    flat_button(widget.is_focused)
+        .gap(0.0)
+        .with(text(label, BODY, INK))
+        .with(space())
+        .target(MouseTarget::Widget(widget.id))
 }
 
 fn arrow(widget: &Widget, steps: i32) -> Element {
     let arrow = text(if steps < 0 { "◄" } else { "►" }, SMALL, INK);
-    row().size(20.0, 24.0).centred().with(arrow).target(Target::Step(widget.place, steps))
+    row().size(20.0, 24.0).centred().with(arrow).target(MouseTarget::Step(widget.id, steps))
 }

@@ -36,11 +36,7 @@ impl MechanicAppearance {
     fn add(&mut self, mechanic: &Mechanic, subject: &Subject, wormholes: &WormholePairs) {
         match mechanic {
             Mechanic::Goal(goal) => self.fittings.extend(fittings::goal(goal, subject)),
-            Mechanic::Surface(surface) => {
-                if surface.is_ice() {
-                    self.markings.push(markings::ice());
-                }
-            }
+            Mechanic::Surface(surface) => self.markings.extend(surface.is_ice().then(markings::ice)),
             Mechanic::Conveyor(conveyor) => self.markings.push(markings::conveyor(conveyor)),
             Mechanic::Spring(spring) => {
                 self.markings.push(markings::spring());
@@ -73,6 +69,8 @@ impl MechanicAppearance {
             Mechanic::Checkpoint(checkpoint) => self.fittings.extend(fittings::checkpoint(checkpoint)),
             Mechanic::Prop(_) => self.keep_separate(),
             Mechanic::Magnet(magnet) => self.fittings.extend(fittings::magnet(magnet, subject)),
+            #[expect(unreachable_patterns, reason = "a new mechanic needs a look here")]
+            _ => {}
         }
     }
 

@@ -11,9 +11,9 @@ use super::cache::StageAssets;
 use super::lens;
 use super::material::{DrawLayer, Lighting, MaterialKey, ViewUniform};
 use super::picture::Picture;
-use super::quality::Comfort;
 use super::spawner::{DrawTarget, MeshSpawner, Placements};
 use super::worlds::{self, Sky};
+use crate::game::settings::Comfort;
 
 /// A world's file leaves room for a stage of this radius, this high above its ground. For a larger, it is enlarged.
 const CLEARING: f32 = 100.0;

@@ -10,7 +10,7 @@ use tiltway::scene::TICK;
 use tiltway::sim::{Event, State};
 use tiltway::stage::Stage;
 
-use super::seat::{Ghost, Seat};
+use crate::game::play::{Ghost, Seat};
 
 /// One camera's picture of one run. The camera is on the same entity, and despawning that removes everything.
 #[derive(Component, Clone)]

@@ -8,9 +8,9 @@ use super::batch::{Batches, Finish};
 use super::material::DrawLayer;
 use super::pattern::{Pattern, Wrap};
 use super::picture::Picture;
-use super::seat::Ghost;
 use super::solid::Solid;
 use super::spawner::{DrawTarget, MeshSpawner, Placements};
+use crate::game::play::Ghost;
 
 /// A ghost that is nearer to the eye than this many metres would fill the picture, so it is hidden.
 const NEAREST: f64 = 1.5;

@@ -5,15 +5,15 @@ use bevy::prelude::*;
 
 use super::component::View;
 use super::picture::Picture;
-use super::quality::{Comfort, Quality};
-use super::seat::Seat;
+use crate::game::play::Seat;
+use crate::game::settings::{Comfort, Quality};
 
 /// Pixels left dark between the seats of a split screen.
 const GUTTER: u32 = 1;
 /// Beyond the scenery of the largest stage.
 const FAR: f32 = 1e7;
 
-/// Turns the camera and the sky about the ball, which looks the same as turning the stage the other direction.
+/// Turns the camera and the sky about the ball, which looks the same as turning the stage the other way.
 pub fn tilt(view: &View, comfort: &Comfort) -> Transform {
     let down = view.state.down().as_vec3();
     let ball = view.state.position_at(view.fraction).as_vec3();

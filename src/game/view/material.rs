@@ -43,7 +43,7 @@ pub fn plugin(app: &mut App) {
 pub enum DrawLayer {
     #[default]
     Solid,
-    /// A solid with no direction to see its inside, so that the faces turned away need not be drawn.
+    /// A solid with no way to see its inside, so that the faces turned away need not be drawn.
     Closed,
     /// After the solids, so that it is shaded only where it shows.
     Above,

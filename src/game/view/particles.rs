@@ -10,9 +10,9 @@ use super::batch::{Finish, Meshes};
 use super::colour::rgb;
 use super::component::View;
 use super::picture::Picture;
-use super::quality::{Comfort, Quality};
 use super::solid::Solid;
 use super::spawner::{DrawTarget, MeshSpawner, Placements};
+use crate::game::settings::{Comfort, Quality};
 
 /// In m/s.
 const SPARKING_SPEED: f32 = 14.0;

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use super::component::View;
 
 /// A longer frame moves wobbles, particles and props by only this many seconds.
-const LONGEST_FRAME: f64 = 0.15;
+const LONGEST_ADVANCE: f64 = 0.15;
 
 /// On a view whose entities have been built.
 #[derive(Component)]
@@ -38,7 +38,7 @@ impl Picture {
     }
 
     fn advance_to(&mut self, view: &View) {
-        self.elapsed = (view.run_time() - self.view.run_time()).clamp(0.0, LONGEST_FRAME) as f32;
+        self.elapsed = (view.run_time() - self.view.run_time()).clamp(0.0, LONGEST_ADVANCE) as f32;
         self.view.drain();
         self.view.catch_up_with(view);
     }

@@ -1,23 +1,25 @@
 //! Stages are baked in the background, and shaders compile on first use. This says when the waiting is over.
 
+use std::sync::Arc;
+
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::render::MainWorld;
 use bevy::render::render_resource::{CachedPipelineState, PipelineCache};
+
+use super::picture::Picture;
+use crate::game::FrameSystems;
+use crate::game::play::ReadyPicture;
 
 const TIMEOUT_SECONDS: f32 = 60.0;
 /// A new material takes this many frames to ask for its pipeline.
 const QUIET_FRAMES: u32 = 3;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Ready>();
+    app.init_resource::<ReadyPicture>();
     app.init_resource::<ShaderWait>();
-    app.add_systems(Last, finish_waiting);
+    app.add_systems(Last, finish_waiting.in_set(FrameSystems::End));
 }
-
-/// Whether every view is built and no shader is still compiling, or the wait for shaders has timed out.
-#[derive(Resource, Default)]
-pub struct Ready(pub bool);
 
 /// On an empty mesh that is never culled, so that its material is compiled before anything with it comes into view.
 #[derive(Component)]
@@ -32,13 +34,13 @@ struct ShaderWait {
 
 #[derive(SystemParam)]
 pub struct Readiness<'w> {
-    ready: ResMut<'w, Ready>,
+    ready: ResMut<'w, ReadyPicture>,
     wait: ResMut<'w, ShaderWait>,
 }
 
 impl Readiness<'_> {
     pub fn start_waiting(&mut self) {
-        self.ready.0 = false;
+        self.ready.0 = None;
         *self.wait = ShaderWait::default();
     }
 }
@@ -64,11 +66,12 @@ fn finish_waiting(
     mut commands: Commands,
     mut readiness: Readiness,
     time: Res<Time<Real>>,
+    pictures: Query<&Picture>,
     warmups: Query<Entity, With<ShaderWarmup>>,
 ) {
     readiness.wait.seconds += time.delta_secs();
     if readiness.wait.quiet_frames >= QUIET_FRAMES || readiness.wait.seconds > TIMEOUT_SECONDS {
-        readiness.ready.0 = true;
+        readiness.ready.0 = pictures.iter().next().map(|picture| Arc::downgrade(&picture.view.stage));
         for warmup in &warmups {
             commands.entity(warmup).try_despawn();
         }

@@ -1,0 +1,119 @@
+//! The names that a key could be given: ids, groups, marks, goal models, parts and meshes.
+
+use std::path::Path;
+
+use bevy::prelude::*;
+use tiltway::source::{Files, Kind, has_extension};
+use tiltway::stage::edit::{Data, Document};
+use tiltway::stage::goal_models;
+
+use crate::game::editor::state::{Editor, IsEditing};
+use crate::game::platform::Task;
+use crate::game::platform::files::LocalFiles;
+
+const MOST_NAMES: usize = 500;
+
+/// The names that come from the files beside the stage.
+#[derive(Component, Default)]
+pub struct NearbyFiles {
+    /// None until they have been listed once.
+    names: Option<NearbyFileNames>,
+    listing: Option<Task<NearbyFileNames>>,
+}
+
+#[derive(Default)]
+struct NearbyFileNames {
+    meshes: Vec<String>,
+    goal_models: Vec<String>,
+}
+
+impl NearbyFileNames {
+    fn list(stage: &Path) -> Self {
+        let mut meshes = LocalFiles.list(stage.parent().unwrap_or(stage));
+        meshes.retain(|name| has_extension(name.as_ref(), "glb") || has_extension(name.as_ref(), "gltf"));
+        Self { meshes, goal_models: goal_models(&LocalFiles, stage) }
+    }
+}
+
+/// A menu of names is opened by a click, so listing the files at each press of the mouse keeps it up to date.
+pub fn list_nearby_files(editor: Single<(&Editor, &mut NearbyFiles), IsEditing>, mouse: Res<ButtonInput<MouseButton>>) {
+    let (editor, mut nearby) = editor.into_inner();
+    if let Some(listed) = Task::take_result(&mut nearby.listing) {
+        nearby.names = Some(listed.unwrap_or_default());
+    }
+    let is_due = nearby.names.is_none() || mouse.just_pressed(MouseButton::Left);
+    if is_due && nearby.listing.is_none() {
+        let stage = editor.file.path().to_owned();
+        nearby.listing = Some(Task::spawn(move || NearbyFileNames::list(&stage)));
+    }
+}
+
+pub struct Suggestions<'a> {
+    pub document: &'a Document,
+    pub nearby_files: &'a NearbyFiles,
+    /// The object that is being shown.
+    pub entry: Option<usize>,
+}
+
+pub fn has_suggestions(key: &str, kind: &Kind) -> bool {
+    matches!((key, kind), (_, Kind::Object | Kind::Name) | ("at" | "mesh" | "use", Kind::Text))
+}
+
+impl Suggestions<'_> {
+    pub fn all(&self, key: &str, kind: &Kind) -> Vec<String> {
+        let files = self.nearby_files.names.as_ref();
+        let mut names = match key {
+            _ if matches!(kind, Kind::Object) => self.other_ids(),
+            "model" => files.map(|files| files.goal_models.clone()).unwrap_or_default(),
+            "mesh" => files.map(|files| files.meshes.clone()).unwrap_or_default(),
+            "group" => self.groups(),
+            "use" => self.parts(),
+            "at" => self.marks(),
+            _ => Vec::new(),
+        };
+        names.sort();
+        names.dedup();
+        names.truncate(MOST_NAMES);
+        names
+    }
+
+    /// A name to start a new key from. An id is never guessed.
+    pub fn first(&self, key: &str, kind: &Kind) -> Option<Data> {
+        if !has_suggestions(key, kind) || matches!(kind, Kind::Object) {
+            return None;
+        }
+        self.all(key, kind).into_iter().next().map(Data::Text)
+    }
+
+    fn other_ids(&self) -> Vec<String> {
+        let others = self.document.objects().iter().enumerate().filter(|(entry, _)| Some(*entry) != self.entry);
+        texts(others.map(|(_, object)| object.get("id")))
+    }
+
+    fn groups(&self) -> Vec<String> {
+        let objects = self.document.objects().iter();
+        texts(objects.map(|object| object.get("group").or_else(|| object.get("touch")?.get("group"))))
+    }
+
+    fn parts(&self) -> Vec<String> {
+        let parts = self.document.data().get("part").map_or(&[][..], Data::entries);
+        parts.iter().map(|(name, _)| name.clone()).collect()
+    }
+
+    /// The marks of the track that is the object's parent.
+    fn marks(&self) -> Vec<String> {
+        let pieces = self.parent_track().map_or(&[][..], |track| track.list("path"));
+        let mut marks = texts(pieces.iter().map(|piece| piece.get("mark")));
+        marks.push("end".into());
+        marks
+    }
+
+    fn parent_track(&self) -> Option<&Data> {
+        let parent = self.document.parents().get(self.entry?).copied()??;
+        self.document.objects()[parent].get("shape")?.get("track")
+    }
+}
+
+fn texts<'a>(values: impl Iterator<Item = Option<&'a Data>>) -> Vec<String> {
+    values.filter_map(|value| Some(value?.as_text()?.into())).collect()
+}

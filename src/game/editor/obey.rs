@@ -1,0 +1,124 @@
+//! Carries out the commands that keys and buttons have queued.
+
+use bevy::ecs::query::QueryData;
+use bevy::prelude::*;
+use tiltway::stage::edit::Document;
+
+use super::adding::AddMenu;
+use super::aim::Aim;
+use super::camera::whole_stage;
+use super::command::EditorCommand;
+use super::handles::{HandleGizmo, Handles};
+use super::jobs::Jobs;
+use super::open_file::AfterSave;
+use super::question::Departure;
+use super::state::{Editing, Editor, IsEditing, Selected};
+use super::test_run::{TestRunStarter, start_at_aim};
+use super::testers;
+use crate::game::overlay::EguiHost;
+
+/// What commands act on, besides the [`Editor`] itself.
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct CommandTargets {
+    entity: Entity,
+    aim: &'static Aim,
+    handles: &'static mut Handles,
+    add_menu: &'static mut AddMenu,
+    jobs: &'static mut Jobs,
+}
+
+pub fn obey_commands(
+    mut editor: Editing<Editor>,
+    targets: Single<CommandTargets, IsEditing>,
+    mut gizmo: HandleGizmo,
+    mut starter: TestRunStarter,
+) {
+    let editor = &mut **editor;
+    let CommandTargetsItem { entity, aim, mut handles, mut add_menu, mut jobs } = targets.into_inner();
+    for command in std::mem::take(&mut editor.pending) {
+        if handles.is_dragging() {
+            if command == EditorCommand::Deselect {
+                editor.file.document.abandon();
+                handles.put_away(&mut gizmo);
+            }
+            continue;
+        }
+        match command {
+            _ if command.needs_current_stage() && !editor.preview.is_current(&editor.file.document) => {
+                editor.pending.push(command);
+            }
+            _ if command.plays_stage() && editor.preview.has_errors() => {
+                editor.status = "Mend the errors first.".into()
+            }
+            EditorCommand::Save => editor.file.save(AfterSave::Nothing),
+            EditorCommand::Pack => editor.file.save(AfterSave::Pack),
+            EditorCommand::Leave => editor.departure = Some(Departure::CloseEditor),
+            EditorCommand::Undo => move_in_history(editor, Document::undo, "There is nothing to undo."),
+            EditorCommand::Redo => move_in_history(editor, Document::redo, "There is nothing to redo."),
+            EditorCommand::Add => add_menu.open_at_selection(editor, aim, &handles),
+            EditorCommand::Duplicate => duplicate(editor),
+            EditorCommand::Delete => delete(editor),
+            // A stray Escape must not quit, so it asks.
+            EditorCommand::Deselect if editor.selection() == Selected::Stage => editor.ask_to_close(),
+            EditorCommand::Deselect => editor.select(Selected::Stage),
+            EditorCommand::Use(tool) => handles.tool = tool,
+            EditorCommand::FrameSelection => editor.frame_selection(),
+            EditorCommand::FrameStage => editor.camera.frame(whole_stage(&editor.preview.stage)),
+            EditorCommand::Play | EditorCommand::PlayHere => {
+                let start = (command == EditorCommand::PlayHere).then(|| start_at_aim(editor, aim));
+                handles.put_away(&mut gizmo);
+                add_menu.close();
+                starter.start(entity, &editor.preview.stage, start);
+            }
+            EditorCommand::Solve => jobs.solve(&editor.preview.stage),
+            EditorCommand::Rate => jobs.rate(&editor.preview.stage),
+            EditorCommand::ReadPlaytests => {
+                testers::read_playtests(&mut jobs, editor.file.path(), &editor.preview.stage)
+            }
+        }
+        editor.file.document.settle();
+    }
+}
+
+/// Ends a step of undo once the mouse is let go, and drops a selection whose entry has gone.
+pub fn end_edits(mut editor: Editing<Editor>, handles: Editing<Handles>, host: Res<EguiHost>) {
+    let is_mouse_down = host.context().is_some_and(|context| context.input(|input| input.pointer.any_down()));
+    if !is_mouse_down && !handles.is_dragging() {
+        editor.file.document.settle();
+    }
+    if editor.selected_entry().is_some_and(|entry| entry >= editor.file.document.objects().len()) {
+        editor.select(Selected::Stage);
+    }
+}
+
+fn duplicate(editor: &mut Editor) {
+    if let Some(entry) = editor.selected_entry()
+        && let Some(copy) = editor.edit(|document| document.duplicate(entry))
+    {
+        editor.select(Selected::Object(copy));
+        editor.status = "The copy is selected, in the same place as the original.".into();
+    }
+}
+
+fn delete(editor: &mut Editor) {
+    if let Some(entry) = editor.selected_entry()
+        && editor.edit(|document| document.delete(entry)).is_some()
+    {
+        editor.select(Selected::Stage);
+    }
+}
+
+/// `step` is undo or redo, and says whether there was a step to take.
+fn move_in_history(editor: &mut Editor, step: fn(&mut Document) -> bool, if_none: &str) {
+    let selected_id = editor.selected_entry().and_then(|entry| editor.file.document.id(entry)).map(String::from);
+    let document = &mut editor.file.document;
+    let count_before = document.objects().len();
+    editor.status = if step(document) { String::new() } else { if_none.into() };
+    // Entries shift when one comes or goes, so the selection is found again by its id.
+    let count = document.objects().len();
+    if count != count_before {
+        let same = selected_id.and_then(|id| (0..count).find(|&entry| document.id(entry) == Some(&id)));
+        editor.select(same.map_or(Selected::Stage, Selected::Object));
+    }
+}

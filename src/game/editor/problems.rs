@@ -1,0 +1,115 @@
+//! What there is to say about the stage: its problems, the findings of runs, and the status line.
+
+use std::path::Path;
+
+use bevy_egui::egui::{self, Label, RichText, Sense, Ui};
+use tiltway::source::{Problem, Severity};
+
+use super::command::EditorCommand;
+use super::guides::{ARC_SPEEDS, has_arcs};
+use super::jobs::{Jobs, TopicState};
+use super::state::{Editor, Selected, without_markdown};
+use crate::game::overlay::egui_colour;
+use crate::game::palette::SUN;
+use crate::game::ui::short;
+
+const TALLEST_LIST: f32 = 92.0;
+
+pub fn show(ui: &mut Ui, editor: &mut Editor, jobs: &mut Jobs) {
+    ui.separator();
+    if !editor.preview.problems.is_empty() {
+        egui::ScrollArea::vertical()
+            .max_height(TALLEST_LIST)
+            .min_scrolled_height(TALLEST_LIST)
+            .auto_shrink([false, true])
+            .show(ui, |ui| problems(ui, editor));
+    }
+    for topic in &mut jobs.topics {
+        progress(ui, topic);
+        finding(ui, editor, topic);
+    }
+    if editor.selected_object().is_some_and(|object| has_arcs(&editor.preview.stage.objects[object])) {
+        ui.horizontal(|ui| {
+            ui.label("Jump arcs, with no stick:");
+            for (speed, colour) in ARC_SPEEDS {
+                ui.colored_label(egui_colour(colour), format!("{speed} m/s"));
+            }
+        });
+    }
+    let status = if !editor.status.is_empty() {
+        RichText::new(&editor.status)
+    } else if editor.preview.has_errors() {
+        RichText::new("The picture is of the last stage that had no errors.").weak()
+    } else {
+        RichText::new("Click to select, right-click to add, drag to orbit, F5 to play.").weak()
+    };
+    ui.add(Label::new(status).wrap());
+    ui.add_space(2.0);
+}
+
+fn problems(ui: &mut Ui, editor: &mut Editor) {
+    let mut clicked = None;
+    for found in &editor.preview.problems {
+        let colour = match found.problem.severity {
+            Severity::Error => ui.visuals().error_fg_color,
+            Severity::Warning => egui_colour(SUN),
+        };
+        let words = RichText::new(describe(&found.problem, editor.file.path())).color(colour);
+        let line = ui.add(Label::new(words).wrap().sense(Sense::click()));
+        if line.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+            clicked = Some(found.entry.map_or(Selected::Stage, Selected::Object));
+        }
+    }
+    if let Some(selection) = clicked {
+        editor.select(selection);
+        if editor.selected_object().is_some() {
+            editor.pending.push(EditorCommand::FrameSelection);
+        }
+    }
+}
+
+fn describe(problem: &Problem, open_file: &Path) -> String {
+    let severity = match problem.severity {
+        Severity::Error => "Error",
+        Severity::Warning => "Warning",
+    };
+    let place = if problem.file == open_file {
+        format!("line {}", problem.line)
+    } else {
+        format!("{}:{}", problem.file.file_name().unwrap_or_default().display(), problem.line)
+    };
+    let help = problem.help.as_ref().map_or(String::new(), |help| format!(" ({help})"));
+    without_markdown(&short(&format!("{severity}, {place}: {}{help}", problem.message), 400))
+}
+
+fn progress(ui: &mut Ui, topic: &mut TopicState) {
+    let Some(job) = &topic.running else { return };
+    let row = ui.horizontal(|ui| {
+        ui.label(job.name);
+        ui.add(egui::ProgressBar::new(job.fraction_spent()).desired_width(160.0).desired_height(8.0));
+        ui.button("Stop")
+    });
+    if row.inner.clicked() {
+        topic.running = None;
+    }
+}
+
+fn finding(ui: &mut Ui, editor: &Editor, topic: &mut TopicState) {
+    let Some(finding) = &topic.finding else { return };
+    let is_current = finding.fingerprint == editor.preview.stage.fingerprint();
+    let words = format!("{}{}", if is_current { "" } else { "Before the latest edits: " }, finding.words);
+    let mut is_dismissed = false;
+    ui.horizontal(|ui| {
+        is_dismissed = ui.small_button("×").on_hover_text("Clear").clicked();
+        if is_current && let Some(proof) = &finding.proof {
+            let help = "Write this run beside the stage, where packs and menus find it";
+            if ui.small_button("Keep as proof").on_hover_text(help).clicked() {
+                editor.file.keep_proof(proof.clone());
+            }
+        }
+        ui.add(Label::new(RichText::new(words).color(egui_colour(finding.colour))).wrap());
+    });
+    if is_dismissed {
+        topic.finding = None;
+    }
+}

@@ -1,0 +1,149 @@
+//! What every part of the editor works on: the file, the stage that it makes, and the selection.
+
+use bevy::prelude::*;
+use tiltway::math::Bounds;
+use tiltway::stage::edit::{Document, Edited};
+
+use super::camera::{OrbitCamera, whole_stage};
+use super::command::EditorCommand;
+use super::open_file::OpenFile;
+use super::preview::Preview;
+use super::question::{Departure, Question};
+use super::testers;
+use crate::game::input::{Active, InputContext};
+use crate::game::play::{HasPicture, Shown};
+use crate::game::screens::{Screen, ScreenParams};
+
+#[derive(Component)]
+#[require(HasPicture, InputContext::Raw)]
+pub struct Editor {
+    pub(super) file: OpenFile,
+    pub(super) preview: Preview,
+    pub(super) camera: OrbitCamera,
+    selection: Selected,
+    /// The one key of the selection's animation that the handles change. With none, they change every key.
+    pub(super) animation_key: Option<usize>,
+    /// The line at the foot of the window.
+    pub(super) status: String,
+    pub(super) question: Option<Question>,
+    /// What will be closed once every save has finished.
+    pub(super) departure: Option<Departure>,
+    /// The commands that have yet to be obeyed.
+    pub(super) pending: Vec<EditorCommand>,
+}
+
+impl ScreenParams for Editor {
+    const SCREEN: Screen = Screen::Editor;
+}
+
+#[derive(Clone, Copy, PartialEq, Default)]
+pub(super) enum Selected {
+    /// Nothing, so the inspector shows the stage's own keys.
+    #[default]
+    Stage,
+    Start,
+    /// An entry of the file.
+    Object(usize),
+}
+
+/// The editor that a test run belongs to.
+#[derive(Component)]
+#[relationship(relationship_target = TestedBy)]
+pub(super) struct TestRunOf(pub Entity);
+
+/// An editor's test run, while it has one. The run is despawned with the editor.
+#[derive(Component)]
+#[relationship_target(relationship = TestRunOf, linked_spawn)]
+pub(super) struct TestedBy(Entity);
+
+impl TestedBy {
+    pub fn run(&self) -> Entity {
+        self.0
+    }
+}
+
+/// Filters for the editor that has the input, unless it is in a test run.
+pub(super) type IsEditing = (With<Editor>, With<Active>, Without<TestedBy>);
+
+/// A component of that editor. A system that takes one is skipped when there is no such editor.
+pub(super) type Editing<'w, 's, T> = Single<'w, 's, &'static mut T, IsEditing>;
+
+/// Filters for the editor whose stage is in the picture, even under a menu.
+pub(super) type ShowsStage = (With<Shown>, Without<TestedBy>);
+
+impl Editor {
+    /// It loads the stage, so call it off the frame.
+    pub fn new(mut file: OpenFile) -> Self {
+        let preview = Preview::load(&file);
+        let mut pending = Vec::new();
+        if testers::find_folder(file.path()).is_some() {
+            pending.push(EditorCommand::ReadPlaytests);
+        }
+        Self {
+            question: file.take_recovered().map(Question::Recover),
+            camera: OrbitCamera::over(&preview.stage),
+            file,
+            preview,
+            selection: Selected::Stage,
+            animation_key: None,
+            status: String::new(),
+            departure: None,
+            pending,
+        }
+    }
+
+    /// Makes an edit, or says why it cannot be made.
+    pub(super) fn edit<T>(&mut self, edit: impl FnOnce(&mut Document) -> Edited<T>) -> Option<T> {
+        match edit(&mut self.file.document) {
+            Ok(result) => {
+                self.status.clear();
+                Some(result)
+            }
+            Err(refusal) => {
+                self.status = without_markdown(&format!("Not done: {refusal}."));
+                None
+            }
+        }
+    }
+
+    pub(super) fn selection(&self) -> Selected {
+        self.selection
+    }
+
+    pub(super) fn select(&mut self, selection: Selected) {
+        if self.selection != selection {
+            self.selection = selection;
+            self.animation_key = None;
+            self.status.clear();
+        }
+    }
+
+    pub(super) fn selected_entry(&self) -> Option<usize> {
+        if let Selected::Object(entry) = self.selection { Some(entry) } else { None }
+    }
+
+    /// The first object that the selected entry made.
+    pub(super) fn selected_object(&self) -> Option<usize> {
+        self.preview.object_of(&self.file.document, self.selected_entry()?)
+    }
+
+    pub(super) fn frame_selection(&mut self) {
+        let bounds = match self.selection {
+            Selected::Object(entry) if self.selected_object().is_some() => self.preview.bounds(entry),
+            Selected::Start => Bounds::around(self.preview.stage.start.position, 1.0),
+            _ => whole_stage(&self.preview.stage),
+        };
+        self.camera.frame(bounds);
+    }
+
+    pub(super) fn ask_to_close(&mut self) {
+        let question =
+            if self.file.is_unsaved() { Question::SaveBefore(Departure::CloseEditor) } else { Question::Close };
+        self.question = Some(question);
+    }
+}
+
+/// The format's help and messages are written in Markdown, which egui does not draw.
+pub(super) fn without_markdown(text: &str) -> String {
+    text.replace('`', "\"").replace('*', "")
+}

@@ -1,0 +1,90 @@
+//! The stages and courses that were found, and the rules by which they open.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use tiltway::save::Records;
+use tiltway::source::{Embedded, Problems};
+
+use super::entry::{StageEntry, StageSource};
+use super::list::{Scan, StageList};
+use super::packs::Packs;
+use crate::game::platform::Storage;
+use crate::shipped;
+
+/// How many stages of a locked course are open beyond the number cleared, so that no one stage bars the way.
+const OPEN_AHEAD: usize = 3;
+
+/// A clone shares its stages, so a copy can be scanned again in the background.
+#[derive(Resource, Clone, Default)]
+pub struct Library {
+    sources: Vec<(StageSource, Scan)>,
+    packs: Packs,
+}
+
+impl Library {
+    /// The built-in stages, and those in the player's own folder.
+    pub fn standard(storage: &Storage) -> Self {
+        let mut library = Self::default();
+        let files = Arc::new(Embedded(shipped::STAGES.0));
+        library.add(StageSource { name: "More stages".into(), files, root: default(), is_on_disk: false });
+        library.add(StageSource::on_disk("My stages", storage.stages_folder()));
+        library
+    }
+
+    pub fn add(&mut self, source: StageSource) {
+        let scan = Scan::of(&source);
+        self.sources.push((source, scan));
+        self.find_packs();
+    }
+
+    /// Looks again at the sources that can change. It reads files, so the game triggers `RescanLibrary` instead.
+    pub(super) fn rescan(&mut self) {
+        for (source, scan) in self.sources.iter_mut().filter(|(source, _)| source.is_on_disk) {
+            *scan = Scan::of(source);
+        }
+        self.find_packs();
+    }
+
+    fn find_packs(&mut self) {
+        let on_disk = self.sources.iter().filter(|(source, _)| source.is_on_disk);
+        self.packs.rescan(on_disk.map(|(source, _)| source.root.as_path()));
+    }
+
+    fn scans(&self) -> impl Iterator<Item = &Scan> {
+        self.sources.iter().map(|(_, scan)| scan).chain(self.packs.scans())
+    }
+
+    pub fn lists(&self) -> impl Iterator<Item = &Arc<StageList>> {
+        self.scans().flat_map(|scan| &scan.lists)
+    }
+
+    /// What is wrong with the courses that could not be read.
+    pub fn problems(&self) -> impl Iterator<Item = &Problems> {
+        self.scans().flat_map(|scan| &scan.problems)
+    }
+
+    /// Every stage, once.
+    pub fn stages(&self) -> impl Iterator<Item = &Arc<StageEntry>> {
+        self.lists().filter(|list| list.is_page).flat_map(|list| &list.stages)
+    }
+
+    /// What the player must do before this list opens, if anything.
+    pub fn lock(&self, list: &StageList, records: &Records) -> Option<String> {
+        let after = list.course.as_ref()?.after.as_ref()?;
+        let scan = self.scans().find(|scan| scan.lists.iter().any(|own| own.is_same_as(list)))?;
+        let earlier = scan.lists.iter().find(|it| it.course.as_ref().is_some_and(|course| course.path == *after))?;
+        let left = earlier.stages.len().div_ceil(2).saturating_sub(earlier.cleared_count(records));
+        (left > 0).then(|| format!("Clear {left} more in {}", earlier.name))
+    }
+
+    /// What the player must do before one of its stages opens, if anything.
+    pub fn stage_lock(&self, list: &StageList, index: usize, records: &Records) -> Option<String> {
+        if records.is_cleared(&list.stages[index].key) {
+            return None;
+        }
+        let left = (index + 1).saturating_sub(list.cleared_count(records) + OPEN_AHEAD);
+        let is_locked = left > 0 && list.course.as_ref().is_some_and(|course| course.locked);
+        self.lock(list, records).or_else(|| is_locked.then(|| format!("Clear {left} more here")))
+    }
+}

@@ -1,0 +1,12 @@
+//! The terminal that the game was started from. Its reader may have gone, which is no reason to stop the game.
+
+use std::fmt::Display;
+use std::io::{Write, stderr, stdout};
+
+pub fn print(line: impl Display) {
+    _ = writeln!(stdout(), "{line}");
+}
+
+pub fn print_error(line: impl Display) {
+    _ = writeln!(stderr(), "{line}");
+}

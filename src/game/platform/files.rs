@@ -1,0 +1,84 @@
+//! Files anywhere on this computer. Every call here blocks, so make it from a task or from the write queue.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::SystemTime;
+
+use tiltway::pack::Pack;
+use tiltway::source::Problems;
+
+pub use tiltway::home::write_atomically as write;
+pub use tiltway::source::Disk as LocalFiles;
+
+pub use crate::runs::{ReadRunError, read as read_run, stage_paths};
+
+const FILE_MANAGER: &str = cfg_select! {
+    windows => "explorer",
+    target_os = "macos" => "open",
+    _ => "xdg-open",
+};
+
+/// Changes whenever its file is saved.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FileStamp {
+    modified: SystemTime,
+    bytes: u64,
+}
+
+pub fn stamp(path: &Path) -> Option<FileStamp> {
+    let metadata = std::fs::metadata(path).ok()?;
+    Some(FileStamp { modified: metadata.modified().ok()?, bytes: metadata.len() })
+}
+
+/// The files and folders in `folder`, down to `depth` levels, but for hidden ones.
+pub fn find(folder: &Path, depth: usize) -> Vec<PathBuf> {
+    let found = walkdir::WalkDir::new(folder).min_depth(1).max_depth(depth).into_iter().flatten();
+    let visible = found.filter(|file| !file.file_name().as_encoded_bytes().starts_with(b"."));
+    visible.map(walkdir::DirEntry::into_path).collect()
+}
+
+pub fn read_pack(path: &Path) -> Result<Pack, Problems> {
+    Pack::read(path)
+}
+
+/// Shows a folder in the desktop's file manager. It makes the folder if it is missing.
+pub fn reveal(folder: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    let mut manager = Command::new(FILE_MANAGER).arg(folder).stdin(Stdio::null()).stdout(Stdio::null()).spawn()?;
+    // A child that nobody waits for stays in the process table. It may live for hours, so it does not hold a `Task`.
+    std::thread::spawn(move || manager.wait());
+    Ok(())
+}
+
+/// Whether anything has this name, even a link that leads nowhere.
+pub fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+pub fn is_folder(path: &Path) -> bool {
+    path.is_dir()
+}
+
+/// The path from the top of the file system. The file need not exist.
+pub fn absolute(path: &Path) -> io::Result<PathBuf> {
+    std::path::absolute(path)
+}
+
+pub fn remove(path: &Path) -> io::Result<()> {
+    std::fs::remove_file(path)
+}
+
+/// Makes a pack of a stage and all that it names. The problems that come with the pack are warnings.
+pub fn gather_pack(stage: &Path) -> Result<(Pack, Problems), Problems> {
+    Pack::gather(&[stage.to_owned()])
+}
+
+pub fn write_pack(path: &Path, pack: &Pack) -> io::Result<()> {
+    pack.write(path)
+}
+
+/// The reports and logs that testers sent, from one folder.
+pub fn read_playtests(folder: &Path) -> io::Result<tiltway::playtest::Collection> {
+    tiltway::playtest::Collection::read(folder)
+}

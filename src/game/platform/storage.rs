@@ -1,0 +1,149 @@
+//! The player's folder: where each thing is kept in it, and how it is read and written.
+//!
+//! The calls that touch a file block. Read in a task, and write in a job given to [`Storage::queue`].
+
+use std::cmp::Reverse;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+
+use bevy::prelude::*;
+use tiltway::pack::Pack;
+use tiltway::playtest::{self, Log, Report};
+use tiltway::replay::{self, Replay};
+use tiltway::save::{Document, Opened, SaveError, Store};
+use tiltway::source::{Problems, has_extension};
+
+use super::files;
+use super::queue::{Replies, WriteQueue};
+
+/// Holds the path of a crash's report until the player has been told of it.
+const CRASH_MARKER: &str = "last-crash.txt";
+
+/// A handle, which is cheap to clone.
+#[derive(Resource, Clone)]
+pub struct Storage {
+    home: Arc<Path>,
+    writes: Arc<WriteQueue>,
+}
+
+impl Storage {
+    /// The platform's folder for the game's data, or `$TILTWAY_HOME`.
+    pub fn standard() -> Self {
+        Self::at(&tiltway::home::folder())
+    }
+
+    pub fn at(home: &Path) -> Self {
+        Self { home: home.into(), writes: Arc::default() }
+    }
+
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
+    pub fn stages_folder(&self) -> PathBuf {
+        self.home.join("stages")
+    }
+
+    pub fn replays_folder(&self) -> PathBuf {
+        self.home.join("replays")
+    }
+
+    /// Where reports and exported logs are put for a tester to send.
+    pub fn outbox(&self) -> PathBuf {
+        self.home.join("to-send")
+    }
+
+    /// Runs a job in the background, after every job that was queued before it.
+    pub fn queue(&self, job: impl FnOnce(&Self, &mut Replies) + Send + 'static) {
+        let storage = self.clone();
+        self.writes.push(move |replies| job(&storage, replies));
+    }
+
+    /// Queues a job and waits for its result, so call it only from a task. Unlike the task, the job outlasts quitting.
+    pub fn run_in_turn<T: Send + 'static>(&self, job: impl FnOnce(&Self) -> T + Send + 'static) -> T {
+        let (sender, receiver) = mpsc::channel();
+        self.queue(move |storage, _| _ = sender.send(job(storage)));
+        receiver.recv().expect("a queued job gives a result unless it panics")
+    }
+
+    /// Waits for every queued job. It is for quitting.
+    pub fn flush(&self) {
+        self.writes.flush();
+    }
+
+    pub fn open_document<T: Document>(&self) -> Opened<T> {
+        Store::new(self.home()).open()
+    }
+
+    /// Gives what the file then holds, with whatever another copy of the game has saved.
+    pub fn save_document<T: Document>(&self, document: &T) -> Result<Opened<T>, SaveError> {
+        Store::new(self.home()).save(document)
+    }
+
+    /// The newest comes first.
+    pub fn list_replays(&self) -> Vec<PathBuf> {
+        let mut paths = files::find(&self.replays_folder(), 1);
+        paths.retain(|path| has_extension(path, "replay"));
+        paths.sort_by_cached_key(|path| Reverse((files::stamp(path), path.clone())));
+        paths
+    }
+
+    pub fn read_replay(&self, path: &Path) -> Result<Replay, replay::ReadError> {
+        Replay::read(path)
+    }
+
+    pub fn write_replay(&self, path: &Path, replay: &Replay) -> io::Result<()> {
+        replay.write(path)
+    }
+
+    /// Checks a pack and copies it into the stages folder.
+    pub fn install_pack(&self, file: &Path) -> Result<Pack, Problems> {
+        let (pack, _) = Pack::install(file, &self.stages_folder())?;
+        Ok(pack)
+    }
+
+    pub fn write_report(&self, report: &Report) -> io::Result<PathBuf> {
+        report.write_into(&self.outbox())
+    }
+
+    pub fn append_to_log(&self, entry: &playtest::Entry) -> io::Result<()> {
+        self.log().append(entry)
+    }
+
+    pub fn read_log(&self) -> Result<Vec<playtest::Entry>, playtest::ReadError> {
+        self.log().entries()
+    }
+
+    pub fn export_log(&self, entries: &[playtest::Entry]) -> io::Result<PathBuf> {
+        Log::export_into(entries, &self.outbox())
+    }
+
+    pub fn erase_log(&self) -> io::Result<()> {
+        self.log().erase()
+    }
+
+    pub fn mark_crash(&self, report_path: &str) -> io::Result<()> {
+        std::fs::write(self.home.join(CRASH_MARKER), report_path)
+    }
+
+    /// What [`mark_crash`](Self::mark_crash) was given, once.
+    pub fn take_crash_mark(&self) -> Option<String> {
+        let marker = self.home.join(CRASH_MARKER);
+        let report_path = std::fs::read_to_string(&marker).ok()?;
+        _ = std::fs::remove_file(marker);
+        Some(report_path)
+    }
+
+    fn log(&self) -> Log {
+        Log::at(self.home.join("playtest.jsonl"))
+    }
+}
+
+pub(super) fn deliver_replies(mut commands: Commands, storage: Res<Storage>) {
+    storage.writes.deliver_replies(&mut commands);
+}
+
+pub(super) fn flush(storage: Res<Storage>) {
+    storage.flush();
+}

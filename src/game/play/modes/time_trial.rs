@@ -1,0 +1,190 @@
+//! Time trial: one stage against the clock and a ghost, with practice. `tiltway play` is this too.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use serde_json::json;
+use tiltway::replay::Replay;
+use tiltway::source::Problems;
+use tiltway::stage::Stage;
+
+use super::reloader::StageReloader;
+use super::rival::Rival;
+use crate::game::input::{Action, Active, Controls};
+use crate::game::json_events::JsonEvents;
+use crate::game::library::{StageEntry, StageFacts, StageSlot, StagedReplay};
+use crate::game::platform::Storage;
+use crate::game::play::frame::Shown;
+use crate::game::play::player::{Player, Players};
+use crate::game::play::run::Run;
+use crate::game::play::session::{Countdown, NewSession, Playing, Restart, Session, SessionCue};
+use crate::game::saves::Saves;
+use crate::game::settings::Settings;
+use crate::game::toast::Toast;
+
+#[derive(Component)]
+pub struct TimeTrial {
+    pub entry: Arc<StageEntry>,
+    /// Where the stage is in its list, if it was chosen from one.
+    pub slot: Option<StageSlot>,
+    pub rival: Rival,
+    /// What is wrong with the stage's files, since their latest save.
+    pub problems: Option<Problems>,
+    /// Of the latest run that ended.
+    pub verdict: Option<Verdict>,
+    /// Only a stage on the disk has one.
+    reloader: Option<StageReloader>,
+}
+
+pub struct Verdict {
+    pub replay: Arc<Replay>,
+    pub is_record: bool,
+    /// The best time before this run.
+    pub previous_best: Option<f64>,
+}
+
+impl TimeTrial {
+    /// With no `rival`, the settings choose the ghost.
+    pub fn begin(
+        entry: Arc<StageEntry>,
+        stage: Arc<Stage>,
+        more_time: bool,
+        rival: Option<Arc<Replay>>,
+    ) -> NewSession<Self> {
+        let reloader = entry.source.is_on_disk.then(|| StageReloader::new(&stage));
+        let trial = Self { entry, slot: None, rival: Rival::new(rival), problems: None, verdict: None, reloader };
+        let mut new = NewSession::new(trial, stage, more_time, [None]);
+        new.session.allows_practice = true;
+        new
+    }
+
+    pub fn load(slot: StageSlot, more_time: bool) -> Result<NewSession<Self>, Problems> {
+        let entry = slot.entry().clone();
+        let stage = entry.load()?;
+        let mut new = Self::begin(entry, stage, more_time, None);
+        new.mode.slot = Some(slot);
+        Ok(new)
+    }
+
+    /// Practice from a tick of a replay, which goes on as the ghost.
+    pub fn take_over(staged: StagedReplay, tick: usize) -> NewSession<Self> {
+        let more_time = staged.replay.header.marks.more_time;
+        let run = Run::taken_over(staged.stage.clone(), more_time, &staged.replay.inputs[..tick]);
+        let mut new = Self::begin(staged.entry, staged.stage, more_time, Some(staged.replay));
+        new.players = vec![(Player::default(), run)];
+        new.session.count_down(Countdown::Full);
+        new
+    }
+
+    /// The record that a run is up against. Assisted runs have their own.
+    pub fn best_time(&self, run: &Run, saves: &Saves) -> Option<f64> {
+        let edition = StageFacts::of(run.stage()).edition;
+        let best = saves.records().best(&self.entry.key, edition, run.marks().assisted)?;
+        Some(best.time)
+    }
+}
+
+/// It goes on under a menu, so that a designer sees each save whatever is open.
+pub fn take_reloaded_stage(
+    mut commands: Commands,
+    trial: Single<(Entity, &mut TimeTrial, &Session), With<Shown>>,
+    settings: Res<Settings>,
+    events: Res<JsonEvents>,
+) {
+    let (entity, mut trial, session) = trial.into_inner();
+    let Some(reloader) = &mut trial.reloader else { return };
+    if let Some(error) = reloader.watcher.take_error() {
+        commands.trigger(Toast::new(error.to_string()));
+    }
+    match reloader.poll(settings.more_time) {
+        Some(Ok(mut new)) => {
+            events.print(json!({"event": "loaded", "name": new.session.stage.name}));
+            trial.entry = trial.entry.reloaded(&new.session.stage);
+            trial.problems = None;
+            trial.rival.forget_unless_picked();
+            new.session.allows_practice = true;
+            new.session.count_down(Countdown::Short);
+            new.session.is_paused = session.is_paused;
+            commands.entity(entity).despawn_related::<Players>().insert(new.into_bundle());
+        }
+        Some(Err(problems)) => {
+            events.print(json!({"event": "error", "message": problems.to_string()}));
+            trial.problems = Some(problems);
+        }
+        None => {}
+    }
+}
+
+/// Retries, and saves and loads states.
+pub fn handle_input(
+    mut commands: Commands,
+    trial: Single<(Entity, &mut Session, &Players), Playing<TimeTrial>>,
+    mut runs: Query<(&mut Player, &mut Run)>,
+    controls: Res<Controls>,
+) -> Result {
+    let (entity, mut session, players) = trial.into_inner();
+    let (mut player, mut run) = runs.get_mut(players.first())?;
+    match controls.action() {
+        Some(Action::Retry) => commands.trigger(Restart { entity, countdown: Countdown::Short }),
+        Some(Action::Save) => {
+            if run.save() {
+                commands.trigger(SessionCue::StateSavedOrLoaded);
+            } else {
+                commands.trigger(Toast::new("The run is over, so there is nothing to save."));
+            }
+        }
+        Some(Action::Load) => {
+            if run.load() {
+                player.aftermath = 0.0;
+                session.count_down(Countdown::Short);
+                commands.trigger(SessionCue::StateSavedOrLoaded);
+            } else {
+                commands.trigger(Toast::new("No state has been saved yet."));
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Offers a run to the records as it ends, and gives the results once its end has been watched.
+pub fn judge(
+    mut commands: Commands,
+    trial: Single<(&mut TimeTrial, &mut Session, &Players), With<Active>>,
+    mut runs: Query<(&mut Player, &Run)>,
+    mut saves: ResMut<Saves>,
+) -> Result {
+    let (mut trial, mut session, players) = trial.into_inner();
+    let (mut player, run) = runs.get_mut(players.first())?;
+    if let Some(ended) = player.unjudged.take() {
+        let previous_best = trial.best_time(run, &saves);
+        let is_record = ended.offer(&mut saves);
+        if is_record {
+            trial.rival.accept_record(&ended.replay);
+        }
+        trial.verdict = Some(Verdict { replay: ended.replay, is_record, previous_best });
+    }
+    let is_record = trial.verdict.as_ref().is_some_and(|verdict| verdict.is_record);
+    if player.is_done() && !session.has_results && is_record {
+        commands.trigger(SessionCue::NewRecord);
+    }
+    // A rewind from the results goes back into the run.
+    session.has_results = player.is_done();
+    Ok(())
+}
+
+pub fn follow_rival(
+    trial: Single<(&mut TimeTrial, &mut Session, &Players), With<Shown>>,
+    runs: Query<&Run>,
+    settings: Res<Settings>,
+    saves: Res<Saves>,
+    storage: Res<Storage>,
+) -> Result {
+    let (trial, mut session, players) = trial.into_inner();
+    let trial = trial.into_inner();
+    let run = runs.get(players.first())?;
+    trial.rival.follow_choice(settings.ghost, &trial.entry, &saves, &storage);
+    trial.rival.measure_gap(run);
+    session.ghost = trial.rival.ghost(run);
+    Ok(())
+}

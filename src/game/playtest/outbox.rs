@@ -1,0 +1,70 @@
+//! The files that a tester sends: reports and the exported log.
+
+use std::path::Path;
+
+use bevy::prelude::*;
+use tiltway::playtest::anonymise;
+
+use super::evidence::{SharedEvidence, attach_picture};
+use crate::game::platform::{Replies, Storage, files};
+use crate::game::screens::{PlaytestRequest, SaveReport};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(save_report);
+    app.add_observer(answer_request);
+}
+
+/// A path without the user's name in it, since what is on the screen may end up in a screenshot.
+pub fn anonymous(path: &Path) -> String {
+    anonymise(&path.to_string_lossy())
+}
+
+fn save_report(mut request: On<SaveReport>, evidence: Res<SharedEvidence>, storage: Res<Storage>) {
+    let evidence = evidence.snapshot();
+    let note = request.note.clone();
+    let picture = request.picture.take();
+    storage.queue(move |storage, replies| {
+        let mut report = evidence.into_report();
+        report.details.note = note;
+        if let Some(picture) = picture {
+            attach_picture(picture, &mut report);
+        }
+        replies.notify(match storage.write_report(&report) {
+            Ok(path) => format!("Thank you. The report to send is {}", anonymous(&path)),
+            Err(error) => format!("The report could not be saved in {}: {error}.", anonymous(&storage.outbox())),
+        });
+    });
+}
+
+fn answer_request(request: On<PlaytestRequest>, storage: Res<Storage>) {
+    match *request {
+        PlaytestRequest::ExportLog => storage.queue(export_log),
+        PlaytestRequest::EraseLog => storage.queue(erase_log),
+        PlaytestRequest::OpenOutbox => storage.queue(open_outbox),
+    }
+}
+
+fn export_log(storage: &Storage, replies: &mut Replies) {
+    replies.notify(match storage.read_log() {
+        Err(error) => format!("The log cannot be exported: {error}."),
+        Ok(entries) if entries.is_empty() => "The log is empty. Turn it on, and play a stage.".into(),
+        Ok(entries) => match storage.export_log(&entries) {
+            Ok(path) => format!("Thank you. The log to send is {}", anonymous(&path)),
+            Err(error) => format!("The log could not be exported to {}: {error}.", anonymous(&storage.outbox())),
+        },
+    });
+}
+
+fn erase_log(storage: &Storage, replies: &mut Replies) {
+    match storage.erase_log() {
+        Ok(()) => replies.notify("The log is erased."),
+        Err(error) => replies.notify(format!("The log could not be erased: {error}.")),
+    }
+}
+
+fn open_outbox(storage: &Storage, replies: &mut Replies) {
+    let outbox = storage.outbox();
+    if let Err(error) = files::reveal(&outbox) {
+        replies.notify(format!("{} cannot be opened: {error}.", anonymous(&outbox)));
+    }
+}

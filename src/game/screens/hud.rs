@@ -1,0 +1,196 @@
+//! What is shown over a run.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use tiltway::replay::Marks;
+use tiltway::sim::{Outcome, State};
+use tiltway::stage::Stage;
+
+use super::loading::cover;
+use crate::game::audio::HURRY_SECONDS;
+use crate::game::input::{Active, Controls, Device};
+use crate::game::play::{BEAT, Countdown, Phase, Player, Players, Run, Seat, Session};
+use crate::game::settings::Settings;
+use crate::game::ui::*;
+
+const HINT_SECONDS: f64 = 6.0;
+const GO_SECONDS: f64 = 0.5;
+/// The speed that fills the meter, in m/s.
+const TOP_SPEED: f32 = 30.0;
+
+pub fn outcome_words(outcome: Outcome) -> (&'static str, Color) {
+    match outcome {
+        Outcome::Goal => ("Goal!", MINT),
+        Outcome::Crushed => ("Crushed", GRAPE),
+        Outcome::Timeout => ("Time up", TANGERINE),
+        _ => ("Fall out", CORAL),
+    }
+}
+
+/// A badge for each mark that a run has.
+pub fn mark_badges(marks: Marks) -> impl Iterator<Item = Element> {
+    let practice = marks.practice.then(|| badge("Practice", GRAPE));
+    let assisted = marks.assisted.then(|| badge("Assisted", SKY));
+    let simulated = marks.simulated.then(|| badge("Simulated", SAND));
+    [practice, assisted, simulated].into_iter().flatten()
+}
+
+pub fn speedometer(state: &State) -> Element {
+    let speed = if state.ending().is_none() { state.velocity().length() as f32 } else { 0.0 };
+    let figure =
+        row().width(46.0).justify(JustifyContent::End).with(text(format!("{:.0}", speed * 3.6), HEADING, WHITE));
+    let reading = row().gap(4.0).with(figure).with(text("km/h", SMALL, WHITE).shifted(0.0, 4.0));
+    let colour = if speed > 0.6 * TOP_SPEED { TANGERINE } else { SKY };
+    plate().with(column().pad(0.0, 2.0).with(reading).with(meter(speed / TOP_SPEED, colour)))
+}
+
+pub fn stick_dial(stick: Vec2) -> Element {
+    let knob = row().size(14.0, 14.0).round(7.0).fill(SUN).shifted(stick.x * 14.0, -stick.y * 14.0);
+    plate().size(47.0, 47.0).pad(0.0, 0.0).centred().with(row().size(4.0, 4.0).fill(SLATE).at(21.5, 21.5)).with(knob)
+}
+
+/// Reads the players of the session that is up.
+#[derive(SystemParam)]
+pub struct Hud<'w, 's> {
+    players: Single<'w, 's, &'static Players, With<Active>>,
+    runs: Query<'w, 's, (&'static Player, &'static Run)>,
+    controls: Res<'w, Controls>,
+    settings: Res<'w, Settings>,
+}
+
+impl Hud<'_, '_> {
+    /// In the order of their seats.
+    pub fn players(&self) -> impl Iterator<Item = (&Player, &Run)> {
+        self.runs.iter_many(self.players.iter())
+    }
+
+    /// The run of a mode for one.
+    pub fn run(&self) -> &Run {
+        let (_, run) = self.players().next().expect("a session is spawned with its players");
+        run
+    }
+
+    /// The display of every seat. `corner` gives what the mode shows at the top right of a seat.
+    pub fn show(&self, session: &Session, menu: &Menu, corner: impl Fn(usize) -> Vec<Element>) -> Element {
+        match session.phase {
+            Phase::Preparing => return cover(&session.stage.name, menu),
+            Phase::FlyOver { .. } => return self.name_card(&session.stage, menu),
+            Phase::Countdown { .. } | Phase::Rolling | Phase::Frozen => {}
+        }
+        let count = self.players.len();
+        let mut seats = layer();
+        for (index, (player, run)) in self.players().enumerate() {
+            let corner = column().gap(3.0).align(AlignItems::End).with_all(corner(index));
+            let timer = timer(player, run);
+            let dials = if count == 1 {
+                self.lone_dials(session, menu, run, timer, corner)
+            } else {
+                racer_dials(index, run, timer, corner)
+            };
+            // The banner stands above the ball, so that it never hides it.
+            let lift = if count > 2 { 10.0 } else { 70.0 };
+            let banner = announcement(session, player, run).map(|banner| banner.shifted(0.0, -lift));
+            seats = seats.with(seat_area(Seat { index, count }).with(dials).with(layer().centred().with_all(banner)));
+        }
+        if count == 3 {
+            let name = text(short(&session.stage.name, 30), BODY, WHITE);
+            seats = seats.with(seat_area(Seat { index: 3, count }).fill(INK).centred().with(name));
+        }
+        seats
+    }
+
+    fn lone_dials(&self, session: &Session, menu: &Menu, run: &Run, timer: Element, corner: Element) -> Element {
+        let state = run.state();
+        let name = plate().with(text(short(&session.stage.name, 26), SMALL, WHITE));
+        let score = (state.score() > 0).then(|| plate().with(gem()).with(text(state.score().to_string(), BODY, WHITE)));
+        let left = column().gap(3.0).align(AlignItems::Start).with(name).with_all(score);
+        let left = left.with_all(mark_badges(run.marks()));
+        let third = |side: Element| side.grow().node(|node| node.flex_basis = px(0));
+        let top = row().align(AlignItems::Start).with_all([third(left), timer, third(corner)]);
+
+        let is_early = state.time() < HINT_SECONDS && state.ending().is_none() && !session.is_paused;
+        let hint = row().grow().centred().with_all(self.hint(&session.stage, menu).filter(|_| is_early));
+        let is_mouse_steering = self.controls.steering == Device::Mouse && self.settings.stick.mouse;
+        let dial = is_mouse_steering.then(|| stick_dial(self.controls.tilt(None)));
+        let dial = row().width(100.0).justify(JustifyContent::End).with_all(dial);
+        let bottom = row().gap(8.0).align(AlignItems::End).with_all([speedometer(state), hint, dial]);
+        layer().pad(8.0, 8.0).with_all([top, space(), bottom])
+    }
+
+    fn name_card(&self, stage: &Stage, menu: &Menu) -> Element {
+        let name = outlined(&short(&stage.name, 36), HEADING, SUN);
+        let mut middle = column().grow().gap(4.0).pad(0.0, 14.0).align(AlignItems::Center).with(name);
+        if !stage.author.is_empty() {
+            middle = middle.with(plate().with(text(format!("by {}", short(&stage.author, 40)), SMALL, WHITE)));
+        }
+        let middle = middle.with(space()).with_all(self.hint(stage, menu));
+        let skip = row().with(space()).with(plate().with(text("Any key skips", SMALL, WHITE)));
+        layer().pad(8.0, 6.0).with(middle).with(skip)
+    }
+
+    fn hint(&self, stage: &Stage, menu: &Menu) -> Option<Element> {
+        if stage.hint.is_empty() || !self.settings.hints {
+            return None;
+        }
+        let words = paragraph(menu.names.hint(&short(&stage.hint, 200)), SMALL, INK, Justify::Center);
+        Some(block(CREAM).widest(400.0).pad(10.0, 4.0).with(words))
+    }
+}
+
+fn racer_dials(seat: usize, run: &Run, timer: Element, corner: Element) -> Element {
+    let left = column().gap(3.0).align(AlignItems::Start).with(timer).with(player_badge(seat));
+    let top = row().align(AlignItems::Start).with_all([left, space(), corner]);
+    let bottom = row().with(speedometer(run.state()));
+    layer().pad(5.0, 5.0).edge(INK, 1.5, 0.0).with_all([top, space(), bottom])
+}
+
+pub fn player_badge(seat: usize) -> Element {
+    badge(&format!("Player {}", seat + 1), PLAYER_COLOURS[seat])
+}
+
+fn timer(player: &Player, run: &Run) -> Element {
+    let state = run.state();
+    let limit = state.time_limit(run.stage()).map(|limit| {
+        let left = (limit - state.time()).max(0.0);
+        let colour = if left < HURRY_SECONDS { CORAL } else { SUN };
+        let figure = text(format!("{:.0}", left.ceil()), SMALL, colour);
+        let figure = row().node(|node| node.min_width = px(16)).justify(JustifyContent::End).with(figure);
+        row().gap(5.0).with(meter((left / limit) as f32, colour).grow()).with(figure)
+    });
+    let time = format!("{:0>6}", clock(player.time(run)));
+    plate().with(column().node(|node| node.min_width = px(82)).with(text(time, HEADING, WHITE)).with_all(limit))
+}
+
+/// The countdown, "Go!", or how the run ended.
+fn announcement(session: &Session, player: &Player, run: &Run) -> Option<Element> {
+    if session.is_paused || player.is_done() {
+        return None;
+    }
+    if let Phase::Countdown { countdown, seconds } = session.phase {
+        let number = countdown.beats() - (seconds / BEAT) as u8;
+        return Some(match countdown {
+            Countdown::Short => banner("Ready", WHITE, seconds),
+            Countdown::Full => banner(&number.to_string(), WHITE, seconds % BEAT),
+        });
+    }
+    if let Some(outcome) = run.outcome() {
+        let (words, colour) = outcome_words(outcome);
+        return Some(banner(words, colour, player.aftermath));
+    }
+    let time = player.time(run);
+    (time < GO_SECONDS).then(|| banner("Go!", SUN, time))
+}
+
+fn seat_area(seat: Seat) -> Element {
+    let area = seat.area();
+    layer().node(|node| {
+        node.left = percent(100.0 * area.min.x);
+        node.top = percent(100.0 * area.min.y);
+        node.width = percent(100.0 * area.width());
+        node.height = percent(100.0 * area.height());
+    })
+}
+
+fn gem() -> Element {
+    row().size(10.0, 10.0).round(2.0).fill(SUN).turned(45.0)
+}

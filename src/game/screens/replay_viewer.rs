@@ -1,0 +1,98 @@
+//! The replay viewer's bar, dials and keys.
+
+use bevy::prelude::*;
+
+use super::hud::{mark_badges, speedometer, stick_dial};
+use super::loading::{Loading, cover};
+use super::navigation::{Navigation, ScreenParams};
+use super::report::caption;
+use super::screen::{AddScreen, Current, Screen};
+use crate::game::input::{Action, FLY, InputMethod, LOOK};
+use crate::game::play::{ReadyPicture, ReplayViewer, TimeTrial};
+use crate::game::toast::Toast;
+use crate::game::ui::*;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_screen(Screen::ReplayViewer, show);
+}
+
+impl ScreenParams for ReplayViewer {
+    const SCREEN: Screen = Screen::ReplayViewer;
+}
+
+fn show(
+    mut commands: Commands,
+    mut menu: Current<Menu>,
+    mut viewer: Current<ReplayViewer>,
+    picture: Res<ReadyPicture>,
+) -> Element {
+    commands.close_screen_on_cancel(&mut menu);
+    if !picture.is_of(&viewer.staged.stage) {
+        return cover(&viewer.staged.stage.name, &menu);
+    }
+    if menu.action == Some(Action::TakeOver) {
+        take_over(&mut commands, &viewer);
+    }
+    viewer.held_at = menu.dragged;
+    let top = layer().pad(8.0, 6.0).gap(3.0).with(heading(&viewer, &menu));
+    let top = top.with_all(viewer.staged.report.as_deref().map(caption));
+    top.with_all([space(), dials(&viewer, &menu), bar(&viewer, &menu)])
+}
+
+fn take_over(commands: &mut Commands, viewer: &ReplayViewer) {
+    let playback = viewer.playhead.playback();
+    if !playback.is_exact() {
+        let reason = "The stage or the physics has changed since this run, so it cannot be taken over.";
+        commands.trigger(Toast::new(reason));
+    } else if playback.state().ending().is_some() {
+        commands.trigger(Toast::new("The run is over here. Go back a little to take over."));
+    } else {
+        let staged = viewer.staged.clone();
+        let tick = viewer.playhead.tick();
+        commands.open_screen(Loading::quick(&viewer.staged.stage.name, move || TimeTrial::take_over(staged, tick)));
+    }
+}
+
+fn bar(viewer: &ReplayViewer, menu: &Menu) -> Element {
+    let fraction = viewer.playhead.tick() as f32 / viewer.playhead.length().max(1) as f32;
+    let track = row().grow().height(20.0).with(meter(fraction, SUN).height(8.0).grow()).target(MouseTarget::Track);
+    let time = row().width(66.0).justify(JustifyContent::End);
+    let time = time.with(text(clock(viewer.playhead.playback().state().time()), BODY, WHITE));
+    let speed = row().width(42.0).with(text(format!("{}×", viewer.speed()), BODY, SUN));
+    let length = text(clock(viewer.staged.replay.header.time), SMALL, WHITE);
+    let keys = [
+        (Action::PlayOrStop, if viewer.is_playing { "Pause" } else { "Play" }),
+        (Action::StepBack, "−1 tick"),
+        (Action::StepOn, "+1"),
+        (Action::Slower, "Slower"),
+        (Action::Faster, "Faster"),
+        (Action::Camera, "Camera"),
+        (Action::TakeOver, "Take over"),
+    ];
+    let keys = row()
+        .gap(2.0)
+        .centred()
+        .node(|node| node.flex_wrap = FlexWrap::Wrap)
+        .with_all(keys.map(|(action, label)| menu.prompt(action, label)));
+    let scrub = [Action::ScrubBack, Action::ScrubOn].map(|action| keycap(&menu.names.of(action)));
+    column().gap(3.0).with(plate().gap(8.0).with_all([speed, time, track, length]).with_all(scrub)).with(keys)
+}
+
+fn heading(viewer: &ReplayViewer, menu: &Menu) -> Element {
+    let header = &viewer.staged.replay.header;
+    let old = (!viewer.playhead.playback().is_exact()).then(|| badge("From an earlier version", TANGERINE));
+    let name = plate().with(text(format!("Replay · {}", short(&header.stage_name, 26)), SMALL, WHITE));
+    let name = row().gap(4.0).with(name).with_all(mark_badges(header.marks)).with_all(old);
+    name.with(space()).with(menu.prompt(Action::Cancel, "Back"))
+}
+
+fn dials(viewer: &ReplayViewer, menu: &Menu) -> Element {
+    let keys = |cross| menu.names.cross(cross, 0).unwrap_or_default();
+    let help = viewer.free_eye.map(|_| match menu.names.method {
+        InputMethod::Pad { .. } => "Fly with one stick, and look with the other".into(),
+        _ => format!("Fly with {}. Look with {}, or drag", keys(FLY), keys(LOOK)),
+    });
+    let help = row().grow().centred().with_all(help.map(|help| plate().with(text(help, SMALL, WHITE))));
+    let stick = stick_dial(viewer.playhead.playback().input().stick().as_vec2());
+    row().align(AlignItems::End).with_all([speedometer(viewer.playhead.playback().state()), help, stick])
+}

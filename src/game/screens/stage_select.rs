@@ -1,0 +1,241 @@
+//! The stage select, for a time trial or a race.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use tiltway::save::Records;
+
+use super::loading::Loading;
+use super::navigation::{Navigation, ScreenParams};
+use super::race;
+use super::screen::{AddScreen, Current, Screen};
+use super::thumbnails::Thumbnails;
+use crate::game::library::{Library, RescanLibrary, StageEntry, StageList, StageSlot, Unlocks};
+use crate::game::play::Racer;
+use crate::game::toast::Toast;
+use crate::game::ui::*;
+
+const COLUMNS: usize = 5;
+const STAGES_A_PAGE: usize = 2 * COLUMNS;
+const CARD_WIDTH: f32 = 118.0;
+/// The row above it is the heading.
+const FIRST_CARD: WidgetId = WidgetId { row: 1, column: 0 };
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_screen(Screen::StageSelect, show);
+    app.add_observer(|_: On<Add, StageSelect>, mut commands: Commands| commands.trigger(RescanLibrary));
+}
+
+#[derive(Component)]
+pub struct StageSelect {
+    /// None for a time trial.
+    racers: Option<Vec<Racer>>,
+    page_index: usize,
+    /// The page that was last shown, with its pictures.
+    shown: Option<(StagePage, Thumbnails)>,
+}
+
+impl ScreenParams for StageSelect {
+    const SCREEN: Screen = Screen::StageSelect;
+}
+
+/// The part of a list that fits on the screen.
+#[derive(Clone)]
+struct StagePage {
+    list: Arc<StageList>,
+    range: Range<usize>,
+}
+
+impl PartialEq for StagePage {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.list, &other.list) && self.range == other.range
+    }
+}
+
+/// The player's time on a stage.
+enum BestTime {
+    Present {
+        time: f64,
+        is_assisted: bool,
+        medal: Option<usize>,
+    },
+    /// The stage or the physics has changed since.
+    Old {
+        time: f64,
+    },
+}
+
+impl StageSelect {
+    pub fn for_time_trial() -> Self {
+        Self { racers: None, page_index: 0, shown: None }
+    }
+
+    pub fn for_race(racers: Vec<Racer>) -> Self {
+        Self { racers: Some(racers), ..Self::for_time_trial() }
+    }
+
+    /// Fetches the pictures anew when the page has turned, or the library has been scanned again.
+    fn thumbnails(&mut self, page: &StagePage) -> &mut Thumbnails {
+        self.shown.take_if(|(shown, _)| shown != page);
+        let fetch = || (page.clone(), Thumbnails::of(&page.list.stages[page.range.clone()]));
+        let (_, thumbnails) = self.shown.get_or_insert_with(fetch);
+        thumbnails
+    }
+
+    fn heading(&mut self, menu: &mut Menu, pages: &[StagePage]) -> Element {
+        let pager = menu.pager(&mut self.page_index, pages.len());
+        let colour = if pager.is_focused { SUN } else { WHITE };
+        let name = outlined(&short(&pages[self.page_index].list.name, 26), HEADING, colour);
+        let number = badge(&format!("{} / {}", self.page_index + 1, pages.len()), WHITE);
+        let heading = row().width(420.0).gap(10.0).centred().with(name).with(number);
+        menu.between_page_keys(heading.target(MouseTarget::Widget(pager.id)))
+    }
+}
+
+fn show(
+    mut commands: Commands,
+    mut menu: Current<Menu>,
+    mut select: Current<StageSelect>,
+    unlocks: Unlocks,
+    mut images: ResMut<Assets<Image>>,
+) -> Element {
+    commands.close_screen_on_cancel(&mut menu);
+    let pages = pages(&unlocks.library);
+    if pages.is_empty() {
+        return menu.page("No stages were found", SKY, row(), "");
+    }
+    if select.shown.is_none() {
+        menu.focus = FIRST_CARD;
+    }
+    let heading = select.heading(&mut menu, &pages);
+    let page = &pages[select.page_index];
+    let thumbnails = select.thumbnails(page);
+    thumbnails.poll(&mut images);
+
+    let mut grid = column().size(614.0, 214.0).gap(6.0);
+    let mut focused = None;
+    let mut chosen = None;
+    for start in page.range.clone().step_by(COLUMNS) {
+        let mut cards = row().gap(6.0);
+        cards = menu.row(|menu| {
+            for index in start..page.range.end.min(start + COLUMNS) {
+                let slot = StageSlot { list: page.list.clone(), index };
+                let look = |is_focused| {
+                    if is_focused {
+                        focused = Some(slot.clone());
+                    }
+                    card(&unlocks, &slot, thumbnails.get(index - page.range.start), is_focused)
+                };
+                cards = cards.with(menu.choosable(|| chosen = Some(slot.clone()), look));
+            }
+            cards
+        });
+        grid = grid.with(cards);
+    }
+    if let Some(slot) = chosen {
+        choose(&mut commands, &select, &unlocks, slot);
+    }
+
+    let lines = match focused {
+        Some(slot) => stage_details(&unlocks, &slot),
+        None => list_details(&page.list),
+    };
+    let strip = panel().size(614.0, 58.0).pad(10.0, 2.0).gap(0.0).justify(JustifyContent::Center).with_all(lines);
+    let mode = if select.racers.is_some() { "Race" } else { "Time trial" };
+    let cleared = page.list.cleared_count(unlocks.saves.records());
+    let note = format!("{mode} · {cleared} of {} cleared", page.list.stages.len());
+    menu.page("", colour_of(&page.list), column().gap(6.0).with_all([heading, grid, strip]), &note)
+}
+
+fn pages(library: &Library) -> Vec<StagePage> {
+    let mut pages = Vec::new();
+    for list in library.lists().filter(|list| list.is_page) {
+        for start in (0..list.stages.len()).step_by(STAGES_A_PAGE) {
+            let end = list.stages.len().min(start + STAGES_A_PAGE);
+            pages.push(StagePage { list: list.clone(), range: start..end });
+        }
+    }
+    pages
+}
+
+fn choose(commands: &mut Commands, select: &StageSelect, unlocks: &Unlocks, slot: StageSlot) {
+    if let Some(lock) = unlocks.stage_lock(&slot) {
+        commands.trigger(Toast::new(format!("{lock} to open this stage.")));
+    } else if let Some(racers) = &select.racers {
+        commands.open_screen(race::load(slot, racers.clone(), &unlocks.settings));
+    } else {
+        commands.open_screen(Loading::time_trial(slot, &unlocks.settings));
+    }
+}
+
+pub fn colour_of(list: &StageList) -> Color {
+    list.course.as_ref().and_then(|course| course.colour).map_or(SKY, Color::srgb_from_array)
+}
+
+impl BestTime {
+    fn of(entry: &StageEntry, records: &Records) -> Option<Self> {
+        let facts = entry.facts()?;
+        let best = |assisted| records.best(&entry.key, facts.edition, assisted);
+        Some(match best(false).or_else(|| best(true)) {
+            Some(best) => Self::Present { time: best.time, is_assisted: best.assisted, medal: facts.medal(best.time) },
+            None => Self::Old { time: records.old(&entry.key, facts.edition)?.time },
+        })
+    }
+
+    fn label(&self) -> String {
+        match *self {
+            Self::Present { time, is_assisted: false, .. } => clock(time),
+            Self::Present { time, is_assisted: true, .. } => format!("{} assisted", clock(time)),
+            Self::Old { time } => format!("{} old", clock(time)),
+        }
+    }
+}
+
+fn card(unlocks: &Unlocks, slot: &StageSlot, image: Option<Handle<Image>>, is_focused: bool) -> Element {
+    let art = match image {
+        Some(image) => picture(image),
+        None => row().fill(colour_of(&slot.list)).centred().with(text((slot.index + 1).to_string(), HEADING, WHITE)),
+    };
+    let mut top = row().with(art.size(CARD_WIDTH - 10.0, 61.0).round(6.0));
+    if unlocks.stage_lock(slot).is_some() {
+        top = top.with(layer().fill(GLASS).round(6.0).centred().with(padlock()));
+    }
+    if let Some(best) = BestTime::of(slot.entry(), unlocks.saves.records()) {
+        if let BestTime::Present { medal: Some(rank), .. } = best {
+            top = top.with(medal(rank).at(87.0, 2.0));
+        }
+        top = top.with(plate().pad(4.0, 0.0).round(6.0).at(0.0, 45.0).with(text(best.label(), SMALL, WHITE)));
+    }
+    let name = paragraph(short(&slot.entry().name, 26), SMALL, INK, Justify::Center);
+    let name = column().size(CARD_WIDTH - 10.0, 32.0).justify(JustifyContent::Center).clipped().with(name);
+    let card = column().size(CARD_WIDTH, 104.0).pad(3.0, 3.0).round(10.0).edge(INK, 2.0, 2.0);
+    card.fill(if is_focused { SUN } else { CREAM }).scaled(if is_focused { 1.06 } else { 1.0 }).with_all([top, name])
+}
+
+fn padlock() -> Element {
+    let shackle = row().size(14.0, 18.0).round(7.0).edge(CREAM, 3.0, 0.0).at(3.0, 0.0);
+    row().size(20.0, 26.0).with(shackle).with(row().size(20.0, 15.0).round(3.0).fill(CREAM).at(0.0, 11.0))
+}
+
+fn list_details(list: &StageList) -> [Element; 2] {
+    let about = list.course.as_ref().map_or("", |course| &course.about);
+    [text(short(&list.name, 60), BODY, INK), text(short(about, 85), SMALL, SLATE)]
+}
+
+fn stage_details(unlocks: &Unlocks, slot: &StageSlot) -> [Element; 2] {
+    let entry = slot.entry();
+    let status = if let Some(lock) = unlocks.stage_lock(slot) {
+        format!("Locked. {}.", short(&lock, 44))
+    } else {
+        match BestTime::of(entry, unlocks.saves.records()) {
+            Some(BestTime::Old { time }) => format!("{} on an earlier version", clock(time)),
+            Some(best) => format!("Best {}", best.label()),
+            None => "No time yet".into(),
+        }
+    };
+    let medal_times = entry.facts().and_then(|facts| facts.medals).into_iter().flatten().enumerate();
+    let medals = medal_times.map(|(rank, time)| row().gap(3.0).with(medal(rank)).with(text(clock(time), SMALL, INK)));
+    let name = text(format!("{}. {}", slot.index + 1, short(&entry.name, 50)), BODY, INK);
+    [name, row().gap(10.0).height(20.0).with(text(status, SMALL, SLATE)).with(space()).with_all(medals)]
+}
