@@ -21,7 +21,7 @@ use rig::Rig;
 impl Rig {
     fn enter_first_stage(&mut self) {
         self.wait_for("Time trial");
-        self.press(&[South]);
+        self.choose("Time trial");
         self.wait_for("1. First");
         self.press(&[South]);
         self.wait_for("Any key skips");
@@ -108,7 +108,7 @@ fn a_pause_takes_all_input_and_quitting_keeps_the_run() {
 #[test]
 fn taps_within_one_frame_all_count_and_a_rebound_button_is_saved() {
     let mut rig = Rig::new();
-    rig.press(&[DPadDown, DPadDown, DPadDown, DPadRight, South]);
+    rig.choose("Settings");
     rig.wait_for("Hints");
     rig.press(&[DPadRight, DPadDown, South]);
     rig.wait_for("Tilt forward");
@@ -134,7 +134,8 @@ fn a_drifting_pad_never_fights_the_keyboard() {
 #[test]
 fn an_arcade_game_loses_a_life_and_saves_its_splits() {
     let mut rig = Rig::new();
-    rig.press(&[DPadDown, South, South]);
+    rig.choose("Arcade");
+    rig.press(&[South]);
     rig.push(0, Vec2::X);
     rig.wait_for("Fall out");
     rig.push(0, Vec2::Y);
@@ -152,7 +153,8 @@ fn an_arcade_game_loses_a_life_and_saves_its_splits() {
 fn each_racer_has_their_own_pad_and_run() {
     let mut rig = Rig::new();
     rig.plug(1, true);
-    rig.press(&[DPadDown, DPadDown, South, DPadUp]);
+    rig.choose("Split-screen race");
+    rig.press(&[DPadUp]);
     rig.push(1, Vec2::Y);
     rig.press(&[South]);
     rig.wait_for("1. First");

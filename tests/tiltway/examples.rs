@@ -19,7 +19,8 @@ fn the_page_on_mechanics_links_every_gallery_stage_and_quotes_real_code() {
     let mechanics = page("docs/mechanics.md");
     for stage in stages_in("stages/gallery") {
         let link = format!("[{}](../stages/gallery/{})", stage.name, stage.path.file_name().unwrap().display());
-        assert!(mechanics.contains(&link), "{link}");
+        assert!(mechanics.contains(&link), "docs/mechanics.md needs the link {link}");
+        assert!(stage.path.with_extension("jpg").is_file(), "{} has no picture: run tools/campaign.py", stage.name);
     }
     assert!(page("src/mechanics/fall_out.rs").ends_with(blocks(&mechanics, "rust")[0]));
 }

@@ -53,11 +53,14 @@ fn golden_runs_are_unchanged() {
     for kind in [Touch, Enter, Exit, Collect, Launch, Warp, Gravity, Checkpoint, Return, Switch, Show, Hide] {
         assert!(seen.contains(&discriminant(&kind)), "no golden run has a {kind:?}");
     }
+    let keeps_pinned_runs = GOLDEN.lines().all(|pinned| found.lines().any(|line| line == pinned));
     assert!(
-        (PHYSICS_VERSION, found.as_str()) == (PINNED_VERSION, GOLDEN),
+        PHYSICS_VERSION == PINNED_VERSION && keeps_pinned_runs,
         "The same inputs give other runs. If that is meant, raise PHYSICS_VERSION and PINNED_VERSION, prove the \
          shipped stages again, and set GOLDEN to:{found}"
     );
+    let unpinned: Vec<_> = found.lines().filter(|&line| GOLDEN.lines().all(|pinned| pinned != line)).collect();
+    assert!(unpinned.is_empty(), "A stage is new. Add its line to GOLDEN:\n{}", unpinned.join("\n"));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use tiltway::stage::Stage;
 use crate::common::*;
 
 /// Each with whether its shape is hard. Add a new one at the end.
-const MECHANICS: [(&str, bool); 15] = [
+const MECHANICS: &[(&str, bool)] = &[
     ("surface = { drag = 0, restitution = 1 }", true),
     ("conveyor.velocity = [9, 0, 3]", true),
     ("spring.velocity = [3, 25, 0]", true),

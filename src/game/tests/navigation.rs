@@ -1,9 +1,10 @@
 //! Screens own their entities, and are found again as they were left.
 
-use bevy::prelude::GamepadButton::{DPadDown, DPadRight, DPadUp, East, South, Start};
+use bevy::prelude::GamepadButton::{DPadDown, DPadUp, East, South, Start};
 use bevy::prelude::*;
 
 use super::rig::Rig;
+use crate::game::platform::Storage;
 use crate::game::play::{Run, Session};
 use crate::game::screens::{Screen, Title};
 
@@ -32,7 +33,7 @@ fn leaving_a_screen_leaves_none_of_its_entities() {
 #[test]
 fn a_covered_screen_keeps_its_focus() {
     let mut rig = Rig::new();
-    rig.press(&[DPadDown, DPadDown, DPadDown, DPadRight, South]);
+    rig.choose("Settings");
     assert_eq!(rig.screen(), Screen::Settings);
     rig.press(&[East]);
     assert_eq!(rig.screen(), Screen::Title);
@@ -47,9 +48,8 @@ fn a_screen_may_cover_another_of_its_kind() {
     rig.open(Title);
     rig.frames(2);
     assert_eq!((rig.count::<Title>(), rig.count::<Node>()), (2, nodes_of_the_title));
-    rig.press(&[DPadUp, DPadRight, South]);
+    rig.choose("Quit");
     assert_eq!((rig.count::<Title>(), rig.app.should_exit()), (1, None));
-    rig.press(&[DPadUp, DPadRight]);
     assert!(rig.shows("Quit"));
 }
 
@@ -60,8 +60,9 @@ fn a_replay_is_listed_and_can_be_watched() {
     rig.push(0, Vec2::Y);
     rig.wait_for("New record!");
     rig.push(0, Vec2::ZERO);
-    rig.app.world().resource::<crate::game::platform::Storage>().flush();
-    rig.press(&[East, East, DPadDown, DPadDown, DPadDown, South]);
+    rig.app.world().resource::<Storage>().flush();
+    rig.press(&[East, East]);
+    rig.choose("Replays");
     rig.wait_for("Goal!");
     assert_eq!(rig.screen(), Screen::Replays);
     rig.press(&[DPadDown, South]);

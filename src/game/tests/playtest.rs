@@ -52,20 +52,6 @@ impl Rig {
             self.frames(1);
         }
     }
-
-    fn choose(&mut self, words: &str) {
-        // A button that has the focus is drawn larger.
-        let mut buttons = self.app.world_mut().query::<(&UiTransform, &Children)>();
-        for step in [[DPadDown].repeat(8), [DPadRight, DPadDown].repeat(8)].concat() {
-            let world = self.app.world();
-            let mut focused = buttons.iter(world).filter(|(place, _)| place.scale.x > 1.0).flat_map(|(_, parts)| parts);
-            if focused.any(|&part| world.get::<Text>(part).is_some_and(|text| text.0 == words)) {
-                return self.press(&[South]);
-            }
-            self.press(&[step]);
-        }
-        panic!("`{words}` could not be chosen");
-    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::time::Duration;
 use bevy::input::gamepad::*;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::{ButtonState, InputPlugin};
+use bevy::prelude::GamepadButton::{DPadDown, DPadRight, South};
 use bevy::prelude::*;
 use bevy::state::app::StatesPlugin;
 use bevy::time::TimeUpdateStrategy;
@@ -101,6 +102,21 @@ impl Rig {
             self.app.world_mut().write_message(RawGamepadEvent::Button(event));
         }
         self.frames(2 * buttons.len() + 1);
+    }
+
+    /// Moves the focus to the button with this label, wherever it is, and presses it.
+    pub fn choose(&mut self, words: &str) {
+        // A button that has the focus is drawn larger.
+        let mut buttons = self.app.world_mut().query::<(&UiTransform, &Children)>();
+        for step in [[DPadDown].repeat(8), [DPadRight, DPadDown].repeat(8)].concat() {
+            let world = self.app.world();
+            let mut focused = buttons.iter(world).filter(|(place, _)| place.scale.x > 1.0).flat_map(|(_, parts)| parts);
+            if focused.any(|&part| world.get::<Text>(part).is_some_and(|text| text.0 == words)) {
+                return self.press(&[South]);
+            }
+            self.press(&[step]);
+        }
+        panic!("`{words}` could not be chosen");
     }
 
     pub fn push(&mut self, pad: usize, stick: Vec2) {
