@@ -12,6 +12,7 @@ from statistics import mean
 import tomllib
 
 ROOT = Path(__file__).resolve().parent.parent
+STAGES = ROOT / "stages"
 PAGE = ROOT / "docs" / "campaign.md"
 BUDGET_TICKS = 30_000_000
 
@@ -27,16 +28,14 @@ def course(path: Path) -> tuple[str, list[Path]]:
     return table["name"], [path.parent / name for name in table["stages"]]
 
 
-def make_pictures(binary: Path, courses: list[Path]) -> None:
-    for path in courses:
-        _, stages = course(path)
-        with tempfile.TemporaryDirectory() as folder:
-            view = ["--view", "overview", "--window", "640x360", "--quality", "medium"]
-            subprocess.run([binary, "shot", *stages, "-o", folder, *view], check=True)
-            for stage in stages:
-                (shot,) = Path(folder).glob(f"{stage.stem}-overview.png")
-                small = ["-resize", "320x180", "-strip", "-quality", "82"]
-                subprocess.run(["convert", shot, *small, stage.with_suffix(".jpg")], check=True)
+def make_pictures(binary: Path, stages: list[Path]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        view = ["--view", "overview", "--window", "640x360", "--quality", "medium"]
+        subprocess.run([binary, "shot", *stages, "-o", folder, *view], check=True)
+        for stage in stages:
+            shot = Path(folder) / f"{stage.stem}-overview.png"
+            small = ["-resize", "320x180", "-strip", "-quality", "82"]
+            subprocess.run(["convert", shot, *small, stage.with_suffix(".jpg")], check=True)
 
 
 def clear_rates(binary: Path, stage: Path) -> list[float]:
@@ -67,12 +66,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=["pictures", "table"], help="pictures needs ImageMagick")
     parser.add_argument("binary", type=Path, help="a built tiltway; the table needs only a headless one")
+    parser.add_argument("stages", type=Path, nargs="*", help="make the pictures of only these stages")
     arguments = parser.parse_args()
-    binary, stages = arguments.binary.resolve(), ROOT / "stages"
-    if arguments.what == "pictures":
-        make_pictures(binary, sorted(stages.glob("*/course.toml")))
+    binary = arguments.binary.resolve()
+    if arguments.what == "table":
+        if arguments.stages:
+            parser.error("the table is always of the whole campaign")
+        make_table(binary, sorted(STAGES.glob("[0-9]*/course.toml")))
+    elif arguments.stages:
+        for stage in arguments.stages:
+            make_pictures(binary, [stage])
     else:
-        make_table(binary, sorted(stages.glob("[0-9]*/course.toml")))
+        for path in sorted(STAGES.glob("*/course.toml")):
+            _, stages = course(path)
+            make_pictures(binary, stages)
 
 
 if __name__ == "__main__":

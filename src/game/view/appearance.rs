@@ -57,9 +57,9 @@ impl MechanicAppearance {
             Mechanic::GravityFloor(floor) => self.markings.push(markings::gravity_floor(floor)),
             Mechanic::GravityVolume(volume) => {
                 self.markings.push(markings::gravity_volume());
-                self.flows.push(flows::arrows(volume));
+                self.flows.push(flows::arrows(volume.down));
             }
-            Mechanic::Wind(wind) => self.flows.extend(flows::streaks(wind)),
+            Mechanic::Wind(wind) => self.flows.extend(flows::streaks(wind.velocity)),
             Mechanic::FallOut(_) => self.markings.push(markings::fall_out()),
             Mechanic::Pickup(pickup) => {
                 self.fittings.extend(fittings::coin_or_gem(pickup, subject));

@@ -1,8 +1,7 @@
 //! What drifts through a volume: streaks with the wind, and arrows towards a new *down*.
 
 use bevy::prelude::*;
-use tiltway::math::Random;
-use tiltway::mechanics::{GravityVolume, Wind};
+use tiltway::math::{DVec3, Random};
 
 use super::batch::{Batches, Finish};
 use super::colour::rgb;
@@ -26,8 +25,8 @@ pub struct Flow {
 }
 
 /// Two tones, so that they show against both cloud and night.
-pub fn streaks(wind: &Wind) -> [Flow; 2] {
-    let velocity = wind.velocity.as_vec3();
+pub fn streaks(velocity: DVec3) -> [Flow; 2] {
+    let velocity = velocity.as_vec3();
     let detail = velocity.length().min(FASTEST) / STREAK_LENGTH;
     let tone = |seed, colour| {
         let finish = Finish { detail, size: STREAK_LENGTH, ..ink_only(Pattern::Streaks, colour) };
@@ -36,9 +35,9 @@ pub fn streaks(wind: &Wind) -> [Flow; 2] {
     [tone(0, Srgba::WHITE), tone(1, rgb(0x0f7be0))]
 }
 
-pub fn arrows(volume: &GravityVolume) -> Flow {
+pub fn arrows(direction: DVec3) -> Flow {
     let finish = Finish { size: 0.8, ..ink_only(Pattern::Arrows, rgb(0xff6ae6)) };
-    Flow { direction: volume.down.as_vec3(), width: 0.8, spacing: 2.6, seed: 2, finish }
+    Flow { direction: direction.as_vec3(), width: 0.8, spacing: 2.6, seed: 2, finish }
 }
 
 fn ink_only(pattern: Pattern, colour: Srgba) -> Finish {
