@@ -11,6 +11,12 @@
 #[deprecated(note = "renamed to `Activity`")]
 pub use crate::playtest::Activity as Deed;
 
+#[deprecated(note = "renamed to `ArchiveError`")]
+pub use crate::playtest::ArchiveError as ReadError;
+
+#[deprecated(note = "renamed to `SaveDocument`")]
+pub use crate::save::SaveDocument as Document;
+
 #[deprecated(note = "renamed to `PromiseChecker`")]
 pub type Watch = crate::soak::PromiseChecker;
 

@@ -20,7 +20,7 @@ pub enum ReadRunError {
     #[error(transparent)]
     Replay(#[from] replay::ReadError),
     #[error(transparent)]
-    Report(#[from] playtest::ReadError),
+    Report(#[from] playtest::ArchiveError),
     #[error("it was written away from any stage, so it has no run: `tiltway report` shows it")]
     ReportWithoutRun,
 }
@@ -39,7 +39,7 @@ fn read_report(file: &Path) -> Result<RunFile, ReadRunError> {
         Ok(Report { replay: Some(replay), details, .. }) => Ok(RunFile { replay, report: Some(details) }),
         Ok(_) => Err(ReadRunError::ReportWithoutRun),
         // It is neither kind of file, and a replay is the kind that was asked for.
-        Err(playtest::ReadError::Foreign) => Err(replay::ReadError::NotAReplay.into()),
+        Err(playtest::ArchiveError::Foreign) => Err(replay::ReadError::NotAReplay.into()),
         Err(error) => Err(error.into()),
     }
 }

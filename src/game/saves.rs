@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use tiltway::replay::Replay;
-use tiltway::save::{Document, Record, Records};
+use tiltway::save::{Record, Records, SaveDocument};
 
 use crate::game::FrameSystems;
 use crate::game::platform::{Replies, Storage, clock};
@@ -109,7 +109,7 @@ impl Saves {
 }
 
 /// Gives what the file then holds, or tells the player why it could not be written.
-fn save<T: Document>(storage: &Storage, document: &T, replies: &mut Replies) -> Option<T> {
+fn save<T: SaveDocument>(storage: &Storage, document: &T, replies: &mut Replies) -> Option<T> {
     match storage.save_document(document) {
         Ok(saved) => {
             if let Some(notice) = saved.notice {

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, WindowMode};
 use serde::{Deserialize, Serialize};
 use tiltway::playtest::Tester;
-use tiltway::save::Document;
+use tiltway::save::SaveDocument;
 
 use crate::game::FrameSystems;
 use crate::game::input::{Bindings, InputSettings, Stick};
@@ -153,7 +153,7 @@ impl Settings {
     }
 }
 
-impl Document for Settings {
+impl SaveDocument for Settings {
     const NAME: &'static str = "settings";
     const FORMAT: u32 = 1;
 

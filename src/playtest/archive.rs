@@ -19,7 +19,7 @@ const SIGNATURE: &[u8] = b"PK";
 /// Why a report or a log cannot be read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-pub enum ReadError {
+pub enum ArchiveError {
     #[error("it cannot be read: {0}")]
     Unreadable(io::Error),
     /// It is some other kind of file.
@@ -40,20 +40,20 @@ pub enum ReadError {
 /// One file in a zip.
 pub(super) struct ZipMember {
     pub name: String,
-    pub bytes: Result<Vec<u8>, ReadError>,
+    pub bytes: Result<Vec<u8>, ArchiveError>,
 }
 
 /// Reads a zip that is in memory, within limits of size.
 pub(super) struct ZipReader<'a>(ZipArchive<Cursor<&'a [u8]>>);
 
 impl<'a> ZipReader<'a> {
-    pub fn open(bytes: &'a [u8]) -> Result<Self, ReadError> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self, ArchiveError> {
         // A file that was cut short may not even have the whole signature.
         let starts_as_zip = bytes.starts_with(SIGNATURE) || SIGNATURE.starts_with(bytes);
         match ZipArchive::new(Cursor::new(bytes)) {
             Ok(zip) => Ok(Self(zip)),
-            Err(_) if starts_as_zip => Err(ReadError::Damaged),
-            Err(_) => Err(ReadError::Foreign),
+            Err(_) if starts_as_zip => Err(ArchiveError::Damaged),
+            Err(_) => Err(ArchiveError::Foreign),
         }
     }
 
@@ -66,37 +66,37 @@ impl<'a> ZipReader<'a> {
     }
 
     /// The members that are `wanted`, in order of name. There may be `most` of them, of [`MAX_BYTES`] in all.
-    pub fn members(&mut self, wanted: impl Fn(&str) -> bool, most: usize) -> Result<Vec<ZipMember>, ReadError> {
+    pub fn members(&mut self, wanted: impl Fn(&str) -> bool, most: usize) -> Result<Vec<ZipMember>, ArchiveError> {
         let mut names: Vec<_> = self.0.file_names().filter(|name| wanted(name)).map(String::from).collect();
         names.sort();
         if names.len() > most {
-            return Err(ReadError::TooMany { limit: most });
+            return Err(ArchiveError::TooMany { limit: most });
         }
         let sizes = names.iter().filter_map(|name| Some(self.0.by_name(name).ok()?.size()));
         if sizes.fold(0, u64::saturating_add) > MAX_BYTES {
-            return Err(ReadError::TooLarge { limit: MAX_BYTES });
+            return Err(ArchiveError::TooLarge { limit: MAX_BYTES });
         }
         Ok(names.into_iter().map(|name| ZipMember { bytes: self.member(&name, MAX_BYTES), name }).collect())
     }
 
-    pub fn member(&mut self, name: &str, limit: u64) -> Result<Vec<u8>, ReadError> {
+    pub fn member(&mut self, name: &str, limit: u64) -> Result<Vec<u8>, ArchiveError> {
         let member = self.0.by_name(name).map_err(|error| match error {
-            ZipError::FileNotFound => ReadError::Foreign,
-            _ => ReadError::Damaged,
+            ZipError::FileNotFound => ArchiveError::Foreign,
+            _ => ArchiveError::Damaged,
         })?;
         let size = member.size();
         if size > limit {
-            return Err(ReadError::TooLarge { limit });
+            return Err(ArchiveError::TooLarge { limit });
         }
         // Asking for one byte more detects a false size. It also reaches the end, where the checksum is tested.
         let mut bytes = Vec::new();
         let read = member.take(size + 1).read_to_end(&mut bytes);
-        if read.is_ok_and(|read| read as u64 == size) { Ok(bytes) } else { Err(ReadError::Damaged) }
+        if read.is_ok_and(|read| read as u64 == size) { Ok(bytes) } else { Err(ArchiveError::Damaged) }
     }
 }
 
-pub(super) fn read(path: &Path) -> Result<Vec<u8>, ReadError> {
-    Ok(Disk.read(path, MAX_BYTES).map_err(ReadError::Unreadable)?.into_owned())
+pub(super) fn read(path: &Path) -> Result<Vec<u8>, ArchiveError> {
+    Ok(Disk.read(path, MAX_BYTES).map_err(ArchiveError::Unreadable)?.into_owned())
 }
 
 pub(super) fn pack<'a>(members: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Vec<u8> {
@@ -112,14 +112,14 @@ pub(super) fn pack<'a>(members: impl IntoIterator<Item = (&'a str, &'a [u8])>) -
 }
 
 /// Parses a JSON object. Its `format` is checked first, since the rest of a newer one may not parse.
-pub(super) fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, ReadError> {
+pub(super) fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, ArchiveError> {
     #[derive(Deserialize)]
     struct FormatField {
         format: u32,
     }
-    let FormatField { format } = serde_json::from_slice(json).map_err(|_| ReadError::Damaged)?;
+    let FormatField { format } = serde_json::from_slice(json).map_err(|_| ArchiveError::Damaged)?;
     if format > FORMAT {
-        return Err(ReadError::Newer { format });
+        return Err(ArchiveError::Newer { format });
     }
-    serde_json::from_slice(json).map_err(|_| ReadError::Damaged)
+    serde_json::from_slice(json).map_err(|_| ArchiveError::Damaged)
 }

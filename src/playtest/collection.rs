@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::archive::{self, ReadError, ZipMember, ZipReader};
+use super::archive::{self, ArchiveError, ZipMember, ZipReader};
 use super::attempt::rounded;
 use super::{Details, Entry, Log, Report, StageLabel, log};
 use crate::math::DVec3;
@@ -63,7 +63,7 @@ pub struct Skipped {
 /// A log or a report that has been parsed, or the reason why it could not be.
 struct ParsedFile {
     name: String,
-    contents: Result<FileContents, ReadError>,
+    contents: Result<FileContents, ArchiveError>,
 }
 
 enum FileContents {
@@ -149,7 +149,7 @@ impl Collection {
 }
 
 impl FileContents {
-    fn of(file: &str, bytes: &[u8]) -> Result<Self, ReadError> {
+    fn of(file: &str, bytes: &[u8]) -> Result<Self, ArchiveError> {
         if ZipReader::open(bytes)?.has(log::MEMBER) {
             return Log::import(bytes).map(Self::Entries);
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::archive::{self, MAX_BYTES, ReadError, ZipReader};
+use super::archive::{self, ArchiveError, MAX_BYTES, ZipReader};
 use super::{Attempt, FORMAT, StageLabel, now, random_id, text};
 use crate::solver::Skill;
 use crate::stage::Stage;
@@ -82,7 +82,7 @@ impl Entry {
         [&json[..], b"\n"].concat()
     }
 
-    fn from_line(line: &[u8]) -> Result<Self, ReadError> {
+    fn from_line(line: &[u8]) -> Result<Self, ArchiveError> {
         let entry: Self = archive::parse(line)?;
         let is_sound = [&entry.id, &entry.tester.id, &entry.build].iter().all(|label| text::is_label(label))
             && entry.stage.is_sound()
@@ -90,7 +90,7 @@ impl Entry {
                 Activity::Attempt(attempt) => attempt.is_sound(),
                 Activity::Rating(stars) => (1..=5).contains(stars),
             };
-        if is_sound { Ok(entry) } else { Err(ReadError::Damaged) }
+        if is_sound { Ok(entry) } else { Err(ArchiveError::Damaged) }
     }
 }
 
@@ -122,9 +122,9 @@ impl Log {
     }
 
     /// All that it holds, but for lines that cannot be read.
-    pub fn entries(&self) -> Result<Vec<Entry>, ReadError> {
+    pub fn entries(&self) -> Result<Vec<Entry>, ArchiveError> {
         match archive::read(&self.path) {
-            Err(ReadError::Unreadable(error)) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+            Err(ArchiveError::Unreadable(error)) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
             read => Ok(lines(&read?).filter_map(|line| Entry::from_line(line).ok()).collect()),
         }
     }
@@ -137,7 +137,7 @@ impl Log {
     pub fn export(entries: &[Entry], path: &Path) -> io::Result<()> {
         let lines: Vec<_> = entries.iter().flat_map(Entry::to_line).collect();
         if lines.len() as u64 > MAX_BYTES {
-            return Err(io::Error::other(ReadError::TooLarge { limit: MAX_BYTES }));
+            return Err(io::Error::other(ArchiveError::TooLarge { limit: MAX_BYTES }));
         }
         crate::home::write_atomically(path, &archive::pack([(MEMBER, &lines[..])]))
     }
@@ -150,7 +150,7 @@ impl Log {
     }
 
     /// Reads what [`export`](Self::export) wrote.
-    pub fn import(bytes: &[u8]) -> Result<Vec<Entry>, ReadError> {
+    pub fn import(bytes: &[u8]) -> Result<Vec<Entry>, ArchiveError> {
         lines(&ZipReader::open(bytes)?.member(MEMBER, MAX_BYTES)?).map(Entry::from_line).collect()
     }
 }

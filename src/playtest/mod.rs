@@ -20,7 +20,7 @@ use std::hash::{BuildHasher, RandomState};
 use serde::{Deserialize, Serialize};
 use web_time::SystemTime;
 
-pub use archive::ReadError;
+pub use archive::ArchiveError;
 pub use attempt::{Attempt, Fall};
 pub use clusters::Cluster;
 pub use collection::{Collection, Note, Skipped};
@@ -31,7 +31,7 @@ pub use report::{Details, Report};
 pub use text::{MAX_NOTE, anonymise};
 
 #[allow(deprecated)]
-pub use crate::deprecated::Deed;
+pub use crate::deprecated::{Deed, ReadError};
 use crate::stage::Stage;
 
 /// The version of the report and log formats, and of the findings' JSON.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use image::{ImageFormat, ImageReader, Limits, RgbImage};
 use serde::{Deserialize, Serialize};
 
-use super::archive::{self, MAX_BYTES, ReadError, ZipReader};
+use super::archive::{self, ArchiveError, MAX_BYTES, ZipReader};
 use super::{FORMAT, MAX_NOTE, StageLabel, Tester, anonymise, now, random_id, text};
 use crate::replay::{self, Replay};
 
@@ -94,22 +94,22 @@ impl Report {
         archive::pack(members.into_iter().filter_map(|(name, bytes)| Some((name, &bytes?[..]))))
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReadError> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, ArchiveError> {
         let mut archive = ZipReader::open(bytes)?;
         let details: Details = archive::parse(&archive.member(DETAILS, MAX_DETAILS)?)?;
         // No checksum covers a member's name, and one that was damaged would pass for a member left out.
         if !archive.has_only(&[DETAILS, REPLAY, SCREENSHOT]) {
-            return Err(ReadError::Damaged);
+            return Err(ArchiveError::Damaged);
         }
         let mut optional = |name| archive.has(name).then(|| archive.member(name, MAX_BYTES)).transpose();
         let replay = optional(REPLAY)?.as_deref().map(parse_replay).transpose()?;
         if !details.is_sound() || details.tick > replay.as_ref().map_or(0, |replay| replay.header.ticks) {
-            return Err(ReadError::Damaged);
+            return Err(ArchiveError::Damaged);
         }
         Ok(Self { details, replay, screenshot: optional(SCREENSHOT)? })
     }
 
-    pub fn read(path: &Path) -> Result<Self, ReadError> {
+    pub fn read(path: &Path) -> Result<Self, ArchiveError> {
         Self::from_bytes(&archive::read(path)?)
     }
 
@@ -154,10 +154,12 @@ impl Details {
     }
 }
 
-fn parse_replay(bytes: &[u8]) -> Result<Replay, ReadError> {
+fn parse_replay(bytes: &[u8]) -> Result<Replay, ArchiveError> {
     Replay::from_bytes(bytes).map_err(|error| match error {
-        replay::ReadError::Newer { .. } | replay::ReadError::TooLarge => ReadError::Unreadable(io::Error::other(error)),
-        _ => ReadError::Damaged,
+        replay::ReadError::Newer { .. } | replay::ReadError::TooLarge => {
+            ArchiveError::Unreadable(io::Error::other(error))
+        }
+        _ => ArchiveError::Damaged,
     })
 }
 

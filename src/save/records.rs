@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Document;
+use super::SaveDocument;
 
 /// The exact stage or course, and the exact physics, that a time was set on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,7 +87,7 @@ impl Records {
     }
 }
 
-impl Document for Records {
+impl SaveDocument for Records {
     const NAME: &'static str = "records";
     const FORMAT: u32 = 1;
 

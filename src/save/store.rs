@@ -18,7 +18,7 @@ const MAX_BYTES: u64 = 64 << 20;
 const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Something that is saved as one versioned JSON file.
-pub trait Document: Serialize + DeserializeOwned + Default {
+pub trait SaveDocument: Serialize + DeserializeOwned + Default {
     /// The file's name, with no extension.
     const NAME: &'static str;
     const FORMAT: u32;
@@ -46,7 +46,7 @@ pub struct Opened<T> {
     pub notice: Option<String>,
 }
 
-/// The file of one [`Document`] in a folder, with its backup and its lock.
+/// The file of one [`SaveDocument`] in a folder, with its backup and its lock.
 pub struct Store<T> {
     folder: PathBuf,
     document: PhantomData<fn() -> T>,
@@ -70,7 +70,7 @@ enum FileState<T> {
     Good(T),
 }
 
-impl<T: Document> Store<T> {
+impl<T: SaveDocument> Store<T> {
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into(), document: PhantomData }
     }
@@ -151,7 +151,7 @@ impl<T: Document> Store<T> {
     }
 }
 
-fn read<T: Document>(path: &Path) -> Result<FileState<T>, SaveError> {
+fn read<T: SaveDocument>(path: &Path) -> Result<FileState<T>, SaveError> {
     let bytes = match Disk.read(path, MAX_BYTES) {
         Ok(bytes) => bytes,
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(FileState::Missing),

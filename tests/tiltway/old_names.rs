@@ -12,6 +12,36 @@ fn a_deed_is_an_activity() {
 }
 
 #[test]
+fn a_playtest_read_error_is_an_archive_error() {
+    use tiltway::playtest::ReadError::Foreign;
+    use tiltway::playtest::{ReadError, Report};
+
+    let error: ReadError = Report::from_bytes(b"a shopping list").unwrap_err();
+    assert!(matches!(error, Foreign));
+}
+
+#[test]
+fn the_store_s_document_is_a_save_document() {
+    use tiltway::save::{Document, SaveDocument};
+
+    #[derive(Default, serde::Serialize, serde::Deserialize)]
+    struct Coins {
+        count: u32,
+    }
+
+    impl Document for Coins {
+        const NAME: &'static str = "coins";
+        const FORMAT: u32 = 1;
+
+        fn absorb(&mut self, newer: &Self) {
+            self.count = newer.count;
+        }
+    }
+
+    assert_eq!(<Coins as SaveDocument>::NAME, "coins");
+}
+
+#[test]
 fn a_watch_is_a_promise_checker() {
     use tiltway::sim::{Input, State, step};
     use tiltway::soak::Watch;

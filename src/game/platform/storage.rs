@@ -11,7 +11,7 @@ use bevy::prelude::*;
 use tiltway::pack::Pack;
 use tiltway::playtest::{self, Log, Report};
 use tiltway::replay::{self, Replay};
-use tiltway::save::{Document, Opened, SaveError, Store};
+use tiltway::save::{Opened, SaveDocument, SaveError, Store};
 use tiltway::source::{Problems, has_extension};
 
 use super::files;
@@ -72,12 +72,12 @@ impl Storage {
         self.writes.flush();
     }
 
-    pub fn open_document<T: Document>(&self) -> Opened<T> {
+    pub fn open_document<T: SaveDocument>(&self) -> Opened<T> {
         Store::new(self.home()).open()
     }
 
     /// Gives what the file then holds, with whatever another copy of the game has saved.
-    pub fn save_document<T: Document>(&self, document: &T) -> Result<Opened<T>, SaveError> {
+    pub fn save_document<T: SaveDocument>(&self, document: &T) -> Result<Opened<T>, SaveError> {
         Store::new(self.home()).save(document)
     }
 
@@ -111,7 +111,7 @@ impl Storage {
         self.log().append(entry)
     }
 
-    pub fn read_log(&self) -> Result<Vec<playtest::Entry>, playtest::ReadError> {
+    pub fn read_log(&self) -> Result<Vec<playtest::Entry>, playtest::ArchiveError> {
         self.log().entries()
     }
 

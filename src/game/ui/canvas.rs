@@ -72,7 +72,7 @@ impl MountedElement {
                 ElementContent::Text(lettering) => {
                     entity.insert(text_bundle(lettering));
                 }
-                ElementContent::Picture(image) => {
+                ElementContent::Image(image) => {
                     entity.insert(ImageNode::new(image.clone()).with_mode(NodeImageMode::Stretch));
                 }
             }

@@ -25,7 +25,7 @@ pub(super) enum ElementContent {
     #[default]
     Nothing,
     Text(Lettering),
-    Picture(Handle<Image>),
+    Image(Handle<Image>),
 }
 
 #[derive(Clone, PartialEq)]
@@ -67,7 +67,7 @@ pub fn paragraph(text: impl Into<String>, size: f32, colour: Color, justify: Jus
 }
 
 pub fn picture(image: Handle<Image>) -> Element {
-    holding(ElementContent::Picture(image))
+    holding(ElementContent::Image(image))
 }
 
 fn holding(content: ElementContent) -> Element {
