@@ -192,9 +192,9 @@ impl BestTime {
     }
 }
 
-fn card(unlocks: &Unlocks, slot: &StageSlot, image: Option<Handle<Image>>, is_focused: bool) -> Element {
-    let art = match image {
-        Some(image) => picture(image),
+fn card(unlocks: &Unlocks, slot: &StageSlot, thumbnail: Option<Handle<Image>>, is_focused: bool) -> Element {
+    let art = match thumbnail {
+        Some(thumbnail) => image(thumbnail),
         None => row().fill(colour_of(&slot.list)).centred().with(text((slot.index + 1).to_string(), HEADING, WHITE)),
     };
     let mut top = row().with(art.size(CARD_WIDTH - 10.0, 61.0).round(6.0));

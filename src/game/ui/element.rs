@@ -66,7 +66,7 @@ pub fn paragraph(text: impl Into<String>, size: f32, colour: Color, justify: Jus
     holding(ElementContent::Text(Lettering { text: text.into(), size, colour, wrap: Some(justify) }))
 }
 
-pub fn picture(image: Handle<Image>) -> Element {
+pub fn image(image: Handle<Image>) -> Element {
     holding(ElementContent::Image(image))
 }
 
