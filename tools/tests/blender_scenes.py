@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import sys
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import bpy
 
 FOLDER = Path(sys.argv[-1])
 FRAMES = (11, 38, 83)
+HAS_SLOTS = bpy.app.version >= (4, 4)
 
 
 def new_scene(name):
@@ -45,8 +47,8 @@ def animate(thing, channel, values, interpolation="BEZIER"):
         setattr(thing, channel, value)
         thing.keyframe_insert(channel, frame=frame)
     action = thing.animation_data.action
-    # Blender 5 keeps curves in layers.
-    for curve in (action if hasattr(action, "fcurves") else action.layers[0].strips[0].channelbags[0]).fcurves:
+    # Blender 4.4 and later keep curves in layers, with a bag for each slot.
+    for curve in (action.layers[0].strips[0].channelbags[-1] if HAS_SLOTS else action).fcurves:
         for key in curve.keyframe_points:
             key.interpolation = interpolation
     bpy.context.scene.frame_set(1)
@@ -163,6 +165,130 @@ def mechanics():
     return seen
 
 
+def rising(name, last_frame, action=None):
+    """A box that rises 4 m, from frame 1 to this one, in a lap of its own."""
+    thing = box(name, (1, 1, 1), (0, 0, 0))
+    thing.tiltway.play = "loop"
+    if action:
+        thing.animation_data_create().action = action
+        thing.animation_data.action_slot = action.slots.new("OBJECT", name)
+    animate(thing, "location", {1: (0, 0, 0), last_frame: (0, 0, 4)}, "LINEAR")
+    return thing
+
+
+def push_down(thing, start=1):
+    """Moves its action into a strip on a new NLA track."""
+    animation = thing.animation_data
+    track = animation.nla_tracks.new()
+    strip = track.strips.new("Strip", start, animation.action)
+    animation.action = None
+    return track, strip
+
+
+def laps():
+    scene = new_scene("laps")
+    push_down(rising("Strip", 25))
+    push_down(rising("Late", 25), start=13)
+    push_down(rising("Repeated", 25))[1].repeat = 2
+    push_down(rising("Scaled", 25))[1].scale = 1.01
+    push_down(rising("Long", 241))
+    for name in ("Stashed", "Muted", "Solo", "Both"):
+        thing = rising(name, 49)
+        track, strip = push_down(thing)
+        animate(thing, "location", {1: (0, 0, 0), 73 if name == "Solo" else 25: (0, 0, 4)}, "LINEAR")
+        track.mute, strip.mute = name == "Stashed", name == "Muted"
+        if name == "Solo":
+            track.is_solo = True
+    tweaked = rising("Tweaked", 49)
+    track, strip = push_down(tweaked)
+    strip.scale, strip.select, tweaked.animation_data.nla_tracks.active = 0.5, True, track
+    tweaked.animation_data.use_tweak_mode = True
+    action = rising("Manual", 49).animation_data.action
+    action.use_frame_range, action.frame_start, action.frame_end = True, 1, 37
+    if HAS_SLOTS:
+        rising("Long slot", 73, rising("Short slot", 25).animation_data.action)
+    scene.frame_set(1)
+    return {"error": export(), "has_slots": HAS_SLOTS}
+
+
+def kit(name, *things):
+    """A collection that is not in the scene."""
+    collection = bpy.data.collections.new(name)
+    for thing in things:
+        bpy.context.collection.objects.unlink(thing)
+        collection.objects.link(thing)
+    return collection
+
+
+def instance(name, collection, location, **rest):
+    bpy.ops.object.collection_instance_add(collection=collection.name, location=location, **rest)
+    bpy.context.object.name = name
+    return bpy.context.object
+
+
+def instances():
+    scene = new_scene("instances")
+    base, arm = box("Base", (2, 2, 1), (1, 0, 0)), box("Arm", (3, 1, 1), (1, 0, 2))
+    tip = adopt(arm, box("Tip", (1, 1, 1), (3, 0, 3)))
+    animate(arm, "rotation_euler", {1: (0, 0, 0), 97: (0, 0, 5)})
+    bpy.ops.curve.primitive_bezier_circle_add(location=(0, 0, 5))
+    ring = bpy.context.object
+    ring.name, ring.data.bevel_depth = "Ring", 0.2
+    animate(ring, "location", {1: (0, 0, 5), 97: (2, 0, 6)})
+    mill = kit("Mill", base, arm, tip, ring)
+    mill.instance_offset = (1, 0, 0)
+    instance("East", mill, (10, 0, 0), rotation=(0, 0.2, 1)).scale = (-2, 2, 2)
+    animate(instance("West", mill, (-10, 0, 0)), "location", {1: (-10, 0, 0), 97: (-10, 8, 0)})
+    cart = instance("Cart", mill, (0, 0, 0))
+    animate(cart, "location", {1: (0, 0, 0), 97: (3, 0, 0)})
+    instance("Yard", kit("Carts", cart, instance("Shed", mill, (0, 9, 0))), (0, 30, 0))
+    before, error = state(), export()
+    seen = {"error": error, "before": before, "after": state(), "positions": {}}
+    for frame in (1, *FRAMES):
+        scene.frame_set(frame)
+        places, points = [], []
+        for drawn in bpy.context.evaluated_depsgraph_get().object_instances:
+            if drawn.is_instance and drawn.object.type == "MESH":
+                points += [in_game_axes(drawn.matrix_world @ vertex.co) for vertex in drawn.object.data.vertices]
+                places.append([drawn.object.name, in_game_axes(drawn.matrix_world.translation)])
+        seen["positions"][(frame - 1) / scene.render.fps] = places
+        if frame == 1:
+            axes = list(zip(*points, strict=True))
+            seen |= {"min": list(map(min, axes)), "max": list(map(max, axes))}
+    return seen
+
+
+def lift():
+    """An instance whose only faces are those of a member that moves."""
+    new_scene("lift")
+    deck = box("Deck", (30, 30, 1), (0, 0, -0.5), rotation=(0, 0, math.radians(90)))
+    deck.tiltway.play = "once"
+    animate(deck, "location", {1: (0, 0, -0.5), 25: (0, 0, 1.5)}, "LINEAR")
+    fan = box("Fan", (1, 1, 1), (0, 40, 0))
+    fan.tiltway.spin = (0, 0, 30)
+    settings = instance("Lift", kit("Decks", deck, fan), (0, 0, 0)).tiltway
+    settings.touch.enabled, settings.conveyor.enabled = True, True
+    rule = settings.rules.add()
+    rule.group = "platform"
+    return {"error": export()}
+
+
+def left_out():
+    new_scene("left_out")
+    box("Floor", (9, 9, 1), (0, 0, -0.5))
+    jelly = box("Jelly", (1, 1, 1), (0, 0, 0))
+    jelly.shape_key_add()
+    key = jelly.shape_key_add()
+    key.data[0].co.z -= 1
+    for frame, value in ((1, 0), (25, 1), (49, 0)):
+        key.value = value
+        key.keyframe_insert("value", frame=frame)
+    trap = box("Trap", (1, 1, 1), (3, 0, 0))
+    trap.tiltway.bumper.enabled = True
+    instance("Dessert", kit("Jellies", jelly, trap), (0, 5, 0))
+    return {"error": export()}
+
+
 def refusals():
     scene, said = new_scene("refused"), {}
     said["nothing to roll on"] = export()
@@ -190,7 +316,11 @@ def refusals():
 
 bpy.ops.preferences.addon_install(filepath=str(FOLDER / "tiltway_blender.zip"))
 bpy.ops.preferences.addon_enable(module="tiltway_blender")
-results = {make.__name__: make() for make in (ferry, motions, geometry, mechanics, refusals)}
+scenes = (ferry, motions, geometry, mechanics, laps, instances, lift, left_out, refusals)
+results = {make.__name__: make() for make in scenes}
 results["again"] = ferry()
 bpy.ops.preferences.addon_disable(module="tiltway_blender")
 (FOLDER / "seen.json").write_text(json.dumps(results))
+# The `bpy` module of 4.2 crashes as Python shuts down after any glTF export, with or without the add-on.
+sys.stdout.flush()
+os._exit(0)

@@ -1,12 +1,13 @@
 """The tables of the stage file."""
 
 import math
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from typing import Any
 
 import bpy
 from mathutils import Vector
 
+from .instances import outermost, source_of
 from .keys import animation_keys, placement
 from .mechanics import Field, Mechanic, Needs, label
 from .motion import TO_GAME, Motion
@@ -14,6 +15,7 @@ from .problem import Problem
 from .properties import marked
 
 Table = dict[str, object]
+SHAPE_EVENTS = ("touch", "enter", "exit")
 
 
 def header(scene: Any, fallback_name: str) -> Table:
@@ -40,25 +42,33 @@ def nearest_ancestor(thing: Any, exported: Container[Any]) -> Any:
 
 
 def place(thing: Any, motion: Motion) -> Table:
-    settings, parent = thing.tiltway, nearest_ancestor(thing, motion.tracks)
+    settings, parent = source_of(thing).tiltway, nearest_ancestor(thing, motion.tracks)
     matrices = motion.within(parent, thing)
     table: Table = {"parent": parent.name_full} if parent else {}
     table |= placement(matrices[0])
     if settings.spin.length:
-        table["spin"] = motion.tracks[thing].direction(settings.spin)
+        table["spin"] = motion.tracks[thing].direction(settings.spin, motion.tracks[thing])
     if keys := animation_keys(motion.times(thing), matrices):
         offset = {"offset": settings.offset} if settings.offset else {}
         table["animation"] = {"play": "loop" if settings.play == "scene" else settings.play, **offset, "keys": keys}
     return table
 
 
-def body(thing: Any, mesh: Table | None) -> Table:
-    settings = thing.tiltway
-    shape = {"sphere": max(thing.dimensions) / 2} if settings.shape == "sphere" and any(thing.dimensions) else mesh
-    if shape is None:
-        for mechanic in marked(settings):
-            if mechanic.needs != Needs.PLACE:
+def shape_of(thing: Any, mesh: Table | None) -> Table | None:
+    is_sphere = outermost(thing).tiltway.shape == "sphere" and any(thing.dimensions)
+    return {"sphere": max(thing.dimensions) / 2} if is_sphere else mesh
+
+
+def refuse_mechanics_with_no_shape(shapes: Mapping[Any, Table | None]) -> None:
+    shaped = {outermost(thing) for thing, shape in shapes.items() if shape}
+    for thing in map(outermost, shapes):
+        for mechanic in marked(thing.tiltway):
+            if mechanic.needs != Needs.PLACE and thing not in shaped:
                 raise Problem(f"'{thing.name}' has no faces, and {label(mechanic.key)} needs a shape. Put it on a mesh")
+
+
+def body(settings: Any, shape: Table | None) -> Table:
+    if shape is None:
         return {}
     table: Table = {"shape": shape}
     if settings.body != "auto":
@@ -69,7 +79,8 @@ def body(thing: Any, mesh: Table | None) -> Table:
 
 
 def mechanic_table(thing: Any, mechanic: Mechanic, motion: Motion) -> Table:
-    settings = getattr(thing.tiltway, mechanic.key)
+    owner = outermost(thing)
+    settings = getattr(owner.tiltway, mechanic.key)
 
     def value(field: Field) -> object:
         chosen = getattr(settings, field.key)
@@ -77,21 +88,40 @@ def mechanic_table(thing: Any, mechanic: Mechanic, motion: Motion) -> Table:
             raise Problem(f"'{thing.name}': choose a visible object for {label(mechanic.key)} > {label(field.key)}")
         if isinstance(chosen, bpy.types.Object):
             return chosen.name_full
-        return motion.tracks[thing].direction(chosen) if isinstance(chosen, Vector) else chosen
+        return motion.tracks[thing].direction(chosen, motion.tracks[owner]) if isinstance(chosen, Vector) else chosen
 
     given = (field for field in mechanic.fields if not field.optional or getattr(settings, f"use_{field.key}"))
     return {field.key: value(field) for field in given}
 
 
-def logic(thing: Any) -> Table:
-    settings = thing.tiltway
+def logic(thing: Any, events: Container[str]) -> Table:
+    """Of its rules, it has those for these events."""
+    owner = outermost(thing)
+    settings = owner.tiltway
     rules = [{key: getattr(rule, key) for key in ("when", "action", "group", "delay")} for rule in settings.rules]
     if not all(rule["group"] for rule in rules):
-        raise Problem(f"A rule of '{thing.name}' names no group")
-    table: Table = {"group": settings.group, "hidden": settings.hidden, "on": rules}
+        raise Problem(f"A rule of '{owner.name}' names no group")
+    rules = [rule for rule in rules if rule["when"] in events]
+    table: Table = {"group": settings.group, "hidden": settings.hidden and thing == owner, "on": rules}
     return {key: value for key, value in table.items() if value}
 
 
-def describe(thing: Any, motion: Motion, mesh: Table | None) -> Table:
-    mechanics = {mechanic.key: mechanic_table(thing, mechanic, motion) for mechanic in marked(thing.tiltway)}
-    return {"id": thing.name_full, **place(thing, motion), **body(thing, mesh), **mechanics, **logic(thing)}
+def describe(thing: Any, motion: Motion, shape: Table | None, has_members: bool) -> Table:
+    """A member has the settings of its instance, but for those that belong to the instance's origin."""
+    settings, is_own = outermost(thing).tiltway, thing == outermost(thing)
+    kept = [mechanic for mechanic in marked(settings) if (is_own if mechanic.needs == Needs.PLACE else shape)]
+    table: Table = {"id": thing.name_full, **place(thing, motion), **body(settings, shape)}
+    table |= {mechanic.key: mechanic_table(thing, mechanic, motion) for mechanic in kept}
+    if settings.touch.enabled and not shape:
+        table["group"] = settings.touch.group
+    # Where the members have all the faces, the ball meets only them.
+    is_met = bool(shape or kept or (is_own and not has_members))
+    events = [*(SHAPE_EVENTS if is_met else ()), *(("collect", "start") if is_own else ())]
+    return table | logic(thing, events)
+
+
+def describe_all(motion: Motion, meshes: Mapping[Any, Table]) -> list[Table]:
+    shapes = {thing: shape_of(thing, meshes.get(thing)) for thing in motion.tracks}
+    refuse_mechanics_with_no_shape(shapes)
+    with_members = {outermost(thing) for thing in shapes if thing != outermost(thing)}
+    return [describe(thing, motion, shape, thing in with_members) for thing, shape in shapes.items()]

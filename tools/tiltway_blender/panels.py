@@ -17,10 +17,13 @@ class Export(bpy.types.Operator):
 
     def execute(self, context: Any) -> set[str]:
         try:
-            self.report({"INFO"}, f"Exported {export(context)}")
+            stage, warnings = export(context)
         except (Problem, OSError) as problem:
             self.report({"ERROR"}, str(problem))
             return {"CANCELLED"}
+        self.report({"INFO"}, f"Exported {stage}")
+        for warning in warnings:
+            self.report({"WARNING"}, warning)
         return {"FINISHED"}
 
 

@@ -67,9 +67,9 @@ BODIES = [
 ]
 PLAYS = [
     ("scene", "With the Scene", "Loop the scene's frame range, as Blender plays it"),
-    ("once", "Once", "Stop at this object's last keyframe"),
-    ("loop", "Loop", "Start again at this object's last keyframe"),
-    ("ping-pong", "Ping-Pong", "Turn back at this object's last keyframe"),
+    ("once", "Once", "Stop at the end of this object's keyframes and NLA strips"),
+    ("loop", "Loop", "Start again at the end of this object's keyframes and NLA strips"),
+    ("ping-pong", "Ping-Pong", "Turn back at the end of this object's keyframes and NLA strips"),
 ]
 
 # From 4.5, Blender warns of a path relative to the .blend file unless the property allows it.

@@ -1,28 +1,33 @@
 """Writes the glTF file: for each object one node, at the origin, with all its faces in the object's frame."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import bpy
 
+from .instances import drawn_things, exported_as
 from .motion import Track
 from .problem import Problem
 
 
-def copy_meshes(context: Any, tracks: Mapping[Any, Track], cleanup: ExitStack) -> list[tuple[Any, Any]]:
+def drawn_meshes(context: Any, owners: Container[Any]) -> Iterator[tuple[Any, Any]]:
     """Each mesh that is drawn, and the object that it belongs to. Curves, text and collections come as instances."""
+    for thing, drawn in drawn_things(context.evaluated_depsgraph_get()):
+        owner = exported_as(thing, owners)
+        if owner in owners and drawn.object.type == "MESH" and drawn.show_self and drawn.object.data.polygons:
+            yield owner, drawn
+
+
+def copy_meshes(context: Any, tracks: Mapping[Any, Track], cleanup: ExitStack) -> list[tuple[Any, Any]]:
     copies = []
-    for drawn in context.evaluated_depsgraph_get().object_instances:
-        owner = (drawn.parent if drawn.is_instance else drawn.object).original
-        if owner not in tracks or drawn.object.type != "MESH" or not drawn.show_self or not drawn.object.data.polygons:
-            continue
+    for owner, drawn in drawn_meshes(context, tracks):
         mesh = drawn.object.data.copy()
         cleanup.callback(bpy.data.meshes.remove, mesh)
         for index, slot in enumerate(drawn.object.material_slots[: len(mesh.materials)]):
             mesh.materials[index] = slot.material and slot.material.original
-        matrix = tracks[owner].at(0).inverted() @ drawn.matrix_world
+        matrix = tracks[owner].first.inverted() @ drawn.matrix_world
         mesh.transform(matrix)
         if matrix.is_negative:
             mesh.flip_normals()
