@@ -86,7 +86,7 @@ impl Course {
 }
 
 fn find_beside(reader: &mut Reader, files: &dyn Files, course: &Path, name: &Value) -> Option<PathBuf> {
-    let path = beside(course, name.as_text()?);
+    let path = beside(course, &files.spelling(name.as_text()?));
     // A limit of no bytes asks whether the file is there without reading it.
     match files.read(&path, 0) {
         Err(error) if error.kind() != std::io::ErrorKind::FileTooLarge => {

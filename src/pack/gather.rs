@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use super::{MAX_BYTES, Pack, check_limits, member_name, member_path};
+use super::names::{common_folder, is_system_file, member_name, member_path};
+use super::{MAX_BYTES, Pack, check_limits, insert};
 use crate::course::Course;
 use crate::replay::{Replay, proofs};
 use crate::source::{Disk, Files, Memory, Problem, Problems, Severity, beside, has_extension};
@@ -32,16 +33,22 @@ impl Pack {
             builder.add(&beside(&absolute, &absolute.file_name().unwrap_or_default().to_string_lossy()))?;
         }
         let PackBuilder { files, roots, name, warnings, .. } = builder;
-        let first = files.keys().next().ok_or_else(|| Problem::in_file("", "there is nothing to pack"))?;
-        // The deepest folder that holds every file becomes the root of the pack.
-        let top = first.ancestors().skip(1).find(|top| files.keys().all(|path| path.starts_with(top)));
-        let top = top.unwrap_or(Path::new("")).to_owned();
+        let first = paths.first().ok_or_else(|| Problem::in_file("", "there is nothing to pack"))?;
+        let top = common_folder(files.keys());
         let within = |path: &Path| {
             member_path(&member_name(path.strip_prefix(&top).unwrap_or(path))).map_err(|cause| about(path, cause))
         };
-        let files =
-            files.into_iter().map(|(path, bytes)| Ok((within(&path)?, bytes))).collect::<Result<_, Problems>>()?;
-        let pack = Self { name: name.unwrap_or_default(), files: Memory(files) };
+        let mut members = Memory::default();
+        for (path, bytes) in files {
+            let inside = within(&path)?;
+            if is_system_file(&inside) {
+                return Err(about(&path, "a pack leaves out system files, and this has the name of one. Rename it"));
+            }
+            insert(&mut members, &inside, bytes)
+                .map_err(|cause| about(&path, format!("with this in the pack, {cause}")))?;
+        }
+        let pack = Self::new(name.unwrap_or_default(), members)
+            .map_err(|cause| about(first, format!("cannot make the pack: {cause}")))?;
         for root in &roots {
             pack.check_loads(root, &within(root)?)?;
         }

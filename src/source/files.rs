@@ -12,6 +12,11 @@ pub trait Files: Send + Sync {
 
     /// The names of the files and folders directly in `folder`, sorted.
     fn list(&self, folder: &Path) -> Vec<String>;
+
+    /// A name as [`list`](Self::list) would spell it. Unicode has two spellings of most accented letters.
+    fn spelling(&self, name: &str) -> String {
+        name.to_owned()
+    }
 }
 
 /// The computer's own files.

@@ -52,7 +52,7 @@ pub(crate) struct Reader {
     found: BTreeMap<PendingProblem, Option<String>>,
     errors: usize,
     /// The size of all the files but the first.
-    named_bytes: u64,
+    pub named_bytes: u64,
 }
 
 impl Reader {

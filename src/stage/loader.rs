@@ -50,7 +50,7 @@ pub(super) struct FileLoader<'a> {
     /// Indices in `documents`, by the goal model's name.
     models: BTreeMap<String, Option<usize>>,
     meshes: BTreeMap<FileLocation, Option<Arc<GltfFile>>>,
-    allowance: Allowance,
+    pub allowance: Allowance,
 }
 
 impl<'a> FileLoader<'a> {
@@ -94,7 +94,8 @@ impl<'a> FileLoader<'a> {
     }
 
     fn locate_goal_model(&self, name: &str) -> Option<FileLocation> {
-        let is_named = |file: &String| model_name(file) == Some(name);
+        let name = self.files.spelling(name);
+        let is_named = |file: &String| model_name(file) == Some(&name);
         let folder = beside(&self.documents[0].location.path, GOAL_FOLDER);
         if let Some(file) = self.files.list(&folder).into_iter().find(is_named) {
             return Some(FileLocation { is_built_in: false, path: folder.join(file) });

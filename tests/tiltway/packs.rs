@@ -1,5 +1,8 @@
 //! Packs: all that a stage needs goes in, and nothing reaches out.
 
+mod by_hand;
+mod work;
+
 use std::fs;
 use std::io::{Cursor, Write};
 use std::path::Path;

@@ -10,9 +10,9 @@ pub(super) const MAX_VALUES: u64 = 10_000_000;
 /// How much has been spent. Each method fails once any limit has been passed.
 #[derive(Default)]
 pub(in crate::stage) struct Allowance {
-    bytes: u64,
+    pub bytes: u64,
     texels: u64,
-    values: u64,
+    pub values: u64,
 }
 
 impl Allowance {
