@@ -25,6 +25,8 @@ pub struct Mesh {
     pub(crate) path_frames: Vec<DQuat>,
     /// Whether the facets stand for a curve, and so cost the ball no speed.
     pub(crate) curved: bool,
+    /// For each vertex of a glTF mesh that is `smooth`: the unit normal of the curve that it stands for.
+    pub(crate) normals: Vec<DVec3>,
     bvh: OnceLock<Bvh>,
     closed: OnceLock<bool>,
     consistent_winding: OnceLock<bool>,
@@ -184,6 +186,9 @@ impl Mesh {
             hasher.word(self.curved.into());
             for &vertex in self.triangles.as_flattened() {
                 hasher.vector(self.positions[vertex as usize]);
+                if let Some(&normal) = self.normals.get(vertex as usize) {
+                    hasher.vector(normal);
+                }
             }
             hasher.finish()
         })

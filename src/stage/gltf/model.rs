@@ -143,15 +143,47 @@ impl Selection {
         })
     }
 
-    pub fn build(&self) -> Result<Model, GltfError> {
+    /// With `smooth` the mesh keeps the file's normals and is a curve, unless the file has none.
+    pub fn build(&self, smooth: bool) -> Result<Model, GltfError> {
         let mut mesh = Mesh::default();
         for (primitive, count, place) in self.each() {
             let read = self.file.read(primitive, count, place)?;
+            if smooth {
+                let normals = primitive.attributes.get(&Valid(Semantic::Normals));
+                let normals = normals.map(|&normals| self.file.accessor(normals)).transpose()?;
+                let turn = place.matrix3.inverse().transpose();
+                let normal = |&vertex: &u32| Some(turn * DVec3::from_slice(&normals.as_ref()?.get(vertex as usize)?));
+                mesh.normals.extend(read.vertices.iter().map(|v| normal(v).unwrap_or_default().normalize_or_zero()));
+            }
             let first = mesh.positions.len() as u32;
             mesh.positions.extend(read.positions);
             mesh.triangles.extend(read.triangles.iter().map(|triangle| triangle.map(|vertex| first + vertex)));
         }
+        mesh.curved = mesh.normals.iter().any(|&normal| normal != DVec3::ZERO);
+        if mesh.curved {
+            fill_missing_normals(&mut mesh);
+        } else {
+            mesh.normals = Vec::new();
+        }
         Ok(Model { mesh: Arc::new(mesh), selection: self.clone() })
+    }
+}
+
+/// Makes each triangle flat that has a normal of zero at a corner, by giving it vertices of its own.
+fn fill_missing_normals(mesh: &mut Mesh) {
+    for triangle in 0..mesh.triangles.len() {
+        if mesh.triangles[triangle].iter().all(|&vertex| mesh.normals[vertex as usize] != DVec3::ZERO) {
+            continue;
+        }
+        let [a, b, c] = mesh.corners(triangle);
+        let first = mesh.positions.len() as u32;
+        mesh.triangles[triangle] = [first, first + 1, first + 2];
+        mesh.positions.extend([a, b, c]);
+        mesh.normals.extend([(b - a).cross(c - a).normalize_or(DVec3::Y); 3]);
+    }
+    // No triangle has these vertices any more.
+    for normal in mesh.normals.iter_mut().filter(|normal| **normal == DVec3::ZERO) {
+        *normal = DVec3::Y;
     }
 }
 
