@@ -61,13 +61,23 @@ impl Bvh {
         bounds
     }
 
+    /// Visits the items in a region. Like each query, it gives how many nodes and items it looked at.
     #[inline]
-    pub fn within(&self, region: Bounds, visit: impl FnMut(usize)) {
-        self.walk(|bounds| bounds.meets(region), visit);
+    pub fn within(&self, region: Bounds, mut visit: impl FnMut(usize)) -> usize {
+        self.within_while(region, |item| {
+            visit(item);
+            true
+        })
+    }
+
+    /// Visits the items in a region, for as long as `visit` gives true.
+    #[inline]
+    pub fn within_while(&self, region: Bounds, visit: impl FnMut(usize) -> bool) -> usize {
+        self.walk(|bounds| bounds.meets(region), visit)
     }
 
     /// Visits the items along the line from `from` to `from + line`.
-    pub fn along(&self, from: DVec3, line: DVec3, visit: impl FnMut(usize)) {
+    pub fn along(&self, from: DVec3, line: DVec3, mut visit: impl FnMut(usize)) -> usize {
         // A huge number in place of infinity keeps 0 × ∞ out of the slab test.
         let inverse = line.recip().clamp(DVec3::splat(-1e30), DVec3::splat(1e30));
         let crosses = |bounds: &Bounds| {
@@ -75,21 +85,30 @@ impl Bvh {
             let b = (bounds.max + 1e-7 - from) * inverse;
             a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(1.0)
         };
-        self.walk(crosses, visit);
+        self.walk(crosses, |item| {
+            visit(item);
+            true
+        })
     }
 
     #[inline]
-    fn walk(&self, wanted: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(usize)) {
+    fn walk(&self, wanted: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(usize) -> bool) -> usize {
         let mut index = 0;
+        let mut visits = 0;
         while let Some(node) = self.nodes.get(index) {
-            if wanted(&node.bounds) {
-                for &item in &self.items[node.first as usize..node.last as usize] {
-                    visit(item as usize);
-                }
-                index += 1;
-            } else {
+            visits += 1;
+            if !wanted(&node.bounds) {
                 index = node.skip as usize;
+                continue;
             }
+            for &item in &self.items[node.first as usize..node.last as usize] {
+                visits += 1;
+                if !visit(item as usize) {
+                    return visits;
+                }
+            }
+            index += 1;
         }
+        visits
     }
 }

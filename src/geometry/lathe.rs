@@ -2,6 +2,8 @@ use super::outline::{signed_area, smooth_runs};
 use super::{Mesh, Zone};
 use crate::math::{DVec2, DVec3, sin_cos};
 
+const FEWEST_ROUND_SIDES: u32 = 12;
+
 /// A profile of (radius, height) points, turned about Y.
 #[derive(Clone, Debug)]
 pub(crate) struct Lathe {
@@ -34,8 +36,11 @@ impl Lathe {
     pub fn mesh(&self) -> Mesh {
         let mut mesh = Mesh::default();
         mesh.curved = true;
+        if self.sides >= FEWEST_ROUND_SIDES {
+            mesh.side_angle = 360.0 / f64::from(self.sides);
+        }
         // With few sides the shape is a polygon on purpose, so each side has its own vertices and is shaded flat.
-        let sides_in_strip = if self.sides < 12 { 1 } else { self.sides };
+        let sides_in_strip = if self.sides < FEWEST_ROUND_SIDES { 1 } else { self.sides };
         for run in smooth_runs(&self.profile) {
             let zone = if run[0].x > run[run.len() - 1].x || run.len() > 2 { Zone::Floor } else { Zone::Side };
             for first_side in (0..self.sides).step_by(sides_in_strip as usize) {

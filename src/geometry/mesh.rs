@@ -1,5 +1,6 @@
 use std::sync::OnceLock;
 
+use super::shells::Shells;
 use super::{Bvh, Triangle};
 use crate::math::{Bounds, DAffine3, DQuat, DVec3, Hasher};
 
@@ -27,9 +28,12 @@ pub struct Mesh {
     pub(crate) curved: bool,
     /// For each vertex of a glTF mesh that is `smooth`: the unit normal of the curve that it stands for.
     pub(crate) normals: Vec<DVec3>,
+    /// For a lathe that is meant to be round: the degrees from one side to the next.
+    pub(super) side_angle: f64,
+    pub(super) closed: OnceLock<bool>,
+    pub(super) consistent_winding: OnceLock<bool>,
+    pub(super) shells: OnceLock<Shells>,
     bvh: OnceLock<Bvh>,
-    closed: OnceLock<bool>,
-    consistent_winding: OnceLock<bool>,
     bounds: OnceLock<Bounds>,
     hash: OnceLock<u64>,
 }
@@ -78,6 +82,13 @@ impl Mesh {
         !self.path_frames.is_empty() && self.zones[self.triangles[triangle][0] as usize] == Zone::Rail
     }
 
+    /// Whether a triangle is in the cap that closes a stretch of track.
+    pub(crate) fn is_end_face(&self, triangle: usize) -> bool {
+        let Some(path) = self.path_frames.get(triangle) else { return false };
+        let is_side = self.zones[self.triangles[triangle][0] as usize] == Zone::Side;
+        is_side && Triangle::new(self.corners(triangle)).normal.dot(*path * DVec3::Z).abs() > 0.99
+    }
+
     pub fn bounds(&self) -> Bounds {
         *self.bounds.get_or_init(|| self.bounds_in(&DAffine3::IDENTITY))
     }
@@ -91,84 +102,36 @@ impl Mesh {
         self.bvh.get_or_init(|| Bvh::new(self.triangles.len(), |triangle| Bounds::of(self.corners(triangle))))
     }
 
-    /// Whether the mesh has an inside: every edge, judged by where its ends are, has triangles in pairs.
-    pub fn is_closed(&self) -> bool {
-        *self.closed.get_or_init(|| {
-            // Summing by exclusive or cancels each pair of edges, and needs no table.
-            let mut unpaired = 0;
-            self.each_edge(|edge, _| unpaired ^= edge);
-            unpaired == 0
-        })
-    }
-
-    /// Gives a hash of each edge's ends, to a hundredth of a millimetre, and which way its triangle runs along it.
-    fn each_edge(&self, mut visit: impl FnMut(u64, bool)) {
-        // The odd offset keeps round numbers away from the borders between cells.
-        let cell = |corner: DVec3| (corner * 1e5 + 0.2371).floor().as_i64vec3().to_array();
-        for triangle in 0..self.triangles.len() {
-            let [a, b, c] = self.corners(triangle).map(cell);
-            for (from, to) in [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| from != to) {
-                let mut edge = Hasher::default();
-                for &cell in [from.min(to), from.max(to)].as_flattened() {
-                    edge.word(cell as u64);
-                }
-                visit(edge.finish(), from < to);
+    /// Visits each triangle whose box meets `region` of the mesh's own space, after placing it by `frame`. Gives the
+    /// count of the BVH's visits.
+    #[inline]
+    pub(crate) fn placed_triangles(
+        &self,
+        frame: &DAffine3,
+        region: Bounds,
+        mut visit: impl FnMut(usize, &Triangle),
+    ) -> usize {
+        self.bvh().within(region, |index| {
+            let [a, b, c] = self.corners(index);
+            if region.meets(Bounds { min: a.min(b).min(c), max: a.max(b).max(c) }) {
+                visit(index, &Triangle::new([a, b, c].map(|corner| frame.transform_point3(corner))));
             }
-        }
-    }
-
-    /// Whether a point is inside a closed mesh, or inside any of the overlapping solids that make it up.
-    pub fn contains(&self, point: DVec3) -> bool {
-        const RAYS: [[f64; 3]; 3] = [[0.3127, 0.8791, 0.3597], [-0.7713, 0.2939, 0.5645], [0.4391, -0.5233, -0.7303]];
-        if !self.bounds().holds(Bounds::around(point, 0.0)) {
-            return false;
-        }
-        let mut inside = false;
-        let length = self.bounds().size().length() + 1.0;
-        for ray in RAYS.map(|ray| DVec3::from(ray) * length) {
-            let mut crossings = 0;
-            let mut winding = 0;
-            let mut clean = true;
-            self.bvh().along(point, ray, |index| {
-                let triangle = Triangle::new(self.corners(index));
-                if let Some((_, clear_of_edges)) = triangle.crossing(point, ray) {
-                    crossings += 1;
-                    winding += if triangle.normal.dot(ray) > 0.0 { 1 } else { -1 };
-                    clean &= clear_of_edges;
-                }
-            });
-            inside = crossings % 2 == 1 || winding != 0 && self.has_consistent_winding();
-            // A ray that grazes an edge may count it twice, so the next ray is tried.
-            if clean {
-                break;
-            }
-        }
-        inside
-    }
-
-    /// Whether neighbouring triangles face the same way, so that their directions say what is inside.
-    fn has_consistent_winding(&self) -> bool {
-        *self.consistent_winding.get_or_init(|| {
-            let mut balance = 0u64;
-            self.each_edge(|edge, forwards| {
-                balance = balance.wrapping_add(if forwards { edge } else { edge.wrapping_neg() })
-            });
-            balance == 0
         })
     }
 
     /// The point of the mesh nearest to `point`, if there is one within `reach`.
     pub fn nearest(&self, point: DVec3, reach: f64) -> Option<DVec3> {
-        self.nearest_in(&DAffine3::IDENTITY, Bounds::around(point, reach), point)
-            .filter(|near| near.distance(point) <= reach)
+        let (nearest, _) = self.nearest_in(&DAffine3::IDENTITY, Bounds::around(point, reach), point);
+        nearest.filter(|near| near.distance(point) <= reach)
     }
 
     /// The nearest point, after placing by `frame`, of the triangles that meet `region` of the mesh's own space.
-    pub(crate) fn nearest_in(&self, frame: &DAffine3, region: Bounds, point: DVec3) -> Option<DVec3> {
+    /// It comes with the count of the BVH's visits.
+    pub(crate) fn nearest_in(&self, frame: &DAffine3, region: Bounds, point: DVec3) -> (Option<DVec3>, usize) {
         let mut nearest = None;
         // The squared distance, and then the triangle, so that the order of the visits cannot decide a tie.
         let mut best_rank = (f64::INFINITY, 0);
-        self.bvh().within(region, |index| {
+        let visits = self.bvh().within(region, |index| {
             let (near, _) =
                 Triangle::new(self.corners(index).map(|corner| frame.transform_point3(corner))).closest(point);
             let rank = (near.distance_squared(point), index);
@@ -177,7 +140,7 @@ impl Mesh {
                 nearest = Some(near);
             }
         });
-        nearest
+        (nearest, visits)
     }
 
     pub(crate) fn hash(&self) -> u64 {

@@ -45,3 +45,9 @@ pub(crate) fn angle_between(from: DVec3, to: DVec3, axis: DVec3) -> f64 {
 pub(crate) fn smoothstep(u: f64) -> f64 {
     u * u * (3.0 - 2.0 * u)
 }
+
+/// Whether a transform scales every direction alike.
+pub(crate) fn is_uniform(matrix: DMat3) -> bool {
+    let square = matrix.transpose() * matrix;
+    square.abs_diff_eq(DMat3::IDENTITY * square.x_axis.x, 1e-9 * square.x_axis.x)
+}

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Effects, Event, EventKind, World};
-use crate::physics::{Happened, Service, Space};
+use crate::physics::{Happened, Meter, Service, Space};
 use crate::scene::{Frame, Poses, Scene};
 
 /// Answers the physics service's notices. It has no state: all that changes is in the [`World`].
@@ -26,6 +26,7 @@ pub(crate) struct TickContext<'a> {
     pub service: &'a Service,
     pub scene: &'a Scene,
     pub poses: &'a mut Poses,
+    pub meter: &'a mut Meter,
     pub world: &'a mut World,
     pub effects: &'a mut Effects,
     pub events: &'a mut Vec<Event>,
@@ -38,12 +39,20 @@ pub(crate) struct TickContext<'a> {
 impl TickContext<'_> {
     pub fn space(&mut self) -> Space<'_> {
         let sunk = self.world.down * self.world.sunk;
-        Space { service: self.service, scene: self.scene, timeline: &self.world.timeline, poses: self.poses, sunk }
+        Space {
+            service: self.service,
+            scene: self.scene,
+            timeline: &self.world.timeline,
+            poses: self.poses,
+            meter: self.meter,
+            sunk,
+        }
     }
 
     /// The answering object's frame.
     pub fn frame(&mut self) -> Frame {
-        self.poses.frame(self.scene, &self.world.timeline, self.object, self.fraction)
+        let Self { object, fraction, .. } = *self;
+        self.space().frame(object, fraction)
     }
 
     /// Reports an event of the answering object, at the ball.
@@ -53,7 +62,8 @@ impl TickContext<'_> {
 
     /// Reports an event of an object, at its origin.
     pub fn announce_at(&mut self, object: usize, kind: EventKind) {
-        let position = self.poses.frame(self.scene, &self.world.timeline, object, self.fraction).origin();
+        let fraction = self.fraction;
+        let position = self.space().frame(object, fraction).origin();
         self.events.push(Event { object, position, kind });
     }
 }

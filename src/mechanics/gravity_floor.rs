@@ -1,6 +1,6 @@
 use super::down::{self, DownPriority};
 use super::{Behaviour, Definition, Installer, Needs, TickContext};
-use crate::physics::{ContactSummary, Happened};
+use crate::physics::{ContactSummary, Footing, Happened};
 use crate::source::{Field, Kind, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +35,7 @@ impl Definition for GravityFloor {
 
     fn install(&self, installer: &mut Installer) {
         installer.surface.sensed_from = self.reach();
+        installer.surface.attracts = true;
         installer.listen(*self);
     }
 }
@@ -42,8 +43,11 @@ impl Definition for GravityFloor {
 impl Behaviour for GravityFloor {
     fn answer(&self, what: &Happened, context: &mut TickContext) {
         match *what {
-            Happened::Pressed(ContactSummary { footing: Some(up), impulse, .. }) => {
+            Happened::Pressed(ContactSummary { footing: Some(Footing::Face(up)), impulse, .. }) => {
                 down::request(context, DownPriority::Touch { impulse }, -up);
+            }
+            Happened::Pressed(ContactSummary { footing: Some(Footing::Edge(up)), impulse, .. }) => {
+                down::request_at_edge(context, impulse, -up);
             }
             Happened::Below { normal, distance } if distance <= self.reach() => {
                 down::request(context, DownPriority::Ray, -normal);

@@ -83,7 +83,7 @@ fn sink(context: &mut TickContext, speed: f64) {
         fall = SINK_SLACK.copysign(fall);
     }
     context.world.sunk = depth + fall;
-    context.world.ball.position += context.world.down * fall;
+    context.world.ball.shift(context.world.down * fall);
 }
 
 /// Raises the sand to a ball that has lifted off it.
@@ -106,6 +106,6 @@ pub(super) fn try_move_ball_for(context: &mut TickContext, new_down: DVec3) -> b
             return false;
         }
     }
-    context.world.ball.position += shift;
+    context.world.ball.shift(shift);
     true
 }

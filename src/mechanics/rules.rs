@@ -4,6 +4,13 @@ use super::{Event, EventKind, TickContext, World};
 use crate::math::Hasher;
 use crate::scene::Timeline;
 
+/// A queue is made with room for at most this many actions. It grows if a run needs more.
+const MOST_RESERVED: usize = 8192;
+/// The work of queueing an action, and later of taking it out.
+const QUEUE_WORK: usize = 4;
+/// The work of showing or hiding a member, which is an event that the game answers.
+const SHOW_WORK: usize = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum When {
     Start,
@@ -13,7 +20,7 @@ pub(crate) enum When {
     Collect,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum GroupAction {
     Play,
     Pause,
@@ -42,14 +49,6 @@ pub(crate) struct GroupMember {
     pub hidden_flag: Option<usize>,
     /// Whether it or a descendant is more than scenery.
     pub affects_play: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct QueuedAction {
-    /// The tick after which it applies.
-    due: u32,
-    group: usize,
-    action: GroupAction,
 }
 
 #[derive(Debug, Default)]
@@ -93,13 +92,8 @@ impl GroupAction {
 impl Rules {
     /// How many actions the queue should have room for. A rule can be sent again and again during its delay.
     pub fn queue_capacity(&self) -> usize {
-        self.rules.iter().map(|rule| 4 + rule.delay.min(1024) as usize / 8).sum()
-    }
-
-    pub fn send_start(&self, world: &mut World) {
-        let starts = self.rules.iter().rev().filter(|rule| rule.when == When::Start);
-        world.queue.extend(starts.map(|rule| QueuedAction { due: rule.delay, group: rule.group, action: rule.action }));
-        world.queue.sort_by_key(|queued| std::cmp::Reverse(queued.due));
+        let needs = self.rules.iter().take(MOST_RESERVED).map(|rule| 4 + rule.delay.min(1024) as usize / 8);
+        needs.sum::<usize>().min(MOST_RESERVED)
     }
 
     /// Queues the actions that the tick's events call for.
@@ -108,13 +102,16 @@ impl Rules {
         for index in 0..context.events.len() {
             let event = context.events[index];
             let Some(when) = When::of(event.kind) else { continue };
-            let own = self.rules[self.rules.partition_point(|rule| rule.object < event.object)..].iter();
+            if context.meter.is_exhausted() {
+                return;
+            }
+            let first = self.rules.partition_point(|rule| rule.object < event.object);
+            let count = self.rules[first..].partition_point(|rule| rule.object == event.object);
+            context.meter.charge(count / 8);
             let mut sent = false;
-            for rule in own.take_while(|rule| rule.object == event.object).filter(|rule| rule.when == when) {
-                let due = context.world.timeline.tick + rule.delay;
-                let queue = &mut context.world.queue;
-                let index = queue.partition_point(|queued| queued.due > due);
-                queue.insert(index, QueuedAction { due, group: rule.group, action: rule.action });
+            for rule in self.rules[first..first + count].iter().filter(|rule| rule.when == when) {
+                context.meter.charge(QUEUE_WORK);
+                context.world.queue.push(context.world.timeline.tick + rule.delay, rule.group, rule.action);
                 sent = true;
             }
             if sent {
@@ -123,13 +120,32 @@ impl Rules {
         }
     }
 
+    /// Sends the `start` rules, and applies those that have no delay. They make no events.
+    pub fn start(&self, world: &mut World) {
+        for rule in self.rules.iter().filter(|rule| rule.when == When::Start) {
+            world.queue.push(rule.delay, rule.group, rule.action);
+        }
+        while let Some(queued) = world.queue.pop_due(0) {
+            for member in &self.groups[queued.group] {
+                member.apply(queued.action, &mut world.timeline);
+            }
+        }
+    }
+
     /// Applies the actions that are due, between two ticks.
     #[inline]
     pub fn apply(&self, context: &mut TickContext) {
         let now = context.world.timeline.tick;
-        while let Some(queued) = context.world.queue.pop_if(|queued| queued.due <= now) {
-            for member in &self.groups[queued.group] {
-                member.apply(queued.action, context);
+        while !context.meter.is_exhausted()
+            && let Some(queued) = context.world.queue.pop_due(now)
+        {
+            let members = &self.groups[queued.group];
+            context.meter.charge(1 + members.len() / 4);
+            for member in members {
+                if let Some(kind) = member.apply(queued.action, &mut context.world.timeline) {
+                    context.meter.charge(SHOW_WORK);
+                    context.announce_at(member.object, kind);
+                }
             }
         }
     }
@@ -148,16 +164,17 @@ impl Rules {
 }
 
 impl GroupMember {
-    fn apply(&self, action: GroupAction, context: &mut TickContext) {
-        let timeline = &mut context.world.timeline;
+    /// Gives the event, if it was shown or hidden.
+    fn apply(&self, action: GroupAction, timeline: &mut Timeline) -> Option<EventKind> {
         match action {
             GroupAction::Play => self.run_clock(1.0, timeline),
             GroupAction::Pause => self.run_clock(0.0, timeline),
             GroupAction::Reverse => self.run_clock(-1.0, timeline),
             GroupAction::Reset => self.reset_clock(timeline),
-            GroupAction::Show => self.set_shown(true, context),
-            GroupAction::Hide => self.set_shown(false, context),
+            GroupAction::Show => return self.set_shown(true, timeline).then_some(EventKind::Show),
+            GroupAction::Hide => return self.set_shown(false, timeline).then_some(EventKind::Hide),
         }
+        None
     }
 
     fn run_clock(&self, rate: f64, timeline: &mut Timeline) {
@@ -173,16 +190,16 @@ impl GroupMember {
         }
     }
 
-    fn set_shown(&self, is_shown: bool, context: &mut TickContext) {
-        let Some(hidden_flag) = self.hidden_flag else { return };
-        let timeline = &mut context.world.timeline;
+    /// Gives whether that changed anything.
+    fn set_shown(&self, is_shown: bool, timeline: &mut Timeline) -> bool {
+        let Some(hidden_flag) = self.hidden_flag else { return false };
         let was_shown = !timeline.hidden[hidden_flag];
         if was_shown == is_shown {
-            return;
+            return false;
         }
         timeline.hidden[hidden_flag] = !is_shown;
         timeline.shown_on[hidden_flag] = is_shown.then_some(timeline.tick + 1);
         timeline.jolted |= self.affects_play && is_shown;
-        context.announce_at(self.object, if is_shown { EventKind::Show } else { EventKind::Hide });
+        true
     }
 }

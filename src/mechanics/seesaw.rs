@@ -81,6 +81,7 @@ impl Behaviour for SeesawBehaviour {
         let Seesaw { limit, stiffness, .. } = self.seesaw;
         let mut moment = 0.0;
         let mut lever_squared = 0.0;
+        context.meter.charge(context.effects.hinge_loads.len() / 16);
         for load in context.effects.hinge_loads.iter().filter(|load| load.hinge == self.hinge) {
             moment += load.moment;
             lever_squared += load.lever_squared;

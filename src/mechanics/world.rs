@@ -1,4 +1,5 @@
-use super::rules::QueuedAction;
+use super::down::EdgeTurn;
+use super::queue::ActionQueue;
 use crate::math::{DVec3, turn_between};
 use crate::physics::Ball;
 use crate::scene::Timeline;
@@ -9,6 +10,7 @@ pub(crate) struct World {
     pub timeline: Timeline,
     pub ball: Ball,
     pub down: DVec3,
+    pub edge_turn: Option<EdgeTurn>,
     /// Where a heading of 0 points.
     pub forward: DVec3,
     pub lean: DVec3,
@@ -20,8 +22,7 @@ pub(crate) struct World {
     pub score: u32,
     /// For each pickup, whether it has been collected.
     pub collected: Vec<bool>,
-    /// The next to apply is last.
-    pub queue: Vec<QueuedAction>,
+    pub queue: ActionQueue,
     pub checkpoint: Option<usize>,
 }
 
@@ -32,6 +33,7 @@ impl World {
             timeline,
             ball,
             down,
+            edge_turn,
             forward,
             lean,
             heading,
@@ -45,8 +47,9 @@ impl World {
         self.timeline.copy_from(timeline);
         self.ball.copy_from(ball);
         self.collected.clone_from(collected);
-        self.queue.clone_from(queue);
+        self.queue.copy_from(queue);
         self.down = *down;
+        self.edge_turn = *edge_turn;
         self.forward = *forward;
         self.lean = *lean;
         self.heading = *heading;
@@ -54,6 +57,18 @@ impl World {
         self.sunk = *sunk;
         self.score = *score;
         self.checkpoint = *checkpoint;
+    }
+
+    /// About how many numbers it holds, which is what a copy of it costs.
+    pub fn size(&self) -> usize {
+        let timeline = &self.timeline;
+        let scene = 5 * timeline.clocks.len() + 3 * timeline.hinges.len() + timeline.hidden.len();
+        scene + self.ball.size() + 3 * self.queue.len() + self.collected.len() / 8
+    }
+
+    /// *Down* as it was before any edge that the ball is rolling round.
+    pub fn level_down(&self) -> DVec3 {
+        self.edge_turn.map_or(self.down, |turn| turn.level_down)
     }
 
     /// Marks the pickup of this index as collected, and adds its value to the score.

@@ -1,10 +1,14 @@
 use super::{Behaviour, Definition, EventKind, Installer, Needs, TickContext};
 use crate::math::{DMat3, DVec3};
-use crate::physics::{Collider, Happened, Sensing};
+use crate::physics::{BALL_RADIUS, Collider, Happened, Sensing, Space};
 use crate::source::{Field, Kind, Value};
 
 /// The ball comes out this far in front of the exit, so that rounding cannot put it behind.
 const CLEARANCE: f64 = 1e-6;
+/// Metres. It is enough to tell which side of a wall the centre is on.
+const WALL_GAP: f64 = 0.01;
+const WIDTH: f64 = 3.0;
+const HEIGHT: f64 = 2.5;
 const HALF_TURN: DVec3 = DVec3::new(-1.0, 1.0, -1.0);
 
 /// Its exit differs from one copy of an object to the next, so that is in [`Stage::links`](crate::stage::Stage::links).
@@ -36,7 +40,7 @@ impl Definition for Wormhole {
         }
         installer.installed.links.push((installer.object, exit));
         let sensing = Sensing { interrupts: true, ..Sensing::default() };
-        installer.add_trigger(Collider::Opening { width: 3.0, height: 2.5 }, sensing, WormholeBehaviour { exit });
+        installer.add_trigger(Collider::Opening { width: WIDTH, height: HEIGHT }, sensing, WormholeBehaviour { exit });
     }
 }
 
@@ -62,6 +66,8 @@ impl Behaviour for WormholeBehaviour {
         let mut space = context.space();
         let exit = space.frame(self.exit, fraction);
         let arrival = exit.place.transform_point3((local * HALF_TURN).with_z(CLEARANCE));
+        let middle = exit.place.transform_point3(DVec3::new(0.0, HEIGHT / 2.0, CLEARANCE));
+        let arrival = within_walls(&mut space, fraction, middle, arrival);
         let entrance_velocity = space.velocity_at(object, position, fraction);
         let exit_velocity = space.velocity_at(self.exit, arrival, fraction);
         let turn = exit.turn * DMat3::from_diagonal(HALF_TURN) * entrance.turn.transpose();
@@ -70,6 +76,9 @@ impl Behaviour for WormholeBehaviour {
         world.ball.position = arrival;
         world.ball.velocity = turn * (world.ball.velocity - entrance_velocity) + exit_velocity;
         world.down = (turn * world.down).normalize();
+        if let Some(edge_turn) = &mut world.edge_turn {
+            edge_turn.level_down = (turn * edge_turn.level_down).normalize();
+        }
         world.forward = (turn * world.forward).normalize();
         world.lean = turn * world.lean;
         world.field_acceleration = turn * world.field_acceleration;
@@ -77,4 +86,14 @@ impl Behaviour for WormholeBehaviour {
         context.object = self.exit;
         context.announce(EventKind::Warp);
     }
+}
+
+/// Walls may cover part of an exit, as a narrow pipe's do. The ball comes out on the side of them that the middle of the
+/// opening is on, if there is room for it there.
+fn within_walls(space: &mut Space, fraction: f64, middle: DVec3, arrival: DVec3) -> DVec3 {
+    let line = arrival - middle;
+    let Some(wall) = space.cast_ray(fraction, middle, line, |_| true) else { return arrival };
+    let has_room = space.nearest_at(fraction, middle, BALL_RADIUS, |_| true).is_none();
+    // It is put just short of the wall, and is then pushed clear like any ball that arrives.
+    if has_room { middle + line * wall.along - line.normalize() * WALL_GAP } else { arrival }
 }

@@ -1,9 +1,10 @@
 //! Keeping the ball on adhesive surfaces.
 
-use super::BALL_RADIUS;
 use super::contact::ContactPoint;
-use super::step::Stepper;
+use super::footing::Foothold;
+use super::step::{Halt, Stepper};
 use super::tolerances::SKIN;
+use super::{BALL_RADIUS, Leg};
 use crate::math::DVec3;
 
 impl Stepper<'_> {
@@ -21,22 +22,22 @@ impl Stepper<'_> {
     }
 
     /// Brings a ball that has rolled over a convex bend back to the surface, at the same speed.
-    pub(super) fn snap_back(&mut self, travelled: f64) {
+    pub(super) fn snap_back(&mut self, travelled: f64) -> Result<(), Halt> {
         let service = self.space.service;
         let centre = self.ball.position;
-        let Some((body, point)) = self.space.nearest(centre, BALL_RADIUS + travelled + 0.01, |_| true) else { return };
+        let Some((body, point)) = self.space.nearest(centre, BALL_RADIUS + travelled + 0.01, |_| true) else {
+            return Ok(());
+        };
         if !service.surface(body).adhesive {
-            return;
+            return Ok(());
         }
         let normal = (centre - point).normalize_or_zero();
         let has_lifted = centre.distance(point) > BALL_RADIUS + SKIN / 2.0;
         if has_lifted {
-            self.move_to(point + normal * BALL_RADIUS, 1.0, 1.0);
-            // A footing from before the bend would pull the ball ever faster round a gravity floor.
-            for record in self.work.records.iter_mut().filter(|record| record.body == body) {
-                record.summary.footing = record.summary.footing.and(Some(normal));
-            }
+            self.push_to(point + normal * BALL_RADIUS, 1.0, Leg::Ordinary)?;
         }
+        // A footing from before the bend would pull the ball ever faster round a gravity floor.
+        self.hold_on(body, Foothold { point, normal, fraction: 1.0, on_face: false, is_held: true });
 
         let carried = self.space.velocity_at(service.bodies[body].owner, point, 1.0);
         let relative = self.ball.velocity - carried;
@@ -46,5 +47,6 @@ impl Stepper<'_> {
             let speed = if along.length() > 0.5 * relative.length() { relative.length() } else { along.length() };
             self.ball.velocity = carried + along.normalize_or_zero() * speed;
         }
+        Ok(())
     }
 }

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use super::curve::Roll;
 use super::trailing_trace::TrailingTrace;
 use crate::geometry::Mesh;
 use crate::math::{Bounds, DAffine3, DVec3};
@@ -53,6 +54,8 @@ pub(crate) struct Surface {
     pub adhesive: bool,
     /// Whether it is lowered by how far the ball has sunk.
     pub yielding: bool,
+    /// Whether a touch turns gravity to face it. Only such a surface gives a footing.
+    pub attracts: bool,
     /// Within this distance, its owner gets a notice when it is the first thing below the ball.
     pub sensed_from: f64,
 }
@@ -79,6 +82,19 @@ impl Surface {
 }
 
 impl Collider {
+    #[inline]
+    pub fn mesh(&self) -> Option<&Mesh> {
+        if let Self::Mesh(mesh) = self { Some(mesh) } else { None }
+    }
+
+    /// A box round it, in its own frame.
+    pub fn bounds(&self) -> Bounds {
+        match *self {
+            Self::Mesh(ref mesh) => mesh.bounds(),
+            _ => self.bounds_in(&DAffine3::IDENTITY),
+        }
+    }
+
     pub fn bounds_in(&self, frame: &DAffine3) -> Bounds {
         let standing = |across: f64, height: f64, deep: f64| {
             Bounds { min: DVec3::new(-across, 0.0, -deep), max: DVec3::new(across, height, deep) }.transformed(frame)
@@ -102,6 +118,10 @@ pub(crate) struct Ball {
     pub(super) touching: Vec<RecentTouch>,
     /// One for each trigger that the ball is near, in order of body.
     pub(super) traces: Vec<TrailingTrace>,
+    /// The curve that the ball is following.
+    pub(super) roll: Option<Roll>,
+    /// Where the ball was before a mechanic shifted it. The next step takes it through the triggers between.
+    pub(super) shifted_from: Option<DVec3>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,7 +132,7 @@ pub(super) struct RecentTouch {
 
 impl Ball {
     pub fn new(position: DVec3, velocity: DVec3) -> Self {
-        Self { position, velocity, touching: Vec::with_capacity(32), traces: Vec::with_capacity(64) }
+        Self { position, velocity, touching: Vec::with_capacity(32), traces: Vec::with_capacity(64), ..Self::default() }
     }
 
     /// Like `clone_from`, but it keeps its memory.
@@ -121,6 +141,8 @@ impl Ball {
         self.velocity = other.velocity;
         self.touching.clone_from(&other.touching);
         self.traces.clone_from(&other.traces);
+        self.roll = other.roll;
+        self.shifted_from = other.shifted_from;
     }
 
     /// Teleports the ball, and forgets its contacts and traces.
@@ -129,11 +151,30 @@ impl Ball {
         self.velocity = velocity;
         self.touching.clear();
         self.traces.clear();
+        self.roll = None;
+        self.shifted_from = None;
+    }
+
+    /// Moves the ball a little way between two steps, into space that is known to be free.
+    pub fn shift(&mut self, by: DVec3) {
+        self.shifted_from.get_or_insert(self.position);
+        self.position += by;
+    }
+
+    /// About how many numbers it holds, which is what a copy of it costs.
+    pub fn size(&self) -> usize {
+        2 * self.touching.len() + 16 * self.traces.len()
     }
 
     /// The hard bodies that the ball is rolling on, allowing for small skips.
     pub fn touching(&self) -> impl Iterator<Item = usize> {
         self.touching.iter().map(|touch| touch.body)
+    }
+
+    /// The index of a trigger's trace, if it is among the first `count`.
+    #[inline]
+    pub(super) fn trace_of(&self, body: usize, count: usize) -> Option<usize> {
+        self.traces[..count].binary_search_by_key(&body, |trace| trace.body).ok()
     }
 
     /// The triggers that hold the ball's centre.

@@ -2,9 +2,9 @@
 
 use super::mover::Mover;
 use super::planes::{Plane, solve};
-use super::step::Stepper;
+use super::step::{Halt, Stepper};
 use super::tolerances::{FLUSH, LONGEST_PUSH, MOST_ESCAPE_RATIO, ROUNDING, SKIN};
-use super::{BALL_RADIUS, Collider, Service};
+use super::{BALL_RADIUS, Collider, Leg, Meter, Service};
 use crate::geometry::Triangle;
 use crate::math::{Bounds, DVec3};
 
@@ -26,7 +26,7 @@ pub(super) struct ContactPoint {
 
 impl ContactPoint {
     #[inline]
-    fn with(triangle: &Triangle, centre: DVec3, body: usize, index: usize) -> Self {
+    pub fn with(triangle: &Triangle, centre: DVec3, body: usize, index: usize) -> Self {
         let (point, on_face) = triangle.closest(centre);
         let distance = point.distance(centre);
         let normal = if on_face || distance < ROUNDING {
@@ -43,11 +43,9 @@ impl ContactPoint {
         (point - self.point).dot(self.normal) <= FLUSH
     }
 
-    /// Its normal, unless it is on a track's rail.
     #[inline]
-    pub fn footing(&self, service: &Service) -> Option<DVec3> {
-        let is_rail = matches!(&service.bodies[self.body].collider, Collider::Mesh(mesh) if mesh.is_rail(self.index));
-        (!is_rail).then_some(self.normal)
+    pub fn is_on_rail(&self, service: &Service) -> bool {
+        service.bodies[self.body].collider.mesh().is_some_and(|mesh| mesh.is_rail(self.index))
     }
 
     /// The sort key: faces in the file's order, and then edges from the nearest. It is a total order, so the order in
@@ -60,13 +58,14 @@ impl ContactPoint {
 
 impl Stepper<'_> {
     /// Finds the contacts at `fraction` of the tick and moves the ball clear. Gives the overlap that it could not undo.
-    pub(super) fn depenetrate(&mut self, fraction: f64) -> f64 {
+    pub(super) fn depenetrate(&mut self, fraction: f64) -> Result<f64, Halt> {
         for _ in 0..8 {
             self.find_contacts(fraction);
+            self.check_meter()?;
             let contacts = &self.work.contacts;
             let depth = contacts.iter().fold(0.0, |depth: f64, contact| depth.max(-contact.gap));
             if depth < ROUNDING {
-                return 0.0;
+                return Ok(0.0);
             }
             let push = |heeded: &dyn Fn(&ContactPoint) -> bool| {
                 let need = |contact: &ContactPoint| if heeded(contact) { -contact.gap } else { f64::NEG_INFINITY };
@@ -81,15 +80,15 @@ impl Stepper<'_> {
                 None => (push(&|contact| !contact.moves).unwrap_or_default(), false),
             };
             let push = push.clamp_length_max(LONGEST_PUSH);
-            self.move_to(self.ball.position + push, fraction, fraction);
+            self.push_to(self.ball.position + push, fraction, Leg::Ordinary)?;
             if !is_clear {
-                return depth;
+                return Ok(depth);
             }
             if push.length_squared() < SKIN * SKIN {
                 break;
             }
         }
-        0.0
+        Ok(0.0)
     }
 
     pub(super) fn find_contacts(&mut self, fraction: f64) {
@@ -98,6 +97,7 @@ impl Stepper<'_> {
         let region = Bounds::around(centre, BALL_RADIUS + SKIN);
         let work = &mut *self.work;
         work.nearby.cover(service, region, centre, self.ball.velocity);
+        self.space.meter.charge(work.nearby.search_work(service, region));
         work.contacts.clear();
         let odometer = work.nearby.odometer;
         for cached in work.nearby.triangles.iter_mut().filter(|cached| cached.reachable_at <= odometer + 2.0 * SKIN) {
@@ -121,7 +121,7 @@ impl Stepper<'_> {
         let contacts = &mut self.work.contacts;
         if contacts.len() > 1 {
             contacts.sort_unstable_by(|a, b| a.rank().partial_cmp(&b.rank()).unwrap_or(std::cmp::Ordering::Equal));
-            drop_seams(contacts);
+            drop_seams(contacts, self.space.meter);
         }
     }
 
@@ -133,12 +133,13 @@ impl Stepper<'_> {
             self.work.contacts.push(ContactPoint { velocity, moves: mover.moves, ..contact });
         };
         if let Collider::Mesh(mesh) = &body.collider {
-            mover.triangles(mesh, region, |index, triangle| {
+            let work = mover.triangles(mesh, region, |index, triangle| {
                 let contact = ContactPoint::with(triangle, centre, mover.body, index);
                 if contact.gap <= SKIN {
                     keep(contact);
                 }
             });
+            self.space.meter.charge(work);
             return;
         }
         let offset = centre - mover.now.translation;
@@ -162,9 +163,14 @@ impl Stepper<'_> {
 }
 
 /// Drops each edge that lies in the plane of a contact before it, whichever objects they belong to.
-fn drop_seams(contacts: &mut Vec<ContactPoint>) {
+fn drop_seams(contacts: &mut Vec<ContactPoint>, meter: &mut Meter) {
     let mut kept = 1;
     for index in 1..contacts.len() {
+        // Each contact that is kept is compared with the others, here and in the rest of the round.
+        meter.charge(1 + kept / 4);
+        if meter.is_exhausted() {
+            break;
+        }
         let contact = contacts[index];
         if contact.on_face || !contacts[..kept].iter().any(|other| other.covers(contact.point)) {
             contacts[kept] = contact;

@@ -1,52 +1,71 @@
-//! Getting the ball out of a solid that has jumped over its centre.
+//! Getting the ball out of a solid that has jumped over it, or that it has been put in.
 
-use super::mover::Mover;
-use super::step::Stepper;
-use super::tolerances::CRUSH;
-use super::{BALL_RADIUS, Collider};
-use crate::geometry::{Mesh, Triangle};
-use crate::math::{Bounds, DVec3};
+use super::step::{Halt, Stepper};
+use super::{BALL_RADIUS, Leg, Waypoint};
+use crate::math::Bounds;
 
 impl Stepper<'_> {
-    /// Gives false if the ball is in a solid that it cannot leave.
-    pub(super) fn escape_solids(&mut self) -> bool {
-        for item in 0..self.work.nearby.proxies.len() {
-            let centre = self.ball.position;
-            let Some(mover) = self.mover(item, Bounds::around(centre, 0.0), 0.0) else { continue };
-            let body = &self.space.service.bodies[mover.body];
-            let Collider::Mesh(mesh) = &body.collider else { continue };
-            let local = mover.inverse.transform_point3(centre);
-            if mesh.bounds().holds(Bounds::around(local, 0.0))
-                && self.space.scene.jumped(body.owner, self.space.timeline)
-                && mesh.is_closed()
-                && mesh.contains(local)
-            {
-                let Some(exit) = self.way_out(&mover, mesh) else { return false };
-                self.ball.position = exit;
-            }
+    /// At the start of a tick, pushes the ball clear of whatever has jumped or appeared over it. Gives whether
+    /// it was moved.
+    #[inline]
+    pub(super) fn escape_jumps(&mut self) -> Result<bool, Halt> {
+        // A plain overlap is left to the push-out, which weighs all its contacts together.
+        if !self.has_met_jump() || self.has_room_around(0.0) {
+            return Ok(false);
         }
-        true
+        let centre = self.ball.position;
+        let search = &mut self.work.solids;
+        match self.space.room_near(0.0, centre, -self.forces.down, search) {
+            Some(room) => self.push_to(room, 0.0, Leg::Escape).map(|()| true),
+            None if self.space.solid_at(0.0, centre, search).is_some() => Err(Halt::Crushed(0.0)),
+            // The rounds judge a squeeze.
+            None => Ok(false),
+        }
     }
 
-    /// The nearest place just outside a solid where the ball fits, with nothing else in the way. The nearest side of
-    /// a crate is often its bottom, which would put the ball under the floor.
-    fn way_out(&mut self, mover: &Mover, mesh: &Mesh) -> Option<DVec3> {
-        let centre = self.ball.position;
-        let mut best_exit = None;
-        let mut least_distance = f64::INFINITY;
-        for index in 0..mesh.triangles.len() {
-            let (side, _) =
-                Triangle::new(mesh.corners(index).map(|corner| mover.now.transform_point3(corner))).closest(centre);
-            let exit = side + (side - centre).normalize_or(-self.forces.down) * BALL_RADIUS;
-            if side.distance(centre) < least_distance
-                && self.space.cast_ray(0.0, centre, exit - centre, |body| body != mover.body).is_none()
-                && self.space.nearest_at(0.0, exit, BALL_RADIUS - CRUSH, |_| true).is_none()
-                && !mesh.contains(mover.inverse.transform_point3(exit))
-            {
-                least_distance = side.distance(centre);
-                best_exit = Some(exit);
+    fn has_met_jump(&mut self) -> bool {
+        let region = Bounds::around(self.ball.position, BALL_RADIUS);
+        self.work.nearby.proxies.iter().filter(|proxy| proxy.can_jump).any(|proxy| {
+            if !self.space.is_hard_and_in(proxy, region) {
+                return false;
             }
+            let body = &self.space.service.bodies[proxy.body];
+            let place = self.space.hard_transform(proxy.body, 0.0);
+            if !body.collider.bounds().transformed(&place).meets(region) {
+                return false;
+            }
+            self.space.meter.charge(proxy.depth as usize);
+            self.space.scene.jumped(body.owner, self.space.timeline)
+        })
+    }
+
+    /// Frees a ball that starts inside a solid or is squeezed there. A plain overlap is left to the first push-out.
+    pub fn arrive_at_start(&mut self) {
+        if !self.has_room_around(1.0) {
+            self.arrive(1.0);
         }
-        best_exit
+    }
+
+    /// Whether the centre is in no solid, and a push would clear the ball of what it overlaps.
+    fn has_room_around(&mut self, fraction: f64) -> bool {
+        let centre = self.ball.position;
+        let is_in_solid = self.space.solid_at(fraction, centre, &mut self.work.solids).is_some();
+        !is_in_solid && self.space.settle(fraction, centre).is_some()
+    }
+
+    /// Moves a ball that has just been teleported to the nearest place that has room for it. That is part of the
+    /// teleport, so it crosses nothing.
+    pub fn arrive(&mut self, fraction: f64) {
+        let centre = self.ball.position;
+        let up = -self.forces.down;
+        let search = &mut self.work.solids;
+        let is_in_solid = self.space.solid_at(fraction, centre, search).is_some();
+        let settled = if is_in_solid { None } else { self.space.settle(fraction, centre) };
+        let room = settled
+            .or_else(|| self.space.room_near(fraction, centre, up, search))
+            .or_else(|| self.space.room_above(fraction, centre, up, search));
+        self.ball.position = room.unwrap_or(centre);
+        self.ball.roll = None;
+        self.work.path.push(Waypoint { position: self.ball.position, fraction, leg: Leg::Teleport });
     }
 }

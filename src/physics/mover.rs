@@ -11,15 +11,10 @@ impl Stepper<'_> {
     #[inline]
     pub(super) fn mover(&mut self, item: usize, region: Bounds, fraction: f64) -> Option<Mover> {
         let proxy = &self.work.nearby.proxies[item];
-        let body = proxy.body;
-        if proxy.hard && proxy.reach.meets(region) && self.space.is_shown(body) {
-            self.place_mover(body, region, fraction)
-        } else {
-            None
-        }
+        if self.space.is_hard_and_in(proxy, region) { self.place_mover(proxy.body, region, fraction) } else { None }
     }
 
-    fn place_mover(&mut self, body: usize, region: Bounds, fraction: f64) -> Option<Mover> {
+    pub(super) fn place_mover(&mut self, body: usize, region: Bounds, fraction: f64) -> Option<Mover> {
         let [first, last] = self.work.substep;
         let start = self.space.hard_transform(body, first);
         let end = self.space.hard_transform(body, last);
@@ -67,15 +62,9 @@ impl Mover {
         self.motion.map_or(point, |(end, _)| self.now.transform_point3(end.inverse().transform_point3(point)))
     }
 
-    /// Visits, in world space, at least the triangles that meet `region`.
+    /// Visits, in world space, at least the triangles that meet `region`. Gives the work that it took.
     #[inline]
-    pub fn triangles(&self, mesh: &Mesh, region: Bounds, mut visit: impl FnMut(usize, &Triangle)) {
-        let local = region.transformed(&self.inverse);
-        mesh.bvh().within(local, |index| {
-            let [a, b, c] = mesh.corners(index);
-            if local.meets(Bounds { min: a.min(b).min(c), max: a.max(b).max(c) }) {
-                visit(index, &Triangle::new([a, b, c].map(|corner| self.now.transform_point3(corner))));
-            }
-        });
+    pub fn triangles(&self, mesh: &Mesh, region: Bounds, visit: impl FnMut(usize, &Triangle)) -> usize {
+        mesh.placed_triangles(&self.now, region.transformed(&self.inverse), visit)
     }
 }

@@ -1,3 +1,4 @@
+use super::Footing;
 use crate::math::DVec3;
 
 /// Something that happened to a body. Its owner reads it after the step.
@@ -7,6 +8,8 @@ pub(crate) struct Notice {
     /// When, as a fraction of the tick.
     pub fraction: f64,
     pub what: Happened,
+    /// How many notices were posted before it.
+    order: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +30,7 @@ pub(crate) enum Happened {
     Overlapping {
         depth: f64,
     },
-    /// This hard body is the first along *down* from the centre.
+    /// This hard body is the first along *down* from the centre, and is not met at a glancing angle.
     Below {
         normal: DVec3,
         distance: f64,
@@ -40,16 +43,23 @@ pub(crate) struct ContactSummary {
     pub point: DVec3,
     pub normal: DVec3,
     pub surface_velocity: DVec3,
-    /// The normal that the ball stands on. A track's rails give none.
-    pub footing: Option<DVec3>,
+    /// What the ball stands on, if the surface attracts.
+    pub footing: Option<Footing>,
     /// The speed that the body gave the ball over the tick, by impact and by bearing its weight.
     pub impulse: f64,
     /// The speed of the hardest impact.
     pub impact: f64,
 }
 
-/// Inserts a notice in order of time, after any others of the same time.
+#[inline]
 pub(super) fn post(notices: &mut Vec<Notice>, body: usize, fraction: f64, what: Happened) {
-    let place = notices.iter().rposition(|other| other.fraction <= fraction).map_or(0, |last| last + 1);
-    notices.insert(place, Notice { body, fraction, what });
+    notices.push(Notice { body, fraction, what, order: notices.len() as u32 });
+}
+
+/// Puts notices in order of time. Those of one time stay in the order in which they were posted.
+#[inline]
+pub(super) fn sort(notices: &mut [Notice]) {
+    // Adding zero makes −0 and 0 the same.
+    let time = |notice: &Notice| notice.fraction + 0.0;
+    notices.sort_unstable_by(|a, b| time(a).total_cmp(&time(b)).then(a.order.cmp(&b.order)));
 }

@@ -1,6 +1,6 @@
 //! The service's bodies and traces, read out for the overlays. Nothing here is used in a step.
 
-use super::{BALL_RADIUS, Ball, Collider, Space};
+use super::{BALL_RADIUS, Ball, Collider, Meter, Space};
 use crate::geometry::Triangle;
 use crate::math::{Bounds, DAffine3, DVec3, sin_cos};
 
@@ -43,11 +43,12 @@ impl Space<'_> {
         let service = self.service;
         let reach = BALL_RADIUS + TOUCHING;
         let mut points = Vec::new();
+        let mut meter = Meter::UNLIMITED;
         self.each_primitive(Bounds::around(centre, reach), |body, primitive| {
             let nearest = match primitive {
                 _ if !service.bodies[body].is_hard() => None,
                 Primitive::Triangle(corners) => Some(Triangle::new(corners).closest(centre).0),
-                Primitive::Whole(collider, place) => collider.nearest(&place, centre, reach),
+                Primitive::Whole(collider, place) => collider.nearest(&place, centre, reach, &mut meter),
             };
             if let Some(point) = nearest
                 && point.distance(centre) <= reach

@@ -1,12 +1,12 @@
 //! What the contacts do to the ball's velocity.
 
-use super::Collider;
 use super::contact::ContactPoint;
+use super::footing::Foothold;
 use super::notice::{ContactSummary, Happened, post};
 use super::planes::{Plane, PlanePush, Solution, solve};
 use super::step::Stepper;
-use super::tolerances::{FACET_BEND, MOST_ESCAPE_RATIO, RESTITUTION_THRESHOLD};
-use crate::math::DVec3;
+use super::tolerances::{MOST_ESCAPE_RATIO, RESTITUTION_THRESHOLD};
+use crate::math::{DVec3, is_uniform};
 
 impl Stepper<'_> {
     /// The least change to `velocity` that takes it into none of the contacts, and the speed at which they squeeze
@@ -54,16 +54,16 @@ impl Stepper<'_> {
             let speed = impact.change.length();
             let relative = before - contact.velocity;
             let surface = service.surface(contact.body);
-            let is_curved = matches!(&service.bodies[contact.body].collider, Collider::Mesh(mesh) if mesh.curved);
-            let is_facet = is_curved
-                && speed < FACET_BEND * relative.length()
-                && self.ball.touching().any(|body| body == contact.body);
+            let is_facet = self.is_next_facet(&contact, relative, speed);
             if is_facet {
-                self.ball.velocity = contact.velocity + (relative + impact.change).normalize() * relative.length();
+                let along = (relative + impact.change).normalize_or_zero();
+                self.ball.velocity = contact.velocity + along * relative.length();
+                self.note_seam(&contact, speed);
             } else if speed > RESTITUTION_THRESHOLD && !surface.adhesive {
                 self.ball.velocity += impact.change * (surface.restitution * (speed - RESTITUTION_THRESHOLD) / speed);
+                self.work.bounced |= surface.restitution > 0.0;
             }
-            self.record_pushes(&impact, 1.0, if is_facet { 0.0 } else { speed });
+            self.record_pushes(&impact, 1.0, if is_facet { 0.0 } else { speed }, fraction);
         }
         for k in 0..self.work.contacts.len() {
             let contact = self.work.contacts[k];
@@ -105,40 +105,42 @@ impl Stepper<'_> {
         let surface = self.space.service.surface(bearer.body);
         let mut carried = bearer.velocity;
         if let Some(belt) = surface.belt {
-            let along_path = match &body.collider {
-                Collider::Mesh(mesh) if belt.follows_path => mesh.path_frames.get(bearer.index),
-                _ => None,
+            let frame = self.space.frame(body.owner, fraction);
+            let path = body.collider.mesh().and_then(|mesh| mesh.path_frames.get(bearer.index));
+            carried += match path.filter(|_| belt.follows_path).map(|path| *path * belt.velocity) {
+                None => frame.turn * belt.velocity,
+                Some(onwards) if is_uniform(frame.place.matrix3) => frame.turn * onwards,
+                // A stretch turns the path, and the belt with it. It does not change the belt's speed.
+                Some(onwards) => (frame.place.matrix3 * onwards).normalize_or_zero() * onwards.length(),
             };
-            carried += self.space.frame(body.owner, fraction).turn
-                * along_path.map_or(belt.velocity, |path| *path * belt.velocity);
         }
         self.ball.velocity -=
             (self.ball.velocity - carried).reject_from_normalized(bearer.normal) * (1.0 - surface.keep);
     }
 
     fn record_contact(&mut self, contact: &ContactPoint, fraction: f64) {
-        let footing = contact.footing(self.space.service);
+        let foothold = Foothold::at(contact, fraction, self.space.service);
+        self.space.meter.charge(self.work.records.len() / 16);
         match self.work.records.iter_mut().find(|record| record.body == contact.body) {
-            Some(record) => record.summary.footing = record.summary.footing.or(footing),
+            Some(record) => record.foothold = record.foothold.or(foothold),
             None => {
-                let point = contact.point;
-                let normal = contact.normal;
-                let surface_velocity = contact.velocity;
-                let summary = ContactSummary { point, normal, surface_velocity, footing, impulse: 0.0, impact: 0.0 };
-                self.work.records.push(ContactRecord {
-                    body: contact.body,
-                    fraction,
-                    hardest: 0.0,
-                    firmest: 0.0,
-                    summary,
-                });
+                let summary = ContactSummary {
+                    point: contact.point,
+                    normal: contact.normal,
+                    surface_velocity: contact.velocity,
+                    footing: None,
+                    impulse: 0.0,
+                    impact: 0.0,
+                };
+                let body = contact.body;
+                self.work.records.push(ContactRecord { body, fraction, hardest: 0.0, firmest: 0.0, foothold, summary });
             }
         }
     }
 
     /// Credits each body with `portion` of its push.
     #[inline]
-    pub(super) fn record_pushes(&mut self, solution: &Solution, portion: f64, impact: f64) {
+    pub(super) fn record_pushes(&mut self, solution: &Solution, portion: f64, impact: f64, fraction: f64) {
         for &PlanePush { plane, amount } in solution.pushes() {
             let contact = &self.work.contacts[plane];
             let push = amount * portion;
@@ -154,10 +156,10 @@ impl Stepper<'_> {
                 record.summary = ContactSummary { point, normal, surface_velocity: contact.velocity, ..record.summary };
             }
             if push > record.firmest
-                && let Some(footing) = contact.footing(self.space.service)
+                && let Some(foothold) = Foothold::at(contact, fraction, self.space.service)
             {
                 record.firmest = push;
-                record.summary.footing = Some(footing);
+                record.foothold = Some(foothold);
             }
         }
     }
@@ -171,7 +173,8 @@ pub(super) struct ContactRecord {
     pub fraction: f64,
     /// The hardest push so far.
     hardest: f64,
-    /// The hardest push that gave a footing.
+    /// The hardest push that gave a foothold.
     firmest: f64,
+    pub foothold: Option<Foothold>,
     pub summary: ContactSummary,
 }

@@ -1,13 +1,18 @@
 use super::{BALL_RADIUS, Body, Collider, Role, Surface};
 use crate::geometry::{Bvh, Triangle};
-use crate::math::Bounds;
+use crate::math::{Bounds, is_uniform};
 use crate::scene::{Poses, Scene, Timeline};
+
+/// On a stage with no more hard triangles than this, the meshes' shells are found at load, so that no tick has to.
+const MOST_PREPARED_TRIANGLES: usize = 200_000;
 
 /// Every collision body of a stage, indexed for the step. It never changes after loading.
 #[derive(Debug)]
 pub(crate) struct Service {
     /// In the order of the stage's file, which breaks every tie.
     pub bodies: Vec<Body>,
+    /// For each body.
+    pub(crate) traits: Vec<BodyTraits>,
     /// A box round wherever any body may be.
     pub extent: Bounds,
     /// The hard triangles that never move or hide, in world space.
@@ -20,6 +25,15 @@ pub(crate) struct Service {
     pub(super) down_ray_region: Bounds,
     /// The longest such ray that any surface asks for.
     pub(super) down_ray_length: f64,
+}
+
+/// What follows from where a body is in the scene.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BodyTraits {
+    /// Whether its triangles are among the static ones.
+    pub is_static: bool,
+    /// Whether the ball is held to it from facet to facet, as `curve.rs` explains.
+    pub is_followed: bool,
 }
 
 #[derive(Debug)]
@@ -40,6 +54,20 @@ pub(super) struct BodyProxy {
     pub reach: Bounds,
     /// An upper bound, in degrees per second.
     pub turn_rate: f64,
+    /// Whether it or an ancestor has an animation.
+    pub is_keyed: bool,
+    /// Whether it can appear, or be put somewhere new, between two ticks.
+    pub can_jump: bool,
+    /// How many ancestors are consulted to place it, or to learn whether it is shown.
+    pub depth: u32,
+}
+
+impl BodyProxy {
+    /// The work of looking at it once.
+    #[inline]
+    pub fn work(&self) -> usize {
+        1 + self.depth as usize / 8
+    }
 }
 
 impl Service {
@@ -47,6 +75,8 @@ impl Service {
         let mut poses = Poses::new(scene);
         let mut static_triangles = Vec::new();
         let mut proxies = Vec::new();
+        let mut traits = Vec::with_capacity(bodies.len());
+        let lineages = scene.lineages();
         let mut extent = Bounds::EMPTY;
         let mut down_ray_region = Bounds::EMPTY;
         let mut down_ray_length = 0.0_f64;
@@ -66,9 +96,21 @@ impl Service {
                 down_ray_region = down_ray_region.join(reach.grown(surface.sensed_from + margin));
                 down_ray_length = down_ray_length.max(surface.sensed_from);
             }
-            let is_static = !scene.moves(body.owner) && !scene.can_hide(body.owner);
+            let lineage = lineages[body.owner];
+            let is_fixed = !scene.moves(body.owner) && !scene.can_hide(body.owner);
+            let is_stretched = lineage.is_rescaled || !is_uniform(frame.place.matrix3);
+            let hard_mesh = match (&body.role, &body.collider) {
+                (Role::Hard(surface), Collider::Mesh(mesh)) => Some((surface, mesh)),
+                _ => None,
+            };
+            let is_static = is_fixed && hard_mesh.is_some_and(|(surface, _)| !surface.yielding);
+            let is_followed = hard_mesh.is_some_and(|(surface, mesh)| {
+                let is_plain = lineage.turn_rate == 0.0 && !is_stretched && mesh.normals.is_empty();
+                !surface.adhesive && (surface.attracts || mesh.curved && !is_plain)
+            });
+            traits.push(BodyTraits { is_static, is_followed });
             match (&body.role, &body.collider) {
-                (Role::Hard(surface), Collider::Mesh(mesh)) if is_static && !surface.yielding => {
+                (_, Collider::Mesh(mesh)) if is_static => {
                     static_triangles.extend((0..mesh.triangles.len()).map(|index| StaticTriangle {
                         triangle: Triangle::new(mesh.corners(index).map(|corner| frame.place.transform_point3(corner))),
                         body: id as u32,
@@ -80,20 +122,43 @@ impl Service {
                         // Built now, so that no tick has to.
                         mesh.bvh();
                     }
-                    let motions = scene.chain(body.owner).filter_map(|node| node.motion.as_ref());
-                    let turn_rate = motions.map(|motion| motion.turn_rate()).sum();
                     proxies.push(BodyProxy {
                         body: id,
                         hard: matches!(role, Role::Hard(_)),
                         reach: reach.grown(margin),
-                        turn_rate,
+                        turn_rate: lineage.turn_rate,
+                        is_keyed: lineage.is_keyed,
+                        can_jump: lineage.can_jump || scene.can_hide(body.owner),
+                        depth: lineage.depth,
                     });
                 }
             }
         }
         let static_bvh = Bvh::new(static_triangles.len(), |item| static_triangles[item].triangle.bounds());
         let proxy_bvh = Bvh::new(proxies.len(), |item| proxies[item].reach);
-        Self { bodies, extent, static_triangles, static_bvh, proxies, proxy_bvh, down_ray_region, down_ray_length }
+        Self {
+            bodies,
+            traits,
+            extent,
+            static_triangles,
+            static_bvh,
+            proxies,
+            proxy_bvh,
+            down_ray_region,
+            down_ray_length,
+        }
+    }
+
+    /// Does at load what the first search for a solid would do in a tick, unless the stage is very large.
+    /// `has_teleports` says whether any mechanic moves the ball to another place.
+    pub fn prepare_solids(&self, has_teleports: bool) {
+        let meshes = self.bodies.iter().filter(|body| body.is_hard()).filter_map(|body| body.collider.mesh());
+        let is_needed = has_teleports || self.proxies.iter().any(|proxy| proxy.hard && proxy.can_jump);
+        if is_needed && meshes.clone().map(|mesh| mesh.triangles.len()).sum::<usize>() <= MOST_PREPARED_TRIANGLES {
+            for mesh in meshes {
+                mesh.prepare_shells();
+            }
+        }
     }
 
     /// The surface of a body that is known to be hard.
@@ -115,13 +180,22 @@ impl Service {
         found
     }
 
-    /// Visits the owner of each hard body that moves, and can ever be in `region`.
-    pub fn movers_in(&self, scene: &Scene, region: Bounds, mut visit: impl FnMut(usize)) {
+    /// Visits each body that is not static triangles and can ever be in `region`, with how fast it can turn.
+    pub fn proxies_in(&self, region: Bounds, mut visit: impl FnMut(usize, f64)) {
         self.proxy_bvh.within(region, |item| {
             let proxy = &self.proxies[item];
-            let owner = self.bodies[self.proxies[item].body].owner;
-            if proxy.hard && proxy.reach.meets(region) && scene.moves(owner) {
-                visit(owner);
+            if proxy.reach.meets(region) {
+                visit(proxy.body, proxy.turn_rate);
+            }
+        });
+    }
+
+    /// Visits the owner of each hard body that moves, and can ever be in `region`.
+    pub fn movers_in(&self, scene: &Scene, region: Bounds, mut visit: impl FnMut(usize)) {
+        self.proxies_in(region, |body, _| {
+            let body = &self.bodies[body];
+            if body.is_hard() && scene.moves(body.owner) {
+                visit(body.owner);
             }
         });
     }

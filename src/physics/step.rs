@@ -4,10 +4,10 @@
 use super::body::RecentTouch;
 use super::contact::ContactPoint;
 use super::nearby::NearbyCache;
-use super::notice::{Happened, Notice, post};
+use super::notice::{self, Happened, Notice, post};
 use super::response::ContactRecord;
-use super::tolerances::{CRUSH, MOST_ROUNDS, MOST_SUBSTEPS, STRAY_PER_SUBSTEP, TOUCH_MEMORY, TURN_PER_SUBSTEP};
-use super::{BALL_RADIUS, Ball, Collider, Service, Space};
+use super::tolerances::{CRUSH, MOST_ROUNDS, TOUCH_MEMORY};
+use super::{Ball, Collider, Leg, Service, SolidSearch, Space, Waypoint};
 use crate::math::{Bounds, DVec3};
 use crate::scene::TICK;
 use crate::source::MAX_SPEED;
@@ -15,18 +15,25 @@ use crate::source::MAX_SPEED;
 /// What acts on the ball besides its contacts.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Forces {
+    /// Gravity and every other field.
     pub acceleration: DVec3,
+    /// The strength of gravity alone, in m/s².
+    pub gravity: f64,
     pub down: DVec3,
     /// The direction of gravity, with the lean.
     pub leaning_down: DVec3,
+    /// *Down* as it was before any edge that the ball is rolling round.
+    pub level_down: DVec3,
 }
 
-/// How far a call of [`Stepper::advance`] got, as a fraction of the tick.
+/// Why a call of [`Stepper::advance`] stopped before the tick's end, and at what fraction of the tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum StepOutcome {
-    Finished,
+pub(crate) enum Halt {
+    /// A trigger's owner wants to move the ball.
     Interrupted(f64),
     Crushed(f64),
+    /// The meter is exhausted.
+    OutOfWork,
 }
 
 /// Caches and buffers, kept from tick to tick so that a tick allocates nothing.
@@ -34,33 +41,47 @@ pub(crate) enum StepOutcome {
 pub(crate) struct Workspace {
     /// In order of time. The caller empties it.
     pub notices: Vec<Notice>,
+    /// Where the centre has gone in this tick.
+    pub path: Vec<Waypoint>,
     pub(super) nearby: NearbyCache,
     pub(super) contacts: Vec<ContactPoint>,
     pub(super) records: Vec<ContactRecord>,
     pub(super) triggers: Vec<usize>,
     pub(super) cuts: Vec<f64>,
+    pub(super) solids: SolidSearch,
+    /// As fractions of the tick, in order.
+    pub(super) substep_ends: Vec<f64>,
     /// The start and end of the current substep, over which bodies move in straight lines.
     pub(super) substep: [f64; 2],
     pub(super) met_mover: bool,
     pub(super) dragged: bool,
     pub(super) launched: bool,
     pub(super) clinging: bool,
+    /// Whether the ball has bounced in this substep.
+    pub(super) bounced: bool,
+    /// Whether the ball has been pressed onto a curve, and so perhaps into something else.
+    pub(super) pressed: bool,
 }
 
 impl Workspace {
     pub fn new(service: &Service) -> Self {
         Self {
             notices: Vec::with_capacity(128),
+            path: Vec::with_capacity(512),
             nearby: NearbyCache::new(service),
             contacts: Vec::with_capacity(256),
             records: Vec::with_capacity(32),
             triggers: Vec::with_capacity(128),
             cuts: Vec::with_capacity(128),
+            solids: SolidSearch::new(),
+            substep_ends: Vec::with_capacity(320),
             substep: [0.0, 1.0],
             met_mover: false,
             dragged: false,
             launched: false,
             clinging: false,
+            bounced: false,
+            pressed: false,
         }
     }
 
@@ -70,6 +91,9 @@ impl Workspace {
         self.dragged = false;
         self.launched = false;
         self.clinging = false;
+        self.pressed = false;
+        self.path.clear();
+        self.nearby.begin_tick();
     }
 }
 
@@ -83,51 +107,47 @@ pub(crate) struct Stepper<'a> {
 
 impl Stepper<'_> {
     /// Moves the ball from `start`, a fraction of the tick, to the tick's end.
-    pub fn advance(&mut self, start: f64) -> StepOutcome {
-        let origin = self.ball.position;
-        let substeps = self.count_substeps();
-        if start == 0.0 && self.work.nearby.proxies.iter().any(|proxy| proxy.hard) && !self.escape_solids() {
-            return StepOutcome::Crushed(0.0);
-        }
-        let mut outcome = StepOutcome::Finished;
-        let boundary = |substep: u32| {
-            if substep == substeps { 1.0 } else { start + (1.0 - start) * f64::from(substep) / f64::from(substeps) }
-        };
-        for substep in 0..substeps {
-            self.work.substep = [boundary(substep), boundary(substep + 1)];
-            outcome = self.rounds();
-            if outcome != StepOutcome::Finished {
-                break;
-            }
-        }
-        if outcome == StepOutcome::Finished {
-            self.finish(origin);
-        }
+    pub fn advance(&mut self, start: f64) -> Result<(), Halt> {
+        let progress = self.substeps(start);
         self.post_contacts();
-        outcome
+        notice::sort(&mut self.work.notices);
+        self.check_meter().and(progress)
     }
 
-    /// Splits the tick so that nothing within reach turns far in one substep.
-    fn count_substeps(&mut self) -> u32 {
-        let ball = &self.ball;
-        let nearby = &mut self.work.nearby;
-        if self.space.service.proxies.is_empty() {
-            return 1;
+    #[inline]
+    pub(super) fn check_meter(&self) -> Result<(), Halt> {
+        if self.space.meter.is_exhausted() { Err(Halt::OutOfWork) } else { Ok(()) }
+    }
+
+    fn substeps(&mut self, start: f64) -> Result<(), Halt> {
+        if let Some(from) = self.ball.shifted_from.take() {
+            let to = std::mem::replace(&mut self.ball.position, from);
+            self.work.path.push(Waypoint { position: from, fraction: start, leg: Leg::Teleport });
+            self.push_to(to, start, Leg::Escape)?;
         }
-        let travel = ball.velocity.abs().element_sum() * TICK;
-        let region = Bounds::around(ball.position, BALL_RADIUS + travel);
-        nearby.cover(self.space.service, region, ball.position, ball.velocity);
-        let turning = nearby.proxies.iter().filter(|proxy| proxy.turn_rate > 0.0 && proxy.reach.meets(region));
-        let Some(turn) = turning.map(|proxy| proxy.turn_rate * TICK).reduce(f64::max) else { return 1 };
-        let for_turn = turn / TURN_PER_SUBSTEP;
-        let for_stray = (turn.to_radians() * travel / STRAY_PER_SUBSTEP).sqrt();
-        for_turn.max(for_stray).clamp(1.0, MOST_SUBSTEPS).ceil() as u32
+        let origin = self.ball.position;
+        self.plan_substeps(start);
+        if start == 0.0 && self.escape_jumps()? {
+            self.plan_substeps(start);
+        }
+        let mut first = start;
+        for substep in 0..self.work.substep_ends.len() {
+            let last = self.work.substep_ends[substep];
+            self.work.substep = [first, last];
+            self.work.bounced = false;
+            self.rounds()?;
+            if let Some(roll) = self.ball.roll {
+                self.follow_curve(roll)?;
+            }
+            first = last;
+        }
+        self.finish(origin)
     }
 
-    fn rounds(&mut self) -> StepOutcome {
+    fn rounds(&mut self) -> Result<(), Halt> {
         let [mut fraction, end] = self.work.substep;
         for _ in 0..MOST_ROUNDS {
-            let overlap = self.depenetrate(fraction);
+            let overlap = self.depenetrate(fraction)?;
             let seconds = (end - fraction) * TICK;
             let mut weight = None;
             let mut aim = self.ball.velocity + self.forces.acceleration * seconds;
@@ -135,7 +155,7 @@ impl Stepper<'_> {
                 let squeeze = self.resolve_impact(fraction);
                 let is_pressed = squeeze > 0.0 || self.work.contacts.iter().any(|contact| contact.moves);
                 if overlap + squeeze * seconds > CRUSH && (is_pressed || self.space.timeline.jolted) {
-                    return StepOutcome::Crushed(fraction);
+                    return Err(Halt::Crushed(fraction));
                 }
                 self.apply_drag(fraction);
                 aim = self.ball.velocity + self.forces.acceleration * seconds;
@@ -155,47 +175,45 @@ impl Stepper<'_> {
             let taken = free * stop.unwrap_or(1.0);
             self.ball.velocity = self.ball.velocity * (1.0 - taken) + aim * taken;
             if let Some(weight) = &weight {
-                self.record_pushes(weight, taken, 0.0);
+                self.record_pushes(weight, taken, 0.0, fraction);
+                self.note_weight(weight, taken);
             }
             if stop.is_some() {
-                return StepOutcome::Interrupted(fraction + (end - fraction) * taken);
+                return Err(Halt::Interrupted(fraction + (end - fraction) * taken));
             }
             if free == 1.0 {
                 break;
             }
             fraction = arrival;
         }
-        StepOutcome::Finished
+        Ok(())
     }
 
-    fn finish(&mut self, origin: DVec3) {
+    fn finish(&mut self, origin: DVec3) -> Result<(), Halt> {
         let clings = self.work.clinging && !self.work.launched;
         if clings {
-            self.snap_back(origin.distance(self.ball.position));
+            self.snap_back(origin.distance(self.ball.position))?;
         }
-        if clings || self.work.met_mover {
-            self.depenetrate(1.0);
+        if clings || self.work.met_mover || self.work.pressed {
+            self.depenetrate(1.0)?;
         }
         if !self.ball.traces.is_empty() {
             self.post_overlaps();
         }
-        let centre = self.ball.position;
-        let region = self.space.service.down_ray_region;
-        let reach = self.space.service.down_ray_length;
-        if region.holds(Bounds::around(centre, 0.0))
-            && let Some(hit) = self.space.cast_ray(1.0, centre, self.forces.down * reach, |_| true)
-        {
-            let below = Happened::Below { normal: hit.normal, distance: hit.along * reach };
-            post(&mut self.work.notices, hit.body, 1.0, below);
+        if self.space.service.down_ray_region.holds(Bounds::around(self.ball.position, 0.0)) {
+            self.post_floor_below();
         }
+        Ok(())
     }
 
     fn post_contacts(&mut self) {
-        let touching = &mut self.ball.touching;
-        for touch in touching.iter_mut() {
+        for touch in &mut self.ball.touching {
             touch.ticks_ago += 1;
         }
-        for ContactRecord { body, fraction, mut summary, .. } in self.work.records.drain(..) {
+        for index in 0..self.work.records.len() {
+            let ContactRecord { body, fraction, foothold, mut summary, .. } = self.work.records[index];
+            let touching = &mut self.ball.touching;
+            self.space.meter.charge(touching.len() / 16);
             match touching.iter_mut().find(|touch| touch.body == body) {
                 Some(touch) => touch.ticks_ago = 0,
                 None => {
@@ -203,15 +221,15 @@ impl Stepper<'_> {
                     post(&mut self.work.notices, body, fraction, Happened::Touched);
                 }
             }
+            summary.footing = foothold.and_then(|foothold| self.footing(body, foothold));
             let touched = &self.space.service.bodies[body];
             if let Collider::Sphere(_) = touched.collider {
-                // A normal from earlier in the tick would pull a ball on a planet ever faster round it.
-                summary.normal =
-                    (self.ball.position - self.space.frame(touched.owner, 1.0).origin()).normalize_or(summary.normal);
-                summary.footing = Some(summary.normal);
+                let centre = self.space.frame(touched.owner, 1.0).origin();
+                summary.normal = (self.ball.position - centre).normalize_or(summary.normal);
             }
             post(&mut self.work.notices, body, fraction, Happened::Pressed(summary));
         }
-        touching.retain(|touch| touch.ticks_ago < TOUCH_MEMORY);
+        self.work.records.clear();
+        self.ball.touching.retain(|touch| touch.ticks_ago < TOUCH_MEMORY);
     }
 }

@@ -19,6 +19,12 @@ impl Stepper<'_> {
         let region = Bounds::of([from, from + line]).grown(BALL_RADIUS + SKIN);
         let work = &mut *self.work;
         work.nearby.cover(service, region, from, self.ball.velocity);
+        // A triangle may be compared with every contact.
+        let weight = 1 + work.contacts.len() / 16;
+        self.space.meter.charge(weight * work.nearby.search_work(service, region));
+        if self.space.meter.is_exhausted() {
+            return 0.0;
+        }
         let mut free = 1.0;
         let horizon = work.nearby.odometer + line.length() + 2.0 * SKIN;
         for cached in work.nearby.triangles.iter().filter(|cached| cached.reachable_at <= horizon) {
@@ -39,11 +45,13 @@ impl Stepper<'_> {
                 // A turning body curves away from its own contact planes. Depenetration corrects the small overlap.
                 let clears =
                     |contact: &ContactPoint| contact.body == mover.body || contact.normal.dot(line) >= -PARALLEL;
-                mover.triangles(mesh, Bounds::of([from, from + line]).grown(BALL_RADIUS + SKIN), |_, triangle| {
+                let passed = Bounds::of([from, from + line]).grown(BALL_RADIUS + SKIN);
+                let visits = mover.triangles(mesh, passed, |_, triangle| {
                     if !is_behind(triangle, contacts, clears) {
                         free = advance(triangle, from, line, free, contacts);
                     }
                 });
+                self.space.meter.charge(weight * visits);
             } else if contacts.iter().all(|contact| contact.body != mover.body)
                 && let Some([hit, _]) = line_through_sphere(
                     from - mover.now.translation,

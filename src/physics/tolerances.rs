@@ -20,14 +20,16 @@ pub const MOST_ESCAPE_RATIO: f64 = 40.0;
 pub const CRUSH: f64 = 0.05;
 /// How far sinking may take the ball into a firm body in a tick. The push-out then slides it off an edge.
 pub const SINK_SLACK: f64 = 0.005;
-/// The sine of the sharpest bend between two facets of a curved shape that still rolls as a curve: 7 degrees.
-pub const FACET_BEND: f64 = 0.122;
+/// A ball that is put this little inside a surface fits there, and the next push-out does the rest.
+pub const FIT: f64 = 0.002;
 /// A contact must have been lost for this many ticks to begin again. A ball skips over convex facets.
 pub const TOUCH_MEMORY: u8 = 4;
 /// Degrees that a body may turn in one substep, over which its points move in straight lines.
 pub const TURN_PER_SUBSTEP: f64 = 1.0;
 /// Metres by which a fast ball's straight path may stray from a turning body's curved one, in one substep.
 pub const STRAY_PER_SUBSTEP: f64 = 0.002;
+/// Metres by which a keyed body may stray from a straight line in a substep, before the substep is split at its key.
+pub const STRAY_AT_A_KEY: f64 = 0.005;
 /// It bounds the cost of a tick beside a body that spins very fast.
 pub const MOST_SUBSTEPS: f64 = 256.0;
 /// A ball that needs more rounds than this in one substep is jammed, and stays where it is.

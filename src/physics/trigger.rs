@@ -1,12 +1,14 @@
 //! Triggers, which see only the ball's centre: a line test, with no contacts to solve.
 
 use super::notice::{Happened, post};
-use super::step::Stepper;
+use super::step::{Halt, Stepper};
 use super::tolerances::{CONTINUITY, SHORTEST_TRACE};
 use super::trailing_trace::TrailingTrace;
-use super::{BALL_RADIUS, Collider, Role};
-use crate::geometry::{Triangle, line_through_sphere};
+use super::{BALL_RADIUS, Collider, Leg, Role, Waypoint};
 use crate::math::{Bounds, DVec3};
+
+/// The work of following the centre through one trigger, besides that of its triangles.
+const TRIGGER_WORK: usize = 4;
 
 /// One straight segment of the centre's path, and when its ends were reached, as fractions of the tick.
 #[derive(Clone, Copy)]
@@ -22,16 +24,38 @@ impl Segment {
 }
 
 impl Stepper<'_> {
-    /// Moves the ball in a straight line through any triggers. Gives the fraction of the way at which one stopped it.
+    /// Moves the ball in a straight line that takes no time.
+    pub(super) fn push_to(&mut self, to: DVec3, fraction: f64, leg: Leg) -> Result<(), Halt> {
+        let stop = self.pass_triggers(Segment { ends: [self.ball.position, to], fractions: [fraction; 2] });
+        self.work.path.push(Waypoint { position: self.ball.position, fraction, leg });
+        if stop.is_some() { Err(Halt::Interrupted(fraction)) } else { Ok(()) }
+    }
+
+    /// Moves the ball in a straight line, between two fractions of the tick. Gives the fraction of the way at which a
+    /// trigger stopped it.
     #[inline]
     pub(super) fn move_to(&mut self, to: DVec3, start: f64, end: f64) -> Option<f64> {
         let segment = Segment { ends: [self.ball.position, to], fractions: [start, end] };
+        let stop = self.pass_triggers(segment);
+        let fraction = stop.map_or(end, |along| segment.fraction_at(along));
+        self.work.path.push(Waypoint { position: self.ball.position, fraction, leg: Leg::Ordinary });
+        stop
+    }
+
+    #[inline]
+    fn pass_triggers(&mut self, segment: Segment) -> Option<f64> {
+        let to = segment.ends[1];
         let region = Bounds::of(segment.ends).grown(CONTINUITY);
         self.work.nearby.cover(self.space.service, region, self.ball.position, self.ball.velocity);
         self.ball.position = to;
-        let near = self.work.nearby.proxies.iter().filter(|proxy| !proxy.hard && proxy.reach.meets(region));
         self.work.triggers.clear();
-        self.work.triggers.extend(near.map(|proxy| proxy.body));
+        for proxy in self.work.nearby.proxies.iter().filter(|proxy| !proxy.hard && proxy.reach.meets(region)) {
+            self.space.meter.charge(TRIGGER_WORK + proxy.work());
+            self.work.triggers.push(proxy.body);
+        }
+        if self.space.meter.is_exhausted() {
+            return None;
+        }
         if self.work.triggers.is_empty() && self.ball.traces.is_empty() { None } else { self.update_triggers(segment) }
     }
 
@@ -52,8 +76,15 @@ impl Stepper<'_> {
             };
             self.ball.position = segment.ends[1];
         }
+        let traced = self.ball.traces.len();
         for slot in 0..self.work.triggers.len() {
-            self.extend_trace(slot, segment);
+            if self.space.meter.is_exhausted() {
+                break;
+            }
+            self.extend_trace(self.work.triggers[slot], traced, segment);
+        }
+        if self.ball.traces.len() > traced {
+            self.ball.traces.sort_unstable_by_key(|trace| trace.body);
         }
         let (along, body) = stop?;
         post(&mut self.work.notices, body, segment.fractions[1], Happened::Crossed { forwards: true });
@@ -63,16 +94,11 @@ impl Stepper<'_> {
 
     fn first_interruption(&mut self, segment: Segment) -> Option<(f64, usize)> {
         let mut first: Option<(f64, usize)> = None;
-        // A push out of an overlap takes no time, and the step cannot be left in the middle of one.
-        let takes_time = segment.fractions[0] < segment.fractions[1];
-        if !takes_time {
-            return None;
-        }
         for slot in 0..self.work.triggers.len() {
             let id = self.work.triggers[slot];
             let body = &self.space.service.bodies[id];
             if matches!(body.role, Role::Trigger(sensing) if sensing.interrupts) {
-                let ([from, to], _) = self.in_frame_of(id, segment);
+                let ([from, to], _) = self.in_frame_of(id, self.ball.trace_of(id, self.ball.traces.len()), segment);
                 if let Some(along) = body.collider.passage(from, to).filter(|_| from.z > 0.0)
                     && first.is_none_or(|first| along < first.0)
                 {
@@ -84,7 +110,7 @@ impl Stepper<'_> {
     }
 
     /// The segment's ends in a trigger's frame, each at its own time, and whether they carry on from its trace.
-    fn in_frame_of(&mut self, id: usize, segment: Segment) -> ([DVec3; 2], bool) {
+    fn in_frame_of(&mut self, id: usize, trace: Option<usize>, segment: Segment) -> ([DVec3; 2], bool) {
         let body = &self.space.service.bodies[id];
         let [from, to] = [0, 1].map(|end| {
             let place = self.space.frame(body.owner, segment.fractions[end]).place;
@@ -94,23 +120,26 @@ impl Stepper<'_> {
             }
         });
         // Starting exactly at the trace's tip leaves no gap from rounding in which a crossing could be missed.
-        match self.ball.traces.iter().find(|trace| trace.body == id && trace.tip.distance(from) <= CONTINUITY) {
+        match trace.map(|index| &self.ball.traces[index]).filter(|trace| trace.tip.distance(from) <= CONTINUITY) {
             Some(trace) => ([trace.tip, to], true),
             None => ([from, to], false),
         }
     }
 
-    /// Extends one trigger's trace over a segment, and posts each change of state.
-    fn extend_trace(&mut self, slot: usize, segment: Segment) {
-        let id = self.work.triggers[slot];
+    /// Extends one trigger's trace over a segment, and posts each change of state. The first `traced` of the ball's
+    /// traces are in order, and a new one goes after them.
+    fn extend_trace(&mut self, id: usize, traced: usize, segment: Segment) {
         let body = &self.space.service.bodies[id];
-        let ([from, to], continues) = self.in_frame_of(id, segment);
+        let known = self.ball.trace_of(id, traced);
+        let ([from, to], continues) = self.in_frame_of(id, known, segment);
         let traces = &mut self.ball.traces;
         let notices = &mut self.work.notices;
-        if traces.get(slot).is_none_or(|trace| trace.body != id) {
-            traces.insert(slot, TrailingTrace::starting_at(id, from, false));
+        let meter = &mut *self.space.meter;
+        let index = known.unwrap_or(traces.len());
+        if known.is_none() {
+            traces.push(TrailingTrace::starting_at(id, from, false));
         }
-        let trace = &mut traces[slot];
+        let trace = &mut traces[index];
         if let Some(along) = body.collider.passage(from, to)
             && matches!(body.role, Role::Trigger(sensing) if !sensing.interrupts)
         {
@@ -129,7 +158,7 @@ impl Stepper<'_> {
             }
         };
         if !continues {
-            *trace = TrailingTrace::starting_at(id, from, body.collider.contains(from));
+            *trace = TrailingTrace::starting_at(id, from, body.collider.contains(from, meter));
             found(trace.inside, 0.0);
         }
         let cuts = &mut self.work.cuts;
@@ -138,10 +167,10 @@ impl Stepper<'_> {
         if from != to {
             // If no anchor is far enough away, the segment itself is extended backwards.
             let start = anchor.map_or_else(|| to + (from - to).normalize_or_zero() * SHORTEST_TRACE, |old| old.point);
-            body.collider.cut(start, to, cuts);
+            body.collider.cut(start, to, cuts, meter);
             match anchor {
                 Some(anchor) if cuts.is_empty() => found(anchor.inside, 1.0),
-                _ => body.collider.classify(start, [from, to], cuts, found),
+                _ => body.collider.classify(start, [from, to], cuts, meter, found),
             }
         }
         trace.extend_to(to, inside);
@@ -154,83 +183,14 @@ impl Stepper<'_> {
             let body = &self.space.service.bodies[trace.body];
             let mut distance = BALL_RADIUS;
             if matches!(body.role, Role::Trigger(sensing) if sensing.depth) {
-                let near = body.collider.nearest(&self.space.frame(body.owner, 1.0).place, centre, BALL_RADIUS);
+                let place = self.space.frame(body.owner, 1.0).place;
+                let near = body.collider.nearest(&place, centre, BALL_RADIUS, self.space.meter);
                 distance = near.map_or(distance, |near| near.distance(centre).min(distance));
             }
             if trace.inside || distance < BALL_RADIUS {
                 let depth = if trace.inside { distance } else { -distance };
                 post(&mut self.work.notices, trace.body, 1.0, Happened::Overlapping { depth });
             }
-        }
-    }
-}
-
-impl Collider {
-    /// Where a line passes through an opening. It is a change of sign, which is exact at any length.
-    fn passage(&self, from: DVec3, to: DVec3) -> Option<f64> {
-        let &Self::Opening { width, height } = self else { return None };
-        let along = from.z / (from.z - to.z);
-        let point = from.lerp(to, along);
-        ((from.z > 0.0) != (to.z > 0.0) && point.x.abs() <= width / 2.0 && (0.0..=height).contains(&point.y))
-            .then_some(along)
-    }
-
-    /// Splits the line from `from` to `to` at `cuts`, and calls `found` with whether each stretch is inside and the
-    /// fraction at which it begins. `cuts` are fractions of the trailing line from `start`, so they are first
-    /// projected onto this one.
-    fn classify(&self, start: DVec3, [from, to]: [DVec3; 2], cuts: &mut Vec<f64>, mut found: impl FnMut(bool, f64)) {
-        let length = from.distance(to);
-        if start != from {
-            for cut in cuts.iter_mut() {
-                *cut = ((start.lerp(to, *cut) - from).dot(to - from) / (length * length)).clamp(0.0, 1.0);
-            }
-        }
-        cuts.extend([0.0, 1.0]);
-        cuts.sort_unstable_by(f64::total_cmp);
-        for part in cuts.windows(2).filter(|part| (part[1] - part[0]) * length > 1e-9) {
-            found(self.contains(from.lerp(to, (part[0] + part[1]) / 2.0)), part[0]);
-        }
-        if start != from {
-            found(self.contains(to), 1.0);
-        }
-    }
-
-    /// Adds every fraction of a line at which it may meet the surface.
-    fn cut(&self, from: DVec3, to: DVec3, cuts: &mut Vec<f64>) {
-        // Looking a little past both ends catches a surface that one of them lies on.
-        const OVER: f64 = 1e-4;
-        let line = to - from;
-        let mut offer = |along: f64| {
-            if (-OVER..=1.0 + OVER).contains(&along) {
-                cuts.push(along.clamp(0.0, 1.0));
-            }
-        };
-        match *self {
-            Self::Mesh(ref mesh) => {
-                let start = from - line * OVER;
-                let long = line * (1.0 + 2.0 * OVER);
-                mesh.bvh().along(start, long, |index| {
-                    if let Some((along, _)) = Triangle::new(mesh.corners(index)).crossing(start, long) {
-                        offer(along * (1.0 + 2.0 * OVER) - OVER);
-                    }
-                });
-            }
-            Self::Sphere(radius) | Self::Reach(radius) => {
-                if let Some([entry, exit]) = line_through_sphere(from, line, radius) {
-                    offer(entry);
-                    offer(exit);
-                }
-            }
-            Self::Cylinder { radius, height } => {
-                if let Some([entry, exit]) = line_through_sphere(from.with_y(0.0), line.with_y(0.0), radius) {
-                    offer(entry);
-                    offer(exit);
-                }
-                for cap in [0.0, height] {
-                    offer((cap - from.y) / line.y);
-                }
-            }
-            Self::Opening { .. } => {}
         }
     }
 }

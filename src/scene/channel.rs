@@ -88,16 +88,22 @@ impl Channel {
         let mut range = Bounds::of(self.keys.iter().map(|key| key.value));
         for index in (0..self.keys.len() - 1).filter(|&index| self.keys[index].ease == Ease::Spline) {
             let [a, b, c, d] = self.cubic(index);
-            for (axis, side) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
-                // A root of the slope, in a form that holds when the cubic is a parabola.
-                let u = -b[axis] / (c[axis] + side * (c[axis] * c[axis] - 3.0 * d[axis] * b[axis]).sqrt());
-                let u = if b[axis] == 0.0 { -2.0 * c[axis] / (3.0 * d[axis]) } else { u };
-                if u > 0.0 && u < 1.0 {
-                    range = range.join(Bounds::around(a + (b + (c + d * u) * u) * u, 0.0));
-                }
+            for u in self.extremes(index) {
+                range = range.join(Bounds::around(a + (b + (c + d * u) * u) * u, 0.0));
             }
         }
         range
+    }
+
+    /// The fractions of the way from key `index` to the next at which an axis turns back.
+    pub(super) fn extremes(&self, index: usize) -> impl Iterator<Item = f64> {
+        let [_, b, c, d] = self.cubic(index);
+        let roots = (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]).map(move |(axis, side)| {
+            // A root of the slope, in a form that holds when the cubic is a parabola.
+            let u = -b[axis] / (c[axis] + side * (c[axis] * c[axis] - 3.0 * d[axis] * b[axis]).sqrt());
+            if b[axis] == 0.0 { -2.0 * c[axis] / (3.0 * d[axis]) } else { u }
+        });
+        roots.filter(|&u| u > 0.0 && u < 1.0)
     }
 
     /// The greatest rate of change, steps aside.

@@ -62,7 +62,7 @@ impl Scene {
     }
 
     #[inline]
-    fn hidden_flags(&self, node: usize) -> impl Iterator<Item = usize> {
+    pub fn hidden_flags(&self, node: usize) -> impl Iterator<Item = usize> {
         let ancestors =
             std::iter::successors(Some(&self.nodes[node]), |node| Some(&self.nodes[node.hideable_ancestor?]));
         ancestors.filter_map(|node| node.hidden_flag)

@@ -54,16 +54,21 @@ impl Motion {
         }
     }
 
+    /// Its clock's reading, `fraction` of the way through the timeline's latest tick.
+    #[inline]
+    pub(super) fn seconds(&self, timeline: &Timeline, fraction: f64) -> f64 {
+        let tick = timeline.moment(fraction);
+        self.clock.map_or(tick, |clock| timeline.clocks[clock].read(tick)) * TICK
+    }
+
     /// The frame `fraction` of the way through the timeline's latest tick. `side` is another fraction,
     /// which picks the side of any jump: 0 for before it and 1 for after.
     pub(super) fn frame(&self, timeline: &Timeline, fraction: f64, side: f64) -> Frame {
-        let seconds = |fraction: f64| {
-            let tick = timeline.moment(fraction);
-            self.clock.map_or(tick, |clock| timeline.clocks[clock].read(tick)) * TICK
-        };
-        let time = seconds(fraction);
+        let time = self.seconds(timeline, fraction);
         let pose = match &self.animation {
-            Some(animation) => animation.pose(&self.rest, time + self.offset, seconds(side) + self.offset),
+            Some(animation) => {
+                animation.pose(&self.rest, time + self.offset, self.seconds(timeline, side) + self.offset)
+            }
             None => self.rest,
         };
         let mut rotation = if pose.rotation == DVec3::ZERO { DMat3::IDENTITY } else { euler(pose.rotation) };

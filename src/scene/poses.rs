@@ -36,6 +36,8 @@ pub(crate) struct Poses {
     /// Two for each node, because a step asks for the start and the end of a stretch of time.
     slots: Vec<[CachedFrame; 2]>,
     generation: u64,
+    /// How many transforms it has computed.
+    pub computed: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +54,7 @@ impl Poses {
         Self {
             slots: vec![[CachedFrame { generation: 0, fraction: 0.0, frame: Frame::IDENTITY }; 2]; moving],
             generation: 1,
+            computed: 0,
         }
     }
 
@@ -73,6 +76,7 @@ impl Poses {
         {
             return slot.frame;
         }
+        self.computed += 1;
         let mut frame = own.offset;
         if let Some(motion) = &own.motion {
             frame = frame * motion.frame(timeline, fraction, 1.0);

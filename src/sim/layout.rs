@@ -1,6 +1,6 @@
 use super::State;
 use crate::math::DVec3;
-use crate::physics::Space;
+use crate::physics::{Meter, Space};
 use crate::scene::{Frame, Poses, Timeline};
 use crate::stage::Stage;
 
@@ -10,6 +10,7 @@ pub struct Layout {
     poses: Poses,
     /// What the cached transforms are for.
     timeline: Timeline,
+    meter: Meter,
 }
 
 /// A point on a hard body.
@@ -23,7 +24,7 @@ pub struct Hit {
 
 impl Layout {
     pub fn new(stage: &Stage) -> Self {
-        Self { poses: Poses::new(&stage.scene), timeline: stage.timeline.clone() }
+        Self { poses: Poses::new(&stage.scene), timeline: stage.timeline.clone(), meter: Meter::UNLIMITED }
     }
 
     /// An object's frame in the world, `fraction` of the way through the state's latest tick.
@@ -58,13 +59,20 @@ impl Layout {
         Some(Hit { object: owner(hit.body), point: from + line * hit.along, normal: hit.normal })
     }
 
-    pub(super) fn space<'a>(&'a mut self, stage: &'a Stage, state: &'a State) -> Space<'a> {
+    pub(crate) fn space<'a>(&'a mut self, stage: &'a Stage, state: &'a State) -> Space<'a> {
         let timeline = &state.world.timeline;
         if self.timeline != *timeline {
             self.timeline.copy_from(timeline);
             self.poses.invalidate();
         }
         let sunk = state.down() * state.sunk();
-        Space { service: &stage.service, scene: &stage.scene, timeline, poses: &mut self.poses, sunk }
+        Space {
+            service: &stage.service,
+            scene: &stage.scene,
+            timeline,
+            poses: &mut self.poses,
+            meter: &mut self.meter,
+            sunk,
+        }
     }
 }

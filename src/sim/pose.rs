@@ -14,6 +14,10 @@ pub(crate) fn pose(
     down: DVec3,
     events: impl IntoIterator<Item = (usize, EventKind)>,
 ) {
+    if state.passed_limit().is_some() {
+        state.skip_tick();
+        return state.world.ball.put(position, DVec3::ZERO);
+    }
     let mut scratch = state.begin_tick(stage);
     state.world.ball.put(position, (position - state.previous_position) / TICK);
     state.world.turn_down_to(down);
@@ -32,7 +36,7 @@ pub(crate) fn pose(
                 state.save_checkpoint(stage, &mut scratch);
             }
             EventKind::Return => {
-                state.return_to_checkpoint();
+                state.return_to_checkpoint(stage, &mut scratch);
             }
             EventKind::Warp => {
                 state.previous_position = position;
@@ -42,5 +46,5 @@ pub(crate) fn pose(
         }
     }
     stage.rules.send(&mut scratch.context(stage, &mut state.world, &mut state.events));
-    state.scratch = Some(scratch);
+    state.end_tick(scratch);
 }

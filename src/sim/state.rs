@@ -1,9 +1,10 @@
 use std::sync::Arc;
 
-use super::{Ending, Event, Input};
+use super::work::WorkAccount;
+use super::{Ending, Event, Input, WorkLimit};
 use crate::math::{DVec3, Hasher, sin_cos};
-use crate::mechanics::{Effects, TickContext, World};
-use crate::physics::{Ball, Workspace};
+use crate::mechanics::{ActionQueue, Effects, TickContext, World};
+use crate::physics::{Ball, Forces, Meter, Space, Stepper, Waypoint, Workspace};
 use crate::scene::{Poses, TICK, TICK_RATE};
 use crate::stage::{BodyKind, Stage};
 
@@ -25,6 +26,7 @@ pub struct State {
     pub(super) contact: Option<Contact>,
     /// Where the ball was when the latest tick began. After a teleport, it is a tick's travel behind the new position.
     pub(super) previous_position: DVec3,
+    pub(super) work: WorkAccount,
     pub(super) scratch: Option<Box<Scratch>>,
 }
 
@@ -47,6 +49,8 @@ pub(super) struct Scratch {
     pub work: Workspace,
     pub poses: Poses,
     pub effects: Effects,
+    /// For the latest tick.
+    pub meter: Meter,
 }
 
 impl Scratch {
@@ -56,7 +60,25 @@ impl Scratch {
             work: Workspace::new(&stage.service),
             poses: Poses::new(&stage.scene),
             effects: Effects::new(),
+            meter: Meter::UNLIMITED,
         }
+    }
+
+    /// The physics service, set to move a world's ball under gravity of this strength.
+    #[inline]
+    pub fn stepper<'a>(&'a mut self, stage: &'a Stage, world: &'a mut World, gravity: f64) -> Stepper<'a> {
+        let leaning_down = (world.down + world.lean).normalize();
+        let acceleration = leaning_down * gravity + world.field_acceleration;
+        let forces = Forces { acceleration, gravity, down: world.down, leaning_down, level_down: world.level_down() };
+        let space = Space {
+            service: &stage.service,
+            scene: &stage.scene,
+            timeline: &world.timeline,
+            poses: &mut self.poses,
+            meter: &mut self.meter,
+            sunk: world.down * world.sunk,
+        };
+        Stepper { space, work: &mut self.work, ball: &mut world.ball, forces }
     }
 
     pub fn context<'a>(
@@ -69,6 +91,7 @@ impl Scratch {
             service: &stage.service,
             scene: &stage.scene,
             poses: &mut self.poses,
+            meter: &mut self.meter,
             world,
             effects: &mut self.effects,
             events,
@@ -81,33 +104,38 @@ impl Scratch {
 impl State {
     /// The state before the first tick.
     pub fn new(stage: &Stage) -> Self {
+        Self::with_ball(stage, stage.start.position, stage.start.velocity)
+    }
+
+    fn with_ball(stage: &Stage, position: DVec3, velocity: DVec3) -> Self {
         let (sin, cos) = sin_cos(stage.start.yaw);
         let new_world = || World {
             timeline: stage.timeline.clone(),
-            ball: Ball::new(stage.start.position, stage.start.velocity),
+            ball: Ball::new(position, velocity),
             down: DVec3::NEG_Y,
             forward: DVec3::new(-sin, 0.0, -cos),
             collected: vec![false; stage.installed.pickups.len()],
-            queue: Vec::with_capacity(stage.rules.queue_capacity()),
+            queue: ActionQueue::with_capacity(stage.rules.queue_capacity()),
             ..World::default()
         };
         let mut world = new_world();
         let mut scratch = Box::new(Scratch::new(stage));
-        let mut events = Vec::with_capacity(64);
-        stage.rules.send_start(&mut world);
-        stage.rules.apply(&mut scratch.context(stage, &mut world, &mut events));
-        events.clear();
+        stage.rules.start(&mut world);
+        let work = WorkAccount::NEW;
+        scratch.meter = work.meter();
+        scratch.stepper(stage, &mut world, 0.0).arrive_at_start();
         // A clone would have no spare capacity, and so allocate at the first checkpoint.
         let at_checkpoint = stage.has_checkpoints.then(|| Box::new(new_world()));
         Self {
+            previous_position: world.ball.position,
             world,
             at_checkpoint,
             tick: 0,
             last_tick: stage.time_limit.unwrap_or(ENDLESS) * f64::from(TICK_RATE),
             ending: None,
-            events,
+            events: Vec::with_capacity(64),
             contact: None,
-            previous_position: stage.start.position,
+            work,
             scratch: Some(scratch),
         }
     }
@@ -124,10 +152,7 @@ impl State {
 
     /// The state before the first tick, with the ball at rest somewhere else. No replay of it verifies.
     pub fn starting_at(stage: &Stage, position: DVec3) -> Self {
-        let mut state = Self::new(stage);
-        state.world.ball = Ball::new(position, DVec3::ZERO);
-        state.previous_position = position;
-        state
+        Self::with_ball(stage, position, DVec3::ZERO)
     }
 
     /// The same state with twice the stage's time limit, as an assist.
@@ -198,6 +223,17 @@ impl State {
 
     pub fn ending(&self) -> Option<Ending> {
         self.ending
+    }
+
+    /// The limit on work that stopped the run, if one did. Its [`ending`](Self::ending) is then a timeout, unless it
+    /// had already ended, and nothing moves any more.
+    pub fn passed_limit(&self) -> Option<WorkLimit> {
+        self.work.passed
+    }
+
+    /// The legs of the centre's path through the latest tick. A clone does not have them.
+    pub(crate) fn path(&self) -> Option<&[Waypoint]> {
+        self.scratch.as_ref().map(|scratch| &scratch.work.path[..])
     }
 
     /// What happened in the latest tick.
@@ -273,6 +309,7 @@ impl Clone for State {
         self.last_tick = other.last_tick;
         self.tick = other.tick;
         self.ending = other.ending;
+        self.work = other.work;
         self.contact = other.contact;
         self.previous_position = other.previous_position;
     }

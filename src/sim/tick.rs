@@ -6,7 +6,7 @@ use super::state::Scratch;
 use super::{Contact, Ending, Event, EventKind, Input, Outcome, State};
 use crate::math::DVec3;
 use crate::mechanics::{TickContext, World, is_submerged};
-use crate::physics::{BALL_RADIUS, Ball, ContactSummary, Forces, Happened, Space, StepOutcome, Stepper};
+use crate::physics::{Ball, ContactSummary, Halt, Happened};
 use crate::scene::{TICK, TICK_RATE};
 use crate::stage::Stage;
 
@@ -16,6 +16,8 @@ const LEAN_RATE: f64 = 0.105_160_683_185_630_23;
 const FALL_MARGIN: f64 = 10.0;
 /// A ball that has been through this many wormholes in one tick spends the rest of it in the last.
 const MAX_WARPS: u32 = 8;
+/// How many mechanics that act on every tick, such as seesaws, count as one unit of work.
+const LISTENERS_A_UNIT: usize = 6;
 /// A softer impact, in m/s, is not an event.
 const AUDIBLE_IMPACT: f64 = 1.0;
 /// The fraction of its speed that the ball keeps each tick, as it floats to rest after a goal.
@@ -23,6 +25,9 @@ const VICTORY_GLIDE: f64 = 0.96;
 
 /// Advances a run by one tick. After its end the ball and the stage go on moving, for show.
 pub fn step(stage: &Stage, state: &mut State, input: Input) {
+    if state.passed_limit().is_some() {
+        return state.skip_tick();
+    }
     let mut scratch = state.begin_tick(stage);
     match state.ending.map(|ending| ending.outcome) {
         None => {
@@ -37,11 +42,11 @@ pub fn step(stage: &Stage, state: &mut State, input: Input) {
             coast(stage, &mut state.world, &mut scratch, outcome);
         }
     }
-    state.scratch = Some(scratch);
+    state.end_tick(scratch);
 }
 
 impl State {
-    /// Applies the actions that are due and moves the clocks on. Gives the caches, which the caller must put back.
+    /// Applies the actions that are due and moves the clocks on. Gives the caches, for [`end_tick`](Self::end_tick).
     #[inline]
     pub(super) fn begin_tick(&mut self, stage: &Stage) -> Box<Scratch> {
         let kept = self.scratch.take().filter(|scratch| Arc::ptr_eq(&scratch.stage_identity, &stage.identity));
@@ -50,7 +55,9 @@ impl State {
         self.previous_position = self.position();
         self.contact = None;
         self.world.timeline.jolted = false;
-        if !self.world.queue.is_empty() {
+        scratch.meter = self.work.meter();
+        scratch.meter.charge(stage.installed.tick_listeners.len() / LISTENERS_A_UNIT);
+        if self.world.queue.has_due(self.world.timeline.tick) {
             scratch.poses.invalidate();
             stage.rules.apply(&mut scratch.context(stage, &mut self.world, &mut self.events));
         }
@@ -66,31 +73,22 @@ impl State {
         scratch
     }
 
-    /// Keeps the world for a fall to return to, with the ball at rest on the checkpoint.
-    pub(super) fn save_checkpoint(&mut self, stage: &Stage, scratch: &mut Scratch) {
-        let Some(checkpoint) = self.world.checkpoint else { return };
-        let Some(saved) = &mut self.at_checkpoint else { return };
-        saved.copy_from(&self.world);
-        let mut context = scratch.context(stage, saved, &mut self.events);
-        // The ball is put above the checkpoint along the checkpoint's own Y, which may not be against *down*.
-        let frame = context.space().frame(checkpoint, 1.0);
-        let position = frame.origin() + frame.turn.y_axis * BALL_RADIUS;
-        let velocity = context.space().velocity_at(checkpoint, position, 1.0);
-        saved.ball.put(position, velocity);
-        saved.lean = DVec3::ZERO;
-        saved.field_acceleration = DVec3::ZERO;
-        saved.sunk = 0.0;
+    /// Pays for the tick's work, stops the run if that has passed a limit, and takes the caches back.
+    #[inline]
+    pub(super) fn end_tick(&mut self, scratch: Box<Scratch>) {
+        self.work.pay(&scratch.meter, self.world.queue.len());
+        if self.work.passed.is_some() && self.ending.is_none() {
+            let time = (self.time() * 1000.0).round() / 1000.0;
+            self.ending = Some(Ending { outcome: Outcome::Timeout, time, goal: None, warp: 0 });
+        }
+        self.scratch = Some(scratch);
     }
 
-    /// Gives false if no checkpoint has been passed.
-    pub(super) fn return_to_checkpoint(&mut self) -> bool {
-        let Some(object) = self.world.checkpoint else { return false };
-        let Some(saved) = &self.at_checkpoint else { return false };
-        self.world.copy_from(saved);
+    /// Counts a tick of a run that a limit has stopped. Nothing moves in it.
+    pub(super) fn skip_tick(&mut self) {
+        self.tick += 1;
+        self.events.clear();
         self.previous_position = self.position();
-        self.contact = None;
-        self.events.push(Event { object, position: self.previous_position, kind: EventKind::Return });
-        true
     }
 }
 
@@ -107,33 +105,24 @@ fn steer(stage: &Stage, world: &mut World, input: Input) {
     world.heading = input.heading;
 }
 
-/// Has the physics service move the ball, from the fraction `from` of the tick to its end or an interruption.
-#[inline]
-fn advance(stage: &Stage, world: &mut World, scratch: &mut Scratch, gravity: f64, from: f64) -> StepOutcome {
-    let leaning_down = (world.down + world.lean).normalize();
-    let forces =
-        Forces { acceleration: leaning_down * gravity + world.field_acceleration, down: world.down, leaning_down };
-    let space = Space {
-        service: &stage.service,
-        scene: &stage.scene,
-        timeline: &world.timeline,
-        poses: &mut scratch.poses,
-        sunk: world.down * world.sunk,
-    };
-    Stepper { space, work: &mut scratch.work, ball: &mut world.ball, forces }.advance(from)
-}
-
 /// Moves the ball through the tick, and has the mechanics answer what it met.
 #[inline]
 fn move_ball(stage: &Stage, state: &mut State, scratch: &mut Scratch) {
+    let gravity = stage.physics.gravity;
     let mut from = 0.0;
-    for _ in 0..MAX_WARPS {
-        let progress = advance(stage, &mut state.world, scratch, stage.physics.gravity, from);
+    for warps in 1..=MAX_WARPS {
+        let progress = scratch.stepper(stage, &mut state.world, gravity).advance(from);
         deliver_notices(stage, state, scratch);
         match progress {
-            StepOutcome::Interrupted(fraction) if fraction < 1.0 => from = fraction,
-            StepOutcome::Crushed(fraction) => return scratch.effects.end_run(fraction, Outcome::Crushed),
-            _ => break,
+            Err(Halt::Interrupted(fraction)) => from = fraction,
+            Err(Halt::Crushed(fraction)) => return scratch.effects.end_run(fraction, Outcome::Crushed),
+            Err(Halt::OutOfWork) | Ok(()) => break,
+        }
+        // After its last wormhole the ball waits for the tick's end, so that is when it must have room.
+        let arrival = if warps == MAX_WARPS { 1.0 } else { from };
+        scratch.stepper(stage, &mut state.world, gravity).arrive(arrival);
+        if from == 1.0 {
+            break;
         }
     }
     if state.events.iter().any(|event| event.kind == EventKind::Warp) {
@@ -144,11 +133,12 @@ fn move_ball(stage: &Stage, state: &mut State, scratch: &mut Scratch) {
 /// Turns the service's notices into events, and hands each to its body's listeners.
 #[inline]
 fn deliver_notices(stage: &Stage, state: &mut State, scratch: &mut Scratch) {
-    let Scratch { work, poses, effects, .. } = scratch;
+    let Scratch { work, poses, effects, meter, .. } = scratch;
     let mut context = TickContext {
         service: &stage.service,
         scene: &stage.scene,
         poses,
+        meter,
         world: &mut state.world,
         effects,
         events: &mut state.events,
@@ -202,6 +192,7 @@ fn finish_tick(stage: &Stage, state: &mut State, scratch: &mut Scratch, old_scor
     context.settle();
     stage.rules.send(&mut context);
     if context.world.score != old_score {
+        context.meter.charge(stage.installed.locks.len() / 32);
         let gained = old_score + 1..=context.world.score;
         for lock in stage.installed.locks.iter().filter(|lock| gained.contains(&lock.score)) {
             context.announce_at(lock.goal, EventKind::Unlock);
@@ -210,17 +201,19 @@ fn finish_tick(stage: &Stage, state: &mut State, scratch: &mut Scratch, old_scor
     if is_below_stage(stage, &context.world.ball, context.world.down) {
         context.effects.end_run(1.0, Outcome::Fall);
     }
-    if scratch.effects.reached_checkpoint && scratch.effects.end.is_none() {
+    if scratch.effects.reached_checkpoint {
         state.save_checkpoint(stage, scratch);
     }
-    if scratch.effects.end.is_some_and(|end| end.outcome == Outcome::Fall) && state.return_to_checkpoint() {
+    if scratch.effects.end.is_some_and(|end| end.outcome == Outcome::Fall) && state.return_to_checkpoint(stage, scratch)
+    {
         scratch.effects.end = None;
     }
     let tick_start = f64::from(state.tick - 1);
     if state.last_tick - tick_start <= 1.0 + 1e-9 {
         scratch.effects.end_run((state.last_tick - tick_start).min(1.0), Outcome::Timeout);
     }
-    if let Some(end) = scratch.effects.end {
+    // A tick that gave up part of its work has no result to trust.
+    if let Some(end) = scratch.effects.end.filter(|_| !scratch.meter.is_exhausted()) {
         let time = ((tick_start + end.fraction) * 1000.0 / f64::from(TICK_RATE)).round() / 1000.0;
         state.ending = Some(Ending { outcome: end.outcome, time, goal: end.goal, warp: end.warp });
         if let Some(object) = end.goal {
@@ -247,6 +240,7 @@ fn coast(stage: &Stage, world: &mut World, scratch: &mut Scratch, outcome: Outco
         world.ball.velocity = DVec3::ZERO;
     }
     let gravity = if outcome == Outcome::Goal { 0.0 } else { stage.physics.gravity };
-    advance(stage, world, scratch, gravity, 0.0);
+    // No mechanic answers a halt, so the ball only loses the rest of this tick.
+    scratch.stepper(stage, world, gravity).advance(0.0).ok();
     scratch.work.notices.clear();
 }

@@ -2,9 +2,9 @@
 
 use super::build::PlacedScene;
 use super::{BodyKind, Object, Shape, Stage};
-use crate::math::{Bounds, DMat3, DVec3};
+use crate::math::{Bounds, DVec3, is_uniform};
 use crate::mechanics::{Pickup, When};
-use crate::physics::{BALL_RADIUS, Role, Space};
+use crate::physics::{BALL_RADIUS, Meter, SolidSearch, Space};
 use crate::scene::{Ease, Motion, Poses};
 use crate::source::{MAX_SPEED, Reader, Span};
 
@@ -13,8 +13,6 @@ const SCALES: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
 const FARTHEST: f64 = 1e9;
 /// A start may be this far into a floor, as rounded figures put it.
 const START_SLACK: f64 = 0.05;
-/// The start is not tested against the inside of a model with more triangles, since that would slow every load.
-const MAX_SEARCHED_TRIANGLES: usize = 20_000;
 
 pub(super) fn check_objects(objects: &[Object], order: &[usize], placed: &PlacedScene, reader: &mut Reader) {
     let scene = &placed.scene;
@@ -52,11 +50,6 @@ fn own_bounds(object: &Object) -> Bounds {
         Some(Shape::Sphere(radius)) => Bounds::around(DVec3::ZERO, *radius),
         shape => shape.as_ref().and_then(Shape::mesh).map_or(Bounds::EMPTY, |mesh| mesh.bounds()),
     }
-}
-
-fn is_uniform(matrix: DMat3) -> bool {
-    let square = matrix.transpose() * matrix;
-    square.abs_diff_eq(DMat3::IDENTITY * square.x_axis.x, 1e-9 * square.x_axis.x)
 }
 
 /// Refuses a scale that is ever zero. Gives the span of one that is uneven.
@@ -109,7 +102,7 @@ pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
         reader.warn(
             span,
             "the ball starts inside a solid",
-            "`position` is the ball's centre, which is 0.5 above a floor",
+            "it will be moved out. `position` is its centre, 0.5 above a floor, and a room's faces must turn inwards",
         );
     }
     if stage.medals.is_some_and(|medals| !medals.is_sorted()) {
@@ -143,17 +136,9 @@ pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
 fn is_start_in_solid(stage: &Stage) -> bool {
     let Stage { service, scene, timeline, .. } = stage;
     let start = stage.start.position;
-    let mut space = Space { service, scene, timeline, poses: &mut Poses::new(scene), sunk: DVec3::ZERO };
-    if space.nearest(start, BALL_RADIUS - START_SLACK, |_| true).is_some() {
-        return true;
-    }
-    let mut solids =
-        service.bodies.iter().filter(|body| matches!(body.role, Role::Hard(_)) && scene.is_shown(body.owner, timeline));
-    solids.any(|body| {
-        let shape = stage.objects[body.owner].shape.as_ref();
-        let is_large =
-            matches!(shape, Some(Shape::Model(model)) if model.mesh.triangles.len() > MAX_SEARCHED_TRIANGLES);
-        let local = space.frame(body.owner, 1.0).place.inverse().transform_point3(start);
-        !is_large && body.collider.contains(local) && shape.and_then(Shape::mesh).is_none_or(|mesh| mesh.is_closed())
-    })
+    let mut meter = Meter::UNLIMITED;
+    let mut space =
+        Space { service, scene, timeline, poses: &mut Poses::new(scene), meter: &mut meter, sunk: DVec3::ZERO };
+    space.nearest(start, BALL_RADIUS - START_SLACK, |_| true).is_some()
+        || space.solid_at(1.0, start, &mut SolidSearch::new()).is_some()
 }
