@@ -6,6 +6,9 @@ use tiltway::home;
 use tiltway::playtest::{self, Details, Report};
 use tiltway::replay::{self, Header, Replay};
 
+/// In characters.
+const MAX_SHOWN_NAME: usize = 200;
+
 /// What a replay file or a report holds.
 pub struct RunFile {
     pub replay: Replay,
@@ -44,15 +47,39 @@ fn read_report(file: &Path) -> Result<RunFile, ReadRunError> {
     }
 }
 
-/// Where the stage of the run in `file` may be, in order of preference.
-pub fn stage_paths(file: &Path, header: &Header) -> [PathBuf; 4] {
+/// The files that may be the stage of the run in `file`, in order of preference.
+///
+/// Whoever sent the run chose its header, so tell nobody what is wrong with one of these that does not load.
+pub fn stage_paths(file: &Path, header: &Header) -> Vec<PathBuf> {
     let played_name = header.stage_path.rsplit(['/', '\\']).next().unwrap_or_default();
-    [
+    let beside = [
         // `NAME.replay` is beside `NAME.toml`.
         file.with_extension("toml"),
         // So is `NAME.gold.replay`.
         file.with_extension("").with_extension("toml"),
         file.with_file_name(played_name),
-        home::expand(&header.stage_path),
-    ]
+    ];
+    let recorded = (!is_on_network(&header.stage_path)).then(|| home::expand(&header.stage_path));
+    let mut paths = Vec::new();
+    for path in beside.into_iter().chain(recorded) {
+        if !paths.contains(&path) && has_contents(&path) {
+            paths.push(path);
+        }
+    }
+    paths
+}
+
+/// The name of a run's stage, cut to fit in a message.
+pub fn stage_name(header: &Header) -> String {
+    header.stage_name.chars().take(MAX_SHOWN_NAME).collect()
+}
+
+/// Windows connects to the host in `\\host\share` as soon as it is asked about such a path.
+fn is_on_network(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'/' | b'\\', b'/' | b'\\' | b'?', ..])
+}
+
+/// The files of `/proc` claim to be empty, and reading some of them never ends.
+fn has_contents(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0)
 }

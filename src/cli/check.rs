@@ -1,6 +1,5 @@
 //! `tiltway check`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -11,6 +10,7 @@ use tiltway::sim::{Layout, State};
 use tiltway::source::{Disk, Files, Problems, has_extension};
 use tiltway::stage::{BodyKind, FileKind, Mark, Shape, Stage};
 
+use super::console::{ResultLines, print_problems};
 use super::{Done, Failure, about, say, seconds};
 
 /// Find the mistakes in stages, and print their sizes and their tracks' marks
@@ -46,42 +46,81 @@ struct PlacedMark<'a> {
     yaw: f64,
 }
 
+/// Prints what is found in each file, and counts the files.
+struct Checker {
+    json: bool,
+    at: Option<f64>,
+    lines: ResultLines,
+    checked: usize,
+    failed: usize,
+}
+
 impl CheckCommand {
     pub fn run(&self, json: bool) -> Done {
-        let mut verdicts = Vec::new();
+        let mut checker = Checker { json, at: self.at, lines: ResultLines::default(), checked: 0, failed: 0 };
         for path in stage_files(&self.paths)? {
             if has_extension(&path, pack::EXTENSION) {
-                let pack = Pack::read(&path)?;
-                for inside in pack.paths_of(FileKind::Course).chain(pack.paths_of(FileKind::Stage)) {
-                    verdicts.push(self.check(&pack, inside, json)?);
-                }
+                checker.pack(&path)?;
             } else {
-                verdicts.push(self.check(&Disk, &path, json)?);
+                checker.file(&Disk, &path)?;
             }
         }
-        let failed = verdicts.iter().filter(|is_ok| !**is_ok).count();
-        if failed == 0 { Ok(()) } else { Err(Failure::NotValid { failed, stages: verdicts.len() }) }
+        let Checker { lines, checked, failed, .. } = checker;
+        lines.finish(if failed == 0 { Ok(()) } else { Err(Failure::NotValid { failed, stages: checked }) })
+    }
+}
+
+impl Checker {
+    fn pack(&mut self, path: &Path) -> Done {
+        let pack = match Pack::read(path) {
+            Ok(pack) => pack,
+            Err(problems) => return self.refuse(path, &problems),
+        };
+        for inside in pack.paths_of(FileKind::Course).chain(pack.paths_of(FileKind::Stage)) {
+            self.file(&pack, inside)?;
+        }
+        Ok(())
     }
 
-    /// Prints what it finds in one file, and says whether the file is free of errors.
-    fn check(&self, files: &dyn Files, path: &Path, json: bool) -> Result<bool, Failure> {
-        if FileKind::of(files, path) == FileKind::Course {
-            return check_course(files, path, json);
+    fn file(&mut self, files: &dyn Files, path: &Path) -> Done {
+        self.lines.flush()?;
+        if FileKind::of(files, path) == FileKind::Course { self.course(files, path) } else { self.stage(files, path) }
+    }
+
+    fn stage(&mut self, files: &dyn Files, path: &Path) -> Done {
+        let stage = match Stage::load(files, path) {
+            Ok(stage) => stage,
+            Err(problems) => return self.refuse(path, &problems),
+        };
+        self.checked += 1;
+        print_problems(&stage.warnings);
+        let measurements = Measurements::of(&stage, self.at);
+        if self.json { self.lines.push(measurements.json(&stage)) } else { measurements.print(&stage.path) }
+    }
+
+    /// Its stages must be there, but are not loaded.
+    fn course(&mut self, files: &dyn Files, path: &Path) -> Done {
+        let course = match Course::load(files, path) {
+            Ok(course) => course,
+            Err(problems) => return self.refuse(path, &problems),
+        };
+        self.checked += 1;
+        if self.json {
+            return self.lines.push(json!({ "file": path.to_string_lossy(), "ok": true, "problems": [] }));
         }
-        let loaded = Stage::load(files, path);
-        let problems = loaded.as_ref().map_or_else(|problems| problems, |stage| &stage.warnings);
-        if !problems.0.is_empty() {
-            writeln!(std::io::stderr(), "{problems}")?;
+        say(format_args!("{}: ok, a course of {} stages", path.display(), course.stages.len()))
+    }
+
+    fn refuse(&mut self, path: &Path, problems: &Problems) -> Done {
+        self.checked += 1;
+        self.failed += 1;
+        print_problems(problems);
+        if !self.json {
+            return Ok(());
         }
-        match &loaded {
-            Ok(stage) if json => say(Measurements::of(stage, self.at).json(stage))?,
-            Ok(stage) => Measurements::of(stage, self.at).print(&stage.path)?,
-            Err(_) if json => {
-                say(json!({ "file": path.to_string_lossy(), "ok": false, "problems": problems_json(problems) }))?
-            }
-            Err(_) => {}
-        }
-        Ok(loaded.is_ok())
+        let file = path.to_string_lossy();
+        let error = problems.to_string();
+        self.lines.push(json!({ "file": file, "ok": false, "problems": problems_json(problems), "error": error }))
     }
 }
 
@@ -120,6 +159,7 @@ impl<'a> Measurements<'a> {
         let mut line = json!({
             "file": stage.path.to_string_lossy(),
             "ok": true,
+            "digest": stage.digest(),
             "triangles": self.triangles,
             "bounds": (!self.bounds.is_empty()).then_some(self.bounds),
             "marks": marks.collect::<Vec<_>>(),
@@ -164,23 +204,6 @@ fn positions_at(stage: &Stage, seconds: f64) -> Vec<(&str, DVec3)> {
         }
     }
     positions
-}
-
-/// Says whether the course is free of errors. Its stages must be there, but are not loaded.
-fn check_course(files: &dyn Files, path: &Path, json: bool) -> Result<bool, Failure> {
-    let loaded = Course::load(files, path);
-    let problems = loaded.as_ref().err().cloned().unwrap_or_default();
-    if loaded.is_err() {
-        writeln!(std::io::stderr(), "{problems}")?;
-    }
-    match &loaded {
-        _ if json => {
-            say(json!({ "file": path.to_string_lossy(), "ok": loaded.is_ok(), "problems": problems_json(&problems) }))?
-        }
-        Ok(course) => say(format_args!("{}: ok, a course of {} stages", path.display(), course.stages.len()))?,
-        Err(_) => {}
-    }
-    Ok(loaded.is_ok())
 }
 
 fn point(point: DVec3) -> String {

@@ -32,6 +32,9 @@ pub enum Failure {
     NotProved { failed: usize, stages: usize },
     #[error("the physics broke a promise on {failed} of {stages} stages")]
     PromiseBroken { failed: usize, stages: usize },
+    /// The last line of JSON has been printed, with an `error` in it.
+    #[error(transparent)]
+    InJson(Box<Failure>),
     /// The game could not start, or could not do what the command asked of it.
     #[cfg(feature = "game")]
     #[error(transparent)]
@@ -45,15 +48,10 @@ pub enum Failure {
     NoGame,
 }
 
+#[cfg(feature = "game")]
 impl Failure {
-    #[cfg(feature = "game")]
     pub fn game(cause: impl Into<Box<dyn Error>>) -> Self {
         Self::Game(cause.into())
-    }
-
-    /// Whether the program that was reading the output has closed it, as `head` does.
-    pub fn is_closed_pipe(&self) -> bool {
-        matches!(self, Self::Io(error) if error.kind() == io::ErrorKind::BrokenPipe)
     }
 }
 

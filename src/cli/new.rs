@@ -6,6 +6,7 @@ use serde_json::json;
 use tiltway::source::has_extension;
 use tiltway::stage::edit::{name_for, starter};
 
+use super::overwrite::resolved;
 use super::{Done, about, say, write_file};
 
 /// Write a small stage to begin from, with comments that explain it
@@ -25,7 +26,7 @@ struct AlreadyExists;
 impl NewCommand {
     pub fn run(&self, json: bool) -> Done {
         let path = with_toml(&self.stage);
-        if path.symlink_metadata().is_ok() {
+        if path.symlink_metadata().is_ok() || resolved(&path).symlink_metadata().is_ok() {
             return Err(about(&path, AlreadyExists));
         }
         let name = self.name.clone().unwrap_or_else(|| name_for(&path));

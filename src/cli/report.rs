@@ -1,15 +1,16 @@
 //! `tiltway report`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use tiltway::playtest::{Collection, Findings, StageFindings, StageLabel, page};
-use tiltway::source::{Disk, Problems, has_extension};
+use tiltway::source::{Disk, has_extension};
 use tiltway::stage::Stage;
 
 use super::check::stage_files;
-use super::{Done, Failure, about, say, write_file};
+use super::console::{print_problems, warn};
+use super::overwrite::{keep_apart, sources_of, spare_inputs};
+use super::{Done, about, say, write_file};
 use crate::shipped;
 
 /// Turn a folder of testers' reports and logs into one HTML page, and the same figures as JSON
@@ -41,42 +42,44 @@ impl ReportCommand {
         }
         let collection = Collection::read(&self.folder).map_err(|error| about(&self.folder, error))?;
         for skipped in &collection.skipped {
-            warn(format_args!("{}: skipped: {}", self.folder.join(&skipped.file).display(), skipped.cause))?;
+            warn(format_args!("{}: skipped: {}", self.folder.join(&skipped.file).display(), skipped.cause));
         }
         if collection.files == 0 {
             return Err(about(&self.folder, ReportError::NothingToRead));
         }
+        let named = stage_files(&self.stages)?;
+        let near = stage_files(std::slice::from_ref(&self.folder)).unwrap_or_default();
+        let json_path = path.with_extension("json");
+        keep_apart(&json_path, &path)?;
+        for output in [&path, &json_path] {
+            spare_inputs(output, &collection.sources)?;
+            spare_inputs(output, named.iter().chain(&near).flat_map(|stage| sources_of(stage)))?;
+        }
         let findings = Findings::of(&collection);
-        let stages = self.stages_of(&findings)?;
+        let stages = played_stages(&findings, &named, &near);
         for found in findings.stages.iter().filter(|found| pictured(found, &stages).is_none()) {
-            warn(format_args!("\"{}\" has no picture: name its file with --stages", found.label.name))?;
+            warn(format_args!("\"{}\" has no picture: name its file with --stages", found.label.name));
         }
         let figures = serde_json::to_string(&findings)?;
         let html = page(&findings, |found| pictured(found, &stages));
         write_file(&path, html.as_bytes())?;
-        write_file(&path.with_extension("json"), figures.as_bytes())?;
+        write_file(&json_path, figures.as_bytes())?;
         if json { say(figures) } else { summarise(&findings, &path) }
-    }
-
-    /// Every version to be found of the stages that were played, in order of preference.
-    fn stages_of(&self, findings: &Findings) -> Result<Vec<Stage>, Failure> {
-        let named = stage_files(&self.stages)?;
-        let near = stage_files(std::slice::from_ref(&self.folder)).unwrap_or_default();
-        let shipped: Vec<_> = shipped::stage_paths().collect();
-        let mut stages = Vec::new();
-        let was_played = |stage: &Stage| findings.stage(stage).is_some();
-        let load_named = |path: &PathBuf| Stage::load(&Disk, path).inspect_err(print_problems).ok();
-        stages.par_extend(named.par_iter().filter_map(load_named).filter(was_played));
-        // Nobody asked for these by name, so their mistakes are not printed.
-        stages.par_extend(near.par_iter().filter_map(|path| Stage::load(&Disk, path).ok()).filter(was_played));
-        let built_in = shipped.par_iter().filter_map(|path| Stage::load(&shipped::STAGES, path).ok());
-        stages.par_extend(built_in.filter(was_played));
-        Ok(stages)
     }
 }
 
-fn print_problems(problems: &Problems) {
-    _ = writeln!(std::io::stderr(), "{problems}");
+/// Every version to be found of the stages that were played, in order of preference.
+fn played_stages(findings: &Findings, named: &[PathBuf], near: &[PathBuf]) -> Vec<Stage> {
+    let shipped: Vec<_> = shipped::stage_paths().collect();
+    let mut stages = Vec::new();
+    let was_played = |stage: &Stage| findings.stage(stage).is_some();
+    let load_named = |path: &PathBuf| Stage::load(&Disk, path).inspect_err(print_problems).ok();
+    stages.par_extend(named.par_iter().filter_map(load_named).filter(was_played));
+    // Nobody asked for these by name, so their mistakes are not printed.
+    stages.par_extend(near.par_iter().filter_map(|path| Stage::load(&Disk, path).ok()).filter(was_played));
+    let built_in = shipped.par_iter().filter_map(|path| Stage::load(&shipped::STAGES, path).ok());
+    stages.par_extend(built_in.filter(was_played));
+    stages
 }
 
 /// The version that was played last or, failing that, the first.
@@ -97,17 +100,8 @@ fn summarise(findings: &Findings, path: &Path) -> Done {
         let [novices, all] = rates.map(|rate| rate.map_or("-".into(), |rate| format!("{:.0}%", rate * 100.0)));
         let attempts = found.all.attempts;
         let notes = found.notes.len();
-        let name = printable(&found.label.name);
+        let name = &found.label.name;
         say(format_args!("{novices:>9} {all:>9} {attempts:>9} {notes:>6}  {name}"))?;
     }
     say(format_args!("Wrote {} and {}", path.display(), path.with_extension("json").display()))
-}
-
-fn warn(message: std::fmt::Arguments) -> Done {
-    Ok(writeln!(std::io::stderr(), "warning: {}", printable(&message.to_string()))?)
-}
-
-/// Blanks out control characters, with which a tester's text could send commands to the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

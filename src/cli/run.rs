@@ -1,16 +1,18 @@
 //! `tiltway run`.
 
-use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use serde_json::json;
 use tiltway::math::DVec2;
-use tiltway::replay::{Recorder, read_script};
+use tiltway::replay::{Marks, Recorder, read_script};
 use tiltway::scene::TICK_RATE;
-use tiltway::sim::{EventKind, Input, State, step};
+use tiltway::sim::{Input, State, step};
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
+use super::console::warn;
+use super::overwrite::spare_inputs;
+use super::trace::Trace;
 use super::{Done, say, seconds, write_replay};
 
 /// Play a stage with no window, with a held stick or a script, and print how it ends
@@ -37,6 +39,10 @@ pub struct RunCommand {
 impl RunCommand {
     pub fn run(&self, json: bool) -> Done {
         let stage = Stage::load(&Disk, &self.stage)?;
+        let sources = || stage.sources.iter().chain(&self.inputs);
+        if let Some(path) = &self.output {
+            spare_inputs(path, sources())?;
+        }
         let script = match &self.inputs {
             Some(path) => read_script(&Disk, path)?,
             None => Vec::new(),
@@ -45,61 +51,51 @@ impl RunCommand {
         let mut state = State::new(&stage);
         let mut recorder = Recorder::new(&stage);
         recorder.marks.simulated = true;
-        let mut out = BufWriter::new(std::io::stdout().lock());
-        let mut trace =
-            |state: &State| if self.trace { writeln!(out, "{}", trace_line(&stage, state)) } else { Ok(()) };
-        trace(&state)?;
+        let mut trace = self.trace.then(|| Trace::begin(&stage, &state));
         for input in inputs.take((self.seconds * f64::from(TICK_RATE)).round() as usize) {
             step(&stage, &mut state, input);
             recorder.record(input, &state);
-            trace(&state)?;
+            if let Some(trace) = &mut trace {
+                trace.print(&state);
+            }
             if state.ending().is_some() {
                 break;
             }
         }
-        out.flush()?;
+        let traced = trace.map_or(Ok(()), Trace::finish);
         let replay = recorder.replay(&state);
         if let Some(path) = &self.output {
             write_replay(&replay, path)?;
-        } else if let Err(failure) = write_replay(&replay, &tiltway::home::folder().join("replays/last-run.replay")) {
-            eprintln!("warning: {failure}");
+        } else {
+            let path = tiltway::home::folder().join("replays/last-run.replay");
+            if let Err(failure) = spare_inputs(&path, sources()).and_then(|()| write_replay(&replay, &path)) {
+                warn(failure);
+            }
         }
-        print_result(&state, json)
+        traced?;
+        print_result(&state, replay.header.marks, json)
     }
 }
 
 /// Prints how a run stands.
-pub fn print_result(state: &State, json: bool) -> Done {
+pub fn print_result(state: &State, marks: Marks, json: bool) -> Done {
     let outcome = state.ending().map_or("running", |ending| ending.outcome.name());
     let time = state.time();
     let ticks = state.tick();
     let score = state.score();
     let hash = format!("{:016x}", state.hash());
     if json {
-        return say(json!({ "outcome": outcome, "time": time, "ticks": ticks, "score": score, "hash": hash }));
+        return say(
+            json!({ "outcome": outcome, "time": time, "ticks": ticks, "score": score, "hash": hash, "marks": marks }),
+        );
     }
-    say(format_args!("{outcome} at {time:.3} s ({ticks} ticks), score {score}, hash {hash}"))
+    say(format_args!("{outcome} at {time:.3} s ({ticks} ticks), score {score}, hash {hash}{}", marks_in_words(marks)))
 }
 
-pub fn trace_line(stage: &Stage, state: &State) -> serde_json::Value {
-    let events = state.events().iter().filter_map(|event| {
-        let kind = match event.kind {
-            EventKind::Touch => "touch",
-            EventKind::Enter => "enter",
-            EventKind::Exit => "exit",
-            EventKind::Collect => "collect",
-            _ => return None,
-        };
-        Some(json!({ "kind": kind, "object": stage.objects[event.object].id }))
-    });
-    json!({
-        "tick": state.tick(),
-        "time": f64::from(state.tick()) / f64::from(TICK_RATE),
-        "position": state.position(),
-        "velocity": state.velocity(),
-        "down": state.down(),
-        "events": events.collect::<Vec<_>>(),
-    })
+/// Each mark that is set, after a comma.
+fn marks_in_words(Marks { practice, assisted, more_time, simulated }: Marks) -> String {
+    let words = [(practice, "practice"), (assisted, "assisted"), (more_time, "more time"), (simulated, "simulated")];
+    words.iter().filter(|(is_set, _)| *is_set).map(|(_, word)| format!(", {word}")).collect()
 }
 
 fn tilt(text: &str) -> Result<DVec2, &'static str> {

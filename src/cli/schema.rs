@@ -46,7 +46,7 @@ impl SchemaCommand {
     pub fn run(&self) -> Done {
         if self.markdown {
             let files: Vec<_> = SchemaKind::value_variants().iter().map(|kind| kind.title_and_fields()).collect();
-            return say(format_args!("{PREAMBLE}\n{}", reference(&files).trim_end()));
+            return format!("{PREAMBLE}\n{}", reference(&files).trim_end()).lines().try_for_each(say);
         }
         let (title, fields) = self.kind.title_and_fields();
         say(json_schema(&format!("Tiltway {}", title.to_lowercase()), fields))

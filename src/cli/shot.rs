@@ -1,5 +1,4 @@
 use std::collections::BTreeSet;
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,10 +7,12 @@ use serde_json::json;
 use tiltway::camera::{Chase, overview};
 use tiltway::scene::TICK_RATE;
 use tiltway::sim::State;
-use tiltway::source::{Disk, has_extension};
+use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
-use super::{Done, Failure, about, read_replay, say, seconds, write_file};
+use super::overwrite::{sources_of, spare_inputs};
+use super::picture::{PictureFormat, UnknownFormat, write_picture};
+use super::{Done, Failure, about, read_replay, say, seconds};
 use crate::game::launch::{LaunchError, WindowOptions};
 use crate::game::shot::OffscreenRenderer;
 
@@ -20,7 +21,7 @@ use crate::game::shot::OffscreenRenderer;
 pub struct ShotCommand {
     #[arg(required = true, value_name = "STAGE")]
     stages: Vec<PathBuf>,
-    /// A .png file, or a folder for files named STAGE-VIEW.png
+    /// A .png or .jpg file, or a folder for files named STAGE-VIEW.png
     #[arg(short, long, value_name = "PNG")]
     output: PathBuf,
     /// One or more, with commas between
@@ -46,6 +47,9 @@ enum Viewpoint {
 
 impl ShotCommand {
     pub fn run(&self, json: bool) -> Done {
+        if !self.is_to_folder() && PictureFormat::of(&self.output)?.is_none() {
+            return Err(about(&self.output, format!("{UnknownFormat}. If it is a new folder, end it with a slash")));
+        }
         let files: Vec<_> =
             self.stages.iter().flat_map(|stage| self.moments().map(|moment| self.file(stage, moment))).collect();
         if files.iter().collect::<BTreeSet<_>>().len() < files.len() {
@@ -54,6 +58,11 @@ impl ShotCommand {
                 "two pictures would have one name: give a folder, and stages of different names",
             ));
         }
+        let mut inputs: Vec<_> = self.stages.iter().flat_map(|stage| sources_of(stage)).collect();
+        inputs.extend(self.stages.iter().filter_map(|stage| self.replay_of(stage)));
+        for file in &files {
+            spare_inputs(file, &inputs)?;
+        }
         // A stage that fails does not cost the others their pictures.
         let mut renderer = None;
         let failures = self.stages.iter().filter_map(|path| self.shoot(path, &mut renderer, json).err());
@@ -61,12 +70,21 @@ impl ShotCommand {
         if failures.is_empty() { Ok(()) } else { Err(Failure::Several(failures)) }
     }
 
+    fn is_to_folder(&self) -> bool {
+        let ends_with_slash = self.output.to_string_lossy().ends_with(std::path::is_separator);
+        self.output.extension().is_none() || ends_with_slash || self.output.is_dir()
+    }
+
+    fn replay_of(&self, stage: &Path) -> Option<PathBuf> {
+        self.replay.as_ref().map(|file| file.clone().unwrap_or_else(|| stage.with_extension("replay")))
+    }
+
     fn moments(&self) -> impl Iterator<Item = (Viewpoint, f64)> {
         self.time.iter().flat_map(|&time| self.view.iter().map(move |&view| (view, time)))
     }
 
     fn file(&self, stage: &Path, (view, time): (Viewpoint, f64)) -> PathBuf {
-        if has_extension(&self.output, "png") {
+        if !self.is_to_folder() {
             return self.output.clone();
         }
         let view = if view == Viewpoint::Start { "start" } else { "overview" };
@@ -76,11 +94,9 @@ impl ShotCommand {
 
     fn shoot(&self, path: &Path, renderer: &mut Option<Result<OffscreenRenderer, LaunchError>>, json: bool) -> Done {
         let stage = Arc::new(Stage::load(&Disk, path)?);
-        let replay = self.replay.as_ref().map(|file| -> Result<_, Failure> {
-            let file = file.clone().unwrap_or_else(|| path.with_extension("replay"));
+        let replay = self.replay_of(path).map(|file| -> Result<_, Failure> {
             let replay = read_replay(&file)?;
-            let is_of_stage = replay.header.fingerprint == stage.fingerprint();
-            if is_of_stage {
+            if replay.is_of(&stage) {
                 Ok(replay)
             } else {
                 Err(about(&file, "it is a run of another stage, or this one has changed since"))
@@ -103,9 +119,7 @@ impl ShotCommand {
             };
             let picture = picture.map_err(Failure::game)?;
             let file = self.file(path, (view, time));
-            let mut png = Cursor::new(Vec::new());
-            picture.write_to(&mut png, image::ImageFormat::Png).map_err(Failure::game)?;
-            write_file(&file, png.get_ref())?;
+            write_picture(&picture, &file)?;
             let name = file.to_string_lossy();
             if json { say(json!({ "file": name })) } else { say(name) }?;
         }

@@ -10,6 +10,8 @@ use tiltway::source::{Disk, Files};
 use tiltway::stage::Stage;
 
 use super::check::stage_files;
+use super::console::ResultLines;
+use super::overwrite::spare_inputs;
 use super::{Done, Failure, say, write_replay};
 use crate::shipped;
 
@@ -41,32 +43,42 @@ impl SoakCommand {
         let results: Vec<_> =
             stages.par_iter().map(|stage| soak(stage, ticks_each, self.seed)).inspect(|_| bar.inc(1)).collect();
         bar.finish_and_clear();
+        let mut lines = ResultLines::default();
         for (stage, soaked) in stages.iter().zip(&results) {
-            self.report(stage, soaked, json)?;
+            lines.flush()?;
+            if let Some((_, replay)) = &soaked.breach {
+                let path = self.replay_path(stage);
+                spare_inputs(&path, stages.iter().flat_map(|stage| &stage.sources))?;
+                write_replay(replay, &path)?;
+            }
+            self.report(stage, soaked, json.then_some(&mut lines))?;
         }
-        match results.iter().filter(|soaked| soaked.breach.is_some()).count() {
+        lines.finish(match results.iter().filter(|soaked| soaked.breach.is_some()).count() {
             0 => Ok(()),
             failed => Err(Failure::PromiseBroken { failed, stages: stages.len() }),
-        }
+        })
     }
 
-    fn report(&self, stage: &Stage, soaked: &Soaked, json: bool) -> Done {
+    fn replay_path(&self, stage: &Stage) -> PathBuf {
+        let folder = self.output.clone().unwrap_or_else(|| tiltway::home::folder().join("replays"));
+        folder.join(format!("soak-{:016x}-{}.replay", stage.fingerprint(), self.seed))
+    }
+
+    fn report(&self, stage: &Stage, soaked: &Soaked, json: Option<&mut ResultLines>) -> Done {
         let file = stage.path.to_string_lossy();
         let ticks = soaked.ticks;
-        let Some((breach, replay)) = &soaked.breach else {
-            return if json {
-                say(json!({ "file": file, "ok": true, "ticks": ticks }))
+        let Some((breach, _)) = &soaked.breach else {
+            return if let Some(lines) = json {
+                lines.push(json!({ "file": file, "ok": true, "ticks": ticks }))
             } else {
                 say(format_args!("{file}: ok, {ticks} ticks"))
             };
         };
-        let folder = self.output.clone().unwrap_or_else(|| tiltway::home::folder().join("replays"));
-        let path = folder.join(format!("soak-{:016x}-{}.replay", stage.fingerprint(), self.seed));
-        write_replay(replay, &path)?;
+        let path = self.replay_path(stage);
         let breach = breach.describe(stage).to_string();
         let path = path.to_string_lossy();
-        if json {
-            return say(json!({ "file": file, "ok": false, "ticks": ticks, "breach": breach, "replay": path }));
+        if let Some(lines) = json {
+            return lines.push(json!({ "file": file, "ok": false, "ticks": ticks, "breach": breach, "replay": path }));
         }
         say(format_args!("{file}: {breach}. Its replay is {path}"))
     }

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use tiltway::replay::Replay;
 use tiltway::sim::step;
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
-use super::run::{print_result, trace_line};
-use super::{Done, about, read_replay, say, stage_of};
+use super::run::print_result;
+use super::trace::Trace;
+use super::{Done, about, read_replay, stage_of};
 
 /// Simulate a replay's inputs again, and fail if the run is not as it claims
 #[derive(clap::Args)]
@@ -30,14 +32,23 @@ impl VerifyCommand {
             None => stage_of(&replay, &self.replay)?,
         };
         if self.trace {
-            let mut state = replay.header.marks.start(&stage);
-            say(trace_line(&stage, &state))?;
-            for &input in &replay.inputs {
-                step(&stage, &mut state, input);
-                say(trace_line(&stage, &state))?;
-            }
+            trace(&stage, &replay)?;
         }
         let end = replay.verify(&stage).map_err(|mismatch| about(&self.replay, mismatch))?;
-        print_result(&end, json)
+        print_result(&end, replay.header.marks, json)
     }
+}
+
+/// Prints the run that the inputs give, true or not.
+fn trace(stage: &Stage, replay: &Replay) -> Done {
+    let mut state = replay.header.marks.start(stage);
+    let mut trace = Trace::begin(stage, &state);
+    for &input in &replay.inputs {
+        if state.ending().is_some() {
+            break;
+        }
+        step(stage, &mut state, input);
+        trace.print(&state);
+    }
+    trace.finish()
 }

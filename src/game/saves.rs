@@ -69,6 +69,17 @@ impl Saves {
         is_best
     }
 
+    /// Offers many records, each with its key, and saves them once.
+    pub fn offer_all(&mut self, records: &[(String, Record)]) {
+        let before = self.records.clone();
+        for (key, record) in records {
+            self.records.offer(key, record.clone());
+        }
+        if self.records != before {
+            self.save_records();
+        }
+    }
+
     /// Queues a replay for writing, and gives the path that it will have.
     pub fn keep_replay(&mut self, replay: Arc<Replay>) -> PathBuf {
         let path = self.new_replay_path(&replay.header.stage_name);

@@ -4,6 +4,7 @@ mod dropped;
 mod navigation;
 mod order;
 mod playtest;
+mod renewal;
 mod rig;
 mod waiting;
 

@@ -15,6 +15,9 @@ use crate::source::{Disk, Files};
 /// For a file, and for what each of its members inflates to.
 pub(super) const MAX_BYTES: u64 = 64 << 20;
 const SIGNATURE: &[u8] = b"PK";
+/// The last record of a zip starts so, and has this many bytes before its comment.
+const END_SIGNATURE: &[u8] = b"PK\x05\x06";
+const END_BYTES: usize = 22;
 
 /// Why a report or a log cannot be read.
 #[derive(Debug, thiserror::Error)]
@@ -59,6 +62,12 @@ impl<'a> ZipReader<'a> {
 
     pub fn has(&self, name: &str) -> bool {
         self.0.index_for_name(name).is_some()
+    }
+
+    /// Whether `bytes`, which it was opened from, go on after the zip's end.
+    pub fn has_trailing_bytes(&self, bytes: &[u8]) -> bool {
+        let end_record = bytes.len().saturating_sub(END_BYTES + self.0.comment().len());
+        !bytes[end_record..].starts_with(END_SIGNATURE)
     }
 
     pub fn has_only(&self, names: &[&str]) -> bool {

@@ -59,6 +59,10 @@ struct PathTracer<'a> {
 impl Attempt {
     /// Simulates the run again. It is `None` if that gives another run than the replay claims.
     pub fn of(stage: &Stage, replay: &Replay) -> Option<Self> {
+        // Older physics gave another hash.
+        if replay.is_outdated() && replay.verify_run(stage).is_err() {
+            return None;
+        }
         let header = &replay.header;
         let start = stage.start.position;
         let mut state = header.marks.start(stage);
@@ -68,7 +72,7 @@ impl Attempt {
             step(stage, &mut state, input);
             tracer.follow(&state);
         }
-        if state.hash() != header.hash {
+        if !replay.is_outdated() && state.hash() != header.hash {
             return None;
         }
         let outcome = header.outcome.or_else(|| is_about_to_fall(stage, state).then_some(Outcome::Fall));

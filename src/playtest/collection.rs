@@ -32,6 +32,8 @@ pub struct Collection {
     /// How many entries and reports had been seen before.
     pub duplicates: usize,
     pub skipped: Vec<Skipped>,
+    /// Every file in the folder that was opened, skipped or not.
+    pub sources: Vec<PathBuf>,
     seen: HashSet<String>,
 }
 
@@ -100,6 +102,7 @@ impl Collection {
                 collection.take(file);
             }
         }
+        collection.sources = paths;
         Ok(collection)
     }
 

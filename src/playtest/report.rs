@@ -98,7 +98,7 @@ impl Report {
         let mut archive = ZipReader::open(bytes)?;
         let details: Details = archive::parse(&archive.member(DETAILS, MAX_DETAILS)?)?;
         // No checksum covers a member's name, and one that was damaged would pass for a member left out.
-        if !archive.has_only(&[DETAILS, REPLAY, SCREENSHOT]) {
+        if !archive.has_only(&[DETAILS, REPLAY, SCREENSHOT]) || archive.has_trailing_bytes(bytes) {
             return Err(ArchiveError::Damaged);
         }
         let mut optional = |name| archive.has(name).then(|| archive.member(name, MAX_BYTES)).transpose();

@@ -1,9 +1,9 @@
 //! A replay as bytes: a signature, the format's version, a checksum, and then a deflated postcard.
 
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
 
-use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
+use flate2::bufread::DeflateDecoder;
 use serde::{Deserialize, Serialize};
 
 use super::track::{Cue, PoseTrack, SPACING};
@@ -85,11 +85,11 @@ impl Replay {
         if format > FORMAT {
             return Err(ReadError::Newer { format });
         }
-        let plain = decompress_to_vec_with_limit(body, MAX_BYTES as usize).map_err(|error| match error.status {
-            TINFLStatus::HasMoreOutput => ReadError::TooLarge,
-            _ => ReadError::Damaged,
-        })?;
-        let stored: StoredReplay = postcard::from_bytes(&plain).map_err(|_| ReadError::Damaged)?;
+        let plain = inflate(body)?;
+        let (stored, rest) = postcard::take_from_bytes::<StoredReplay>(&plain).map_err(|_| ReadError::Damaged)?;
+        if format == 0 || !rest.is_empty() {
+            return Err(ReadError::Damaged);
+        }
         if f64::from(stored.header.ticks) > ENDLESS * f64::from(TICK_RATE) {
             return Err(ReadError::TooLarge);
         }
@@ -109,6 +109,17 @@ impl Replay {
     pub fn write(&self, path: &Path) -> io::Result<()> {
         crate::home::write_atomically(path, &self.to_bytes())
     }
+}
+
+/// Refuses any bytes after the end of the stream.
+fn inflate(body: &[u8]) -> Result<Vec<u8>, ReadError> {
+    let mut decoder = DeflateDecoder::new(body);
+    let mut plain = Vec::new();
+    decoder.by_ref().take(MAX_BYTES + 1).read_to_end(&mut plain).map_err(|_| ReadError::Damaged)?;
+    if plain.len() as u64 > MAX_BYTES {
+        return Err(ReadError::TooLarge);
+    }
+    if decoder.into_inner().is_empty() { Ok(plain) } else { Err(ReadError::Damaged) }
 }
 
 fn checksum(format: u8, body: &[u8]) -> [u8; 4] {
@@ -145,8 +156,10 @@ impl StoredReplay {
         let is_whole = (0.0..=ENDLESS).contains(&self.header.time)
             && self.stick.iter().all(|column| column.len() == ticks)
             && self.headings.len() == ticks
+            && self.checks.len() == ticks / TICK_RATE as usize
             && self.poses.iter().all(|column| column.len() == pose_count)
-            && self.cues.is_sorted_by_key(|cue| cue.tick);
+            && self.cues.is_sorted_by_key(|cue| cue.tick)
+            && self.cues.iter().all(|cue| (1..=self.header.ticks).contains(&cue.tick));
         if !is_whole {
             return None;
         }

@@ -1,5 +1,7 @@
 //! Watching a replay, with seeking.
 
+use std::collections::BTreeSet;
+
 use super::Replay;
 use super::track::{BallPose, CUES};
 use crate::camera::Chase;
@@ -35,8 +37,8 @@ impl Playback {
         let start = PlaybackFrame { state, chase };
         Self {
             replay: replay.clone(),
-            is_exact: replay.verify(stage).is_ok(),
-            fits_stage: replay.header.fingerprint == stage.fingerprint(),
+            is_exact: replay.verify_run(stage).is_ok(),
+            fits_stage: replay.is_of(stage),
             keyframes: vec![start.clone()],
             now: start,
         }
@@ -93,8 +95,11 @@ impl Playback {
             let tick = state.tick() + 1;
             let BallPose { position, down } = track.pose_at(tick.into(), self.replay.header.ticks);
             let cues = track.cues_in(tick, tick).iter().filter(|_| self.fits_stage);
+            // A forged track can repeat one cue a million times in a tick.
+            let mut seen = BTreeSet::new();
             let events = cues.filter_map(|cue| {
-                Some((*stage.gameplay_objects.get(cue.object as usize)?, *CUES.get(cue.kind as usize)?))
+                let event = (*stage.gameplay_objects.get(cue.object as usize)?, *CUES.get(cue.kind as usize)?);
+                seen.insert((cue.object, cue.kind)).then_some(event)
             });
             pose(stage, state, position, down, events);
         }

@@ -1,8 +1,9 @@
 //! Recording a run while it is played.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::track::{CUES, Cue, PoseTrack, SPACING, stored_pose};
+use super::track::{Cue, PoseTrack, SPACING, needs_rule, stored_pose};
 use super::{Header, Marks, Replay};
 use crate::scene::TICK_RATE;
 use crate::sim::{EventKind, Input, PHYSICS_VERSION, State};
@@ -53,15 +54,10 @@ impl Recorder {
         if tick.is_multiple_of(SPACING) || state.ending().is_some() {
             replay.track.poses.push(stored_pose(state));
         }
-        for event in state.events() {
-            // Touching, entering or leaving changes nothing unless it sets off a rule, and a rough floor gives thousands.
-            let needs_rule = matches!(event.kind, EventKind::Touch | EventKind::Enter | EventKind::Exit);
-            if let Some(kind) = CUES.iter().position(|&kind| kind == event.kind)
-                && (!needs_rule || set_off_a_rule(state, event.object))
-                && let Ok(object) = self.cue_objects.binary_search(&event.object)
-            {
-                replay.track.cues.push(Cue { tick, object: object as u32, kind: kind as u8 });
-            }
+        let switches = state.events().iter().filter(|event| event.kind == EventKind::Switch);
+        let switches: BTreeSet<_> = switches.map(|event| event.object).collect();
+        for event in state.events().iter().filter(|event| !needs_rule(event.kind) || switches.contains(&event.object)) {
+            replay.track.cues.extend(Cue::of(event, tick, &self.cue_objects));
         }
         if state.ending().is_some() {
             replay.header = replay.header.with_result_of(state);
@@ -92,9 +88,4 @@ impl Recorder {
         replay.header.marks = self.marks;
         replay
     }
-}
-
-/// Whether the object set off a rule in the latest tick.
-fn set_off_a_rule(state: &State, object: usize) -> bool {
-    state.events().iter().any(|event| event.object == object && event.kind == EventKind::Switch)
 }

@@ -3,12 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use crate::math::DVec3;
-use crate::sim::{EventKind, State};
+use crate::sim::{Event, EventKind, State};
 
 /// Ticks from one pose to the next.
 pub(super) const SPACING: u32 = 6;
 /// Positions are in hundredths of a metre, and *down* in hundredths of its length.
-const UNITS_A_METRE: f64 = 100.0;
+pub(super) const UNITS_A_METRE: f64 = 100.0;
+/// So many cues between two poses are searched for a teleport. A forged track can have millions.
+const MAX_SEARCHED_CUES: usize = 1000;
 
 /// The events that a stage's state depends on. A kind's place in this list is stored, so add only at its end.
 pub(super) const CUES: [EventKind; 7] = [
@@ -45,6 +47,20 @@ pub(super) struct BallPose {
     pub down: DVec3,
 }
 
+impl Cue {
+    /// `None` for an event that is not one of [`CUES`], or whose object is not among `gameplay_objects`.
+    pub fn of(event: &Event, tick: u32, gameplay_objects: &[usize]) -> Option<Self> {
+        let kind = CUES.iter().position(|&kind| kind == event.kind)?;
+        let object = gameplay_objects.binary_search(&event.object).ok()?;
+        Some(Self { tick, object: object as u32, kind: kind as u8 })
+    }
+}
+
+/// Whether such an event changes nothing unless it sets off a rule. A rough floor gives thousands of touches.
+pub(super) fn needs_rule(kind: EventKind) -> bool {
+    matches!(kind, EventKind::Touch | EventKind::Enter | EventKind::Exit)
+}
+
 pub(super) fn stored_pose(state: &State) -> [i32; 6] {
     let position = state.position();
     let down = state.down();
@@ -61,7 +77,7 @@ impl PoseTrack {
         let [from, to] = [index, index + 1]
             .map(|index| self.poses[index.min(self.poses.len() - 1)].map(|n| f64::from(n) / UNITS_A_METRE));
         let is_jump = |cue: &&Cue| matches!(CUES.get(cue.kind as usize), Some(EventKind::Warp | EventKind::Return));
-        let fraction = match self.cues_in(first + 1, last).iter().find(is_jump) {
+        let fraction = match self.cues_in(first + 1, last).iter().take(MAX_SEARCHED_CUES).find(is_jump) {
             // A teleport is shown at once, and not as a slide from one end to the other.
             Some(jump) if tick >= jump.tick.into() => 1.0,
             Some(_) => 0.0,

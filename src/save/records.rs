@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::SaveDocument;
+use crate::sim::PHYSICS_VERSION;
+use crate::stage::Stage;
 
 /// The exact stage or course, and the exact physics, that a time was set on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +30,13 @@ pub struct Record {
     /// A course's running time at the end of each stage, or none where a warp skipped it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub splits: Vec<Option<f64>>,
+}
+
+impl Edition {
+    /// The edition that a run on this stage now has.
+    pub fn of(stage: &Stage) -> Self {
+        Self { fingerprint: stage.fingerprint(), physics: PHYSICS_VERSION }
+    }
 }
 
 impl Record {

@@ -60,7 +60,8 @@ impl Animation {
         self.lap - (time - (time / cycle).floor() * cycle - self.lap).abs()
     }
 
-    pub(super) fn hash(&self, hasher: &mut Hasher) {
+    /// It leaves out `lap`, which the fingerprint adds only where the keys do not imply it.
+    pub fn hash(&self, hasher: &mut Hasher) {
         hasher.word(self.play as u64);
         for channel in [&self.position, &self.rotation, &self.scale] {
             hasher.word(channel.as_ref().map_or(0, |channel| channel.keys.len() as u64));

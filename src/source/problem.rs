@@ -48,22 +48,46 @@ impl Problem {
 impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let severity = if self.severity == Severity::Error { "error" } else { "warning" };
-        write!(out, "{}:{}:{}: {severity}: {}", self.file.display(), self.line, self.column, printable(&self.message))?;
+        let file = printable(&self.file.to_string_lossy());
+        write!(out, "{file}:{}:{}: {severity}: {}", self.line, self.column, blanked(&self.message))?;
         if !self.excerpt.is_empty() {
             let indent = " ".repeat(self.underline.start);
             let marks = "^".repeat(self.underline.len().max(1));
-            write!(out, "\n{:>5} | {}\n      | {indent}{marks}", self.line, printable(&self.excerpt))?;
+            write!(out, "\n{:>5} | {}\n      | {indent}{marks}", self.line, blanked(&self.excerpt))?;
         }
         if let Some(help) = &self.help {
-            write!(out, "\n      = help: {}", printable(help))?;
+            write!(out, "\n      = help: {}", blanked(help))?;
         }
         Ok(())
     }
 }
 
-/// Blanks out control characters, with which a stage's text could send commands to the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+/// One line that is safe to show on a terminal. Each control character becomes an escape, such as `\u001b`.
+///
+/// JSON reads those escapes, so a line of JSON keeps its meaning.
+pub fn printable(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_control(character) {
+            line += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            line.push(character);
+        }
+    }
+    line
+}
+
+/// Like [`printable`], but each character keeps its column.
+fn blanked(text: &str) -> String {
+    text.replace(is_control, " ")
+}
+
+/// Whether a character can give a terminal a command, end a line, or change the order in which text is shown.
+fn is_control(character: char) -> bool {
+    let separates_lines = matches!(character, '\u{2028}' | '\u{2029}');
+    let sets_direction =
+        matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    character.is_control() || separates_lines || sets_direction
 }
 
 /// Every mistake found in a file and in those that it names, in order of position.

@@ -114,6 +114,10 @@ impl Value {
         if let ValueData::Text(text) = &self.data { Some(text) } else { None }
     }
 
+    pub(crate) fn as_flag(&self) -> Option<bool> {
+        if let ValueData::Flag(flag) = self.data { Some(flag) } else { None }
+    }
+
     pub(crate) fn as_vector(&self) -> Option<DVec3> {
         if let ValueData::Vector(vector) = self.data { Some(vector) } else { None }
     }
@@ -178,7 +182,7 @@ impl Value {
         }
     }
 
-    fn is_default_of(&self, field: &Field) -> bool {
+    pub(crate) fn is_default_of(&self, field: &Field) -> bool {
         match (&self.data, &field.presence) {
             (ValueData::Number(own), Presence::Default(Literal::Number(default))) => own == default,
             (ValueData::Flag(own), Presence::Default(Literal::Flag(default))) => own == default,

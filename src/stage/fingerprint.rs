@@ -1,16 +1,40 @@
-//! A hash of all that affects play, which ties replays and records to a stage.
+//! A short hash of what affects play, which ties replays and records to a stage.
+//!
+//! Players' files store it, so what it hashes, and in what order, must stay as it is.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::Stage;
 use crate::math::Hasher;
 use crate::mechanics::{self, GroupMember, Needs};
 use crate::physics::{Body, Collider, Role};
-use crate::scene::Frame;
+use crate::scene::{Animation, Channel, Frame, Motion, PlayMode};
 
-pub(super) fn of(stage: &Stage) -> u64 {
+/// Each copy of an animated object hashes its keys again, until this many have been hashed in all.
+const MAX_HASHED_KEYS: usize = 10_000_000;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Fingerprints {
+    pub current: u64,
+    /// What replays of physics 1 store. It leaves out the pause that may end a lap, and is `current` if there is none.
+    pub without_pauses: u64,
+}
+
+/// Hashes motions, in a time that does not grow with copies times keys.
+#[derive(Default)]
+struct MotionHasher {
+    hashed_keys: usize,
+    /// The hash of each animation that was met after [`MAX_HASHED_KEYS`].
+    animations: BTreeMap<*const Animation, u64>,
+}
+
+pub(super) fn of(stage: &Stage) -> Fingerprints {
     let mut hasher = Hasher::default();
+    let mut motions = MotionHasher::default();
     hash_settings(stage, &mut hasher);
     for &object in &stage.gameplay_objects {
-        hash_object(stage, object, &mut hasher);
+        hash_object(stage, object, &mut motions, &mut hasher);
     }
     for body in &stage.service.bodies {
         hash_body(stage, body, &mut hasher);
@@ -19,11 +43,50 @@ pub(super) fn of(stage: &Stage) -> u64 {
         hasher.word(rank(stage, exit));
     }
     hash_rules(stage, &mut hasher);
-    hasher.finish()
+    let without_pauses = hasher.finish();
+    for &object in &stage.gameplay_objects {
+        if let Some(lap) = stage.scene.nodes[object].motion.as_deref().and_then(lap_with_pause) {
+            hasher.word(rank(stage, object));
+            hasher.number(lap);
+        }
+    }
+    Fingerprints { current: hasher.finish(), without_pauses }
+}
+
+/// The length of a lap that goes on after the last key that sets anything, if that pause affects play.
+fn lap_with_pause(motion: &Motion) -> Option<f64> {
+    let animation = motion.animation.as_deref()?;
+    let last_key =
+        channels(animation).filter_map(|channel| channel.keys.last()).map(|key| key.time).reduce(f64::max)?;
+    // Played once, its length only says where a group's clock stops, and so how long `reverse` takes.
+    let stops_clock = motion.clock.is_some() && motion.clock_end().is_finite();
+    let affects_play = animation.play != PlayMode::Once || stops_clock;
+    (affects_play && animation.lap > last_key).then_some(animation.lap)
+}
+
+fn channels(animation: &Animation) -> impl Iterator<Item = &Channel> {
+    [&animation.position, &animation.rotation, &animation.scale].into_iter().flatten()
+}
+
+impl MotionHasher {
+    fn hash(&mut self, motion: &Motion, hasher: &mut Hasher) {
+        let Some(animation) = &motion.animation else { return motion.hash(hasher) };
+        if self.hashed_keys < MAX_HASHED_KEYS {
+            self.hashed_keys += channels(animation).map(|channel| channel.keys.len()).sum::<usize>();
+            return motion.hash(hasher);
+        }
+        let keys = self.animations.entry(Arc::as_ptr(animation)).or_insert_with(|| {
+            let mut hasher = Hasher::default();
+            animation.hash(&mut hasher);
+            hasher.finish()
+        });
+        Motion { animation: None, ..motion.clone() }.hash(hasher);
+        hasher.word(*keys);
+    }
 }
 
 /// An object's place among those that affect play, from 1, or else 0. Adding scenery does not change it.
-fn rank(stage: &Stage, object: usize) -> u64 {
+pub(super) fn rank(stage: &Stage, object: usize) -> u64 {
     stage.gameplay_objects.binary_search(&object).map_or(0, |index| index as u64 + 1)
 }
 
@@ -37,7 +100,7 @@ fn hash_settings(stage: &Stage, hasher: &mut Hasher) {
     }
 }
 
-fn hash_object(stage: &Stage, index: usize, hasher: &mut Hasher) {
+fn hash_object(stage: &Stage, index: usize, motions: &mut MotionHasher, hasher: &mut Hasher) {
     let object = &stage.objects[index];
     let node = &stage.scene.nodes[index];
     hasher.word(object.parent.map_or(0, |parent| rank(stage, parent)));
@@ -46,7 +109,7 @@ fn hash_object(stage: &Stage, index: usize, hasher: &mut Hasher) {
     if let Some(motion) = &node.motion {
         hash_frame(motion.rest.frame(), hasher);
         hasher.word(motion.clock.is_some().into());
-        motion.hash(hasher);
+        motions.hash(motion, hasher);
     }
     for (description, table) in mechanics::written_in(&object.keys) {
         if description.needs != Needs::Scenery {

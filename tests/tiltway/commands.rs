@@ -1,5 +1,9 @@
 //! The commands that need no window, as a user runs them.
 
+mod failures;
+mod outputs;
+mod sent_files;
+
 use serde_json::json;
 use tiltway::replay::Replay;
 
@@ -100,7 +104,8 @@ fn verify_says_why_it_fails() {
     };
     let mut older = good.clone();
     let mut faster = good.clone();
-    older.header.physics = 0;
+    older.header.physics = 1;
+    older.header.score += 1;
     faster.header.time = 0.5;
     verify(&good.to_bytes()[..60]).assert_fails(1, "damaged");
     verify(RUNWAY.as_bytes()).assert_fails(1, "not a replay");
@@ -129,4 +134,24 @@ fn soak_fails_on_a_breach_and_leaves_its_replay() {
     let line: serde_json::Value = serde_json::from_str(&output.stdout).unwrap();
     assert!(line["breach"].as_str().unwrap().contains("5.0 cm inside object 1"), "{line}");
     assert_eq!(Replay::read(line["replay"].as_str().unwrap().as_ref()).unwrap().header.ticks, 1);
+}
+
+#[test]
+fn verify_prints_the_marks() {
+    let sandbox = sandbox();
+    sandbox.run("run stages/runway.toml --tilt=0,1 -o a.replay --json").json();
+    let mut replay = Replay::read(&sandbox.path("a.replay")).unwrap();
+    replay.header.marks.assisted = true;
+    sandbox.write("a.replay", replay.to_bytes());
+    let marks = json!({ "practice": false, "assisted": true, "more_time": false, "simulated": true });
+    assert_eq!(sandbox.run("verify a.replay --json").json()["marks"], marks);
+    assert!(sandbox.run("verify a.replay").stdout.ends_with(", assisted, simulated\n"));
+}
+
+#[test]
+fn check_prints_the_digest() {
+    let sandbox = sandbox();
+    let digest = load(&[("a.toml", RUNWAY.as_bytes())]).unwrap().digest();
+    assert_eq!(sandbox.run("check stages/runway.toml --json").json()["digest"], digest);
+    assert!(digest.len() == 64 && digest.bytes().all(|digit| digit.is_ascii_hexdigit()), "{digest}");
 }

@@ -1,5 +1,7 @@
 //! A run is a function of the stage and the inputs, and of nothing else.
 
+mod digests;
+
 use tiltway::math::{DVec2, Random};
 use tiltway::sim::{EventKind, Input, State, step};
 use tiltway::source::Disk;
@@ -120,6 +122,7 @@ on = [{ when = "start", action = "play", group = "scenery", delay = 1 }]
     let plain = stage(PLAIN);
     let dressed = stage(&format!("{start}{dressed}{objects}"));
     assert_eq!(plain.fingerprint(), dressed.fingerprint());
+    assert_eq!(plain.digest(), dressed.digest());
     let hashes = |stage| hold(stage, DVec2::new(0.3, 1.0), 5.0).iter().map(State::hash).collect::<Vec<_>>();
     assert_eq!(hashes(&plain), hashes(&dressed));
 }

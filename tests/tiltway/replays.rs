@@ -1,5 +1,8 @@
 //! Recording, storing, verifying and watching runs.
 
+mod forgeries;
+mod older_physics;
+
 use std::path::Path;
 
 use tiltway::camera::Chase;

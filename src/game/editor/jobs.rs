@@ -1,5 +1,6 @@
 //! Runs the editor's searches in the background, and keeps the latest finding on each topic.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
@@ -94,10 +95,10 @@ impl Jobs {
         for proof in proofs {
             runs.push(StoredRun { name: proof.file_name().unwrap_or_default().to_string_lossy().into(), path: proof });
         }
-        for record in saves.records().all(&record_key(stage.id.as_deref(), &stage.name)) {
-            if let Some(file) = &record.replay {
-                runs.push(StoredRun { name: "your record".into(), path: storage.replays_folder().join(file) });
-            }
+        // A renewed record shares its replay with the old one.
+        let records = saves.records().all(&record_key(stage.id.as_deref(), &stage.name));
+        for file in records.iter().filter_map(|record| record.replay.as_deref()).collect::<BTreeSet<_>>() {
+            runs.push(StoredRun { name: "your record".into(), path: storage.replays_folder().join(file) });
         }
         if runs.is_empty() {
             return;

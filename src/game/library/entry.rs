@@ -6,7 +6,6 @@ use std::sync::Arc;
 use serde::Deserialize;
 use tiltway::replay::Replay;
 use tiltway::save::Edition;
-use tiltway::sim::PHYSICS_VERSION;
 use tiltway::source::{Files, Problems, decode};
 use tiltway::stage::Stage;
 
@@ -61,7 +60,7 @@ pub struct StageFacts {
 
 impl StageFacts {
     pub fn of(stage: &Stage) -> Self {
-        Self { edition: Edition { fingerprint: stage.fingerprint(), physics: PHYSICS_VERSION }, medals: stage.medals }
+        Self { edition: Edition::of(stage), medals: stage.medals }
     }
 
     /// Gold (0), silver or bronze. Times are compared as they are shown.

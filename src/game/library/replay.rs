@@ -37,11 +37,11 @@ impl StagedReplay {
         let run = files::read_run(file)?;
         let header = &run.replay.header;
         let key = record_key(header.stage_id.as_deref(), &header.stage_name);
-        let nearby = files::stage_paths(file, header).map(|path| StageEntry::on_disk(&path));
+        let nearby = files::stage_paths(file, header).into_iter().map(|path| StageEntry::on_disk(&path));
         let namesakes = library.stages().cloned().chain(nearby).filter(|entry| entry.key == key);
         let loaded = namesakes.filter_map(|entry| Some((entry.load().ok()?, entry)));
-        let Some((stage, entry)) = loaded.min_by_key(|(stage, _)| stage.fingerprint() != header.fingerprint) else {
-            return Err(FindReplayError::NoStage(header.stage_name.clone()));
+        let Some((stage, entry)) = loaded.min_by_key(|(stage, _)| !run.replay.is_of(stage)) else {
+            return Err(FindReplayError::NoStage(files::stage_name(header)));
         };
         Ok(Self { entry, stage, replay: Arc::new(run.replay), report: run.report.map(Arc::new) })
     }

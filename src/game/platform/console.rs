@@ -3,10 +3,12 @@
 use std::fmt::Display;
 use std::io::{Write, stderr, stdout};
 
+use tiltway::source::printable;
+
 pub fn print(line: impl Display) {
-    _ = writeln!(stdout(), "{line}");
+    _ = writeln!(stdout(), "{}", printable(&line.to_string()));
 }
 
 pub fn print_error(line: impl Display) {
-    _ = writeln!(stderr(), "{line}");
+    _ = writeln!(stderr(), "{}", printable(&line.to_string()));
 }

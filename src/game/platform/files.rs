@@ -11,7 +11,7 @@ use tiltway::source::Problems;
 pub use tiltway::home::write_atomically as write;
 pub use tiltway::source::Disk as LocalFiles;
 
-pub use crate::runs::{ReadRunError, read as read_run, stage_paths};
+pub use crate::runs::{ReadRunError, read as read_run, stage_name, stage_paths};
 
 const FILE_MANAGER: &str = cfg_select! {
     windows => "explorer",

@@ -33,6 +33,7 @@ pub fn plugin(app: &mut App) {
     app.add_observer(player::keep_abandoned_run);
     app.add_observer(session::restart);
     app.add_observer(session::pause_when_covered);
+    app.add_observer(time_trial::renew_records);
     app.add_observer(arcade::give_up_try);
     app.add_observer(replay_viewer::pause_when_covered);
 

@@ -38,3 +38,15 @@ fn a_shape_that_is_mirrored_during_a_run_looks_like_one_that_began_so() {
     assert!(pixels_that_differ(&post_after([plain, plain]), &expected) > 2000);
     assert!(pixels_that_differ(&post_after([plain, mirrored]), &expected) < 500);
 }
+
+#[test]
+fn a_picture_is_a_jpeg_if_its_name_says_so() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new a.toml");
+    let shot = sandbox.run("shot a.toml -o a.jpg --window 320x180 --quality low");
+    let bytes = std::fs::read(sandbox.path("a.jpg")).unwrap_or_else(|_| panic!("{}", shot.stderr));
+    assert_eq!(image::guess_format(&bytes).unwrap(), image::ImageFormat::Jpeg);
+    for name in ["a.bmp", "a.picture", "a.toml"] {
+        sandbox.run(&format!("shot a.toml -o {name}")).assert_fails(1, ".png, .jpg or .jpeg");
+    }
+}

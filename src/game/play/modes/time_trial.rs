@@ -12,7 +12,7 @@ use super::reloader::StageReloader;
 use super::rival::Rival;
 use crate::game::input::{Action, Active, Controls};
 use crate::game::json_events::JsonEvents;
-use crate::game::library::{StageEntry, StageFacts, StageSlot, StagedReplay};
+use crate::game::library::{RenewRecords, StageEntry, StageFacts, StageSlot, StagedReplay};
 use crate::game::platform::Storage;
 use crate::game::play::frame::Shown;
 use crate::game::play::player::{Player, Players};
@@ -81,6 +81,13 @@ impl TimeTrial {
         let edition = StageFacts::of(run.stage()).edition;
         let best = saves.records().best(&self.entry.key, edition, run.marks().assisted)?;
         Some(best.time)
+    }
+}
+
+/// The stage may be in no library, or have joined it since the game started.
+pub fn renew_records(added: On<Add, TimeTrial>, mut commands: Commands, trials: Query<&TimeTrial>) {
+    if let Ok(trial) = trials.get(added.entity) {
+        commands.trigger(RenewRecords(vec![trial.entry.clone()]));
     }
 }
 
