@@ -9,6 +9,7 @@ use tiltway::sim::{Input, State, step};
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
+use super::run::within_limits;
 use super::{Done, say};
 
 const TICKS_A_MOVE: u64 = 60;
@@ -37,6 +38,7 @@ impl BenchCommand {
             }
             step(&stage, &mut state, input);
             if state.ending().is_some() || state.tick() == TICKS_A_RUN {
+                within_limits(&stage, &state)?;
                 state.clone_from(&fresh);
             }
         }

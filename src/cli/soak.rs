@@ -5,11 +5,15 @@ use std::path::PathBuf;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde_json::json;
-use tiltway::soak::{Soaked, soak};
-use tiltway::source::{Disk, Files};
+use tiltway::math::Random;
+use tiltway::soak::{Soaked, generated_stage, soak};
+use tiltway::source::{Disk, Files, Memory};
 use tiltway::stage::Stage;
 
 use super::check::stage_files;
+use super::console::ResultLines;
+use super::failure::cannot_write;
+use super::overwrite::spare_inputs;
 use super::{Done, Failure, say, write_replay};
 use crate::shipped;
 
@@ -22,6 +26,9 @@ pub struct SoakCommand {
     /// How many ticks to play in all, shared equally among the stages
     #[arg(long, value_name = "N", default_value = "1000000")]
     ticks: u64,
+    /// Also play this many stages that are generated from the seed. They get half of the ticks
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=10_000))]
+    generate: u32,
     /// The same seed gives the same play
     #[arg(long, value_name = "N", default_value = "0")]
     seed: u64,
@@ -35,38 +42,71 @@ impl SoakCommand {
         let is_shipped = self.paths.is_empty();
         let files: &dyn Files = if is_shipped { &shipped::STAGES } else { &Disk };
         let paths = if is_shipped { shipped::stage_paths().collect() } else { stage_files(&self.paths)? };
-        let stages = paths.iter().map(|path| Stage::load(files, path)).collect::<Result<Vec<_>, _>>()?;
-        let ticks_each = self.ticks.div_ceil(stages.len().max(1) as u64);
-        let bar = ProgressBar::new(stages.len() as u64);
-        let results: Vec<_> =
-            stages.par_iter().map(|stage| soak(stage, ticks_each, self.seed)).inspect(|_| bar.inc(1)).collect();
-        bar.finish_and_clear();
-        for (stage, soaked) in stages.iter().zip(&results) {
-            self.report(stage, soaked, json)?;
+        let mut stages = paths.iter().map(|path| Stage::load(files, path)).collect::<Result<Vec<_>, _>>()?;
+        let given = stages.len();
+        let generated = self.generated_files();
+        for path in generated.0.keys() {
+            stages.push(Stage::load(&generated, path)?);
         }
-        match results.iter().filter(|soaked| soaked.breach.is_some()).count() {
+        let parts = if given > 0 && self.generate > 0 { 2 } else { 1 };
+        let ticks_of = |index: usize| {
+            let sharers = if index < given { given } else { stages.len() - given };
+            self.ticks.div_ceil(parts * sharers as u64)
+        };
+        let bar = ProgressBar::new(stages.len() as u64);
+        let soaks = stages.par_iter().enumerate().map(|(index, stage)| soak(stage, ticks_of(index), self.seed));
+        let results: Vec<_> = soaks.inspect(|_| bar.inc(1)).collect();
+        bar.finish_and_clear();
+        let mut lines = ResultLines::default();
+        for (stage, soaked) in stages.iter().zip(&results) {
+            lines.flush()?;
+            if let Some((_, replay)) = &soaked.breach {
+                let path = self.replay_path(stage);
+                spare_inputs(&path, stages.iter().flat_map(|stage| &stage.sources))?;
+                write_replay(replay, &path)?;
+                if let Some(text) = generated.0.get(&stage.path) {
+                    // It goes beside its replay, where `watch` looks for it.
+                    let path = path.with_extension("toml");
+                    spare_inputs(&path, stages[..given].iter().flat_map(|stage| &stage.sources))?;
+                    std::fs::write(&path, text).map_err(|cause| cannot_write(&path, cause))?;
+                }
+            }
+            self.report(stage, soaked, json.then_some(&mut lines))?;
+        }
+        lines.finish(match results.iter().filter(|soaked| soaked.breach.is_some()).count() {
             0 => Ok(()),
             failed => Err(Failure::PromiseBroken { failed, stages: stages.len() }),
-        }
+        })
     }
 
-    fn report(&self, stage: &Stage, soaked: &Soaked, json: bool) -> Done {
+    fn generated_files(&self) -> Memory {
+        let mut random = Random::new(self.seed);
+        let seeds = (0..self.generate).map(|_| random.word() >> 16);
+        Memory(
+            seeds.map(|seed| (format!("generated-{seed}.toml").into(), generated_stage(seed).into_bytes())).collect(),
+        )
+    }
+
+    fn replay_path(&self, stage: &Stage) -> PathBuf {
+        let folder = self.output.clone().unwrap_or_else(|| tiltway::home::folder().join("replays"));
+        folder.join(format!("soak-{:016x}-{}.replay", stage.fingerprint(), self.seed))
+    }
+
+    fn report(&self, stage: &Stage, soaked: &Soaked, json: Option<&mut ResultLines>) -> Done {
         let file = stage.path.to_string_lossy();
         let ticks = soaked.ticks;
-        let Some((breach, replay)) = &soaked.breach else {
-            return if json {
-                say(json!({ "file": file, "ok": true, "ticks": ticks }))
+        let Some((breach, _)) = &soaked.breach else {
+            return if let Some(lines) = json {
+                lines.push(json!({ "file": file, "ok": true, "ticks": ticks }))
             } else {
                 say(format_args!("{file}: ok, {ticks} ticks"))
             };
         };
-        let folder = self.output.clone().unwrap_or_else(|| tiltway::home::folder().join("replays"));
-        let path = folder.join(format!("soak-{:016x}-{}.replay", stage.fingerprint(), self.seed));
-        write_replay(replay, &path)?;
+        let path = self.replay_path(stage);
         let breach = breach.describe(stage).to_string();
         let path = path.to_string_lossy();
-        if json {
-            return say(json!({ "file": file, "ok": false, "ticks": ticks, "breach": breach, "replay": path }));
+        if let Some(lines) = json {
+            return lines.push(json!({ "file": file, "ok": false, "ticks": ticks, "breach": breach, "replay": path }));
         }
         say(format_args!("{file}: {breach}. Its replay is {path}"))
     }

@@ -29,7 +29,7 @@ pub struct Mesh {
     /// For each vertex of a glTF mesh that is `smooth`: the unit normal of the curve that it stands for.
     pub(crate) normals: Vec<DVec3>,
     /// For a lathe that is meant to be round: the degrees from one side to the next.
-    pub(super) side_angle: f64,
+    pub(crate) side_angle: f64,
     pub(super) closed: OnceLock<bool>,
     pub(super) consistent_winding: OnceLock<bool>,
     pub(super) shells: OnceLock<Shells>,

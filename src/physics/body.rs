@@ -121,7 +121,7 @@ pub(crate) struct Ball {
     /// The curve that the ball is following.
     pub(super) roll: Option<Roll>,
     /// Where the ball was before a mechanic shifted it. The next step takes it through the triggers between.
-    pub(super) shifted_from: Option<DVec3>,
+    pub shifted_from: Option<DVec3>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

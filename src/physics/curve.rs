@@ -10,7 +10,7 @@ use super::footing::Foothold;
 use super::planes::Solution;
 use super::step::{Halt, Stepper};
 use super::tolerances::{ROUNDING, SKIN};
-use super::{BALL_RADIUS, Leg};
+use super::{BALL_RADIUS, Leg, Service};
 use crate::geometry::FACET_BEND;
 use crate::math::{Bounds, DAffine3, DVec3, turn_between};
 use crate::scene::TICK;
@@ -21,7 +21,7 @@ const SAME_SURFACE: f64 = 0.5;
 const TANGENT: f64 = 1e-6;
 
 /// The ball's place on a followed body.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Roll {
     body: usize,
     triangle: usize,
@@ -43,6 +43,22 @@ enum Bend {
     None,
     Smooth,
     Sharp,
+}
+
+impl Roll {
+    /// Moves a roll on to a contact, or starts one if the contact is with another body.
+    fn move_to<'a>(roll: &'a mut Option<Self>, contact: &ContactPoint) -> &'a mut Self {
+        let old = roll.filter(|roll| roll.body == contact.body).unwrap_or_default();
+        let &ContactPoint { body, index, normal, on_face, .. } = contact;
+        roll.insert(Self { body, triangle: index, normal, is_on_edge: !on_face, ..old })
+    }
+}
+
+impl ContactPoint {
+    #[inline]
+    fn is_on_followed_floor(&self, service: &Service) -> bool {
+        service.traits[self.body].is_followed && !self.is_on_rail(service)
+    }
 }
 
 impl Stepper<'_> {
@@ -75,15 +91,15 @@ impl Stepper<'_> {
     /// Notes the push with which a concave seam has turned the ball.
     #[inline]
     pub(super) fn note_seam(&mut self, contact: &ContactPoint, push: f64) {
-        let Some(roll) = self.ball.roll.as_mut().filter(|roll| roll.body == contact.body) else { return };
-        if contact.is_on_rail(self.space.service) {
+        let service = self.space.service;
+        if !contact.is_on_followed_floor(service) {
             return;
         }
-        if self.space.scene.moves(self.space.service.bodies[contact.body].owner) {
+        let moves = self.space.scene.moves(service.bodies[contact.body].owner);
+        let roll = Roll::move_to(&mut self.ball.roll, contact);
+        if moves {
             roll.seam_push = roll.seam_push.max(push);
         }
-        roll.triangle = contact.index;
-        roll.normal = contact.normal;
         self.turn_gravity_to(contact);
     }
 
@@ -102,23 +118,9 @@ impl Stepper<'_> {
                 None => return,
             },
         };
-        let body = contact.body;
-        let fresh = Roll {
-            body,
-            triangle: 0,
-            normal: DVec3::ZERO,
-            is_on_edge: false,
-            spare_push: 0.0,
-            seam_push: 0.0,
-            latest_push: 0.0,
-        };
-        let mut roll = self.ball.roll.filter(|roll| roll.body == body).unwrap_or(fresh);
-        roll.triangle = contact.index;
-        roll.normal = contact.normal;
-        roll.is_on_edge = !contact.on_face;
+        let roll = Roll::move_to(&mut self.ball.roll, contact);
         roll.spare_push += push;
         roll.latest_push += push;
-        self.ball.roll = Some(roll);
     }
 
     /// At the end of a substep, puts the ball back on the body that it follows, or lets it go.

@@ -47,7 +47,7 @@ pub(super) struct StaticTriangle {
 /// The broad phase's entry for a body that is not static triangles: a trigger, a sphere, or one that can move, hide or
 /// yield.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct BodyProxy {
+pub(crate) struct BodyProxy {
     pub body: usize,
     pub hard: bool,
     /// Wherever the body may be or, for a trigger, may notice the centre.
@@ -180,22 +180,12 @@ impl Service {
         found
     }
 
-    /// Visits each body that is not static triangles and can ever be in `region`, with how fast it can turn.
-    pub fn proxies_in(&self, region: Bounds, mut visit: impl FnMut(usize, f64)) {
+    /// Visits each body that is not static triangles and can ever be in `region`.
+    pub fn proxies_in(&self, region: Bounds, mut visit: impl FnMut(&BodyProxy)) {
         self.proxy_bvh.within(region, |item| {
             let proxy = &self.proxies[item];
             if proxy.reach.meets(region) {
-                visit(proxy.body, proxy.turn_rate);
-            }
-        });
-    }
-
-    /// Visits the owner of each hard body that moves, and can ever be in `region`.
-    pub fn movers_in(&self, scene: &Scene, region: Bounds, mut visit: impl FnMut(usize)) {
-        self.proxies_in(region, |body, _| {
-            let body = &self.bodies[body];
-            if body.is_hard() && scene.moves(body.owner) {
-                visit(body.owner);
+                visit(proxy);
             }
         });
     }

@@ -122,7 +122,6 @@ impl Stepper<'_> {
     fn substeps(&mut self, start: f64) -> Result<(), Halt> {
         if let Some(from) = self.ball.shifted_from.take() {
             let to = std::mem::replace(&mut self.ball.position, from);
-            self.work.path.push(Waypoint { position: from, fraction: start, leg: Leg::Teleport });
             self.push_to(to, start, Leg::Escape)?;
         }
         let origin = self.ball.position;

@@ -130,6 +130,15 @@ pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
                 "fill its holes",
             );
         }
+        if object.body == BodyKind::Trigger
+            && let Some(Shape::Model(model)) = &object.shape
+            && model.mesh.is_closed()
+            && model.mesh.has_empty_shell()
+        {
+            let name = object.id.as_deref().map_or("this trigger".into(), |id| format!("`{id}`"));
+            let message = format!("{name} has a part with no inside: it is flat, or has each of its faces twice");
+            reader.warn(object.keys.span_of("shape"), message, "export it with one side to each face");
+        }
     }
 }
 
