@@ -9,7 +9,7 @@ use super::contact::ContactPoint;
 use super::footing::Foothold;
 use super::planes::Solution;
 use super::step::{Halt, Stepper};
-use super::tolerances::{ROUNDING, SKIN};
+use super::tolerances::{ROUNDING, SKIN, SQUARE_ON};
 use super::{BALL_RADIUS, Leg, Service};
 use crate::geometry::FACET_BEND;
 use crate::math::{Bounds, DAffine3, DVec3, turn_between};
@@ -17,6 +17,8 @@ use crate::scene::TICK;
 
 /// Two normals belong to one surface if their cosine is over this: 60 degrees, which allows for a stretched curve.
 const SAME_SURFACE: f64 = 0.5;
+/// A ball that has lifted off by more than this in a substep, in metres, has left the surface.
+const HIGHEST_LIFT: f64 = 0.05;
 /// A ball that parts from a surface more slowly than this, in m/s, is rolling along it.
 const TANGENT: f64 = 1e-6;
 
@@ -26,12 +28,14 @@ pub(super) struct Roll {
     body: usize,
     triangle: usize,
     normal: DVec3,
+    /// False while the ball is just off the surface, and this only remembers where it was.
+    is_attached: bool,
+    /// Whether the last substep ended between two faces.
     is_on_edge: bool,
-    /// In m/s, the push that the body has given since the last convex seam. A smooth curve would have given less,
-    /// and left the rest to turn the ball, so the next seam may take that much back.
+    /// In m/s, the push that the body has given since the last seam. A smooth curve would have spread it out, so the
+    /// body may take that much back to turn the ball.
     spare_push: f64,
-    /// In m/s, the push of the last concave seam. A smooth curve would have spread it over the facet, so a facet
-    /// that turns away from under the ball may take that much back.
+    /// In m/s, the push of the last seam if it was concave. It bounds what a flat facet may keep to take back later.
     seam_push: f64,
     /// In m/s, the push of this substep alone. It is all that a sharp edge may take back.
     latest_push: f64,
@@ -49,8 +53,8 @@ impl Roll {
     /// Moves a roll on to a contact, or starts one if the contact is with another body.
     fn move_to<'a>(roll: &'a mut Option<Self>, contact: &ContactPoint) -> &'a mut Self {
         let old = roll.filter(|roll| roll.body == contact.body).unwrap_or_default();
-        let &ContactPoint { body, index, normal, on_face, .. } = contact;
-        roll.insert(Self { body, triangle: index, normal, is_on_edge: !on_face, ..old })
+        let &ContactPoint { body, index, normal, .. } = contact;
+        roll.insert(Self { body, triangle: index, normal, is_attached: true, ..old })
     }
 }
 
@@ -88,18 +92,24 @@ impl Stepper<'_> {
                 .is_some_and(|roll| roll.body == contact.body && was_rolling_on(roll.triangle, roll.normal))
     }
 
-    /// Notes the push with which a concave seam has turned the ball.
+    /// Notes the push with which a facet has turned the ball.
     #[inline]
-    pub(super) fn note_seam(&mut self, contact: &ContactPoint, push: f64) {
+    pub(super) fn note_facet(&mut self, contact: &ContactPoint, push: f64) {
         let service = self.space.service;
         if !contact.is_on_followed_floor(service) {
             return;
         }
-        let moves = self.space.scene.moves(service.bodies[contact.body].owner);
+        let body = &service.bodies[contact.body];
+        let last = self.ball.roll.filter(|roll| roll.body == contact.body);
+        let is_seam = last
+            .zip(body.collider.mesh())
+            .is_some_and(|(last, mesh)| !mesh.is_flat_between(last.triangle, contact.index));
         let roll = Roll::move_to(&mut self.ball.roll, contact);
-        if moves {
-            roll.seam_push = roll.seam_push.max(push);
+        if is_seam && self.space.scene.moves(body.owner) {
+            roll.seam_push = push;
         }
+        roll.spare_push += push;
+        roll.latest_push += push;
         self.turn_gravity_to(contact);
     }
 
@@ -124,34 +134,41 @@ impl Stepper<'_> {
     }
 
     /// At the end of a substep, puts the ball back on the body that it follows, or lets it go.
-    pub(super) fn follow_curve(&mut self, mut roll: Roll) -> Result<(), Halt> {
-        self.ball.roll = None;
-        if self.work.launched || self.work.bounced {
+    pub(super) fn follow_curve(&mut self, roll: Roll) -> Result<(), Halt> {
+        let Roll { body, triangle, normal, .. } = roll;
+        let is_near = roll.is_attached || self.ball.touching().any(|touched| touched == body);
+        self.ball.roll = is_near.then(|| Roll { body, triangle, normal, ..Roll::default() });
+        if !roll.is_attached || self.work.launched || self.work.bounced {
             return Ok(());
         }
         let [start, end] = self.work.substep;
         let Some((contact, place)) = self.nearest_beneath(&roll, (end - start) * TICK) else { return Ok(()) };
         let relative = self.ball.velocity - contact.velocity;
         let parting = relative.dot(contact.normal);
+        let mut spare_push = roll.spare_push;
         if parting > TANGENT {
-            match self.bend_to(&roll, &contact, &place) {
-                Bend::None if parting <= roll.seam_push => roll.seam_push -= parting,
-                Bend::Smooth if parting <= roll.spare_push + roll.seam_push => {
-                    roll.spare_push = if contact.on_face { 0.0 } else { (roll.spare_push - parting).max(0.0) };
-                    roll.seam_push = 0.0;
-                }
-                Bend::Sharp if parting <= roll.latest_push && self.space.service.surface(roll.body).attracts => {
-                    roll.spare_push = 0.0;
-                }
-                _ => return Ok(()),
+            // Speed away from the surface that its bending does not explain is real, and the ball keeps it.
+            let bending = relative.length() * contact.normal.distance(roll.normal);
+            if parting > bending + roll.seam_push + roll.latest_push {
+                return Ok(());
             }
+            let left = spare_push - parting;
+            let attracts = self.space.service.surface(body).attracts;
+            spare_push = match self.bend_to(&roll, &contact, &place) {
+                Bend::None if left >= 0.0 && roll.seam_push > 0.0 => left.min(roll.seam_push),
+                Bend::Smooth if left >= 0.0 && contact.on_face => left.min(roll.seam_push),
+                Bend::Smooth if left >= 0.0 => left,
+                Bend::Sharp if parting <= roll.latest_push && attracts => 0.0,
+                _ => return Ok(()),
+            };
             self.press_onto(&contact, relative)?;
         } else if contact.gap > SKIN {
             return Ok(());
         }
-        self.ball.roll = Some(Roll { triangle: contact.index, normal: contact.normal, latest_push: 0.0, ..roll });
-        let ContactPoint { point, normal, on_face, .. } = contact;
-        self.hold_on(roll.body, Foothold { point, normal, fraction: end, on_face, is_held: true });
+        let ContactPoint { index, point, normal, on_face, .. } = contact;
+        let is_on_edge = !on_face;
+        self.ball.roll = Some(Roll { triangle: index, normal, is_on_edge, spare_push, latest_push: 0.0, ..roll });
+        self.hold_on(body, Foothold { point, normal, fraction: end, on_face, is_held: true });
         self.turn_gravity_to(&contact);
         Ok(())
     }
@@ -160,15 +177,15 @@ impl Stepper<'_> {
     fn nearest_beneath(&mut self, roll: &Roll, seconds: f64) -> Option<(ContactPoint, DAffine3)> {
         let service = self.space.service;
         let centre = self.ball.position;
-        let lift = (roll.spare_push + roll.seam_push).min(self.ball.velocity.length() + roll.seam_push) * seconds;
-        let reach = BALL_RADIUS + SKIN + lift.min(BALL_RADIUS);
+        let reach = BALL_RADIUS + SKIN + (roll.spare_push * seconds).min(HIGHEST_LIFT);
         let region = Bounds::around(centre, reach);
         let mover = self.place_mover(roll.body, region, self.work.substep[1])?;
         let mesh = service.bodies[roll.body].collider.mesh()?;
         let mut nearest: Option<ContactPoint> = None;
         let rank = |contact: &ContactPoint| (contact.gap, !contact.on_face, contact.index);
         self.space.triangles_of(roll.body, &mover.now, region, |index, triangle| {
-            let contact = ContactPoint::with(triangle, centre, roll.body, index);
+            let mut contact = ContactPoint::with(triangle, centre, roll.body, index);
+            contact.on_face |= contact.normal.dot(triangle.normal).abs() > SQUARE_ON;
             let is_beneath = contact.normal.dot(roll.normal) > SAME_SURFACE && !mesh.is_rail(index);
             if is_beneath && nearest.is_none_or(|nearest| rank(&contact) < rank(&nearest)) {
                 nearest = Some(contact);

@@ -4,7 +4,7 @@ use super::contact::ContactPoint;
 use super::notice::{Happened, post};
 use super::query::RayHit;
 use super::step::Stepper;
-use super::tolerances::FLUSH;
+use super::tolerances::{FLUSH, SQUARE_ON};
 use super::{Collider, Service, Space};
 use crate::math::{Bounds, DAffine3, DVec3};
 
@@ -12,8 +12,6 @@ use crate::math::{Bounds, DAffine3, DVec3};
 const FLOOR: f64 = 0.707;
 /// A ray meets a face at a glancing angle if the cosine between the ray and its normal is under this: 70 degrees.
 const GLANCING: f64 = 0.342;
-/// A contact is with a face, though it lies on an edge, if its cosine with that face's normal is over this.
-const SQUARE_ON: f64 = 1.0 - 1e-9;
 
 /// The normal that the ball stands on.
 #[derive(Clone, Copy, Debug)]

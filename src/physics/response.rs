@@ -58,7 +58,7 @@ impl Stepper<'_> {
             if is_facet {
                 let along = (relative + impact.change).normalize_or_zero();
                 self.ball.velocity = contact.velocity + along * relative.length();
-                self.note_seam(&contact, speed);
+                self.note_facet(&contact, speed);
             } else if speed > RESTITUTION_THRESHOLD && !surface.adhesive {
                 self.ball.velocity += impact.change * (surface.restitution * (speed - RESTITUTION_THRESHOLD) / speed);
                 self.work.bounced |= surface.restitution > 0.0;

@@ -6,6 +6,8 @@ pub const SKIN: f64 = 2e-4;
 pub const ARRIVAL: f64 = 1e-4;
 /// An edge this near the plane of a contact is a seam. Meshes stored as `f32` are flush to about this.
 pub const FLUSH: f64 = 5e-4;
+/// A contact is with a face, though it lies on an edge, if its cosine with that face's normal is over this.
+pub const SQUARE_ON: f64 = 1.0 - 1e-9;
 /// How far a sweep may sink past a seam, to learn whether the triangle beyond it rises.
 pub const PAST_SEAM: f64 = FLUSH + 2.0 * ARRIVAL;
 /// Less overlap than this is rounding, and pushing it out would make a resting ball creep.

@@ -46,7 +46,7 @@ impl PromiseChecker {
         }
         let mut tick = Tick::new(stage, state, self.last, &mut self.layout);
         if state.ending().is_some_and(|ending| ending.outcome == Outcome::Crushed) {
-            return (!tick.met_jump && tick.has_room()).then_some(Broken::FalseCrush);
+            return (!tick.met_jump && tick.has_room_since_crush()).then_some(Broken::FalseCrush);
         }
         let has_returned = tick.has(EventKind::Return);
         let is_teleported = has_returned || tick.has(EventKind::Warp);

@@ -85,7 +85,10 @@ impl MotionCheck {
         let end = tick.beneath(body, state.position()).filter(|end| -end.normal.dot(state.down()) > FACING)?;
         let weight = gravity.dot(state.down());
         let leaning = gravity - state.down() * weight;
-        let work = leaning.dot(state.position() - tick.last.position) + weight * (start.gap - end.gap);
+        let moved = state.position() - tick.last.position;
+        // The lean has turned with *down* during the tick, so its work is known only to the square of that turn.
+        let doubt = leaning.length() * moved.length() * state.down().distance_squared(tick.last.down);
+        let work = leaning.dot(moved) + doubt + weight * (start.gap - end.gap);
         self.surplus_on_floor = (before + quickened - work).max(0.0);
         (self.surplus_on_floor > SPARE_ENERGY).then_some(Broken::GainedEnergy { energy: self.surplus_on_floor })
     }

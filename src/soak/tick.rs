@@ -75,15 +75,22 @@ impl<'a> Tick<'a> {
         let stage = self.stage;
         let centre = self.state.position();
         let (body, near) = self.space.nearest(centre, BALL_RADIUS - DEEPEST, |_| true)?;
-        let is_squeezed = self.state.world.ball.touching().any(|body| !is_inert(stage, body)) && !self.has_room();
+        let is_squeezed = self.state.world.ball.touching().any(|body| !is_inert(stage, body)) && !self.has_room(1.0);
         let depth = BALL_RADIUS - near.distance(centre);
         (!is_squeezed).then_some(Broken::Inside { object: self.owner(body), depth })
     }
 
-    pub fn has_room(&mut self) -> bool {
+    /// Whether a crushed ball had room from the moment of its crush to the tick's end.
+    pub fn has_room_since_crush(&mut self) -> bool {
+        let path = self.state.path().and_then(<[_]>::last);
+        let crushed_at = path.map_or(0.0, |last| last.fraction);
+        (0..=4).all(|quarter| self.has_room(crushed_at + (1.0 - crushed_at) * f64::from(quarter) / 4.0))
+    }
+
+    fn has_room(&mut self, fraction: f64) -> bool {
         let ways = (0..27).map(|k| DVec3::from([k % 3, k / 3 % 3, k / 9].map(|n| f64::from(n) - 1.0)));
         let mut spots = ways.map(|way| self.state.position() + way.normalize_or_zero() * ESCAPE_DISTANCE);
-        spots.any(|spot| self.space.nearest(spot, BALL_RADIUS - 1e-3, |_| true).is_none())
+        spots.any(|spot| self.space.nearest_at(fraction, spot, BALL_RADIUS - 1e-3, |_| true).is_none())
     }
 
     pub fn solid_round_centre(&mut self, search: &mut SolidSearch) -> Option<Broken> {
