@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::format::{GOAL_MODEL, KIT, STAGE};
-use super::gltf::{Allowance, GltfFile};
+use super::gltf::{Allowance, Findings, GltfError, GltfFile};
 use crate::source::{Embedded, Field, Files, Problems, Reader, Span, Value, beside, has_extension};
 
 static BUILT_IN_GOALS: Embedded = Embedded(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/goal_db"));
@@ -120,29 +120,25 @@ impl<'a> FileLoader<'a> {
             return None;
         }
         let files = self.source(location);
-        let bytes = match files.read(&location.path, GltfFile::MAX_BYTES) {
-            Ok(bytes) => bytes,
-            Err(error) => {
-                self.reader.unreadable(span, files, &location.path, &error);
+        let mut findings = Findings::default();
+        let parsed = match self.allowance.read(files, &location.path, name) {
+            Ok(bytes) => GltfFile::parse(bytes, files, &location.path, &mut findings, &mut self.allowance),
+            Err(GltfError::UnreadableFile { cause, .. }) => {
+                self.reader.unreadable(span, files, &location.path, &cause);
                 return None;
             }
+            Err(error) => Err(error),
         };
-        let mut sources = Vec::new();
-        let parsed = GltfFile::parse(&bytes, files, &location.path, &mut sources, &mut self.allowance);
         if !location.is_built_in {
-            self.sources.extend(sources);
+            self.sources.extend(findings.sources);
         }
-        let file = match parsed {
-            Ok(file) => file,
-            Err(cause) => {
-                self.reader.error(span, format!("cannot read `{name}`: {cause}"));
-                return None;
-            }
-        };
-        for warning in &file.warnings {
-            self.reader.warn(span, format!("in `{name}`, {warning}"), "export it with PNG or JPEG textures in a .glb");
+        for omission in findings.omissions {
+            self.reader.warn(span, format!("in `{name}`, {}", omission.message), omission.help);
         }
-        Some(file)
+        if let Err(cause) = &parsed {
+            self.reader.error(span, format!("cannot read `{name}`: {cause}"));
+        }
+        parsed.ok()
     }
 
     fn locate(&self, document: usize, name: &str) -> FileLocation {

@@ -1,21 +1,51 @@
 //! What all the glTF files of one stage may hold together, so that naming many cannot fill the memory.
 
-use super::GltfError;
+use std::io::ErrorKind;
+use std::path::Path;
+use std::sync::Arc;
 
+use super::GltfError;
+use super::json::Root;
+use crate::source::Files;
+
+pub(super) const MAX_FILES: u64 = 10_000;
 pub(super) const MAX_BYTES: u64 = 512 << 20;
 pub(super) const MAX_TEXELS: u64 = 1 << 27;
-/// A value that is a few bytes of JSON can be hundreds once it is parsed.
 pub(super) const MAX_VALUES: u64 = 10_000_000;
+/// An object that is two bytes of JSON can be hundreds once it is parsed.
+pub(super) const MAX_JSON_OBJECTS: u64 = 1_000_000;
+/// Any number of accessors can share the bytes of these.
+pub(super) const MAX_SPARSE_ELEMENTS: u64 = 5_000_000;
 
 /// How much has been spent. Each method fails once any limit has been passed.
 #[derive(Default)]
 pub(in crate::stage) struct Allowance {
+    files: u64,
     bytes: u64,
     texels: u64,
     values: u64,
+    json_objects: u64,
+    sparse_elements: u64,
 }
 
 impl Allowance {
+    /// Reads a file, unless that would pass a limit. `name` is what the file that names it calls it.
+    pub fn read(&mut self, files: &dyn Files, path: &Path, name: &str) -> Result<Vec<u8>, GltfError> {
+        self.files += 1;
+        self.check()?;
+        match files.read(path, MAX_BYTES - self.bytes) {
+            Ok(bytes) => {
+                self.spend_bytes(&bytes)?;
+                Ok(bytes.into_owned())
+            }
+            Err(cause) if cause.kind() == ErrorKind::FileTooLarge => {
+                self.bytes = MAX_BYTES + 1;
+                Err(GltfError::TooManyBytes)
+            }
+            Err(cause) => Err(GltfError::UnreadableFile { name: name.into(), cause: Arc::new(cause) }),
+        }
+    }
+
     pub(super) fn spend_bytes(&mut self, bytes: &[u8]) -> Result<(), GltfError> {
         self.bytes += bytes.len() as u64;
         self.check()
@@ -26,18 +56,33 @@ impl Allowance {
         self.check()
     }
 
-    pub(super) fn spend_values(&mut self, json: &[u8]) -> Result<(), GltfError> {
-        self.values += json.iter().filter(|byte| matches!(byte, b',' | b'{' | b'[')).count() as u64;
+    pub(super) fn spend_values(&mut self, json: &str) -> Result<(), GltfError> {
+        let count = |sign: char| json.matches(sign).count() as u64;
+        let objects = count('{');
+        self.json_objects += objects;
+        self.values += objects + count('[') + count(',');
+        self.check()
+    }
+
+    pub(super) fn spend_sparse_elements(&mut self, root: &Root) -> Result<(), GltfError> {
+        let counts = root.accessors.iter().filter_map(|accessor| Some(accessor.sparse.as_ref()?.count.0));
+        self.sparse_elements = counts.fold(self.sparse_elements, u64::saturating_add);
         self.check()
     }
 
     pub fn check(&self) -> Result<(), GltfError> {
-        if self.bytes > MAX_BYTES {
+        if self.files > MAX_FILES {
+            Err(GltfError::TooManyFiles)
+        } else if self.bytes > MAX_BYTES {
             Err(GltfError::TooManyBytes)
         } else if self.texels > MAX_TEXELS {
             Err(GltfError::TooManyTexels)
         } else if self.values > MAX_VALUES {
             Err(GltfError::TooManyValues)
+        } else if self.json_objects > MAX_JSON_OBJECTS {
+            Err(GltfError::TooManyJsonObjects)
+        } else if self.sparse_elements > MAX_SPARSE_ELEMENTS {
+            Err(GltfError::TooManySparseElements)
         } else {
             Ok(())
         }

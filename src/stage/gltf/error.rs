@@ -3,14 +3,18 @@
 use std::io;
 use std::sync::Arc;
 
-use super::allowance::{MAX_BYTES, MAX_TEXELS, MAX_VALUES};
+use super::allowance::{MAX_BYTES, MAX_FILES, MAX_JSON_OBJECTS, MAX_SPARSE_ELEMENTS, MAX_TEXELS, MAX_VALUES};
 use super::material::MAX_TEXTURE_SIDE;
 
 /// It can be cloned, because a scene or a mesh is read once and its error is reported for each object that uses it.
 #[derive(Clone, Debug, thiserror::Error)]
 pub(in crate::stage) enum GltfError {
     #[error("it is not glTF 2: {0}")]
-    NotGltf(Arc<serde_json::Error>),
+    BadJson(Arc<serde_json::Error>),
+    #[error("it is not glTF 2: it has no `asset.version`")]
+    NoVersion,
+    #[error("it is glTF 1. Export it as glTF 2")]
+    FirstVersion,
     #[error("it is cut short")]
     TruncatedJson,
     #[error("it is cut short, at {length} bytes")]
@@ -27,17 +31,22 @@ pub(in crate::stage) enum GltfError {
     UnreadableFile { name: String, cause: Arc<io::Error> },
 
     #[error("it names {kind} {index}, which it does not have")]
-    MissingItem { kind: &'static str, index: usize },
+    MissingItem { kind: &'static str, index: u64 },
     #[error("node {0} has two parents, or is its own ancestor")]
-    NodeReachedTwice(usize),
+    NodeReachedTwice(u64),
     #[error("buffer view {0} reaches past its buffer")]
-    ViewPastBuffer(usize),
+    ViewPastBuffer(u64),
     #[error("accessor {0} is of an unknown type")]
-    UnknownAccessorType(usize),
+    UnknownAccessorType(u64),
     #[error("accessor {index} claims {count} elements, more than its buffer holds")]
-    AccessorPastBuffer { index: usize, count: u64 },
-    #[error("a triangle names vertex {index}, but its mesh has {count}")]
-    MissingVertex { index: u32, count: usize },
+    AccessorPastBuffer { index: u64, count: u64 },
+    /// It does not say which vertex, since that number is bytes of a buffer, and a buffer may be any file.
+    #[error("triangle {triangle} names a vertex past the {count} that its mesh has")]
+    MissingVertex { triangle: usize, count: usize },
+    #[error("a vertex names a joint that its skin does not have")]
+    MissingJoint,
+    #[error("a node's instances do not have equally many translations, rotations and scales")]
+    UnevenInstances,
     #[error("a vertex is not a finite number")]
     VertexNotFinite,
 
@@ -54,4 +63,10 @@ pub(in crate::stage) enum GltfError {
     TooManyTexels,
     #[error("with it the stage's meshes go past the limit of {MAX_VALUES} JSON values")]
     TooManyValues,
+    #[error("with it the stage's meshes go past the limit of {MAX_JSON_OBJECTS} JSON objects")]
+    TooManyJsonObjects,
+    #[error("with it the stage's meshes go past the limit of {MAX_SPARSE_ELEMENTS} elements of sparse accessors")]
+    TooManySparseElements,
+    #[error("with it the stage's meshes go past the limit of {MAX_FILES} files")]
+    TooManyFiles,
 }

@@ -2,13 +2,17 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use base64::Engine;
-use gltf::json::{self, Root};
+use serde_json::error::Category;
 
-use super::allowance::{Allowance, MAX_BYTES};
+use super::accessor::Replacement;
+use super::allowance::Allowance;
+use super::json::{Header, Root, Whole};
 use super::material::{MAX_TEXTURE_SIDE, picture_size};
-use super::model::TriangleCounts;
+use super::omissions::{self, Omission};
+use super::primitive::MeshCounts;
 use super::scene::FlatScene;
 use super::{GltfError, Texture, item};
+use crate::math::DAffine3;
 use crate::source::{Files, beside, decode};
 
 const GLB_HEADER: usize = 12;
@@ -25,10 +29,12 @@ pub(in crate::stage) struct GltfFile {
     buffers: Vec<Vec<u8>>,
     pub(super) images: Vec<Image>,
     pub(super) scene: OnceLock<Result<FlatScene, GltfError>>,
+    /// Where each node stands. Only skins need this.
+    pub(super) node_places: OnceLock<Vec<DAffine3>>,
     /// For each mesh.
-    pub(super) counts: Vec<OnceLock<Result<TriangleCounts, GltfError>>>,
-    /// What will not be drawn as it should.
-    pub warnings: Vec<String>,
+    pub(super) counts: Vec<OnceLock<Result<MeshCounts, GltfError>>>,
+    /// For each accessor, if it is sparse.
+    pub(super) replacements: Vec<OnceLock<Vec<Replacement>>>,
 }
 
 #[derive(Default)]
@@ -37,33 +43,39 @@ pub(super) struct Image {
     pub decoded: OnceLock<Option<Arc<Texture>>>,
 }
 
+/// What is learnt while a file is parsed, even if that then fails.
+#[derive(Default)]
+pub(in crate::stage) struct Findings {
+    /// The further files that it names.
+    pub sources: Vec<PathBuf>,
+    pub omissions: Vec<Omission>,
+}
+
 /// Reads the files that one glTF file names.
 struct Fetcher<'a> {
     files: &'a dyn Files,
     path: &'a Path,
-    sources: &'a mut Vec<PathBuf>,
+    findings: &'a mut Findings,
     allowance: &'a mut Allowance,
 }
 
 impl GltfFile {
-    pub const MAX_BYTES: u64 = MAX_BYTES;
-
-    /// Adds each further file that it reads to `sources`.
     pub fn parse(
-        bytes: &[u8],
+        bytes: Vec<u8>,
         files: &dyn Files,
         path: &Path,
-        sources: &mut Vec<PathBuf>,
+        findings: &mut Findings,
         allowance: &mut Allowance,
     ) -> Result<Self, GltfError> {
-        allowance.spend_bytes(bytes)?;
         let (root, mut blob) = split(bytes, allowance)?;
         for (extension, cure) in COMPRESSIONS {
             if root.extensions_required.iter().any(|required| required == extension) {
                 return Err(GltfError::Compressed { extension, cure });
             }
         }
-        let mut fetcher = Fetcher { files, path, sources, allowance };
+        allowance.spend_sparse_elements(&root)?;
+        findings.omissions = omissions::of(&root);
+        let mut fetcher = Fetcher { files, path, findings, allowance };
         let mut buffers = Vec::new();
         for buffer in &root.buffers {
             let bytes = match &buffer.uri {
@@ -76,33 +88,48 @@ impl GltfFile {
             }
             buffers.push(bytes);
         }
-        let counts = vec![OnceLock::new(); root.meshes.len()];
-        let mut file = Self { root, buffers, images: Vec::new(), scene: OnceLock::new(), counts, warnings: Vec::new() };
-        file.read_images(&mut fetcher)?;
+        let mut file = Self {
+            counts: root.meshes.iter().map(|_| OnceLock::new()).collect(),
+            replacements: vec![OnceLock::new(); root.accessors.len()],
+            root,
+            buffers,
+            images: Vec::new(),
+            scene: OnceLock::new(),
+            node_places: OnceLock::new(),
+        };
+        file.images = file.read_images(&mut fetcher)?;
         Ok(file)
     }
 
+    pub fn node_names(&self) -> impl Iterator<Item = &str> {
+        self.root.nodes.iter().filter_map(|node| node.name.as_deref())
+    }
+
     /// A buffer view's bytes and its stride.
-    pub(super) fn view(&self, index: json::Index<json::buffer::View>) -> Result<(&[u8], Option<usize>), GltfError> {
+    pub(super) fn view(&self, index: Whole) -> Result<(&[u8], Option<usize>), GltfError> {
         let view = item(&self.root.buffer_views, index, "buffer view")?;
-        let start = view.byte_offset.map_or(0, |offset| offset.0) as usize;
-        let buffer = self.buffers.get(view.buffer.value());
-        let bytes = buffer.and_then(|buffer| buffer.get(start..)?.get(..view.byte_length.0 as usize));
-        let bytes = bytes.ok_or(GltfError::ViewPastBuffer(index.value()))?;
-        Ok((bytes, view.byte_stride.map(|stride| stride.0)))
+        let start = view.byte_offset.unwrap_or_default().index();
+        let buffer = self.buffers.get(view.buffer.index());
+        let bytes = buffer.and_then(|buffer| buffer.get(start..)?.get(..view.byte_length.index()));
+        let bytes = bytes.ok_or(GltfError::ViewPastBuffer(index.0))?;
+        Ok((bytes, view.byte_stride.map(Whole::index)))
     }
 
     /// Keeps the pictures that give a material its colour, undecoded.
-    fn read_images(&mut self, fetcher: &mut Fetcher) -> Result<(), GltfError> {
+    fn read_images(&self, fetcher: &mut Fetcher) -> Result<Vec<Image>, GltfError> {
         let mut images: Vec<Option<Image>> = self.root.images.iter().map(|_| None).collect();
         for material in &self.root.materials {
             let Some(info) = &material.pbr_metallic_roughness.base_color_texture else { continue };
-            let source = item(&self.root.textures, info.index, "texture")?.source;
-            let Some(slot @ None) = images.get_mut(source.value()) else { continue };
-            let image = &self.root.images[source.value()];
+            let Some(source) = item(&self.root.textures, info.index, "texture")?.source else {
+                let message = format!("texture {} will not be drawn: it has no PNG or JPEG", info.index.0);
+                fetcher.findings.omissions.push(Omission::of_picture(message));
+                continue;
+            };
+            let Some(slot @ None) = images.get_mut(source.index()) else { continue };
+            let image = &self.root.images[source.index()];
             let bytes = match (&image.uri, image.buffer_view) {
                 (Some(uri), _) => fetcher.fetch(uri),
-                (None, Some(view)) => self.view(view).and_then(|(bytes, _)| fetcher.spend(bytes.to_vec())),
+                (None, Some(view)) => self.view(view).and_then(|(bytes, _)| fetcher.copy(bytes)),
                 (None, None) => Err(GltfError::ImageWithoutData),
             };
             match bytes.and_then(|bytes| Ok((picture_size(&bytes)?, bytes))) {
@@ -115,33 +142,49 @@ impl GltfFile {
                 }
                 Err(cause) => {
                     fetcher.allowance.check()?;
-                    self.warnings.push(format!("picture {source} will not be drawn: {cause}"));
+                    let message = format!("picture {} will not be drawn: {cause}", source.0);
+                    fetcher.findings.omissions.push(Omission::of_picture(message));
                     *slot = Some(Image::default());
                 }
             }
         }
-        self.images = images.into_iter().map(Option::unwrap_or_default).collect();
-        Ok(())
+        Ok(images.into_iter().map(Option::unwrap_or_default).collect())
     }
 }
 
 /// The JSON and, in a `.glb`, the binary chunk.
-fn split(bytes: &[u8], allowance: &mut Allowance) -> Result<(Root, Option<Vec<u8>>), GltfError> {
-    let mut parse = |json: &[u8]| {
-        allowance.spend_values(json)?;
-        serde_json::from_str(&decode(json).0).map_err(|error| {
-            if error.is_eof() { GltfError::TruncatedJson } else { GltfError::NotGltf(Arc::new(error)) }
-        })
-    };
+fn split(mut bytes: Vec<u8>, allowance: &mut Allowance) -> Result<(Root, Option<Vec<u8>>), GltfError> {
     if !bytes.starts_with(b"glTF") {
-        return Ok((parse(bytes)?, None));
+        return Ok((parse_json(&bytes, allowance)?, None));
     }
     let claimed = bytes.get(8..).and_then(<[u8]>::first_chunk).map(|length| u32::from_le_bytes(*length) as usize);
     let Some(length) = claimed.filter(|length| (GLB_HEADER..=bytes.len()).contains(length)) else {
         return Err(GltfError::TruncatedGlb { length: bytes.len() });
     };
     let glb = gltf::Glb::from_slice(&bytes[..length]).map_err(|error| GltfError::DamagedGlb(Arc::new(error)))?;
-    Ok((parse(&glb.json)?, glb.bin.map(Into::into)))
+    let root = parse_json(&glb.json, allowance)?;
+    let Some(chunk) = glb.bin else { return Ok((root, None)) };
+    // The chunk keeps the file's memory, since a copy could double what a load needs.
+    let start = chunk.as_ptr().addr() - bytes.as_ptr().addr();
+    let end = start + chunk.len();
+    bytes.truncate(end);
+    bytes.drain(..start);
+    Ok((root, Some(bytes)))
+}
+
+fn parse_json(json: &[u8], allowance: &mut Allowance) -> Result<Root, GltfError> {
+    let text = decode(json).0;
+    // A stage can name any file, and the parser's messages quote what it finds. So they are shown only for glTF.
+    let header = serde_json::from_str::<Header>(&text).map_err(|error| match error.classify() {
+        Category::Eof => GltfError::TruncatedJson,
+        Category::Syntax => GltfError::BadJson(Arc::new(error)),
+        Category::Data | Category::Io => GltfError::NoVersion,
+    })?;
+    if header.asset.version.starts_with("1.") {
+        return Err(GltfError::FirstVersion);
+    }
+    allowance.spend_values(&text)?;
+    serde_json::from_str(&text).map_err(|error| GltfError::BadJson(Arc::new(error)))
 }
 
 impl Fetcher<'_> {
@@ -151,15 +194,12 @@ impl Fetcher<'_> {
         }
         let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
         let path = beside(self.path, &name);
-        self.sources.push(path.clone());
-        let read = self.files.read(&path, MAX_BYTES);
-        let bytes =
-            read.map_err(|cause| GltfError::UnreadableFile { name: name.into_owned(), cause: Arc::new(cause) })?;
-        self.spend(bytes.into_owned())
+        self.findings.sources.push(path.clone());
+        self.allowance.read(self.files, &path, &name)
     }
 
-    fn spend(&mut self, bytes: Vec<u8>) -> Result<Vec<u8>, GltfError> {
-        self.allowance.spend_bytes(&bytes)?;
-        Ok(bytes)
+    fn copy(&mut self, bytes: &[u8]) -> Result<Vec<u8>, GltfError> {
+        self.allowance.spend_bytes(bytes)?;
+        Ok(bytes.into())
     }
 }

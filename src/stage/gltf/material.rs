@@ -1,10 +1,7 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use gltf::json;
-use gltf::json::material::AlphaMode;
-use gltf::json::validation::Checked::Valid;
-
+use super::json::{self, Attribute};
 use super::{GltfError, GltfFile};
 use crate::math::{DVec2, sin_cos};
 
@@ -43,7 +40,7 @@ impl GltfFile {
     pub(super) fn material(&self, written: &json::Material) -> Material {
         let pbr = &written.pbr_metallic_roughness;
         let texture = pbr.base_color_texture.as_ref().and_then(|info| {
-            let image = self.images.get(self.root.textures.get(info.index.value())?.source.value())?;
+            let image = self.images.get(self.root.textures.get(info.index.index())?.source?.index())?;
             let decode = || {
                 let picture = image::load_from_memory(&image.bytes).ok()?.into_rgba8();
                 Some(Arc::new(Texture { width: picture.width(), height: picture.height(), rgba: picture.into_raw() }))
@@ -51,23 +48,25 @@ impl GltfFile {
             image.decoded.get_or_init(decode).clone()
         });
         Material {
-            colour: pbr.base_color_factor.0,
+            colour: pbr.base_color_factor.unwrap_or([1.0; 4]),
             // Its own texture is not read, and without that the factor would light the whole submesh.
-            emissive: if written.emissive_texture.is_some() { [0.0; 3] } else { written.emissive_factor.0 },
+            emissive: if written.emissive_texture.is_some() { [0.0; 3] } else { written.emissive_factor },
             texture,
-            roughness: pbr.roughness_factor.0,
-            metallic: pbr.metallic_factor.0,
-            blends: matches!(written.alpha_mode, Valid(AlphaMode::Blend | AlphaMode::Mask)),
+            roughness: pbr.roughness_factor.unwrap_or(1.0),
+            metallic: pbr.metallic_factor.unwrap_or(1.0),
+            blends: matches!(written.alpha_mode.as_deref(), Some("BLEND" | "MASK")),
             unlit: written.extensions.as_ref().is_some_and(|extensions| extensions.unlit.is_some()),
         }
     }
 }
 
 /// Which set of texture coordinates a material's picture uses, and how it moves them.
-pub(super) fn texture_mapping(material: Option<&json::Material>) -> (u32, impl Fn(DVec2) -> DVec2) {
+pub(super) fn texture_mapping(material: Option<&json::Material>) -> (Attribute, impl Fn(DVec2) -> DVec2) {
     let info = material.and_then(|material| material.pbr_metallic_roughness.base_color_texture.as_ref());
-    let moved = info.and_then(|info| info.extensions.as_ref()?.texture_transform.clone()).unwrap_or_default();
-    let (sin, cos) = sin_cos(f64::from(moved.rotation.0).to_degrees());
-    let [offset, scale] = [moved.offset.0, moved.scale.0].map(|pair| DVec2::from(pair.map(f64::from)));
-    (info.map_or(0, |info| info.tex_coord), move |uv| offset + DVec2::new(cos, -sin).rotate(uv * scale))
+    let moved = info.and_then(|info| info.extensions.as_ref()?.transform).unwrap_or_default();
+    let (sin, cos) = sin_cos(f64::from(moved.rotation).to_degrees());
+    let [offset, scale] = [moved.offset, moved.scale.unwrap_or([1.0; 2])].map(|pair| DVec2::from(pair.map(f64::from)));
+    let set = moved.tex_coord.or(info.and_then(|info| info.tex_coord)).unwrap_or_default();
+    let coordinates = Attribute::TexCoord(set.0.try_into().unwrap_or(u8::MAX));
+    (coordinates, move |uv| offset + DVec2::new(cos, -sin).rotate(uv * scale))
 }

@@ -1,14 +1,14 @@
+use std::ops::Range;
 use std::sync::Arc;
 
-use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::validation::Checked::Valid;
-use gltf::json::{self, Index};
-
+use super::deform::morph_weights;
+use super::json::Attribute;
 use super::material::texture_mapping;
-use super::scene::FlatScene;
-use super::{GltfError, GltfFile, Material, item};
+use super::primitive::PlacedPrimitive;
+use super::scene::{FlatScene, ModelSize, PlacedMesh};
+use super::{GltfError, GltfFile, Material};
 use crate::geometry::Mesh;
-use crate::math::{DAffine3, DVec2, DVec3};
+use crate::math::{DVec2, DVec3};
 
 /// A glTF scene or subtree.
 pub struct Model {
@@ -34,131 +34,64 @@ pub struct Submesh {
 #[derive(Clone)]
 pub(in crate::stage) struct Selection {
     file: Arc<GltfFile>,
-    instances: Vec<(Index<json::Mesh>, DAffine3)>,
-    pub triangles: u64,
-}
-
-/// Primitives of a mesh, each with its number of triangles.
-pub(super) type TriangleCounts = Vec<(usize, u64)>;
-
-/// A primitive's triangles.
-struct IndexedTriangles {
-    /// Which of the accessors' elements each vertex is.
-    vertices: Vec<u32>,
-    positions: Vec<DVec3>,
-    triangles: Vec<[u32; 3]>,
+    /// Into the flat scene's meshes.
+    meshes: Range<usize>,
+    pub size: ModelSize,
 }
 
 impl GltfFile {
-    pub fn node_names(&self) -> impl Iterator<Item = &str> {
-        self.root.nodes.iter().filter_map(|node| node.name.as_deref())
-    }
-
-    /// Those of a mesh's primitives that have triangles, and how many.
-    fn counted(&self, mesh: Index<json::Mesh>) -> Result<&TriangleCounts, GltfError> {
-        let written = &item(&self.root.meshes, mesh, "mesh")?.primitives;
-        let count = || {
-            let counts = written.iter().map(|primitive| self.triangle_count(primitive));
-            let counts = counts.collect::<Result<Vec<_>, _>>()?.into_iter().enumerate();
-            Ok(counts.filter(|(_, count)| *count > 0).collect())
-        };
-        self.counts[mesh.value()].get_or_init(count).as_ref().map_err(Clone::clone)
-    }
-
-    fn triangle_count(&self, primitive: &Primitive) -> Result<u64, GltfError> {
-        let Some(&positions) = primitive.attributes.get(&Valid(Semantic::Positions)) else { return Ok(0) };
-        let vertices = self.accessor(positions)?.count;
-        let corners =
-            primitive.indices.map_or(Ok(vertices), |indices| self.accessor(indices).map(|all| all.count))? as u64;
-        Ok(match primitive.mode {
-            Valid(Mode::Triangles) => corners / 3,
-            Valid(Mode::TriangleStrip | Mode::TriangleFan) => corners.saturating_sub(2),
-            _ => 0,
-        })
-    }
-
-    fn read(&self, primitive: &Primitive, count: u64, place: &DAffine3) -> Result<IndexedTriangles, GltfError> {
-        let points = self.accessor(primitive.attributes[&Valid(Semantic::Positions)])?;
-        let indices = primitive.indices.map(|indices| self.accessor(indices)).transpose()?;
-        let corner =
-            |k: usize| indices.as_ref().and_then(|indices| indices.get(k)).map_or(k as u32, |index| index[0] as u32);
-        let corners_of = |k: usize| match primitive.mode {
-            Valid(Mode::TriangleStrip) => [k, k + 1 + k % 2, k + 2 - k % 2],
-            Valid(Mode::TriangleFan) => [k + 1, k + 2, 0],
-            _ => [3 * k, 3 * k + 1, 3 * k + 2],
-        };
-        let mut triangles: Vec<_> = (0..count as usize).map(|k| corners_of(k).map(corner)).collect();
-        if let Some(&index) = triangles.as_flattened().iter().find(|&&index| index as usize >= points.count) {
-            return Err(GltfError::MissingVertex { index, count: points.count });
-        }
-        // Primitives may share one long list of vertices, which must not be copied for each.
-        let vertices: Vec<u32> = if points.count > 3 * triangles.len() {
-            let used = triangles.as_flattened().to_vec();
-            for (corner, index) in triangles.as_flattened_mut().iter_mut().zip(0..) {
-                *corner = index;
-            }
-            used
-        } else {
-            (0..points.count as u32).collect()
-        };
-        let position = |&vertex: &u32| DVec3::from_slice(&points.get(vertex as usize).unwrap_or_default());
-        let positions: Vec<_> = vertices.iter().map(|vertex| place.transform_point3(position(vertex))).collect();
-        if triangles.as_flattened().iter().any(|&vertex| !positions[vertex as usize].is_finite()) {
-            return Err(GltfError::VertexNotFinite);
-        }
-        if place.matrix3.determinant() < 0.0 {
-            for triangle in &mut triangles {
-                triangle.swap(1, 2);
-            }
-        }
-        Ok(IndexedTriangles { vertices, positions, triangles })
+    fn flat_scene(&self) -> Result<&FlatScene, GltfError> {
+        self.scene.get_or_init(|| FlatScene::of(self)).as_ref().map_err(Clone::clone)
     }
 }
 
 impl Selection {
     /// The default scene or, with a `name`, the first subtree of that name in it. Gives `None` if there is none.
     pub fn of(file: &Arc<GltfFile>, name: Option<&str>) -> Result<Option<Self>, GltfError> {
-        let scene = file.scene.get_or_init(|| FlatScene::of(&file.root)).as_ref().map_err(Clone::clone)?;
-        let Some(instances) = scene.instances(name) else { return Ok(None) };
-        let mut all = Self { file: file.clone(), instances: Vec::new(), triangles: 0 };
-        for &(mesh, place) in instances {
-            let counted = file.counted(mesh)?;
-            all.triangles = counted.iter().fold(all.triangles, |sum, (_, count)| sum.saturating_add(*count));
-            if !counted.is_empty() {
-                all.instances.push((mesh, place));
-            }
-            // Past the limit the sum no longer matters, and a hostile file could make it slow.
-            if all.triangles > crate::stage::MAX_TRIANGLES {
-                break;
-            }
-        }
-        Ok(Some(all))
+        let scene = file.flat_scene()?;
+        let Some(meshes) = scene.subtree(name) else { return Ok(None) };
+        Ok(Some(Self { file: file.clone(), size: scene.size(meshes.clone())?, meshes }))
     }
 
-    fn each(&self) -> impl Iterator<Item = (&Primitive, u64, &DAffine3)> {
-        self.instances.iter().flat_map(|(mesh, place)| {
-            let written = &self.file.root.meshes[mesh.value()].primitives;
-            let counted = self.file.counted(*mesh).into_iter().flatten();
-            counted.map(move |&(primitive, count)| (&written[primitive], count, place))
-        })
+    /// Visits each primitive of each instance of each mesh.
+    fn each(&self, mut visit: impl FnMut(&PlacedPrimitive) -> Result<(), GltfError>) -> Result<(), GltfError> {
+        let file = &self.file;
+        for &PlacedMesh { node, mesh, place } in &file.flat_scene()?.meshes[self.meshes.clone()] {
+            let node = &file.root.nodes[node];
+            let counts = file.counted(mesh)?;
+            let weights = morph_weights(node, counts);
+            let instances = file.instances(node)?;
+            for instance in 0..instances.as_ref().map_or(1, |instances| instances.count) {
+                let place = instances.as_ref().map_or(place, |instances| place * instances.place(instance));
+                for counted in &counts.primitives {
+                    visit(&PlacedPrimitive {
+                        primitive: &file.root.meshes[mesh.index()].primitives[counted.index],
+                        triangles: counted.triangles,
+                        place,
+                        weights: &weights,
+                        skin: node.skin,
+                    })?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// With `smooth` the mesh keeps the file's normals and is a curve, unless the file has none.
     pub fn build(&self, smooth: bool) -> Result<Model, GltfError> {
         let mut mesh = Mesh::default();
-        for (primitive, count, place) in self.each() {
-            let read = self.file.read(primitive, count, place)?;
-            if smooth {
-                let normals = primitive.attributes.get(&Valid(Semantic::Normals));
-                let normals = normals.map(|&normals| self.file.accessor(normals)).transpose()?;
-                let turn = place.matrix3.inverse().transpose();
-                let normal = |&vertex: &u32| Some(turn * DVec3::from_slice(&normals.as_ref()?.get(vertex as usize)?));
-                mesh.normals.extend(read.vertices.iter().map(|v| normal(v).unwrap_or_default().normalize_or_zero()));
-            }
+        mesh.triangles.reserve_exact(self.size.triangles as usize);
+        self.each(|placed| {
+            let read = self.file.read(placed, smooth)?;
             let first = mesh.positions.len() as u32;
             mesh.positions.extend(read.positions);
             mesh.triangles.extend(read.triangles.iter().map(|triangle| triangle.map(|vertex| first + vertex)));
-        }
+            if smooth {
+                mesh.normals.extend(read.normals);
+                mesh.normals.resize(mesh.positions.len(), DVec3::ZERO);
+            }
+            Ok(())
+        })?;
         mesh.curved = mesh.normals.iter().any(|&normal| normal != DVec3::ZERO);
         if mesh.curved {
             fill_missing_normals(&mut mesh);
@@ -190,30 +123,34 @@ fn fill_missing_normals(mesh: &mut Mesh) {
 impl Model {
     /// The model as it is drawn. This decodes its textures, so keep the result.
     pub fn submeshes(&self) -> Vec<Submesh> {
-        let file = &self.selection.file;
-        let submesh = |(primitive, count, place): (&Primitive, u64, &DAffine3)| {
-            let read = file.read(primitive, count, place).ok()?;
-            let attribute = |semantic| {
-                let accessor = file.accessor(*primitive.attributes.get(&Valid(semantic))?).ok()?;
-                read.vertices.iter().map(|&vertex| accessor.get(vertex as usize)).collect::<Option<Vec<_>>>()
-            };
-            let values = |semantic| attribute(semantic).into_iter().flatten();
-            let material = primitive.material.and_then(|material| file.root.materials.get(material.value()));
-            let (set, mapped) = texture_mapping(material);
-            let turn = place.matrix3.inverse().transpose();
-            let normal = |xyz: [f64; 4]| (turn * DVec3::from_slice(&xyz)).normalize_or(DVec3::Y).as_vec3().to_array();
-            Some(Submesh {
-                positions: read.positions.iter().map(|position| position.as_vec3().to_array()).collect(),
-                normals: values(Semantic::Normals).map(normal).collect(),
-                uvs: values(Semantic::TexCoords(set))
-                    .map(|uv| mapped(DVec2::from_slice(&uv)).as_vec2().to_array())
-                    .collect(),
-                colours: values(Semantic::Colors(0)).map(|rgba| rgba.map(|channel| channel as f32)).collect(),
-                indices: read.triangles.as_flattened().to_vec(),
-                material: material.map(|material| file.material(material)),
-            })
+        let mut submeshes = Vec::new();
+        let read = self.selection.each(|placed| {
+            submeshes.push(self.selection.file.submesh(placed)?);
+            Ok(())
+        });
+        read.expect("the same triangles were read when the model was built");
+        submeshes
+    }
+}
+
+impl GltfFile {
+    fn submesh(&self, placed: &PlacedPrimitive) -> Result<Submesh, GltfError> {
+        let read = self.read(placed, true)?;
+        let attribute = |attribute| {
+            let accessor = self.accessor(*placed.primitive.attributes.get(&attribute)?).ok()?;
+            read.vertices.iter().map(|&vertex| accessor.get(vertex as usize)).collect::<Option<Vec<[f64; 4]>>>()
         };
-        self.selection.each().filter_map(submesh).collect()
+        let values = |name| attribute(name).into_iter().flatten();
+        let material = placed.primitive.material.and_then(|material| self.root.materials.get(material.index()));
+        let (coordinates, mapped) = texture_mapping(material);
+        Ok(Submesh {
+            positions: read.positions.iter().map(|position| position.as_vec3().to_array()).collect(),
+            normals: read.normals.iter().map(|normal| normal.normalize_or(DVec3::Y).as_vec3().to_array()).collect(),
+            uvs: values(coordinates).map(|uv| mapped(DVec2::from_slice(&uv)).as_vec2().to_array()).collect(),
+            colours: values(Attribute::Colour).map(|rgba| rgba.map(|channel| channel as f32)).collect(),
+            indices: read.triangles.as_flattened().to_vec(),
+            material: material.map(|material| self.material(material)),
+        })
     }
 }
 
