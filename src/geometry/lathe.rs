@@ -27,8 +27,9 @@ impl Lathe {
     }
 
     pub fn triangle_count(&self) -> u64 {
-        let off_axis = |pair: &[DVec2]| pair.iter().filter(|point| point.x > 0.0).count() as u64;
-        self.profile.windows(2).map(off_axis).sum::<u64>() * u64::from(self.sides)
+        // A stretch along the axis makes no triangles. It counts all the same, for the vertices that it makes.
+        let for_each_side = |pair: &[DVec2]| if (pair[0].x > 0.0) == (pair[1].x > 0.0) { 2 } else { 1 };
+        self.profile.windows(2).map(for_each_side).sum::<u64>() * u64::from(self.sides)
     }
 
     pub fn mesh(&self) -> Mesh {

@@ -129,8 +129,14 @@ impl TrackPlan {
 
     /// Near enough to refuse a track that is far too large, before it is built.
     pub fn triangle_estimate(&self) -> u64 {
-        let subdivisions = self.pieces_with_starts().map(|(piece, start)| piece.subdivision(start));
-        subdivisions.map(|Subdivision { steps, columns }| 2 * u64::from(steps) * u64::from(columns + 3)).sum()
+        let estimate = |(piece, start): (&TrackPiece, CrossSection)| {
+            let Subdivision { steps, columns } = piece.subdivision(start);
+            let rails = (0..2).filter(|&side| start.rails[side].max(piece.end.rails[side]) > 0.0).count() as u32;
+            // The floor's strips, the underside, the two sides, and three more faces for each rail.
+            let strips = columns + 3 + if piece.gap { 0 } else { 3 * rails };
+            2 * u64::from(steps) * u64::from(strips)
+        };
+        self.pieces_with_starts().map(estimate).sum()
     }
 
     pub fn lay(&self) -> Track {

@@ -25,9 +25,19 @@ pub(crate) struct Channel {
     pub keys: Vec<Key>,
     /// Whether the last key leads into the first, so that a spline rounds the join.
     pub cyclic: bool,
+    /// These are kept, because every copy of an object and every body that it carries asks for them.
+    range: Bounds,
+    top_speed: f64,
 }
 
 impl Channel {
+    pub fn new(keys: Vec<Key>, cyclic: bool) -> Self {
+        let mut channel = Self { keys, cyclic, range: Bounds::EMPTY, top_speed: 0.0 };
+        channel.range = channel.find_range();
+        channel.top_speed = channel.find_top_speed();
+        channel
+    }
+
     /// The value at `time`. If a step key lies between `time` and `now`, the value is taken from `now`'s side of the
     /// step. So a tick that contains a jump has both its ends after it, and the jump sweeps through nothing.
     pub(super) fn value(&self, time: f64, now: f64, extend_ends: bool) -> DVec3 {
@@ -85,6 +95,10 @@ impl Channel {
 
     /// Every value that the channel takes. A spline can overshoot its keys.
     pub(crate) fn range(&self) -> Bounds {
+        self.range
+    }
+
+    fn find_range(&self) -> Bounds {
         let mut range = Bounds::of(self.keys.iter().map(|key| key.value));
         for index in (0..self.keys.len() - 1).filter(|&index| self.keys[index].ease == Ease::Spline) {
             let [a, b, c, d] = self.cubic(index);
@@ -102,6 +116,10 @@ impl Channel {
 
     /// The greatest rate of change, steps aside.
     pub(crate) fn top_speed(&self) -> f64 {
+        self.top_speed
+    }
+
+    fn find_top_speed(&self) -> f64 {
         let fastest = |index: usize| {
             let [_, b, c, d] = self.cubic(index);
             let speeds = (0..=8).map(|k| f64::from(k) / 8.0).map(|u| (b + (c * 2.0 + d * (3.0 * u)) * u).length());

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
 /// Somewhere to read a stage and the files that it names.
@@ -32,7 +32,10 @@ impl Files for Disk {
             return Err(io::Error::other("it is not an ordinary file"));
         }
         check_size(metadata.len(), limit)?;
-        Ok(std::fs::read(path)?.into())
+        // Some of the system's files claim to be empty, and then never end.
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        std::fs::File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
+        Ok(bytes.into())
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {

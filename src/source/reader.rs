@@ -1,16 +1,27 @@
 //! Reads TOML files, and collects their mistakes with the line and column of each.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use suggest::{Suggester, look_alike};
 use toml::de::DeTable;
 
-use super::{Field, Files, Problem, Problems, Severity, Value, decode};
+use super::{Field, Files, Kind, Outline, Problem, Problems, Severity, Value, decode, has_extension};
 
 mod check;
+mod suggest;
 
 pub(crate) const MAX_TOML_BYTES: u64 = 16 << 20;
+/// The limit on the [`Outline::weight`] of all the files together. Parsing that much takes nearly 1 GB.
+const MAX_WEIGHT: u64 = 13_000_000;
+const MAX_NAMED_FILES: usize = 10_000;
+/// A larger file is parsed only as far as its first syntax error, since it could have millions.
+const MAX_RECOVERED_BYTES: usize = 1 << 20;
+/// The only files that a suggestion names.
+const SUGGESTED_EXTENSIONS: [&str; 3] = ["toml", "glb", "gltf"];
 /// Past this many, more messages help nobody, and finding suggestions for them would be slow.
 const MAX_PROBLEMS: usize = 100;
 /// An excerpt shows this many characters on each side of where a mistake starts.
@@ -34,6 +45,11 @@ impl Span {
 struct SourceFile {
     path: PathBuf,
     text: String,
+    /// Whether it is plainly of the kind that was expected. If not, it may be anything on the computer that a stage, a
+    /// course or a link points to, and no problem shows any of its text.
+    may_quote: bool,
+    /// Where each newline is.
+    newlines: OnceCell<Vec<u32>>,
 }
 
 /// A [`Problem`] whose line and column are not yet worked out. These sort in the order in which they are printed.
@@ -53,32 +69,74 @@ pub(crate) struct Reader {
     errors: usize,
     /// The size of all the files but the first.
     named_bytes: u64,
+    weight: u64,
+    suggester: Suggester,
 }
 
 impl Reader {
     /// Gives `None` if the file is too broken to say more about it than is already reported.
     pub fn read(&mut self, files: &dyn Files, path: &Path, fields: &'static [Field]) -> io::Result<Option<Value>> {
+        let is_named = !self.sources.is_empty();
+        // Past a limit, no more files are read.
+        self.check_limits()?;
         let bytes = files.read(path, MAX_TOML_BYTES)?;
-        if !self.sources.is_empty() {
+        if is_named {
             self.named_bytes += bytes.len() as u64;
         }
-        if self.named_bytes > MAX_TOML_BYTES {
-            let cause = format!("with it the kits and goal models go past the limit of {} MB", MAX_TOML_BYTES >> 20);
-            return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
-        }
         let (text, malformed) = decode(&bytes);
+        let outline = Outline::of(&text);
+        self.weight += outline.weight;
+        self.check_limits()?;
+        let may_quote = is_of_kind(&outline, fields, is_named);
         let file = Span { file: self.sources.len() as u32, start: 0, end: 0 };
-        self.sources.push(SourceFile { path: path.to_owned(), text: text.to_string() });
+        self.sources.push(SourceFile {
+            path: path.to_owned(),
+            text: text.to_string(),
+            may_quote,
+            newlines: OnceCell::new(),
+        });
+        let table = self.parse(&text, malformed, file).filter(|table| self.is_known_format(table, fields, file));
+        if let Some(table) = table {
+            match first_unknown_key(&outline, fields).filter(|_| !may_quote) {
+                Some(key) => {
+                    let help = self.suggester.nearest_or_all(key, fields.iter().map(|field| field.key));
+                    self.report(Severity::Error, file.at(outline.keys[key].clone()), "unknown key".into(), help);
+                }
+                None => return Ok(Some(self.document(&table, fields, file))),
+            }
+        }
+        if is_named && !may_quote {
+            return Err(io::Error::other("it does not look like a kit or a goal model"));
+        }
+        Ok(None)
+    }
+
+    fn check_limits(&self) -> io::Result<()> {
+        let cause = if self.named_bytes > MAX_TOML_BYTES {
+            format!("with it the kits and goal models go past the limit of {} MB", MAX_TOML_BYTES >> 20)
+        } else if self.sources.len() > MAX_NAMED_FILES {
+            format!("with it the kits and goal models go past the limit of {MAX_NAMED_FILES} files")
+        } else if self.weight > MAX_WEIGHT {
+            format!("with it the TOML goes past the limit of {MAX_WEIGHT} tokens, counting more for tables and lists")
+        } else {
+            return Ok(());
+        };
+        Err(io::Error::new(io::ErrorKind::FileTooLarge, cause))
+    }
+
+    /// Reports the syntax errors, if there are any.
+    fn parse<'a>(&mut self, text: &'a str, malformed: bool, file: Span) -> Option<DeTable<'a>> {
         if let Some(at) = text.find(|c| c == '\0' || malformed && c == char::REPLACEMENT_CHARACTER) {
             self.error_with(file.at(at..at), "this is not UTF-8 text", "save the file as UTF-8");
-            return Ok(None);
+            return None;
         }
-        let (table, errors) = DeTable::parse_recoverable(&text);
-        if errors.is_empty() {
-            return Ok(self.document(table.get_ref(), fields, file));
-        }
-        self.syntax_errors(&errors, &text, file);
-        Ok(None)
+        let errors = match DeTable::parse(text) {
+            Ok(table) => return Some(table.into_inner()),
+            Err(first) if text.len() > MAX_RECOVERED_BYTES => vec![first],
+            Err(_) => DeTable::parse_recoverable(text).1,
+        };
+        self.syntax_errors(&errors, text, file);
+        None
     }
 
     fn syntax_errors(&mut self, errors: &[toml::de::Error], text: &str, file: Span) {
@@ -120,18 +178,30 @@ impl Reader {
 
     /// Reports a name that is none of the `known` ones, and suggests the nearest.
     pub fn unknown<'a>(&mut self, span: Span, message: String, name: &str, known: impl IntoIterator<Item = &'a str>) {
-        let help = if self.errors < MAX_PROBLEMS { suggestion(name, known.into_iter().collect()) } else { None };
-        self.report(Severity::Error, span, message, help);
+        let problem = PendingProblem { severity: Severity::Error, span, message };
+        let is_kept = !self.is_full() && !self.found.contains_key(&problem);
+        let help = if is_kept { self.suggester.nearest_or_all(name, known) } else { None };
+        self.report(Severity::Error, span, problem.message, help);
     }
 
-    /// Reports a file that could not be read, and suggests one in its folder if it is missing.
+    /// Reports a file that could not be read. If it is missing, one in its folder with nearly that name is suggested.
+    /// The folder is never listed, since a stage can name any folder.
     pub fn unreadable(&mut self, span: Span, files: &dyn Files, path: &Path, error: &io::Error) {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if error.kind() != io::ErrorKind::NotFound {
             return self.error(span, format!("cannot read `{name}`: {error}"));
         }
-        let others = files.list(path.parent().unwrap_or(Path::new("")));
-        self.unknown(span, format!("there is no file `{}`", path.display()), &name, others.iter().map(String::as_str));
+        let mut others = if self.is_full() { Vec::new() } else { files.list(path.parent().unwrap_or(Path::new(""))) };
+        others.retain(|other| SUGGESTED_EXTENSIONS.iter().any(|extension| has_extension(Path::new(other), extension)));
+        let with_extension = others.iter().find(|other| Path::new(other).file_stem() == path.file_name());
+        let meant = with_extension.map_or(&*name, String::as_str);
+        let help = self.suggester.nearest(meant, others.iter().map(String::as_str));
+        self.report(Severity::Error, span, format!("there is no file `{}`", path.display()), help);
+    }
+
+    /// Whether further errors will only be counted.
+    pub fn is_full(&self) -> bool {
+        self.errors >= MAX_PROBLEMS
     }
 
     pub fn stop_on_errors(&self) -> Result<(), Problems> {
@@ -151,10 +221,8 @@ impl Reader {
         let count = if is_error { self.errors } else { self.found.len() };
         // Past the limit, a problem is counted but not kept.
         if count < MAX_PROBLEMS {
-            let earlier = self.found.insert(PendingProblem { severity, span, message }, help);
-            if earlier.is_some() {
-                return;
-            }
+            let Entry::Vacant(new) = self.found.entry(PendingProblem { severity, span, message }) else { return };
+            new.insert(help);
         }
         if is_error {
             self.errors += 1;
@@ -163,48 +231,38 @@ impl Reader {
 
     fn locate(&self, pending: &PendingProblem, help: &Option<String>) -> Problem {
         let span = pending.span;
-        let SourceFile { path, text } = &self.sources[span.file as usize];
+        let SourceFile { path, text, may_quote, newlines } = &self.sources[span.file as usize];
+        let newlines = newlines.get_or_init(|| text.match_indices('\n').map(|(at, _)| at as u32).collect());
         let (before, after) = text.split_at(text.floor_char_boundary(span.start as usize));
         let lead = before.rsplit('\n').next().unwrap_or_default();
         let rest = after.lines().next().unwrap_or_default();
         let column = lead.chars().count();
         let shown = column.min(EXCERPT_REACH);
         let marked = rest[..rest.floor_char_boundary(span.end.saturating_sub(span.start) as usize)].chars().count();
+        let excerpt = lead.chars().skip(column - shown).chain(rest.chars().take(EXCERPT_REACH));
         Problem {
             severity: pending.severity,
             file: path.clone(),
-            line: before.matches('\n').count() + 1,
+            line: newlines.partition_point(|&newline| newline < span.start) + 1,
             column: column + 1,
             message: pending.message.clone(),
             help: help.clone(),
-            excerpt: lead.chars().skip(column - shown).chain(rest.chars().take(EXCERPT_REACH)).collect(),
+            excerpt: if *may_quote { excerpt.collect() } else { String::new() },
             underline: shown..shown + marked.min(EXCERPT_REACH),
         }
     }
 }
 
-/// Help for a character that looks like an ASCII one, as text pasted from a web page often has.
-fn look_alike(character: char) -> Option<String> {
-    let (what, remedy) = match character {
-        '“' | '”' | '„' | '‘' | '’' => ("a curly quote", "type a straight one, \""),
-        '−' | '–' | '—' => ("a long dash", "type a plain minus, -"),
-        '\u{200b}'..='\u{200f}' | '\u{feff}' => ("an invisible character", "delete it"),
-        _ if character.is_whitespace() && !character.is_ascii() => ("a special space", "type a plain one"),
-        _ => return None,
-    };
-    Some(format!("there is {what} here (U+{:04X}): {remedy}", u32::from(character)))
+/// Whether a file has two of a description's keys, and one of them is a table or a list. A file that another names
+/// must also have no more keys that are unknown, so that a stage is not taken for a kit.
+fn is_of_kind(outline: &Outline, fields: &[Field], is_named: bool) -> bool {
+    let known: Vec<_> = fields.iter().filter(|field| outline.keys.contains_key(field.key)).collect();
+    let has_structure = known.iter().any(|field| matches!(field.kind, Kind::Table(_) | Kind::List(_) | Kind::Names(_)));
+    let unknown = outline.keys.len() - known.len();
+    known.len() >= 2 && has_structure && (!is_named || unknown <= known.len())
 }
 
-fn suggestion(name: &str, mut known: Vec<&str>) -> Option<String> {
-    known.sort_unstable();
-    known.dedup();
-    let name = name.to_lowercase();
-    let allowed = (name.chars().count() / 3).max(1);
-    let similar = known.iter().filter(|other| name.len() < 100 && other.len().abs_diff(name.len()) <= 4 * allowed);
-    let nearest = similar.map(|other| (strsim::damerau_levenshtein(&name, &other.to_lowercase()), other)).min();
-    match nearest {
-        Some((distance, other)) if distance <= allowed => Some(format!("did you mean `{other}`?")),
-        _ if (1..=40).contains(&known.len()) => Some(format!("there are: {}", known.join(", "))),
-        _ => None,
-    }
+fn first_unknown_key<'a>(outline: &Outline<'a>, fields: &[Field]) -> Option<&'a str> {
+    let unknown = outline.keys.iter().filter(|(key, _)| fields.iter().all(|field| field.key != **key));
+    unknown.min_by_key(|(_, bytes)| bytes.start).map(|(key, _)| *key)
 }

@@ -7,7 +7,7 @@ use super::{FORMAT, MAX_OBJECTS, MAX_TIME, groups, look, motion, shapes};
 use crate::math::DVec3;
 use crate::mechanics::DESCRIPTIONS;
 use crate::physics::STANDARD_GRAVITY;
-use crate::source::{Field, Files, Kind, MAX_DISTANCE, MAX_TOML_BYTES, decode};
+use crate::source::{Field, Files, Kind, MAX_DISTANCE, MAX_TOML_BYTES, Outline, decode};
 
 pub(super) static STAGE: LazyLock<Vec<Field>> = LazyLock::new(|| {
     let seconds = Kind::number(0.001, MAX_TIME, "s");
@@ -166,8 +166,8 @@ impl FileKind {
     pub fn of(files: &dyn Files, path: &Path) -> Self {
         let bytes = files.read(path, MAX_TOML_BYTES).unwrap_or_default();
         let text = decode(&bytes).0;
-        let table = toml::de::DeTable::parse_recoverable(&text).0;
-        let has = |key: &str| table.get_ref().contains_key(key);
+        let outline = Outline::of(&text);
+        let has = |key: &str| outline.keys.contains_key(key);
         if has("start") {
             Self::Stage
         } else if has("course") {

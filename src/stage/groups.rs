@@ -4,13 +4,10 @@ use std::collections::BTreeMap;
 
 use super::MAX_TIME;
 use super::expand::Expansion;
+use super::work::{self, Count};
 use crate::mechanics::{GroupAction, Rule, When};
 use crate::scene::TICK_RATE;
-use crate::source::{Field, Kind, Reader, Value};
-
-/// The limit on `start` rules times the members that they act on. All of those can fall due in one tick.
-const MAX_START_ACTIONS: u64 = 10_000_000;
-const MAX_RULES: usize = 1_000_000;
+use crate::source::{Field, Kind, Problems, Reader, Span, Value};
 
 pub(super) fn fields() -> [Field; 4] {
     let rule = vec![
@@ -39,7 +36,13 @@ pub(super) struct StageGroups {
     pub rules: Vec<Rule>,
 }
 
-pub(super) fn read(expansion: &Expansion, reader: &mut Reader) -> StageGroups {
+pub(super) fn read(expansion: &Expansion, reader: &mut Reader) -> Result<StageGroups, Problems> {
+    let mut written = Count::of(&work::RULES);
+    for (entry, uses) in expansion.entries.iter().zip(&expansion.uses) {
+        let is_switch = entry.keys.get("touch").is_some_and(|touch| touch.flag("triggers"));
+        let rules = entry.keys.list("on").len() as u64 + u64::from(is_switch);
+        written.add(rules * uses, span_of_rules(&entry.keys), reader)?;
+    }
     let mut numbers = BTreeMap::new();
     let mut sizes = Vec::new();
     let mut groups = Vec::with_capacity(expansion.objects.len());
@@ -54,7 +57,7 @@ pub(super) fn read(expansion: &Expansion, reader: &mut Reader) -> StageGroups {
         groups.push(Some(group));
     }
     let mut rules = Vec::new();
-    let mut start_actions = 0;
+    let mut actions = Count::of(&work::ACTIONS);
     for (object, expanded) in expansion.objects.iter().enumerate() {
         let keys = expansion.keys(object);
         let first = rules.len();
@@ -78,20 +81,16 @@ pub(super) fn read(expansion: &Expansion, reader: &mut Reader) -> StageGroups {
                 rules.push(Rule { object, when, action, group, delay });
             }
         }
-        start_actions +=
-            rules[first..].iter().filter(|rule| rule.when == When::Start).map(|rule| sizes[rule.group]).sum::<u64>();
         if !touch_is_first {
             rules.extend(touch);
         }
-        if rules.len() > MAX_RULES || start_actions > MAX_START_ACTIONS {
-            let message = format!(
-                "the stage goes past the limit of {MAX_RULES} rules, or of {MAX_START_ACTIONS} actions on members from `start` rules"
-            );
-            reader.error(keys.span_of("on"), message);
-            break;
-        }
+        actions.add(rules[first..].iter().map(|rule| sizes[rule.group]).sum(), span_of_rules(keys), reader)?;
     }
-    StageGroups { groups, count: sizes.len(), rules }
+    Ok(StageGroups { groups, count: sizes.len(), rules })
+}
+
+fn span_of_rules(keys: &Value) -> Span {
+    keys.span_of(if keys.has("on") { "on" } else { "touch" })
 }
 
 fn group_of<'a>(keys: &'a Value, reader: &mut Reader) -> Option<&'a str> {

@@ -1,5 +1,7 @@
 //! Mistakes that show only once a stage's objects have their shapes and places.
 
+mod hidden;
+
 use super::build::PlacedScene;
 use super::{BodyKind, Object, Shape, Stage};
 use crate::math::{Bounds, DMat3, DVec3};
@@ -98,6 +100,15 @@ fn check_speeds(objects: &[Object], order: &[usize], placed: &PlacedScene, reade
     }
 }
 
+fn can_happen(when: When, object: &Object) -> bool {
+    match when {
+        When::Touch => object.body == BodyKind::Hard || object.goal_model.is_some(),
+        When::Enter | When::Exit => object.body == BodyKind::Trigger,
+        When::Collect => object.has::<Pickup>(),
+        When::Start => true,
+    }
+}
+
 /// Warns of what can be played, but is unlikely to be meant.
 pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
     let document = &stage.document;
@@ -115,15 +126,10 @@ pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
     if stage.medals.is_some_and(|medals| !medals.is_sorted()) {
         reader.warn(document.span_of("medals"), "the medals are out of order", "gold is the shortest time");
     }
+    hidden::warn(stage, reader);
     for object in &stage.objects {
         for rule in object.keys.list("on") {
-            let can_happen = match rule.chosen("when", &When::NAMES) {
-                Some(When::Touch) => object.body == BodyKind::Hard || object.goal_model.is_some(),
-                Some(When::Enter | When::Exit) => object.body == BodyKind::Trigger,
-                Some(When::Collect) => object.has::<Pickup>(),
-                Some(When::Start) | None => true,
-            };
-            if !can_happen {
+            if rule.chosen("when", &When::NAMES).is_some_and(|when| !can_happen(when, object)) {
                 let help = "`touch` needs a hard shape, `enter` and `exit` a trigger, and `collect` a pickup";
                 reader.warn(rule.span_of("when"), "this never happens to this object", help);
             }

@@ -10,19 +10,32 @@ use crate::source::{Embedded, Field, Files, Problems, Reader, Span, Value, besid
 
 static BUILT_IN_GOALS: Embedded = Embedded(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/goal_db"));
 const GOAL_FOLDER: &str = "goal_db";
+/// No more are reported for one glTF file.
+const MOST_OMISSIONS: usize = 50;
 
 /// The names of the goal models that a stage at `path` can use: the built-in ones, and those in a `goal_db` folder
 /// beside it.
 pub fn goal_models(files: &dyn Files, path: &Path) -> Vec<String> {
-    let all = [BUILT_IN_GOALS.list(Path::new("")), files.list(&beside(path, GOAL_FOLDER))].concat();
-    let mut names: Vec<_> = all.iter().filter_map(|file| model_name(file)).map(str::to_owned).collect();
-    names.sort();
-    names.dedup();
-    names
+    locate_goal_models(files, path).into_keys().collect()
 }
 
-fn model_name(file: &str) -> Option<&str> {
-    Path::new(file).file_stem()?.to_str().filter(|_| has_extension(Path::new(file), "toml"))
+/// Each goal model by its name. One beside the stage hides a built-in one.
+fn locate_goal_models(files: &dyn Files, stage: &Path) -> BTreeMap<String, FileLocation> {
+    let folder = beside(stage, GOAL_FOLDER);
+    let own = files.list(&folder).into_iter().map(|file| FileLocation { is_built_in: false, path: folder.join(file) });
+    let built_in = BUILT_IN_GOALS.list(Path::new("")).into_iter();
+    let built_in = built_in.map(|file| FileLocation { is_built_in: true, path: file.into() });
+    let mut models = BTreeMap::new();
+    for location in own.chain(built_in) {
+        if let Some(name) = model_name(&location.path) {
+            models.entry(name.to_owned()).or_insert(location);
+        }
+    }
+    models
+}
+
+fn model_name(file: &Path) -> Option<&str> {
+    file.file_stem()?.to_str().filter(|_| has_extension(file, "toml"))
 }
 
 /// A stage, a kit or a goal model that has been read.
@@ -49,6 +62,7 @@ pub(super) struct FileLoader<'a> {
     opened: BTreeMap<FileLocation, Option<usize>>,
     /// Indices in `documents`, by the goal model's name.
     models: BTreeMap<String, Option<usize>>,
+    model_locations: BTreeMap<String, FileLocation>,
     meshes: BTreeMap<FileLocation, Option<Arc<GltfFile>>>,
     allowance: Allowance,
 }
@@ -65,6 +79,7 @@ impl<'a> FileLoader<'a> {
             sources: vec![path.to_owned()],
             opened: BTreeMap::new(),
             models: BTreeMap::new(),
+            model_locations: locate_goal_models(files, path),
             meshes: BTreeMap::new(),
             allowance: Allowance::default(),
         })
@@ -80,27 +95,16 @@ impl<'a> FileLoader<'a> {
         if let Some(&known) = self.models.get(name) {
             return known;
         }
-        let document = match self.locate_goal_model(name) {
+        let document = match self.model_locations.get(name).cloned() {
             Some(location) => self.document(location, &GOAL_MODEL, span),
             None => {
-                let known = goal_models(self.files, &self.documents[0].location.path);
                 let message = format!("there is no goal model `{name}`");
-                self.reader.unknown(span, message, name, known.iter().map(String::as_str));
+                self.reader.unknown(span, message, name, self.model_locations.keys().map(String::as_str));
                 None
             }
         };
         self.models.insert(name.into(), document);
         document
-    }
-
-    fn locate_goal_model(&self, name: &str) -> Option<FileLocation> {
-        let is_named = |file: &String| model_name(file) == Some(name);
-        let folder = beside(&self.documents[0].location.path, GOAL_FOLDER);
-        if let Some(file) = self.files.list(&folder).into_iter().find(is_named) {
-            return Some(FileLocation { is_built_in: false, path: folder.join(file) });
-        }
-        let file = BUILT_IN_GOALS.list(Path::new("")).into_iter().find(is_named)?;
-        Some(FileLocation { is_built_in: true, path: file.into() })
     }
 
     /// The glTF file that `document` means by `name`.
@@ -132,7 +136,7 @@ impl<'a> FileLoader<'a> {
         if !location.is_built_in {
             self.sources.extend(findings.sources);
         }
-        for omission in findings.omissions {
+        for omission in findings.omissions.into_iter().take(MOST_OMISSIONS) {
             self.reader.warn(span, format!("in `{name}`, {}", omission.message), omission.help);
         }
         if let Err(cause) = &parsed {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::geometry::Track;
+use super::shapes::LaidTrack;
 use crate::math::{DVec3, euler};
 use crate::mechanics::HingeMount;
 use crate::scene::{Animation, Channel, Ease, Frame, Key, Motion, PlayMode, Pose};
@@ -84,7 +84,7 @@ pub(super) fn animation(written: &Value, reader: &mut Reader) -> Option<Arc<Anim
             && first.value == last.value
             && first.time == 0.0
             && last.time == lap;
-        Some(Channel { keys: own, cyclic })
+        Some(Channel::new(own, cyclic))
     });
     Some(Arc::new(Animation { play, lap, position, rotation, scale }))
 }
@@ -117,7 +117,7 @@ pub(super) fn motion(
 }
 
 /// What `repeat` and `at` put between the parent and one copy's own pose.
-pub(super) fn copy_offset(keys: &Value, copy: f64, track: Option<&Track>, reader: &mut Reader) -> Frame {
+pub(super) fn copy_offset(keys: &Value, copy: f64, track: Option<&LaidTrack>, reader: &mut Reader) -> Frame {
     let repeat = keys.get("repeat");
     let step = repeat.map_or(Frame::IDENTITY, |repeat| {
         Frame::rigid(euler(repeat.vector("turn") * copy), repeat.vector("move") * copy)
@@ -127,15 +127,13 @@ pub(super) fn copy_offset(keys: &Value, copy: f64, track: Option<&Track>, reader
         return step;
     }
     let span = keys.span_of(if keys.has("at") { "at" } else { "repeat" });
-    let Some(track) = track else {
+    let Some(LaidTrack { track, distances, .. }) = track else {
         reader.error_with(span, "`at` and `along` need a parent that is a track", "set `parent` to a track's id");
         return step;
     };
-    let marks =
-        || track.marks.iter().map(|(name, distance)| (name.as_str(), *distance)).chain([("end", track.length())]);
     let first = match keys.given_text("at") {
-        Some(name) => marks().find(|mark| mark.0 == name).map(|mark| mark.1).unwrap_or_else(|| {
-            reader.unknown(span, format!("the track has no mark `{name}`"), name, marks().map(|mark| mark.0));
+        Some(name) => distances.get(name).copied().unwrap_or_else(|| {
+            reader.unknown(span, format!("the track has no mark `{name}`"), name, distances.keys().map(String::as_str));
             0.0
         }),
         None => keys.number("at"),

@@ -1,5 +1,7 @@
 //! A stage that is past a limit is refused before it is built, with a message that says which.
 
+mod work;
+
 use std::io::Cursor;
 
 use tiltway::replay::{Marks, Replay};

@@ -1,5 +1,8 @@
 //! What the loader says about a bad stage file.
 
+mod hidden;
+mod other_files;
+
 use tiltway::math::Random;
 use tiltway::source::{Problem, Problems};
 

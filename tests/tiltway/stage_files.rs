@@ -1,5 +1,7 @@
 //! What a good stage file means.
 
+mod exports;
+
 use base64::Engine;
 use tiltway::math::Bounds;
 use tiltway::sim::{Layout, State};

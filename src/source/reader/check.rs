@@ -8,6 +8,10 @@ use crate::math::DVec3;
 use crate::source::value::ValueData;
 use crate::source::{Field, Kind, Presence, Value};
 
+/// In bytes. These bound the work of every message and look-up that has a name or a text in it.
+const MAX_NAME: usize = 1000;
+const MAX_TEXT: usize = 50_000;
+
 /// Why the value that is written for a key does not fit its [`Kind`].
 #[derive(Debug, thiserror::Error)]
 enum ValueError<'a> {
@@ -31,11 +35,15 @@ enum ValueError<'a> {
     ZeroDirection { key: &'a str },
     #[error("`{0}` is not a colour")]
     NotAColour(String),
+    #[error("`{key}` is past the limit of {max} bytes")]
+    TextTooLong { key: &'a str, max: usize },
+    #[error("a name in `{key}` is past the limit of {MAX_NAME} bytes")]
+    NameTooLong { key: &'a str },
 }
 
 impl Reader {
-    pub(super) fn document(&mut self, table: &DeTable, fields: &'static [Field], file: Span) -> Option<Value> {
-        // The keys of a newer format would all look like mistakes.
+    /// Reports a file of a newer format, whose keys would all look like mistakes.
+    pub(super) fn is_known_format(&mut self, table: &DeTable, fields: &'static [Field], file: Span) -> bool {
         if let Some(written) = table.get("format")
             && let Some(version) = number(written.get_ref())
             && let Some(Field { kind: Kind::Whole { max, .. }, .. }) = fields.iter().find(|field| field.key == "format")
@@ -43,9 +51,13 @@ impl Reader {
         {
             let message = format!("unknown format {version}: this Tiltway reads formats up to {max}");
             self.error_with(file.at(written.span()), message, "the file may need a newer Tiltway");
-            return None;
+            return false;
         }
-        Some(Value { span: file, data: self.table("the file", table, fields, file) })
+        true
+    }
+
+    pub(super) fn document(&mut self, table: &DeTable, fields: &'static [Field], file: Span) -> Value {
+        Value { span: file, data: self.table("the file", table, fields, file) }
     }
 
     fn table(&mut self, name: &str, table: &DeTable, fields: &'static [Field], span: Span) -> ValueData {
@@ -57,7 +69,9 @@ impl Reader {
                 None => {
                     let message = format!("unknown key `{}` in {name}", key.get_ref());
                     self.unknown(span.at(key.span()), message, key.get_ref(), fields.iter().map(|field| field.key));
-                    misspelt.push(key.get_ref().to_lowercase());
+                    if !self.is_full() {
+                        misspelt.push(key.get_ref().to_lowercase());
+                    }
                 }
             }
         }
@@ -106,7 +120,8 @@ impl Reader {
                 _ => return Err(ValueError::NotWhole { key }),
             },
             (Kind::Flag, DeValue::Boolean(flag)) => ValueData::Flag(*flag),
-            (Kind::Text | Kind::Object | Kind::Name, DeValue::String(text)) => ValueData::Text(text.to_string()),
+            (Kind::Text, DeValue::String(text)) => text_within(key, text, MAX_TEXT)?,
+            (Kind::Object | Kind::Name, DeValue::String(text)) => text_within(key, text, MAX_NAME)?,
             (Kind::Colour, DeValue::String(text)) => match text.strip_prefix('#') {
                 Some(digits) if digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()) => {
                     ValueData::Text(text.to_string())
@@ -140,6 +155,9 @@ impl Reader {
             }
             (Kind::Table(fields), DeValue::Table(table)) => self.table(&format!("`{key}`"), table, fields, span),
             (Kind::Names(of), DeValue::Table(table)) => {
+                if table.keys().any(|name| name.get_ref().len() > MAX_NAME) {
+                    return Err(ValueError::NameTooLong { key });
+                }
                 let mut entries = Vec::new();
                 for (name, value) in table {
                     let name = name.get_ref();
@@ -155,6 +173,13 @@ impl Reader {
             _ => return Err(wrong_type()),
         })
     }
+}
+
+fn text_within<'a>(key: &'a str, text: &str, max: usize) -> Result<ValueData, ValueError<'a>> {
+    if text.len() > max {
+        return Err(ValueError::TextTooLong { key, max });
+    }
+    Ok(ValueData::Text(text.into()))
 }
 
 fn has_type_of(kind: &Kind, written: &DeValue) -> bool {

@@ -21,12 +21,16 @@ pub(in crate::stage) struct ObjectEntry {
     pub copies: u64,
     /// The list that it uses.
     pub part: Option<usize>,
+    /// The nearest entry, from itself upwards, whose `repeat` numbers its id.
+    pub numbered_by: Option<usize>,
 }
 
 pub(super) struct ObjectList {
     pub entries: std::ops::Range<usize>,
     /// How many objects one instance has.
     pub size: u64,
+    /// How deep parts are nested in it.
+    nesting: usize,
 }
 
 #[derive(Default)]
@@ -37,6 +41,8 @@ pub(super) struct ObjectLists {
     known: BTreeMap<(usize, Option<String>), usize>,
     /// The stack of lists that are being read, with their names, to find parts that use each other.
     reading: Vec<(usize, String)>,
+    /// For each document that has been asked for a part: where each is among its parts.
+    part_indices: BTreeMap<usize, BTreeMap<String, usize>>,
 }
 
 impl ObjectLists {
@@ -60,16 +66,19 @@ impl ObjectLists {
         }
         self.entries.extend(written.iter().map(|keys| {
             let count = keys.get("repeat").map_or(1, |repeat| repeat.number("count") as u64).max(1);
-            ObjectEntry { keys: Arc::new(keys.clone()), document, parent: None, count, copies: count, part: None }
+            let keys = Arc::new(keys.clone());
+            ObjectEntry { keys, document, parent: None, count, copies: count, part: None, numbered_by: None }
         }));
         let entries = first..self.entries.len();
-        self.lists.push(ObjectList { entries: entries.clone(), size: 0 });
+        self.lists.push(ObjectList { entries: entries.clone(), size: 0, nesting: 0 });
         link(&mut self.entries[first..], first, &mut loader.reader);
         self.reading.push((list, name.unwrap_or_default().into()));
         let mut size = 0u64;
         for (entry, keys) in entries.zip(written) {
             self.entries[entry].part = keys.get("use").and_then(|name| self.part(loader, document, name));
             size = size.saturating_add(self.entries[entry].copies.saturating_mul(self.stride(entry)));
+            let nesting = self.entries[entry].part.map_or(0, |part| self.lists[part].nesting + 1);
+            self.lists[list].nesting = self.lists[list].nesting.max(nesting);
         }
         self.reading.pop();
         self.lists[list].size = size;
@@ -85,7 +94,8 @@ impl ObjectLists {
         };
         let value = loader.documents[document].value.clone();
         let parts = value.get("part").map_or(&[][..], Value::as_names);
-        let Some((_, objects)) = parts.iter().find(|part| part.0 == name) else {
+        let names = || parts.iter().map(|part| part.0.clone()).zip(0..).collect();
+        let Some(&index) = self.part_indices.entry(document).or_insert_with(names).get(name) else {
             loader.reader.unknown(
                 span,
                 format!("there is no part `{name}`"),
@@ -100,15 +110,18 @@ impl ObjectLists {
             report_cycle(&mut loader.reader, span, "these parts use each other", names.collect());
             return None;
         }
-        if self.reading.len() > MAX_NESTING {
+        if self.reading.len() + known.map_or(0, |&list| self.lists[list].nesting) > MAX_NESTING {
             loader.reader.error(span, format!("parts are nested past the limit of {MAX_NESTING} deep"));
             return None;
         }
-        Some(self.read(loader, document, Some(name), objects.as_list()))
+        Some(self.read(loader, document, Some(name), parts[index].1.as_list()))
     }
 }
 
 fn report_cycle(reader: &mut Reader, span: Span, what: &str, mut names: Vec<&str>) {
+    if reader.is_full() {
+        return reader.error(span, what);
+    }
     names.push(names[0]);
     reader.error(span, format!("{what}, in a cycle: `{}`", names.join("` → `")));
 }
@@ -172,10 +185,16 @@ fn link(entries: &mut [ObjectEntry], first: usize, reader: &mut Reader) {
                 parents[at] = None;
                 depths[at] = 1;
             }
+            let is_repeated = written[at].has("repeat");
+            entries[at].numbered_by = is_repeated.then_some(first + at);
             let Some((parent, copy)) = parents[at] else { continue };
             let above = entries[parent].copies / if copy.is_some() { entries[parent].count } else { 1 };
             entries[at].copies = entries[at].count.saturating_mul(above);
             entries[at].parent = Some((first + parent, copy));
+            let is_among_copies = entries[at].copies > 1 || written[parent].has("repeat");
+            if !is_repeated && copy.is_none() && is_among_copies {
+                entries[at].numbered_by = entries[parent].numbered_by;
+            }
         }
     }
 }

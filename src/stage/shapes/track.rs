@@ -1,8 +1,35 @@
 //! The `track` shape, as it is written.
 
+use std::collections::BTreeMap;
+
 use super::ShapeError;
-use crate::geometry::{Bend, CrossSection, TrackPiece, TrackPlan};
+use crate::geometry::{Bend, CrossSection, Track, TrackPiece, TrackPlan};
 use crate::source::{Field, Kind, MAX_DISTANCE, Reader, Value};
+use crate::stage::Mark;
+
+/// A track, with what its copies and its children need of it.
+pub(in crate::stage) struct LaidTrack {
+    pub track: Track,
+    pub marks: Vec<Mark>,
+    pub lips: Vec<Mark>,
+    /// How far along each mark is.
+    pub distances: BTreeMap<String, f64>,
+}
+
+impl LaidTrack {
+    pub(super) fn of(track: Track) -> Self {
+        let named = track.marks.iter().cloned().chain([("end".into(), track.length())]);
+        let marks: Vec<_> = named.map(|(name, distance)| mark(&track, name, distance)).collect();
+        let lips = track.lips().map(|distance| mark(&track, String::new(), distance)).collect();
+        let distances = marks.iter().map(|mark| (mark.name.clone(), mark.distance)).collect();
+        Self { track, marks, lips, distances }
+    }
+}
+
+fn mark(track: &Track, name: String, distance: f64) -> Mark {
+    let station = track.at(distance);
+    Mark { name, distance, position: station.position, direction: -station.frame().z_axis }
+}
 
 pub(super) fn field() -> Field {
     let angle = |most: f64| Kind::number(-most, most, "degrees");
