@@ -64,7 +64,7 @@ pub(super) struct FileLoader<'a> {
     models: BTreeMap<String, Option<usize>>,
     model_locations: BTreeMap<String, FileLocation>,
     meshes: BTreeMap<FileLocation, Option<Arc<GltfFile>>>,
-    allowance: Allowance,
+    pub allowance: Allowance,
 }
 
 impl<'a> FileLoader<'a> {
@@ -95,7 +95,7 @@ impl<'a> FileLoader<'a> {
         if let Some(&known) = self.models.get(name) {
             return known;
         }
-        let document = match self.model_locations.get(name).cloned() {
+        let document = match self.model_locations.get(&self.files.spelling(name)).cloned() {
             Some(location) => self.document(location, &GOAL_MODEL, span),
             None => {
                 let message = format!("there is no goal model `{name}`");

@@ -8,7 +8,7 @@ use crate::scene::{Motion, Scene};
 use crate::source::{Kind, Problems, Reader, Span, Value};
 
 pub(super) struct Limit {
-    most: u64,
+    pub most: u64,
     what: &'static str,
     help: &'static str,
 }

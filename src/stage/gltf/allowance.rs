@@ -21,9 +21,9 @@ pub(super) const MAX_SPARSE_ELEMENTS: u64 = 5_000_000;
 #[derive(Default)]
 pub(in crate::stage) struct Allowance {
     files: u64,
-    bytes: u64,
+    pub bytes: u64,
     texels: u64,
-    values: u64,
+    pub values: u64,
     json_objects: u64,
     sparse_elements: u64,
 }

@@ -174,6 +174,7 @@ fn split(mut bytes: Vec<u8>, allowance: &mut Allowance) -> Result<(Root, Option<
 
 fn parse_json(json: &[u8], allowance: &mut Allowance) -> Result<Root, GltfError> {
     let text = decode(json).0;
+    allowance.spend_values(&text)?;
     // A stage can name any file, and the parser's messages quote what it finds. So they are shown only for glTF.
     let header = serde_json::from_str::<Header>(&text).map_err(|error| match error.classify() {
         Category::Eof => GltfError::TruncatedJson,
@@ -183,7 +184,6 @@ fn parse_json(json: &[u8], allowance: &mut Allowance) -> Result<Root, GltfError>
     if header.asset.version.starts_with("1.") {
         return Err(GltfError::FirstVersion);
     }
-    allowance.spend_values(&text)?;
     serde_json::from_str(&text).map_err(|error| GltfError::BadJson(Arc::new(error)))
 }
 

@@ -126,7 +126,9 @@ fn every_shape_has_a_sample_that_loads() {
     let find = |fields: &'static [tiltway::source::Field], key| {
         within(&fields.iter().find(|field| field.key == key).unwrap().kind)
     };
-    for shape in find(find(fields(), "object"), "shape").iter().filter(|shape| !matches!(shape.kind, Kind::Text)) {
+    // The keys that are text or a flag belong to `mesh`, which needs a file.
+    let shapes = find(find(fields(), "object"), "shape").iter();
+    for shape in shapes.filter(|shape| !matches!(shape.kind, Kind::Text | Kind::Flag)) {
         let mut document = open(NESTED);
         let address = Address::object(4).key("shape").key(shape.key);
         document.set(&address, &sample(&address, &shape.kind)).unwrap();
