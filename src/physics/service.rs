@@ -1,5 +1,5 @@
 use super::{BALL_RADIUS, Body, Collider, Role, Surface};
-use crate::geometry::{Bvh, Triangle};
+use crate::geometry::{Bvh, Mesh, Triangle};
 use crate::math::{Bounds, is_uniform};
 use crate::scene::{Poses, Scene, Timeline};
 
@@ -70,10 +70,18 @@ impl BodyProxy {
     }
 }
 
+/// A body's mesh, if it is hard and never moves, hides or yields.
+fn static_mesh<'a>(body: &'a Body, scene: &Scene) -> Option<&'a Mesh> {
+    let (Role::Hard(surface), Collider::Mesh(mesh)) = (&body.role, &body.collider) else { return None };
+    (!surface.yielding && !scene.moves(body.owner) && !scene.can_hide(body.owner)).then_some(mesh)
+}
+
 impl Service {
     pub fn new(bodies: Vec<Body>, scene: &Scene, start: &Timeline) -> Self {
         let mut poses = Poses::new(scene);
-        let mut static_triangles = Vec::new();
+        // A list that grew by doubling could take nearly twice the memory, which is most of a large stage's.
+        let static_meshes = bodies.iter().filter_map(|body| static_mesh(body, scene));
+        let mut static_triangles = Vec::with_capacity(static_meshes.map(|mesh| mesh.triangles.len()).sum());
         let mut proxies = Vec::new();
         let mut traits = Vec::with_capacity(bodies.len());
         let lineages = scene.lineages();
@@ -97,13 +105,12 @@ impl Service {
                 down_ray_length = down_ray_length.max(surface.sensed_from);
             }
             let lineage = lineages[body.owner];
-            let is_fixed = !scene.moves(body.owner) && !scene.can_hide(body.owner);
             let is_stretched = lineage.is_rescaled || !is_uniform(frame.place.matrix3);
             let hard_mesh = match (&body.role, &body.collider) {
                 (Role::Hard(surface), Collider::Mesh(mesh)) => Some((surface, mesh)),
                 _ => None,
             };
-            let is_static = is_fixed && hard_mesh.is_some_and(|(surface, _)| !surface.yielding);
+            let is_static = static_mesh(body, scene).is_some();
             let is_followed = hard_mesh.is_some_and(|(surface, mesh)| {
                 let is_plain = lineage.turn_rate == 0.0 && !is_stretched && mesh.normals.is_empty();
                 !surface.adhesive && (surface.attracts || mesh.curved && !is_plain)
