@@ -28,7 +28,7 @@ fn recorded(sandbox: &Sandbox) -> Replay {
 fn control_characters_in_a_file_are_printed_as_text() {
     let sandbox = sandbox();
     sandbox.write("id.toml", RUNWAY.replace("road", &format!("odd{ESCAPED}")));
-    sandbox.write("line.toml", format!("odd = '{CONTROLS}'"));
+    sandbox.write("line.toml", format!("odd = '{CONTROLS}'{RUNWAY}"));
     sandbox.write("mesh.toml", RUNWAY.replace("shape.box = [4, 1, 20]", &format!("shape.mesh = \"odd{ESCAPED}.glb\"")));
     let mut replay = recorded(&sandbox);
     replay.header.fingerprint += 1;
