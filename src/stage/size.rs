@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::expand::expand;
 use super::loader::FileLoader;
-use super::{MAX_OBJECTS, MAX_TRIANGLES, shapes};
+use super::{MAX_OBJECTS, shapes};
 use crate::source::{Files, MAX_TOML_BYTES};
 
 #[derive(Default)]
@@ -31,7 +31,7 @@ impl LoadSize {
         Self {
             toml_bytes: own_bytes + loader.reader.named_bytes,
             objects,
-            triangles: triangles.min(MAX_TRIANGLES),
+            triangles,
             gltf_bytes: loader.allowance.bytes,
             gltf_values: loader.allowance.values,
         }
