@@ -25,7 +25,8 @@ impl Mesh {
         if !self.normals.is_empty() {
             return self.share_a_normal(a, b) || is_slight(cosine) && self.is_rounded(a) && self.is_rounded(b);
         }
-        is_slight(cosine) || self.are_neighbouring_sides(a, b)
+        let is_track = !self.path_frames.is_empty();
+        is_slight(cosine) || if is_track { self.share_a_vertex(a, b) } else { self.are_neighbouring_sides(a, b) }
     }
 
     /// Whether a triangle can be a facet of a curve. In a model, a flat-shaded one is not.
@@ -36,6 +37,11 @@ impl Mesh {
         }
         let own = self.face_normal(triangle);
         self.triangles[triangle].iter().any(|&vertex| self.normals[vertex as usize].dot(own).abs() < SAME_DIRECTION)
+    }
+
+    /// A track shares vertices only within one face of its cross-section.
+    fn share_a_vertex(&self, a: usize, b: usize) -> bool {
+        self.triangles[a].iter().any(|vertex| self.triangles[b].contains(vertex))
     }
 
     /// Whether one triangle faces as the other does, when it is turned by at most one of a lathe's sides.
@@ -56,8 +62,8 @@ impl Mesh {
         self.triangles[a].iter().any(|&a| self.triangles[b].iter().any(|&b| are_one(a, b)))
     }
 
-    /// Triangles are two-sided, so the way that they are wound does not count.
-    fn bend_cosine(&self, a: usize, b: usize) -> f64 {
+    /// The cosine of the bend between two triangles. They are two-sided, so the way that they are wound does not count.
+    pub(crate) fn bend_cosine(&self, a: usize, b: usize) -> f64 {
         self.face_normal(a).dot(self.face_normal(b)).abs()
     }
 

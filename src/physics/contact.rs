@@ -37,6 +37,15 @@ impl ContactPoint {
         Self { body, index, point, normal, gap: distance - BALL_RADIUS, velocity: DVec3::ZERO, on_face, moves: false }
     }
 
+    pub fn with_sphere(sphere: &Collider, mover: &Mover, centre: DVec3) -> Self {
+        let offset = centre - mover.now.translation;
+        let radius = sphere.radius_in(&mover.now);
+        let gap = offset.length() - radius - BALL_RADIUS;
+        let normal = offset.normalize_or(DVec3::Y);
+        let point = mover.now.translation + normal * radius;
+        Self { body: mover.body, index: 0, point, normal, gap, velocity: DVec3::ZERO, on_face: true, moves: false }
+    }
+
     /// Whether a point is no higher than the contact's plane, to within a seam.
     #[inline]
     pub fn covers(&self, point: DVec3) -> bool {
@@ -142,22 +151,9 @@ impl Stepper<'_> {
             self.space.meter.charge(work);
             return;
         }
-        let offset = centre - mover.now.translation;
-        let radius = body.collider.radius_in(&mover.now);
-        let gap = offset.length() - radius - BALL_RADIUS;
-        let normal = offset.normalize_or(DVec3::Y);
-        if gap <= SKIN {
-            let point = mover.now.translation + normal * radius;
-            keep(ContactPoint {
-                body: mover.body,
-                index: 0,
-                point,
-                normal,
-                gap,
-                velocity: DVec3::ZERO,
-                on_face: true,
-                moves: false,
-            });
+        let contact = ContactPoint::with_sphere(&body.collider, mover, centre);
+        if contact.gap <= SKIN {
+            keep(contact);
         }
     }
 }

@@ -11,7 +11,7 @@ use super::planes::Solution;
 use super::step::{Halt, Stepper};
 use super::tolerances::{ROUNDING, SKIN, SQUARE_ON};
 use super::{BALL_RADIUS, Leg, Service};
-use crate::geometry::FACET_BEND;
+use crate::geometry::{FACET_BEND, Mesh};
 use crate::math::{Bounds, DAffine3, DVec3, turn_between};
 use crate::scene::TICK;
 
@@ -35,7 +35,8 @@ pub(super) struct Roll {
     /// In m/s, the push that the body has given since the last seam. A smooth curve would have spread it out, so the
     /// body may take that much back to turn the ball.
     spare_push: f64,
-    /// In m/s, the push of the last seam if it was concave. It bounds what a flat facet may keep to take back later.
+    /// In m/s, the most that the last concave seam of a moving body may have given. A flat facet that turns away from
+    /// under the ball keeps no more than this to take back.
     seam_push: f64,
     /// In m/s, the push of this substep alone. It is all that a sharp edge may take back.
     latest_push: f64,
@@ -45,7 +46,9 @@ pub(super) struct Roll {
 #[derive(Clone, Copy, PartialEq)]
 enum Bend {
     None,
+    /// A seam between two facets.
     Smooth,
+    /// A sharp edge or a true sphere. The ball's path round either really is a curve.
     Sharp,
 }
 
@@ -55,6 +58,26 @@ impl Roll {
         let old = roll.filter(|roll| roll.body == contact.body).unwrap_or_default();
         let &ContactPoint { body, index, normal, .. } = contact;
         roll.insert(Self { body, triangle: index, normal, is_attached: true, ..old })
+    }
+
+    /// The spare push that is left once a ball that is parting from the surface has been turned along it. Gives `None`
+    /// if a smooth surface would have let the ball go.
+    fn spare_after(&self, bend: Bend, contact: &ContactPoint, relative: DVec3, attracts: bool) -> Option<f64> {
+        let parting = relative.dot(contact.normal);
+        let left = self.spare_push - parting;
+        // Speed away from the surface that its bending does not explain is real, and the ball keeps it.
+        let bending = relative.length() * contact.normal.distance(self.normal);
+        if left < 0.0 || parting > bending + self.seam_push + self.latest_push {
+            return None;
+        }
+        match bend {
+            Bend::None => (self.seam_push > 0.0).then(|| left.min(self.seam_push)),
+            Bend::Smooth if !contact.on_face => Some(left),
+            // Here a hop would gain speed, so enough is kept for a larger seam that comes soon after.
+            Bend::Smooth if attracts => Some(left.min(FACET_BEND * relative.length())),
+            Bend::Smooth => Some(left.min(self.seam_push)),
+            Bend::Sharp => (attracts && parting <= self.latest_push).then_some(0.0),
+        }
     }
 }
 
@@ -101,15 +124,20 @@ impl Stepper<'_> {
         }
         let body = &service.bodies[contact.body];
         let last = self.ball.roll.filter(|roll| roll.body == contact.body);
-        let is_seam = last
-            .zip(body.collider.mesh())
-            .is_some_and(|(last, mesh)| !mesh.is_flat_between(last.triangle, contact.index));
         let roll = Roll::move_to(&mut self.ball.roll, contact);
-        if is_seam && self.space.scene.moves(body.owner) {
-            roll.seam_push = push;
-        }
         roll.spare_push += push;
         roll.latest_push += push;
+        if let Some((last, mesh)) = last.zip(body.collider.mesh())
+            && self.space.scene.moves(body.owner)
+            && !mesh.is_flat_between(last.triangle, contact.index)
+        {
+            let speed = (self.ball.velocity - contact.velocity).length();
+            roll.seam_push = push.max(FACET_BEND * speed);
+            // A ball that has hopped over the seam is owed the push that it would have had there.
+            let cosine = mesh.bend_cosine(last.triangle, contact.index);
+            let whole_push = speed * (1.0 - cosine * cosine).max(0.0).sqrt();
+            roll.spare_push = roll.spare_push.max(whole_push.min(roll.seam_push));
+        }
         self.turn_gravity_to(contact);
     }
 
@@ -147,30 +175,35 @@ impl Stepper<'_> {
         let parting = relative.dot(contact.normal);
         let mut spare_push = roll.spare_push;
         if parting > TANGENT {
-            // Speed away from the surface that its bending does not explain is real, and the ball keeps it.
-            let bending = relative.length() * contact.normal.distance(roll.normal);
-            if parting > bending + roll.seam_push + roll.latest_push {
-                return Ok(());
-            }
-            let left = spare_push - parting;
+            let bend = self.bend_to(&roll, &contact, &place);
             let attracts = self.space.service.surface(body).attracts;
-            spare_push = match self.bend_to(&roll, &contact, &place) {
-                Bend::None if left >= 0.0 && roll.seam_push > 0.0 => left.min(roll.seam_push),
-                Bend::Smooth if left >= 0.0 && contact.on_face => left.min(roll.seam_push),
-                Bend::Smooth if left >= 0.0 => left,
-                Bend::Sharp if parting <= roll.latest_push && attracts => 0.0,
-                _ => return Ok(()),
+            let Some(left) = roll.spare_after(bend, &contact, relative, attracts) else {
+                if bend == Bend::Smooth {
+                    self.stand_on(&contact, false);
+                }
+                return Ok(());
             };
+            spare_push = left;
             self.press_onto(&contact, relative)?;
         } else if contact.gap > SKIN {
+            // The ball is about to meet the next facet, or it has left the surface.
+            if parting < 0.0 && roll.seam_push > 0.0 {
+                self.ball.roll = Some(Roll { latest_push: 0.0, ..roll });
+            }
             return Ok(());
         }
-        let ContactPoint { index, point, normal, on_face, .. } = contact;
+        let ContactPoint { index, normal, on_face, .. } = contact;
         let is_on_edge = !on_face;
         self.ball.roll = Some(Roll { triangle: index, normal, is_on_edge, spare_push, latest_push: 0.0, ..roll });
-        self.hold_on(body, Foothold { point, normal, fraction: end, on_face, is_held: true });
-        self.turn_gravity_to(&contact);
+        self.stand_on(&contact, true);
         Ok(())
+    }
+
+    /// Makes the surface beneath the ball, at the end of a substep, its foothold.
+    fn stand_on(&mut self, contact: &ContactPoint, is_held: bool) {
+        let &ContactPoint { body, point, normal, on_face, .. } = contact;
+        self.hold_on(body, Foothold { point, normal, fraction: self.work.substep[1], on_face, is_held });
+        self.turn_gravity_to(contact);
     }
 
     /// The nearest point of the followed surface at the end of a substep of `seconds`, and the body's transform.
@@ -180,10 +213,21 @@ impl Stepper<'_> {
         let reach = BALL_RADIUS + SKIN + (roll.spare_push * seconds).min(HIGHEST_LIFT);
         let region = Bounds::around(centre, reach);
         let mover = self.place_mover(roll.body, region, self.work.substep[1])?;
-        let mesh = service.bodies[roll.body].collider.mesh()?;
+        let collider = &service.bodies[roll.body].collider;
+        let nearest = match collider.mesh() {
+            Some(mesh) => self.nearest_facet(mesh, roll, &mover.now, region),
+            None => Some(ContactPoint::with_sphere(collider, &mover, centre)),
+        };
+        let nearest = nearest.filter(|nearest| nearest.gap + BALL_RADIUS <= reach)?;
+        let is_shown = self.space.is_shown(roll.body);
+        is_shown.then(|| (ContactPoint { velocity: mover.velocity_at(nearest.point), ..nearest }, mover.now))
+    }
+
+    fn nearest_facet(&mut self, mesh: &Mesh, roll: &Roll, place: &DAffine3, region: Bounds) -> Option<ContactPoint> {
+        let centre = self.ball.position;
         let mut nearest: Option<ContactPoint> = None;
         let rank = |contact: &ContactPoint| (contact.gap, !contact.on_face, contact.index);
-        self.space.triangles_of(roll.body, &mover.now, region, |index, triangle| {
+        self.space.triangles_of(roll.body, place, region, |index, triangle| {
             let mut contact = ContactPoint::with(triangle, centre, roll.body, index);
             contact.on_face |= contact.normal.dot(triangle.normal).abs() > SQUARE_ON;
             let is_beneath = contact.normal.dot(roll.normal) > SAME_SURFACE && !mesh.is_rail(index);
@@ -191,19 +235,17 @@ impl Stepper<'_> {
                 nearest = Some(contact);
             }
         });
-        let nearest = nearest.filter(|nearest| nearest.gap + BALL_RADIUS <= reach)?;
-        let is_shown = self.space.is_shown(roll.body);
-        is_shown.then(|| (ContactPoint { velocity: mover.velocity_at(nearest.point), ..nearest }, mover.now))
+        nearest
     }
 
     fn bend_to(&mut self, roll: &Roll, contact: &ContactPoint, place: &DAffine3) -> Bend {
-        let Some(mesh) = self.space.service.bodies[roll.body].collider.mesh() else { return Bend::None };
+        let Some(mesh) = self.space.service.bodies[roll.body].collider.mesh() else { return Bend::Sharp };
         if !contact.on_face {
             let is_sharp = self.space.is_sharp_edge(roll.body, place, contact.point, contact.normal);
             if is_sharp { Bend::Sharp } else { Bend::Smooth }
         } else if mesh.is_flat_between(roll.triangle, contact.index) && !roll.is_on_edge {
             Bend::None
-        } else if mesh.is_smooth_between(roll.triangle, contact.index) {
+        } else if self.space.service.is_seam(roll.body, roll.triangle, contact.index) {
             Bend::Smooth
         } else {
             Bend::Sharp

@@ -10,6 +10,8 @@ use crate::math::{Bounds, DAffine3, DVec3};
 
 /// The cosine of the steepest slope that counts as a floor: 45 degrees.
 const FLOOR: f64 = 0.707;
+/// On a surface that attracts, any bend whose cosine is over this is a seam: 12 degrees. A hop over one gains speed.
+const GENTLE_BEND: f64 = 0.978;
 /// A ray meets a face at a glancing angle if the cosine between the ray and its normal is under this: 70 degrees.
 const GLANCING: f64 = 0.342;
 
@@ -107,10 +109,19 @@ impl Stepper<'_> {
     }
 }
 
+impl Service {
+    /// Whether two triangles of a hard mesh, which the ball touches one after the other, meet in a seam and not in a
+    /// sharp edge.
+    pub(super) fn is_seam(&self, body: usize, a: usize, b: usize) -> bool {
+        let Some(mesh) = self.bodies[body].collider.mesh() else { return false };
+        mesh.is_smooth_between(a, b) || self.surface(body).attracts && mesh.bend_cosine(a, b) > GENTLE_BEND
+    }
+}
+
 impl Space<'_> {
     /// Whether a contact with a mesh is on an edge or corner that is not a seam of a curve or of a flat face.
     pub fn is_sharp_edge(&mut self, body: usize, place: &DAffine3, point: DVec3, normal: DVec3) -> bool {
-        let Some(mesh) = self.service.bodies[body].collider.mesh() else { return false };
+        let service = self.service;
         let mut each_face = |visit: &mut dyn FnMut(usize, DVec3)| {
             self.triangles_of(body, place, Bounds::around(point, FLUSH), |index, triangle| {
                 if triangle.closest(point).0.distance(point) <= FLUSH {
@@ -132,7 +143,7 @@ impl Space<'_> {
         let mut is_seam = false;
         each_face(&mut |index, face| {
             let bend = face.dot(first_face);
-            is_seam |= face.dot(normal) > bend + 1e-12 && mesh.is_smooth_between(first, index);
+            is_seam |= face.dot(normal) > bend + 1e-12 && service.is_seam(body, first, index);
         });
         !is_seam
     }

@@ -111,10 +111,11 @@ impl Service {
                 _ => None,
             };
             let is_static = static_mesh(body, scene).is_some();
-            let is_followed = hard_mesh.is_some_and(|(surface, mesh)| {
-                let is_plain = lineage.turn_rate == 0.0 && !is_stretched && mesh.normals.is_empty();
-                !surface.adhesive && (surface.attracts || mesh.curved && !is_plain)
+            let is_odd_curve = hard_mesh.is_some_and(|(_, mesh)| {
+                mesh.curved && (lineage.turn_rate > 0.0 || is_stretched || !mesh.normals.is_empty())
             });
+            let is_followed =
+                matches!(&body.role, Role::Hard(surface) if !surface.adhesive && (surface.attracts || is_odd_curve));
             traits.push(BodyTraits { is_static, is_followed });
             match (&body.role, &body.collider) {
                 (_, Collider::Mesh(mesh)) if is_static => {

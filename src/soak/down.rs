@@ -26,7 +26,9 @@ impl Tick<'_> {
         let (body, point) = self.space.nearest(last.position, BALL_RADIUS + 1e-3, |_| true)?;
         let normal = (last.position - point).normalize_or_zero();
         let place = self.space.hard_transform(body, 1.0);
-        let is_faced = self.owner(body) == object && -normal.dot(last.down) > SAME_WAY;
+        let is_faced = self.owner(body) == object
+            && self.stage.service.bodies[body].collider.mesh().is_some()
+            && -normal.dot(last.down) > SAME_WAY;
         // Sand that has been sunk in may not let *down* turn back at once.
         (is_faced && self.state.sunk() == 0.0 && self.space.is_sharp_edge(body, &place, point, normal)).then_some(body)
     }
