@@ -32,6 +32,8 @@ pub(super) struct Roll {
     is_attached: bool,
     /// Whether the last substep ended between two faces.
     is_on_edge: bool,
+    /// Whether the surface has bent under the ball. Until it has, it may be only a flat platform.
+    has_met_seam: bool,
     /// In m/s, the push that the body has given since the last seam. A smooth curve would have spread it out, so the
     /// body may take that much back to turn the ball.
     spare_push: f64,
@@ -132,6 +134,7 @@ impl Stepper<'_> {
             && !mesh.is_flat_between(last.triangle, contact.index)
         {
             let speed = (self.ball.velocity - contact.velocity).length();
+            roll.has_met_seam = true;
             roll.seam_push = push.max(FACET_BEND * speed);
             // A ball that has hopped over the seam is owed the push that it would have had there.
             let cosine = mesh.bend_cosine(last.triangle, contact.index);
@@ -166,7 +169,7 @@ impl Stepper<'_> {
         let Roll { body, triangle, normal, .. } = roll;
         let is_near = roll.is_attached || self.ball.touching().any(|touched| touched == body);
         self.ball.roll = is_near.then(|| Roll { body, triangle, normal, ..Roll::default() });
-        if !roll.is_attached || self.work.launched || self.work.bounced {
+        if !roll.is_attached || self.work.launched || self.work.log.has_bounced {
             return Ok(());
         }
         let [start, end] = self.work.substep;
@@ -174,6 +177,7 @@ impl Stepper<'_> {
         let relative = self.ball.velocity - contact.velocity;
         let parting = relative.dot(contact.normal);
         let mut spare_push = roll.spare_push;
+        let mut has_met_seam = roll.has_met_seam;
         if parting > TANGENT {
             let bend = self.bend_to(&roll, &contact, &place);
             let attracts = self.space.service.surface(body).attracts;
@@ -184,6 +188,7 @@ impl Stepper<'_> {
                 return Ok(());
             };
             spare_push = left;
+            has_met_seam |= bend != Bend::None;
             self.press_onto(&contact, relative)?;
         } else if contact.gap > SKIN {
             // The ball is about to meet the next facet, or it has left the surface.
@@ -192,9 +197,13 @@ impl Stepper<'_> {
             }
             return Ok(());
         }
+        if has_met_seam && self.space.service.traits[body].turns {
+            self.keep_energy_on(&contact);
+        }
         let ContactPoint { index, normal, on_face, .. } = contact;
         let is_on_edge = !on_face;
-        self.ball.roll = Some(Roll { triangle: index, normal, is_on_edge, spare_push, latest_push: 0.0, ..roll });
+        self.ball.roll =
+            Some(Roll { triangle: index, normal, is_on_edge, has_met_seam, spare_push, latest_push: 0.0, ..roll });
         self.stand_on(&contact, true);
         Ok(())
     }

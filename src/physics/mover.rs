@@ -18,10 +18,7 @@ impl Stepper<'_> {
         let [first, last] = self.work.substep;
         let start = self.space.hard_transform(body, first);
         let end = self.space.hard_transform(body, last);
-        let mix = |from: f64, to: f64| DAffine3 {
-            matrix3: start.matrix3 * from + end.matrix3 * to,
-            translation: start.translation * from + end.translation * to,
-        };
+        let mix = |from: f64, to: f64| blend(&start, from, &end, to);
         let moves = self.space.scene.moves(self.space.service.bodies[body].owner);
         let is_still = start == end;
         self.work.met_mover |= !is_still;
@@ -66,5 +63,14 @@ impl Mover {
     #[inline]
     pub fn triangles(&self, mesh: &Mesh, region: Bounds, visit: impl FnMut(usize, &Triangle)) -> usize {
         mesh.placed_triangles(&self.now, region.transformed(&self.inverse), visit)
+    }
+}
+
+/// The sum of two transforms, each times its weight.
+#[inline]
+pub(super) fn blend(a: &DAffine3, a_weight: f64, b: &DAffine3, b_weight: f64) -> DAffine3 {
+    DAffine3 {
+        matrix3: a.matrix3 * a_weight + b.matrix3 * b_weight,
+        translation: a.translation * a_weight + b.translation * b_weight,
     }
 }

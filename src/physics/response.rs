@@ -6,6 +6,7 @@ use super::notice::{ContactSummary, Happened, post};
 use super::planes::{Plane, PlanePush, Solution, solve};
 use super::step::Stepper;
 use super::tolerances::{MOST_ESCAPE_RATIO, RESTITUTION_THRESHOLD};
+use crate::geometry::FACET_BEND;
 use crate::math::{DVec3, is_uniform};
 
 impl Stepper<'_> {
@@ -61,8 +62,10 @@ impl Stepper<'_> {
                 self.note_facet(&contact, speed);
             } else if speed > RESTITUTION_THRESHOLD && !surface.adhesive {
                 self.ball.velocity += impact.change * (surface.restitution * (speed - RESTITUTION_THRESHOLD) / speed);
-                self.work.bounced |= surface.restitution > 0.0;
+                self.work.log.has_bounced |= surface.restitution > 0.0;
             }
+            // A ball that goes round with a body meets it afresh in each substep, and that is no blow either.
+            self.work.log.was_struck |= !is_facet && speed > FACET_BEND * before.length();
             self.record_pushes(&impact, 1.0, if is_facet { 0.0 } else { speed }, fraction);
         }
         for k in 0..self.work.contacts.len() {
@@ -114,11 +117,21 @@ impl Stepper<'_> {
                 Some(onwards) => (frame.place.matrix3 * onwards).normalize_or_zero() * onwards.length(),
             };
         }
-        self.ball.velocity -=
-            (self.ball.velocity - carried).reject_from_normalized(bearer.normal) * (1.0 - surface.keep);
+        let slowing = (self.ball.velocity - carried).reject_from_normalized(bearer.normal) * (1.0 - surface.keep);
+        self.work.log.drag = -slowing;
+        self.work.log.dragged_at = self.ball.velocity - slowing / 2.0;
+        self.ball.velocity -= slowing;
+    }
+
+    pub(super) fn record_contacts(&mut self, fraction: f64) {
+        for k in 0..self.work.contacts.len() {
+            let contact = self.work.contacts[k];
+            self.record_contact(&contact, fraction);
+        }
     }
 
     fn record_contact(&mut self, contact: &ContactPoint, fraction: f64) {
+        self.work.log.note_touch(contact.body);
         let foothold = Foothold::at(contact, fraction, self.space.service);
         self.space.meter.charge(self.work.records.len() / 16);
         match self.work.records.iter_mut().find(|record| record.body == contact.body) {

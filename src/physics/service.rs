@@ -34,6 +34,7 @@ pub(crate) struct BodyTraits {
     pub is_static: bool,
     /// Whether the ball is held to it from facet to facet, as `curve.rs` explains.
     pub is_followed: bool,
+    pub turns: bool,
 }
 
 #[derive(Debug)]
@@ -116,7 +117,7 @@ impl Service {
             });
             let is_followed =
                 matches!(&body.role, Role::Hard(surface) if !surface.adhesive && (surface.attracts || is_odd_curve));
-            traits.push(BodyTraits { is_static, is_followed });
+            traits.push(BodyTraits { is_static, is_followed, turns: lineage.turn_rate > 0.0 });
             match (&body.role, &body.collider) {
                 (_, Collider::Mesh(mesh)) if is_static => {
                     static_triangles.extend((0..mesh.triangles.len()).map(|index| StaticTriangle {

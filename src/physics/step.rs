@@ -6,7 +6,8 @@ use super::contact::ContactPoint;
 use super::nearby::NearbyCache;
 use super::notice::{self, Happened, Notice, post};
 use super::response::ContactRecord;
-use super::tolerances::{CRUSH, MOST_ROUNDS, TOUCH_MEMORY};
+use super::tolerances::{CRUSH, JAMMED_STOPS, MOST_ROUNDS, TOUCH_MEMORY};
+use super::turning_curve::SubstepLog;
 use super::{Ball, Collider, Leg, Service, SolidSearch, Space, Waypoint};
 use crate::math::{Bounds, DVec3};
 use crate::scene::TICK;
@@ -57,8 +58,7 @@ pub(crate) struct Workspace {
     pub(super) dragged: bool,
     pub(super) launched: bool,
     pub(super) clinging: bool,
-    /// Whether the ball has bounced in this substep.
-    pub(super) bounced: bool,
+    pub(super) log: SubstepLog,
     /// Whether the ball has been pressed onto a curve, and so perhaps into something else.
     pub(super) pressed: bool,
 }
@@ -80,7 +80,7 @@ impl Workspace {
             dragged: false,
             launched: false,
             clinging: false,
-            bounced: false,
+            log: SubstepLog::default(),
             pressed: false,
         }
     }
@@ -133,7 +133,8 @@ impl Stepper<'_> {
         for substep in 0..self.work.substep_ends.len() {
             let last = self.work.substep_ends[substep];
             self.work.substep = [first, last];
-            self.work.bounced = false;
+            let Ball { position, velocity, .. } = *self.ball;
+            self.work.log = SubstepLog { position, velocity, ..SubstepLog::default() };
             self.rounds()?;
             if let Some(roll) = self.ball.roll {
                 self.follow_curve(roll)?;
@@ -181,9 +182,28 @@ impl Stepper<'_> {
                 return Err(Halt::Interrupted(fraction + (end - fraction) * taken));
             }
             if free == 1.0 {
-                break;
+                return Ok(());
             }
             fraction = arrival;
+        }
+        self.wait_jammed(fraction)
+    }
+
+    /// A ball that has run out of rounds stays where it is for the rest of the substep. What moves meanwhile pushes it
+    /// or crushes it, and does not pass through it.
+    #[cold]
+    fn wait_jammed(&mut self, start: f64) -> Result<(), Halt> {
+        let end = self.work.substep[1];
+        if !self.work.met_mover {
+            return Ok(());
+        }
+        for stop in 1..=JAMMED_STOPS {
+            let fraction = start + (end - start) * f64::from(stop) / f64::from(JAMMED_STOPS);
+            let overlap = self.depenetrate(fraction)?;
+            self.record_contacts(fraction);
+            if overlap > CRUSH {
+                return Err(Halt::Crushed(fraction));
+            }
         }
         Ok(())
     }

@@ -1,9 +1,10 @@
 //! Splitting a tick into substeps, over each of which every body within reach moves in a straight line.
 
+use super::mover::blend;
 use super::step::Stepper;
 use super::tolerances::{MOST_SUBSTEPS, STRAY_AT_A_KEY, STRAY_PER_SUBSTEP, TURN_PER_SUBSTEP};
 use super::{BALL_RADIUS, Collider};
-use crate::math::{Bounds, DAffine3};
+use crate::math::Bounds;
 use crate::scene::TICK;
 
 /// A key this near to the end of a substep, as a fraction of the tick, is at it.
@@ -80,10 +81,8 @@ impl Stepper<'_> {
         let places = [first, fraction, last].map(|fraction| self.space.frame(body.owner, fraction).place);
         let [start, middle, end] = places;
         let along = (fraction - first) / (last - first);
-        let error = DAffine3 {
-            matrix3: start.matrix3 * (1.0 - along) + end.matrix3 * along - middle.matrix3,
-            translation: start.translation.lerp(end.translation, along) - middle.translation,
-        };
+        let straight = blend(&start, 1.0 - along, &end, along);
+        let error = blend(&straight, 1.0, &middle, -1.0);
         let bounds = body.collider.bounds();
         let stray = bounds.corners().map(|corner| error.transform_point3(corner).length());
         let passed = places.iter().fold(Bounds::EMPTY, |passed, place| passed.join(bounds.transformed(place)));

@@ -36,6 +36,8 @@ pub const STRAY_AT_A_KEY: f64 = 0.005;
 pub const MOST_SUBSTEPS: f64 = 256.0;
 /// A ball that needs more rounds than this in one substep is jammed, and stays where it is.
 pub const MOST_ROUNDS: u32 = 48;
+/// How often a jammed ball is then pushed clear. At 2,000 m/s, a body comes a quarter of a radius from one to the next.
+pub const JAMMED_STOPS: u32 = 128;
 /// The shortest line that is tested against a trigger. The direction of a shorter one is mostly rounding.
 pub const SHORTEST_TRACE: f64 = 0.01;
 /// A point in a trigger's frame that has moved more than this between two segments of the path has jumped.

@@ -20,6 +20,14 @@ const CLEARLY_IN: f64 = 0.03;
 
 impl Tick<'_> {
     pub fn broken_on_path(&mut self) -> Option<Broken> {
+        // Quicksand is lowered between two steps, so the path lies where the tick before left it.
+        let sunk = std::mem::replace(&mut self.space.sunk, self.last.sunk);
+        let broken = self.broken_on_legs();
+        self.space.sunk = sunk;
+        broken
+    }
+
+    fn broken_on_legs(&mut self) -> Option<Broken> {
         let mut from = Waypoint { position: self.last.path_start, fraction: 0.0, leg: Leg::Ordinary };
         let end = self.state.world.ball.shifted_from.unwrap_or(self.state.position());
         let path = self.state.path().unwrap_or_default();

@@ -18,6 +18,8 @@ pub(super) struct BallSnapshot {
     pub path_start: DVec3,
     pub velocity: DVec3,
     pub down: DVec3,
+    /// How far quicksand is lowered.
+    pub sunk: DVec3,
     pub has_turned_down: bool,
     /// The object of the hardest contact.
     pub touched: Option<usize>,
@@ -32,6 +34,7 @@ impl BallSnapshot {
             path_start: state.world.ball.shifted_from.unwrap_or(state.position()),
             velocity: state.velocity(),
             down: state.down(),
+            sunk: state.down() * state.sunk(),
             has_turned_down: before.is_some_and(|before| before.down != state.down()),
             touched: state.contact().map(|contact| contact.object),
             is_blown: state.world.field_acceleration != DVec3::ZERO,
