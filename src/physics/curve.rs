@@ -177,7 +177,8 @@ impl Stepper<'_> {
         let relative = self.ball.velocity - contact.velocity;
         let parting = relative.dot(contact.normal);
         let mut spare_push = roll.spare_push;
-        let mut has_met_seam = roll.has_met_seam;
+        let is_sphere = self.space.service.bodies[body].collider.mesh().is_none();
+        let mut has_met_seam = roll.has_met_seam || is_sphere;
         if parting > TANGENT {
             let bend = self.bend_to(&roll, &contact, &place);
             let attracts = self.space.service.surface(body).attracts;
@@ -194,11 +195,12 @@ impl Stepper<'_> {
             // The ball is about to meet the next facet, or it has left the surface.
             if parting < 0.0 && roll.seam_push > 0.0 {
                 self.ball.roll = Some(Roll { latest_push: 0.0, ..roll });
+                self.keep_energy_on(&contact)?;
             }
             return Ok(());
         }
-        if has_met_seam && self.space.service.traits[body].turns {
-            self.keep_energy_on(&contact);
+        if has_met_seam {
+            self.keep_energy_on(&contact)?;
         }
         let ContactPoint { index, normal, on_face, .. } = contact;
         let is_on_edge = !on_face;

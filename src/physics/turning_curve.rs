@@ -7,7 +7,8 @@
 
 use super::contact::ContactPoint;
 use super::mover::blend;
-use super::step::Stepper;
+use super::step::{Halt, Stepper};
+use super::tolerances::ROUNDING;
 use crate::math::{DAffine3, DVec3};
 use crate::scene::TICK;
 
@@ -45,13 +46,18 @@ impl SubstepLog {
 }
 
 impl Stepper<'_> {
-    /// Sets the ball's speed along a body that it has rolled on, and on nothing else, through a substep.
-    pub(super) fn keep_energy_on(&mut self, contact: &ContactPoint) {
+    /// Sets the ball's speed along a turning body that it has rolled on, and on nothing else, through a substep.
+    pub(super) fn keep_energy_on(&mut self, contact: &ContactPoint) -> Result<(), Halt> {
         let log = self.work.log;
-        if log.was_struck || log.touched != Touched::Only(contact.body) {
-            return;
+        let turns = self.space.service.traits[contact.body].turns;
+        if !turns || log.was_struck || log.touched != Touched::Only(contact.body) {
+            return Ok(());
         }
         let [start, end] = self.work.substep;
+        // The push-out moves the ball across the frame's field of velocity, so it must be in the sum.
+        if contact.gap < -ROUNDING {
+            self.depenetrate(end)?;
+        }
         let seconds = (end - start) * TICK;
         let frame_velocity = self.velocity_field(contact.body);
         let before = frame_velocity.transform_point3(log.position);
@@ -64,11 +70,14 @@ impl Stepper<'_> {
         let rolled = self.ball.position - log.position - (before + after) / 2.0 * seconds;
         let work = acceleration.dot(rolled) + log.drag.dot(log.dragged_at - before);
         let integral = (log.velocity - before).length_squared() - before.length_squared() + 2.0 * work;
-        let speed_squared = integral + after.length_squared();
-        let along = (self.ball.velocity - after).reject_from_normalized(contact.normal);
+        let relative = self.ball.velocity - after;
+        let across = relative.project_onto_normalized(contact.normal);
+        let along = relative - across;
+        let speed_squared = integral + after.length_squared() - across.length_squared();
         if along.length() > SLOWEST && speed_squared > SLOWEST * SLOWEST {
-            self.ball.velocity = after + along.normalize() * speed_squared.sqrt();
+            self.ball.velocity = after + across + along.normalize() * speed_squared.sqrt();
         }
+        Ok(())
     }
 
     /// The map from a point of the world to the velocity that a body's frame has there, in the middle of the substep.
