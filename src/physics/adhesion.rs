@@ -9,6 +9,7 @@ use crate::math::DVec3;
 
 impl Stepper<'_> {
     /// Cancels the part of `velocity` that would leave an adhesive contact, unless it rolls on along another.
+    #[inline]
     pub(super) fn cling(&mut self, velocity: DVec3) -> DVec3 {
         let leaving = |contact: &ContactPoint| contact.normal.dot(velocity - contact.velocity);
         let adhesive = self.work.contacts.iter().filter(|contact| self.space.service.surface(contact.body).adhesive);

@@ -2,6 +2,7 @@
 
 use super::mover::Mover;
 use super::planes::{Plane, solve};
+use super::separators::NEAR;
 use super::step::{Halt, Stepper};
 use super::tolerances::{FLUSH, LONGEST_PUSH, MOST_ESCAPE_RATIO, ROUNDING, SKIN};
 use super::{BALL_RADIUS, Collider, Leg, Meter, Service};
@@ -108,20 +109,21 @@ impl Stepper<'_> {
         work.nearby.cover(service, region, centre, self.ball.velocity);
         self.space.meter.charge(work.nearby.search_work(service, region));
         work.contacts.clear();
-        let odometer = work.nearby.odometer;
-        for cached in work.nearby.triangles.iter_mut().filter(|cached| cached.reachable_at <= odometer + 2.0 * SKIN) {
-            let mut gap = cached.clearance(centre);
-            if gap <= 2.0 * SKIN {
-                let fixed = &service.static_triangles[cached.item];
-                let contact = ContactPoint::with(&fixed.triangle, centre, fixed.body as usize, fixed.index as usize);
-                cached.face(&fixed.triangle, contact.normal);
-                gap = contact.gap;
-                if gap <= SKIN {
-                    work.contacts.push(contact);
-                }
+        let nearby = &mut work.nearby;
+        nearby.list_at(centre);
+        for slot in nearby.candidates.iter().map(|&slot| slot as usize) {
+            let fixed = &service.static_triangles[nearby.triangles[slot] as usize];
+            let contact = ContactPoint::with(&fixed.triangle, centre, fixed.body as usize, fixed.index as usize);
+            if contact.gap > NEAR {
+                nearby.separators.set(slot, contact.normal, &fixed.triangle.corners);
+            } else {
+                nearby.separators.open(slot);
             }
-            cached.reachable_at = odometer + gap;
+            if contact.gap <= SKIN {
+                work.contacts.push(contact);
+            }
         }
+        nearby.tested_at = centre;
         for item in 0..self.work.nearby.proxies.len() {
             if let Some(mover) = self.mover(item, region, fraction) {
                 self.touch_mover(&mover, region);

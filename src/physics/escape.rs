@@ -10,7 +10,7 @@ impl Stepper<'_> {
     #[inline]
     pub(super) fn escape_jumps(&mut self) -> Result<bool, Halt> {
         // A plain overlap is left to the push-out, which weighs all its contacts together.
-        if !self.has_met_jump() || self.has_room_around(0.0) {
+        if !self.space.service.has_movers || !self.has_met_jump() || self.has_room_around(0.0) {
             return Ok(false);
         }
         let centre = self.ball.position;

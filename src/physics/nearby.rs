@@ -1,6 +1,6 @@
+use super::Service;
+use super::separators::Separators;
 use super::service::BodyProxy;
-use super::{BALL_RADIUS, Service};
-use crate::geometry::Triangle;
 use crate::math::{Bounds, DVec3};
 
 /// How far beyond the ball's needs a refill looks.
@@ -20,54 +20,34 @@ const SEARCH_WORK: usize = 8;
 #[derive(Clone, Debug)]
 pub(super) struct NearbyCache {
     region: Bounds,
-    pub triangles: Vec<CachedTriangle>,
+    /// Indices of static triangles. Each has its plane in the same slot of `separators`.
+    pub triangles: Vec<u32>,
+    pub separators: Separators,
+    /// The slots of the triangles that need the exact test.
+    pub candidates: Vec<u32>,
+    /// A centre for which `candidates` is complete.
+    listed_at: DVec3,
+    /// A centre at which every plane is either clear of the ball or open.
+    pub tested_at: DVec3,
     /// In order of body.
     pub proxies: Vec<BodyProxy>,
-    /// How far the ball has gone, over every state that has used this cache.
-    pub odometer: f64,
-    last_seen: DVec3,
     /// How many times the triangles have been searched in this tick.
     searches: u32,
     /// Whether a refill in this tick has found a crowd.
     is_crowded: bool,
 }
 
-/// A static triangle, which is not tested until the ball has gone far enough to reach it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct CachedTriangle {
-    /// The odometer's reading at which the ball could first touch it.
-    pub reachable_at: f64,
-    pub item: usize,
-    /// With `level`, a separating plane that the triangle lies wholly behind. A ball that rolls past stays in front of
-    /// the plane long after the odometer has run out, so this saves most of the exact tests.
-    facing: DVec3,
-    level: f64,
-}
-
-impl CachedTriangle {
-    /// A lower bound on the gap between the triangle and a ball at `centre`.
-    #[inline]
-    pub fn clearance(&self, centre: DVec3) -> f64 {
-        self.facing.dot(centre) - self.level
-    }
-
-    /// Turns the plane to face along a direction of unit length or zero.
-    #[inline]
-    pub fn face(&mut self, triangle: &Triangle, facing: DVec3) {
-        let [a, b, c] = triangle.corners;
-        self.facing = facing;
-        self.level = facing.dot(a).max(facing.dot(b)).max(facing.dot(c)) + BALL_RADIUS;
-    }
-}
-
 impl NearbyCache {
     pub fn new(service: &Service) -> Self {
+        let triangles = service.static_triangles.len().min(CROWD + 1);
         Self {
             region: Bounds::EMPTY,
-            triangles: Vec::with_capacity(service.static_triangles.len().min(4096)),
+            triangles: Vec::with_capacity(triangles),
+            separators: Separators::with_capacity(triangles),
+            candidates: Vec::with_capacity(triangles),
+            listed_at: DVec3::NAN,
+            tested_at: DVec3::NAN,
             proxies: Vec::with_capacity(service.proxies.len().min(1024)),
-            odometer: 0.0,
-            last_seen: DVec3::ZERO,
             searches: 0,
             is_crowded: false,
         }
@@ -79,55 +59,77 @@ impl NearbyCache {
         self.is_crowded = false;
     }
 
-    /// The work of searching the static triangles in a covered region. It does not depend on what else is cached.
+    /// Refills the cache unless it covers `region`, for a ball at `position` that is going at `velocity`.
+    #[inline(always)]
+    pub fn cover(&mut self, service: &Service, region: Bounds, position: DVec3, velocity: DVec3) {
+        if !self.region.holds(region) {
+            self.refill(service, region, position, velocity);
+        }
+    }
+
+    /// Lists the candidates for a ball at `centre`. The sweep that brought it there has usually done so.
     #[inline]
+    pub fn list_at(&mut self, centre: DVec3) {
+        if centre != self.listed_at {
+            self.separators.list_near(centre, &mut self.candidates);
+            self.listed_at = centre;
+        }
+    }
+
+    /// Lists the candidates for a ball anywhere from `from` to `to`.
+    #[inline]
+    pub fn list_along(&mut self, from: DVec3, to: DVec3) {
+        if from == self.tested_at {
+            self.separators.list_near(to, &mut self.candidates);
+        } else {
+            self.separators.list_near_line([from, to], &mut self.candidates);
+        }
+        self.listed_at = to;
+    }
+
+    /// The work of searching the static triangles in a covered region. It does not depend on what else is cached.
+    #[inline(always)]
     pub fn search_work(&mut self, service: &Service, region: Bounds) -> usize {
         self.searches += 1;
         let free = if self.searches <= UNCOUNTED_SEARCHES { CROWD } else { FEW };
         if self.triangles.len() <= free {
             return SEARCH_WORK;
         }
-        let meets = |cached: &&CachedTriangle| service.static_triangles[cached.item].triangle.bounds().meets(region);
-        let count = self.triangles.iter().filter(meets).count();
+        let count = self.count_in(service, region);
         SEARCH_WORK + if count > free { count } else { 0 }
     }
 
-    /// Refills the cache unless it covers `region`, for a ball at `position` that is going at `velocity`.
-    #[inline]
-    pub fn cover(&mut self, service: &Service, region: Bounds, position: DVec3, velocity: DVec3) {
-        if position != self.last_seen {
-            self.odometer += position.distance(self.last_seen);
-            self.last_seen = position;
-        }
-        if !self.region.holds(region) {
-            self.refill(service, region, velocity);
-        }
+    #[cold]
+    fn count_in(&self, service: &Service, region: Bounds) -> usize {
+        let boxes = self.triangles.iter().map(|&item| service.static_triangles[item as usize].triangle.bounds());
+        boxes.filter(|bounds| bounds.meets(region)).count()
     }
 
-    fn refill(&mut self, service: &Service, needed: Bounds, velocity: DVec3) {
+    #[cold]
+    fn refill(&mut self, service: &Service, needed: Bounds, centre: DVec3, velocity: DVec3) {
         let ahead = Bounds::of([DVec3::ZERO, (velocity * 0.15).clamp_length_max(2.0)]);
         self.region = needed.shifted_by(ahead).grown(MARGIN);
-        self.is_crowded = self.is_crowded || !self.fill(service, self.region, CROWD);
+        self.listed_at = DVec3::NAN;
+        self.tested_at = DVec3::NAN;
+        self.is_crowded = self.is_crowded || !self.fill(service, self.region, centre, CROWD);
         if self.is_crowded {
-            self.fill(service, needed, usize::MAX);
+            self.fill(service, needed, centre, usize::MAX);
             // A crowd is never kept, or a smaller search would pay for it uncounted.
             self.region = Bounds::EMPTY;
         }
     }
 
     /// Gives false, and stops, if the region has more than `most` triangles or bodies.
-    fn fill(&mut self, service: &Service, region: Bounds, most: usize) -> bool {
-        self.odometer = 0.0;
-        let centre = self.last_seen;
+    fn fill(&mut self, service: &Service, region: Bounds, centre: DVec3, most: usize) -> bool {
         self.triangles.clear();
+        self.separators.reset(centre);
         service.static_bvh.within_while(region, |item| {
             let bounds = service.static_triangles[item].triangle.bounds();
             if bounds.meets(region) {
                 // The first plane touches the triangle's box.
-                let corner = centre.clamp(bounds.min, bounds.max);
-                let facing = (centre - corner).normalize_or_zero();
-                let level = facing.dot(corner) + BALL_RADIUS;
-                self.triangles.push(CachedTriangle { reachable_at: facing.dot(centre) - level, item, facing, level });
+                let corner = centre.max(bounds.min).min(bounds.max);
+                self.separators.push((centre - corner).normalize_or_zero(), corner);
+                self.triangles.push(item as u32);
             }
             self.triangles.len() <= most
         });

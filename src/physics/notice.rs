@@ -61,5 +61,7 @@ pub(super) fn post(notices: &mut Vec<Notice>, body: usize, fraction: f64, what: 
 pub(super) fn sort(notices: &mut [Notice]) {
     // Adding zero makes −0 and 0 the same.
     let time = |notice: &Notice| notice.fraction + 0.0;
-    notices.sort_unstable_by(|a, b| time(a).total_cmp(&time(b)).then(a.order.cmp(&b.order)));
+    if notices.len() > 1 {
+        notices.sort_unstable_by(|a, b| time(a).total_cmp(&time(b)).then(a.order.cmp(&b.order)));
+    }
 }

@@ -2,6 +2,9 @@
 
 use crate::math::DVec3;
 
+/// A shortfall of less than this, relative to the change, is rounding.
+const SLACK: f64 = 1e-11;
+
 /// A demand that a change has at least `need` along `normal`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plane {
@@ -45,13 +48,19 @@ impl Solution {
     }
 }
 
+/// What [`solve`] gives for one plane, which is what most ticks have.
+#[inline]
+pub(super) fn solve_one(plane: Plane) -> Solution {
+    if plane.need > SLACK { alone(0, plane) } else { Solution::default() }
+}
+
 /// Gives `None` if the planes contradict each other.
 #[inline]
 pub(super) fn solve(count: usize, plane: impl Fn(usize) -> Plane) -> Option<Solution> {
     let mut best = Solution::default();
     // An active-set method. Each pass adds the most violated plane. That lengthens the change, so no set repeats.
     for _ in 0..8 + 2 * count {
-        let slack = 1e-11 * (1.0 + best.change.abs().max_element());
+        let slack = SLACK * (1.0 + best.change.abs().max_element());
         let mut most_violated = None;
         let mut worst_shortfall = slack;
         for index in 0..count {
@@ -79,7 +88,7 @@ fn alone(index: usize, plane: Plane) -> Solution {
 /// The solution for the planes of `old` and one more, which is always among those that push.
 fn including(newcomer: usize, old: &Solution, plane: &impl Fn(usize) -> Plane) -> Option<Solution> {
     let fits = |solution: &Solution| {
-        let slack = 1e-11 * (1.0 + solution.change.abs().max_element());
+        let slack = SLACK * (1.0 + solution.change.abs().max_element());
         solution.pushes().iter().all(|push| push.amount >= -slack)
             && old.pushes().iter().all(|push| solution.shortfall(plane(push.plane)) <= slack)
     };

@@ -3,7 +3,7 @@
 use super::contact::ContactPoint;
 use super::footing::Foothold;
 use super::notice::{ContactSummary, Happened, post};
-use super::planes::{Plane, PlanePush, Solution, solve};
+use super::planes::{Plane, PlanePush, Solution, solve, solve_one};
 use super::step::Stepper;
 use super::tolerances::{MOST_ESCAPE_RATIO, RESTITUTION_THRESHOLD};
 use crate::geometry::FACET_BEND;
@@ -12,8 +12,17 @@ use crate::math::{DVec3, is_uniform};
 impl Stepper<'_> {
     /// The least change to `velocity` that takes it into none of the contacts, and the speed at which they squeeze
     /// the ball if no change of bounded size would do.
-    #[inline]
+    #[inline(always)]
     pub(super) fn constrain(&self, velocity: DVec3) -> (Solution, f64) {
+        match &self.work.contacts[..] {
+            [only] if !only.moves => {
+                (solve_one(Plane { normal: only.normal, need: only.normal.dot(only.velocity - velocity) }), 0.0)
+            }
+            _ => self.constrain_by_all(velocity),
+        }
+    }
+
+    fn constrain_by_all(&self, velocity: DVec3) -> (Solution, f64) {
         let contacts = &self.work.contacts;
         let need = |contact: &ContactPoint| contact.normal.dot(contact.velocity - velocity);
         let solution = solve(contacts.len(), |k| Plane { normal: contacts[k].normal, need: need(&contacts[k]) });

@@ -21,6 +21,8 @@ pub(crate) struct Service {
     /// All other bodies, with a BVH of their reaches.
     pub(super) proxies: Vec<BodyProxy>,
     pub(super) proxy_bvh: Bvh,
+    /// Whether any of them moves, or can appear.
+    pub(super) has_movers: bool,
     /// Outside this box, a ray along *down* hits nothing that wants to know.
     pub(super) down_ray_region: Bounds,
     /// The longest such ray that any surface asks for.
@@ -145,7 +147,9 @@ impl Service {
         }
         let static_bvh = Bvh::new(static_triangles.len(), |item| static_triangles[item].triangle.bounds());
         let proxy_bvh = Bvh::new(proxies.len(), |item| proxies[item].reach);
+        let has_movers = proxies.iter().any(|proxy| proxy.can_jump || scene.moves(bodies[proxy.body].owner));
         Self {
+            has_movers,
             bodies,
             traits,
             extent,

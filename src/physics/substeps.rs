@@ -1,7 +1,7 @@
 //! Splitting a tick into substeps, over each of which every body within reach moves in a straight line.
 
 use super::mover::blend;
-use super::step::Stepper;
+use super::step::{Stepper, Workspace};
 use super::tolerances::{MOST_SUBSTEPS, STRAY_AT_A_KEY, STRAY_PER_SUBSTEP, TURN_PER_SUBSTEP};
 use super::{BALL_RADIUS, Collider};
 use crate::math::Bounds;
@@ -16,7 +16,7 @@ impl Stepper<'_> {
     pub(super) fn plan_substeps(&mut self, start: f64) {
         let work = &mut *self.work;
         work.substep_ends.clear();
-        if self.space.service.proxies.is_empty() {
+        if !self.space.service.has_movers {
             return work.substep_ends.push(1.0);
         }
         let travel = self.ball.velocity.abs().element_sum() * TICK;
@@ -29,11 +29,9 @@ impl Stepper<'_> {
             turn = turn.max(proxy.turn_rate * TICK);
             has_keys |= proxy.is_keyed;
         }
-        let for_turn = turn / TURN_PER_SUBSTEP;
-        let for_stray = (turn.to_radians() * travel / STRAY_PER_SUBSTEP).sqrt();
-        let count = for_turn.max(for_stray).clamp(1.0, MOST_SUBSTEPS).ceil() as u32;
-        work.substep_ends
-            .extend((1..count).map(|substep| start + (1.0 - start) * f64::from(substep) / f64::from(count)));
+        if turn > 0.0 {
+            work.split_for_turn(start, turn, travel);
+        }
         work.substep_ends.push(1.0);
         if has_keys {
             self.split_at_keys(start, region);
@@ -88,5 +86,16 @@ impl Stepper<'_> {
         let passed = places.iter().fold(Bounds::EMPTY, |passed, place| passed.join(bounds.transformed(place)));
         let reach = if let Collider::Reach(radius) = body.collider { radius } else { 0.0 };
         stray.iter().any(|&stray| stray > STRAY_AT_A_KEY) && passed.grown(reach).meets(region)
+    }
+}
+
+impl Workspace {
+    /// Splits the tick evenly, for a body that turns by `turn` degrees in it and a ball that goes `travel` metres.
+    fn split_for_turn(&mut self, start: f64, turn: f64, travel: f64) {
+        let for_turn = turn / TURN_PER_SUBSTEP;
+        let for_stray = (turn.to_radians() * travel / STRAY_PER_SUBSTEP).sqrt();
+        let count = for_turn.max(for_stray).clamp(1.0, MOST_SUBSTEPS).ceil() as u32;
+        let end = |substep: u32| start + (1.0 - start) * f64::from(substep) / f64::from(count);
+        self.substep_ends.extend((1..count).map(end));
     }
 }

@@ -26,12 +26,9 @@ impl Stepper<'_> {
             return 0.0;
         }
         let mut free = 1.0;
-        let horizon = work.nearby.odometer + line.length() + 2.0 * SKIN;
-        for cached in work.nearby.triangles.iter().filter(|cached| cached.reachable_at <= horizon) {
-            if cached.clearance(from).min(cached.clearance(from + line)) > 2.0 * SKIN {
-                continue;
-            }
-            let triangle = &service.static_triangles[cached.item].triangle;
+        work.nearby.list_along(from, from + line);
+        for &slot in &work.nearby.candidates {
+            let triangle = &service.static_triangles[work.nearby.triangles[slot as usize] as usize].triangle;
             if !is_behind(triangle, &work.contacts, |contact| contact.normal.dot(line) >= -PARALLEL) {
                 free = advance(triangle, from, line, free, &work.contacts);
             }

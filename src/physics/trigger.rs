@@ -31,18 +31,22 @@ impl Stepper<'_> {
         if stop.is_some() { Err(Halt::Interrupted(fraction)) } else { Ok(()) }
     }
 
-    /// Moves the ball in a straight line, between two fractions of the tick. Gives the fraction of the way at which a
+    /// Moves the ball along a line that has just been swept, between two fractions of the tick. Gives the fraction of the way at which a
     /// trigger stopped it.
     #[inline]
     pub(super) fn move_to(&mut self, to: DVec3, start: f64, end: f64) -> Option<f64> {
         let segment = Segment { ends: [self.ball.position, to], fractions: [start, end] };
-        let stop = self.pass_triggers(segment);
+        // The sweep before this has filled the cache along the way.
+        let is_clear = self.work.nearby.proxies.is_empty() && self.ball.traces.is_empty();
+        let stop = if is_clear { None } else { self.pass_triggers(segment) };
+        if is_clear {
+            self.ball.position = to;
+        }
         let fraction = stop.map_or(end, |along| segment.fraction_at(along));
         self.work.path.push(Waypoint { position: self.ball.position, fraction, leg: Leg::Ordinary });
         stop
     }
 
-    #[inline]
     fn pass_triggers(&mut self, segment: Segment) -> Option<f64> {
         let to = segment.ends[1];
         let region = Bounds::of(segment.ends).grown(CONTINUITY);
