@@ -26,13 +26,13 @@ impl Triangle {
     }
 
     /// The nearest point of the triangle, and whether it lies on the face rather than on an edge.
-    #[inline]
+    #[inline(always)]
     pub fn closest(&self, point: DVec3) -> (DVec3, bool) {
         let [a, b, c] = self.corners;
         let mut nearest = point;
         let mut least_distance = f64::INFINITY;
         // Only an edge that has the point on its outer side can hold the nearest point.
-        for (from, to) in [(a, b), (b, c), (c, a)] {
+        let mut try_edge = |from: DVec3, to: DVec3| {
             let edge = to - from;
             let offset = point - from;
             if edge.cross(offset).dot(self.normal) <= 0.0 {
@@ -49,7 +49,11 @@ impl Triangle {
                     nearest = near;
                 }
             }
-        }
+        };
+        // Written out, because the compiler does not unroll a loop over them.
+        try_edge(a, b);
+        try_edge(b, c);
+        try_edge(c, a);
         if least_distance.is_finite() {
             (nearest, false)
         } else {

@@ -99,9 +99,6 @@ impl Rules {
     /// Queues the actions that the tick's events call for.
     #[inline]
     pub fn send(&self, context: &mut TickContext) {
-        if self.rules.is_empty() {
-            return;
-        }
         for index in 0..context.events.len() {
             let event = context.events[index];
             let Some(when) = When::of(event.kind) else { continue };

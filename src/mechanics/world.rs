@@ -66,6 +66,13 @@ impl World {
         scene + self.ball.size() + 3 * self.queue.len() + self.collected.len() / 8
     }
 
+    /// The direction of gravity with the lean, and the ball's acceleration under gravity of this strength.
+    #[inline]
+    pub fn pull(&self, gravity: f64) -> (DVec3, DVec3) {
+        let leaning_down = (self.down + self.lean).normalize();
+        (leaning_down, leaning_down * gravity + self.field_acceleration)
+    }
+
     /// *Down* as it was before any edge that the ball is rolling round.
     pub fn level_down(&self) -> DVec3 {
         self.edge_turn.map_or(self.down, |turn| turn.level_down)

@@ -56,6 +56,8 @@ pub(crate) struct Surface {
     pub yielding: bool,
     /// Whether a touch turns gravity to face it. Only such a surface gives a footing.
     pub attracts: bool,
+    /// Whether any mechanic listens to its notices.
+    pub is_heard: bool,
     /// Within this distance, its owner gets a notice when it is the first thing below the ball.
     pub sensed_from: f64,
 }
@@ -76,6 +78,22 @@ pub(crate) struct Sensing {
 }
 
 impl Surface {
+    pub(super) fn is_plain(&self) -> bool {
+        let Self {
+            keep: _,
+            restitution: _,
+            belt,
+            launch,
+            kick,
+            adhesive,
+            yielding,
+            attracts,
+            sensed_from: _,
+            is_heard,
+        } = *self;
+        belt.is_none() && launch.is_none() && kick == 0.0 && !(adhesive || yielding || attracts || is_heard)
+    }
+
     pub fn set_drag(&mut self, drag: f64) {
         self.keep = libm::exp(-drag * TICK);
     }

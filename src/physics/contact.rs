@@ -1,11 +1,13 @@
 //! Finding what the ball touches, and pushing it out of what it overlaps.
 
+use std::cmp::Ordering;
+
 use super::mover::Mover;
 use super::planes::{Plane, solve};
 use super::separators::NEAR;
-use super::step::{Halt, Stepper};
+use super::step::{Halt, Stepper, Workspace};
 use super::tolerances::{FLUSH, LONGEST_PUSH, MOST_ESCAPE_RATIO, ROUNDING, SKIN};
-use super::{BALL_RADIUS, Collider, Leg, Meter, Service};
+use super::{BALL_RADIUS, Ball, Collider, Leg, Meter, Service};
 use crate::geometry::Triangle;
 use crate::math::{Bounds, DVec3};
 
@@ -26,7 +28,7 @@ pub(super) struct ContactPoint {
 }
 
 impl ContactPoint {
-    #[inline]
+    #[inline(always)]
     pub fn with(triangle: &Triangle, centre: DVec3, body: usize, index: usize) -> Self {
         let (point, on_face) = triangle.closest(centre);
         let distance = point.distance(centre);
@@ -101,39 +103,15 @@ impl Stepper<'_> {
         Ok(0.0)
     }
 
-    pub(super) fn find_contacts(&mut self, fraction: f64) {
-        let service = self.space.service;
-        let centre = self.ball.position;
-        let region = Bounds::around(centre, BALL_RADIUS + SKIN);
-        let work = &mut *self.work;
-        work.nearby.cover(service, region, centre, self.ball.velocity);
-        self.space.meter.charge(work.nearby.search_work(service, region));
-        work.contacts.clear();
-        let nearby = &mut work.nearby;
-        nearby.list_at(centre);
-        for slot in nearby.candidates.iter().map(|&slot| slot as usize) {
-            let fixed = &service.static_triangles[nearby.triangles[slot] as usize];
-            let contact = ContactPoint::with(&fixed.triangle, centre, fixed.body as usize, fixed.index as usize);
-            if contact.gap > NEAR {
-                nearby.separators.set(slot, contact.normal, &fixed.triangle.corners);
-            } else {
-                nearby.separators.open(slot);
-            }
-            if contact.gap <= SKIN {
-                work.contacts.push(contact);
-            }
-        }
-        nearby.tested_at = centre;
+    fn find_contacts(&mut self, fraction: f64) {
+        self.work.find_static_contacts(self.space.service, self.ball, self.space.meter);
+        let region = Bounds::around(self.ball.position, BALL_RADIUS + SKIN);
         for item in 0..self.work.nearby.proxies.len() {
             if let Some(mover) = self.mover(item, region, fraction) {
                 self.touch_mover(&mover, region);
             }
         }
-        let contacts = &mut self.work.contacts;
-        if contacts.len() > 1 {
-            contacts.sort_unstable_by(|a, b| a.rank().partial_cmp(&b.rank()).unwrap_or(std::cmp::Ordering::Equal));
-            drop_seams(contacts, self.space.meter);
-        }
+        self.work.order_contacts(self.space.meter);
     }
 
     fn touch_mover(&mut self, mover: &Mover, region: Bounds) {
@@ -156,6 +134,42 @@ impl Stepper<'_> {
         let contact = ContactPoint::with_sphere(&body.collider, mover, centre);
         if contact.gap <= SKIN {
             keep(contact);
+        }
+    }
+}
+
+impl Workspace {
+    /// Starts the list of contacts afresh, with those of the static triangles.
+    #[inline(always)]
+    pub(super) fn find_static_contacts(&mut self, service: &Service, ball: &Ball, meter: &mut Meter) {
+        let centre = ball.position;
+        let region = Bounds::around(centre, BALL_RADIUS + SKIN);
+        self.nearby.cover(service, region, centre, ball.velocity);
+        meter.charge(self.nearby.search_work(service, region));
+        self.contacts.clear();
+        let nearby = &mut self.nearby;
+        nearby.list_at(centre);
+        for slot in nearby.candidates.iter().map(|&slot| slot as usize) {
+            let fixed = &service.static_triangles[nearby.triangles[slot] as usize];
+            let contact = ContactPoint::with(&fixed.triangle, centre, fixed.body as usize, fixed.index as usize);
+            if contact.gap > NEAR {
+                nearby.separators.set(slot, contact.normal, &fixed.triangle.corners);
+            } else {
+                nearby.separators.open(slot);
+            }
+            if contact.gap <= SKIN {
+                self.contacts.push(contact);
+            }
+        }
+        nearby.tested_at = centre;
+    }
+
+    /// Sorts the contacts, and drops those that are only seams.
+    #[inline(always)]
+    pub(super) fn order_contacts(&mut self, meter: &mut Meter) {
+        if self.contacts.len() > 1 {
+            self.contacts.sort_unstable_by(|a, b| a.rank().partial_cmp(&b.rank()).unwrap_or(Ordering::Equal));
+            drop_seams(&mut self.contacts, meter);
         }
     }
 }

@@ -68,7 +68,7 @@ impl NearbyCache {
     }
 
     /// Lists the candidates for a ball at `centre`. The sweep that brought it there has usually done so.
-    #[inline]
+    #[inline(always)]
     pub fn list_at(&mut self, centre: DVec3) {
         if centre != self.listed_at {
             self.separators.list_near(centre, &mut self.candidates);
@@ -77,7 +77,7 @@ impl NearbyCache {
     }
 
     /// Lists the candidates for a ball anywhere from `from` to `to`.
-    #[inline]
+    #[inline(always)]
     pub fn list_along(&mut self, from: DVec3, to: DVec3) {
         if from == self.tested_at {
             self.separators.list_near(to, &mut self.candidates);

@@ -37,6 +37,11 @@ impl Solution {
         &self.pushes[..self.count]
     }
 
+    /// Whether no plane asked for any change.
+    pub fn is_nothing(&self) -> bool {
+        self.count == 0 && self.change == DVec3::ZERO
+    }
+
     /// The plane that pushes hardest.
     pub fn hardest(&self) -> Option<usize> {
         let hardest = self.pushes().iter().reduce(|best, push| if push.amount > best.amount { push } else { best });

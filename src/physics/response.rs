@@ -1,9 +1,9 @@
 //! What the contacts do to the ball's velocity.
 
+use super::Surface;
 use super::contact::ContactPoint;
-use super::footing::Foothold;
-use super::notice::{ContactSummary, Happened, post};
-use super::planes::{Plane, PlanePush, Solution, solve, solve_one};
+use super::notice::{Happened, post};
+use super::planes::{Plane, Solution, solve, solve_one};
 use super::step::Stepper;
 use super::tolerances::{MOST_ESCAPE_RATIO, RESTITUTION_THRESHOLD};
 use crate::geometry::FACET_BEND;
@@ -12,23 +12,13 @@ use crate::math::{DVec3, is_uniform};
 impl Stepper<'_> {
     /// The least change to `velocity` that takes it into none of the contacts, and the speed at which they squeeze
     /// the ball if no change of bounded size would do.
-    #[inline(always)]
     pub(super) fn constrain(&self, velocity: DVec3) -> (Solution, f64) {
-        match &self.work.contacts[..] {
-            [only] if !only.moves => {
-                (solve_one(Plane { normal: only.normal, need: only.normal.dot(only.velocity - velocity) }), 0.0)
-            }
-            _ => self.constrain_by_all(velocity),
-        }
-    }
-
-    fn constrain_by_all(&self, velocity: DVec3) -> (Solution, f64) {
         let contacts = &self.work.contacts;
+        if contacts.iter().all(|contact| !contact.moves) {
+            return (constrain_by_still(contacts, velocity), 0.0);
+        }
         let need = |contact: &ContactPoint| contact.normal.dot(contact.velocity - velocity);
         let solution = solve(contacts.len(), |k| Plane { normal: contacts[k].normal, need: need(&contacts[k]) });
-        if contacts.iter().all(|contact| !contact.moves) {
-            return (solution.unwrap_or_else(|| Solution::stopping(velocity)), 0.0);
-        }
         let fastest = contacts.iter().map(|contact| contact.velocity.length()).fold(0.0, f64::max);
         if let Some(bounded) =
             solution.filter(|bounded| bounded.change.length() <= 2.0 * velocity.length() + MOST_ESCAPE_RATIO * fastest)
@@ -58,7 +48,9 @@ impl Stepper<'_> {
         }
         let before = self.ball.velocity;
         let (impact, squeeze) = self.constrain(before);
-        self.ball.velocity += impact.change;
+        if !impact.is_nothing() {
+            self.ball.velocity += impact.change;
+        }
         if let Some(hardest) = impact.hardest() {
             let contact = self.work.contacts[hardest];
             let speed = impact.change.length();
@@ -103,16 +95,7 @@ impl Stepper<'_> {
             return;
         }
         self.work.dragged = true;
-        let up = -self.forces.leaning_down;
-        let bears_more = |a: &ContactPoint, b: &ContactPoint| {
-            let more = (a.normal - b.normal).dot(up);
-            if more.abs() < 1e-9 { a.body < b.body } else { more > 0.0 }
-        };
-        let Some(&bearer) =
-            self.work.contacts.iter().reduce(|best, other| if bears_more(other, best) { other } else { best })
-        else {
-            return;
-        };
+        let Some(&bearer) = bearer(&self.work.contacts, -self.forces.leaning_down) else { return };
         let body = &self.space.service.bodies[bearer.body];
         let surface = self.space.service.surface(bearer.body);
         let mut carried = bearer.velocity;
@@ -126,77 +109,35 @@ impl Stepper<'_> {
                 Some(onwards) => (frame.place.matrix3 * onwards).normalize_or_zero() * onwards.length(),
             };
         }
-        let slowing = (self.ball.velocity - carried).reject_from_normalized(bearer.normal) * (1.0 - surface.keep);
+        let slowing = drag(self.ball.velocity - carried, bearer.normal, surface);
         self.work.log.drag = -slowing;
         self.work.log.dragged_at = self.ball.velocity - slowing / 2.0;
         self.ball.velocity -= slowing;
     }
+}
 
-    pub(super) fn record_contacts(&mut self, fraction: f64) {
-        for k in 0..self.work.contacts.len() {
-            let contact = self.work.contacts[k];
-            self.record_contact(&contact, fraction);
-        }
-    }
-
-    fn record_contact(&mut self, contact: &ContactPoint, fraction: f64) {
-        self.work.log.note_touch(contact.body);
-        let foothold = Foothold::at(contact, fraction, self.space.service);
-        self.space.meter.charge(self.work.records.len() / 16);
-        match self.work.records.iter_mut().find(|record| record.body == contact.body) {
-            Some(record) => record.foothold = record.foothold.or(foothold),
-            None => {
-                let summary = ContactSummary {
-                    point: contact.point,
-                    normal: contact.normal,
-                    surface_velocity: contact.velocity,
-                    footing: None,
-                    impulse: 0.0,
-                    impact: 0.0,
-                };
-                let body = contact.body;
-                self.work.records.push(ContactRecord { body, fraction, hardest: 0.0, firmest: 0.0, foothold, summary });
-            }
-        }
-    }
-
-    /// Credits each body with `portion` of its push.
-    #[inline]
-    pub(super) fn record_pushes(&mut self, solution: &Solution, portion: f64, impact: f64, fraction: f64) {
-        for &PlanePush { plane, amount } in solution.pushes() {
-            let contact = &self.work.contacts[plane];
-            let push = amount * portion;
-            let Some(record) = self.work.records.iter_mut().find(|record| record.body == contact.body) else {
-                continue;
-            };
-            record.summary.impulse += push;
-            record.summary.impact = record.summary.impact.max(impact.min(push));
-            if push > record.hardest {
-                let point = contact.point;
-                let normal = contact.normal;
-                record.hardest = push;
-                record.summary = ContactSummary { point, normal, surface_velocity: contact.velocity, ..record.summary };
-            }
-            if push > record.firmest
-                && let Some(foothold) = Foothold::at(contact, fraction, self.space.service)
-            {
-                record.firmest = push;
-                record.foothold = Some(foothold);
-            }
-        }
+/// The least change to `velocity` that takes it into none of some contacts, which are all with still bodies.
+#[inline(always)]
+pub(super) fn constrain_by_still(contacts: &[ContactPoint], velocity: DVec3) -> Solution {
+    let plane = |contact: &ContactPoint| Plane { normal: contact.normal, need: contact.normal.dot(-velocity) };
+    match contacts {
+        [only] => solve_one(plane(only)),
+        _ => solve(contacts.len(), |k| plane(&contacts[k])).unwrap_or_else(|| Solution::stopping(velocity)),
     }
 }
 
-/// A tick's contact with one body, as it is gathered.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct ContactRecord {
-    pub body: usize,
-    /// When it began.
-    pub fraction: f64,
-    /// The hardest push so far.
-    hardest: f64,
-    /// The hardest push that gave a foothold.
-    firmest: f64,
-    pub foothold: Option<Foothold>,
-    pub summary: ContactSummary,
+/// The contact that bears most of the ball's weight.
+#[inline(always)]
+pub(super) fn bearer(contacts: &[ContactPoint], up: DVec3) -> Option<&ContactPoint> {
+    let bears_more = |a: &ContactPoint, b: &ContactPoint| {
+        let more = (a.normal - b.normal).dot(up);
+        if more.abs() < 1e-9 { a.body < b.body } else { more > 0.0 }
+    };
+    contacts.iter().reduce(|best, other| if bears_more(other, best) { other } else { best })
+}
+
+/// What a surface takes, in a tick, from a velocity that is relative to it.
+#[inline(always)]
+pub(super) fn drag(relative: DVec3, normal: DVec3, surface: &Surface) -> DVec3 {
+    relative.reject_from_normalized(normal) * (1.0 - surface.keep)
 }

@@ -37,6 +37,8 @@ pub(crate) struct BodyTraits {
     /// Whether the ball is held to it from facet to facet, as `curve.rs` explains.
     pub is_followed: bool,
     pub turns: bool,
+    /// Whether it is hard, and does nothing to a ball that rolls on it but bear it and drag it.
+    pub is_plain: bool,
 }
 
 #[derive(Debug)]
@@ -119,7 +121,8 @@ impl Service {
             });
             let is_followed =
                 matches!(&body.role, Role::Hard(surface) if !surface.adhesive && (surface.attracts || is_odd_curve));
-            traits.push(BodyTraits { is_static, is_followed, turns: lineage.turn_rate > 0.0 });
+            let is_plain = !is_followed && matches!(&body.role, Role::Hard(surface) if surface.is_plain());
+            traits.push(BodyTraits { is_static, is_followed, is_plain, turns: lineage.turn_rate > 0.0 });
             match (&body.role, &body.collider) {
                 (_, Collider::Mesh(mesh)) if is_static => {
                     static_triangles.extend((0..mesh.triangles.len()).map(|index| StaticTriangle {

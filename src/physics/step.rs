@@ -5,7 +5,7 @@ use super::body::RecentTouch;
 use super::contact::ContactPoint;
 use super::nearby::NearbyCache;
 use super::notice::{self, Happened, Notice, post};
-use super::response::ContactRecord;
+use super::record::ContactRecord;
 use super::tolerances::{CRUSH, JAMMED_STOPS, MOST_ROUNDS, TOUCH_MEMORY};
 use super::turning_curve::SubstepLog;
 use super::{Ball, Collider, Leg, Service, SolidSearch, Space, Waypoint};
@@ -173,7 +173,7 @@ impl Stepper<'_> {
             let stop = self.move_to(self.ball.position + line * free, fraction, arrival);
             // The ball keeps only the gravity that it had time for.
             let taken = free * stop.unwrap_or(1.0);
-            self.ball.velocity = self.ball.velocity * (1.0 - taken) + aim * taken;
+            self.ball.velocity = if taken == 1.0 { aim } else { self.ball.velocity * (1.0 - taken) + aim * taken };
             if let Some(weight) = &weight {
                 self.record_pushes(weight, taken, 0.0, fraction);
                 self.note_weight(weight, taken);

@@ -3,12 +3,19 @@
 use super::mover::blend;
 use super::step::{Stepper, Workspace};
 use super::tolerances::{MOST_SUBSTEPS, STRAY_AT_A_KEY, STRAY_PER_SUBSTEP, TURN_PER_SUBSTEP};
-use super::{BALL_RADIUS, Collider};
+use super::{BALL_RADIUS, Ball, Collider};
 use crate::math::Bounds;
 use crate::scene::TICK;
 
 /// A key this near to the end of a substep, as a fraction of the tick, is at it.
 const SHORTEST_SUBSTEP: f64 = 1e-6;
+
+/// At least how far the ball will go in a tick, in metres, and the region in which a body can matter to it.
+#[inline]
+pub(super) fn reach_of_tick(ball: &Ball) -> (f64, Bounds) {
+    let travel = ball.velocity.abs().element_sum() * TICK;
+    (travel, Bounds::around(ball.position, BALL_RADIUS + travel))
+}
 
 impl Stepper<'_> {
     /// Lists the end of each substep from `start`, a fraction of the tick, on.
@@ -19,8 +26,7 @@ impl Stepper<'_> {
         if !self.space.service.has_movers {
             return work.substep_ends.push(1.0);
         }
-        let travel = self.ball.velocity.abs().element_sum() * TICK;
-        let region = Bounds::around(self.ball.position, BALL_RADIUS + travel);
+        let (travel, region) = reach_of_tick(self.ball);
         work.nearby.cover(self.space.service, region, self.ball.position, self.ball.velocity);
         let mut turn = 0.0_f64;
         let mut has_keys = false;

@@ -1,9 +1,9 @@
 //! How far the ball can go in a straight line before it hits something.
 
 use super::contact::ContactPoint;
-use super::step::Stepper;
+use super::step::{Stepper, Workspace};
 use super::tolerances::{ARRIVAL, PAST_SEAM, SKIN};
-use super::{BALL_RADIUS, Collider};
+use super::{BALL_RADIUS, Ball, Collider, Meter, Service};
 use crate::geometry::{Triangle, line_through_sphere};
 use crate::math::{Bounds, DVec3};
 
@@ -17,22 +17,8 @@ impl Stepper<'_> {
         let service = self.space.service;
         let from = self.ball.position;
         let region = Bounds::of([from, from + line]).grown(BALL_RADIUS + SKIN);
-        let work = &mut *self.work;
-        work.nearby.cover(service, region, from, self.ball.velocity);
-        // A triangle may be compared with every contact.
-        let weight = 1 + work.contacts.len() / 16;
-        self.space.meter.charge(weight * work.nearby.search_work(service, region));
-        if self.space.meter.is_exhausted() {
-            return 0.0;
-        }
-        let mut free = 1.0;
-        work.nearby.list_along(from, from + line);
-        for &slot in &work.nearby.candidates {
-            let triangle = &service.static_triangles[work.nearby.triangles[slot as usize] as usize].triangle;
-            if !is_behind(triangle, &work.contacts, |contact| contact.normal.dot(line) >= -PARALLEL) {
-                free = advance(triangle, from, line, free, &work.contacts);
-            }
-        }
+        let mut free = self.work.sweep_static(service, self.ball, line, self.space.meter);
+        let weight = self.work.sweep_weight();
         for item in 0..self.work.nearby.proxies.len() {
             let Some(mover) = self.mover(item, region, fraction) else { continue };
             let contacts = &self.work.contacts;
@@ -64,6 +50,36 @@ impl Stepper<'_> {
     }
 }
 
+impl Workspace {
+    /// The fraction of a line that is free of the static triangles.
+    #[inline(always)]
+    pub(super) fn sweep_static(&mut self, service: &Service, ball: &Ball, line: DVec3, meter: &mut Meter) -> f64 {
+        let from = ball.position;
+        let to = from + line;
+        let region = Bounds { min: from.min(to), max: from.max(to) }.grown(BALL_RADIUS + SKIN);
+        self.nearby.cover(service, region, from, ball.velocity);
+        meter.charge(self.sweep_weight() * self.nearby.search_work(service, region));
+        if meter.is_exhausted() {
+            return 0.0;
+        }
+        let mut free = 1.0;
+        self.nearby.list_along(from, to);
+        for &slot in &self.nearby.candidates {
+            let triangle = &service.static_triangles[self.nearby.triangles[slot as usize] as usize].triangle;
+            if !is_behind(triangle, &self.contacts, |contact| contact.normal.dot(line) >= -PARALLEL) {
+                free = advance(triangle, from, line, free, &self.contacts);
+            }
+        }
+        free
+    }
+
+    /// The work of sweeping one triangle, which may be compared with every contact.
+    #[inline]
+    fn sweep_weight(&self) -> usize {
+        1 + self.contacts.len() / 16
+    }
+}
+
 /// Whether the triangle lies wholly behind a contact plane that the ball stays clear of.
 #[inline]
 fn is_behind(triangle: &Triangle, contacts: &[ContactPoint], clears: impl Fn(&ContactPoint) -> bool) -> bool {
@@ -72,7 +88,6 @@ fn is_behind(triangle: &Triangle, contacts: &[ContactPoint], clears: impl Fn(&Co
 }
 
 /// Conservative advancement: step to the plane through the closest point, and repeat. Gives at most `limit`.
-#[inline]
 fn advance(triangle: &Triangle, from: DVec3, line: DVec3, limit: f64, contacts: &[ContactPoint]) -> f64 {
     let mut fraction = 0.0;
     let mut radius = BALL_RADIUS;

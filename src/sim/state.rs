@@ -4,7 +4,7 @@ use super::work::WorkAccount;
 use super::{Ending, Event, Input, WorkLimit};
 use crate::math::{DVec3, Hasher, sin_cos};
 use crate::mechanics::{ActionQueue, Effects, TickContext, World};
-use crate::physics::{Ball, Forces, Meter, Space, Stepper, Waypoint, Workspace};
+use crate::physics::{Ball, Forces, Meter, PlainStepper, Space, Stepper, Waypoint, Workspace};
 use crate::scene::{Poses, TICK, TICK_RATE};
 use crate::stage::{BodyKind, Stage};
 
@@ -67,8 +67,7 @@ impl Scratch {
     /// The physics service, set to move a world's ball under gravity of this strength.
     #[inline]
     pub fn stepper<'a>(&'a mut self, stage: &'a Stage, world: &'a mut World, gravity: f64) -> Stepper<'a> {
-        let leaning_down = (world.down + world.lean).normalize();
-        let acceleration = leaning_down * gravity + world.field_acceleration;
+        let (leaning_down, acceleration) = world.pull(gravity);
         let forces = Forces { acceleration, gravity, down: world.down, leaning_down, level_down: world.level_down() };
         let space = Space {
             service: &stage.service,
@@ -79,6 +78,14 @@ impl Scratch {
             sunk: world.down * world.sunk,
         };
         Stepper { space, work: &mut self.work, ball: &mut world.ball, forces }
+    }
+
+    /// The same, for a tick that may be plain.
+    #[inline(always)]
+    pub fn plain_stepper<'a>(&'a mut self, stage: &'a Stage, world: &'a mut World) -> PlainStepper<'a> {
+        let (leaning_down, acceleration) = world.pull(stage.physics.gravity);
+        let Self { work, meter, .. } = self;
+        PlainStepper { service: &stage.service, work, meter, ball: &mut world.ball, acceleration, leaning_down }
     }
 
     pub fn context<'a>(

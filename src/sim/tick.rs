@@ -6,7 +6,7 @@ use super::state::Scratch;
 use super::{Contact, Ending, Event, EventKind, Input, Outcome, State};
 use crate::math::DVec3;
 use crate::mechanics::{TickContext, World, is_submerged};
-use crate::physics::{Ball, ContactSummary, Halt, Happened};
+use crate::physics::{Ball, ContactSummary, Halt, Happened, PlainTick};
 use crate::scene::{TICK, TICK_RATE};
 use crate::stage::Stage;
 
@@ -33,7 +33,11 @@ pub fn step(stage: &Stage, state: &mut State, input: Input) {
         None => {
             let score = state.world.score;
             steer(stage, &mut state.world, input);
-            move_ball(stage, state, &mut scratch);
+            match scratch.plain_stepper(stage, &mut state.world).advance() {
+                Some(PlainTick::InAir) => {}
+                Some(PlainTick::Rolled { body, contact }) => state.contact = Some(contact_with(stage, body, &contact)),
+                None => move_ball(stage, state, &mut scratch),
+            }
             finish_tick(stage, state, &mut scratch, score);
         }
         Some(Outcome::Crushed) => {}
@@ -47,7 +51,7 @@ pub fn step(stage: &Stage, state: &mut State, input: Input) {
 
 impl State {
     /// Applies the actions that are due and moves the clocks on. Gives the caches, for [`end_tick`](Self::end_tick).
-    #[inline]
+    #[inline(always)]
     pub(super) fn begin_tick(&mut self, stage: &Stage) -> Box<Scratch> {
         let kept = self.scratch.take().filter(|scratch| Arc::ptr_eq(&scratch.stage_identity, &stage.identity));
         let mut scratch = kept.unwrap_or_else(|| Box::new(Scratch::new(stage)));
@@ -93,7 +97,7 @@ impl State {
 }
 
 /// Moves the lean towards the stick.
-#[inline]
+#[inline(always)]
 fn steer(stage: &Stage, world: &mut World, input: Input) {
     let [right, forward] = input.axes(world.down, world.forward);
     let [x, y] = input.stick.map(|axis| stage.lean_tangents[axis.unsigned_abs() as usize].copysign(axis.into()));
@@ -106,7 +110,7 @@ fn steer(stage: &Stage, world: &mut World, input: Input) {
 }
 
 /// Moves the ball through the tick, and has the mechanics answer what it met.
-#[inline]
+#[inline(never)]
 fn move_ball(stage: &Stage, state: &mut State, scratch: &mut Scratch) {
     let gravity = stage.physics.gravity;
     let mut from = 0.0;
@@ -157,14 +161,13 @@ fn deliver_notices(stage: &Stage, state: &mut State, scratch: &mut Scratch) {
         match notice.what {
             Happened::Pressed(press) => {
                 let object = context.object;
-                let ContactSummary { point, normal, surface_velocity, .. } = press;
                 if press.impulse > hardest_impulse {
                     hardest_impulse = press.impulse;
-                    state.contact = Some(Contact { object, point, normal, surface_velocity });
+                    state.contact = Some(contact_with(stage, notice.body, &press));
                 }
                 if press.impact > AUDIBLE_IMPACT {
                     let kind = EventKind::Impact { speed: press.impact };
-                    context.events.push(Event { object, position: point, kind });
+                    context.events.push(Event { object, position: press.point, kind });
                 }
             }
             Happened::Touched => context.announce(EventKind::Touch),
@@ -181,6 +184,12 @@ fn deliver_notices(stage: &Stage, state: &mut State, scratch: &mut Scratch) {
     work.notices.clear();
 }
 
+#[inline]
+fn contact_with(stage: &Stage, body: usize, summary: &ContactSummary) -> Contact {
+    let object = stage.event_sources[stage.service.bodies[body].owner] as usize;
+    Contact { object, point: summary.point, normal: summary.normal, surface_velocity: summary.surface_velocity }
+}
+
 /// Settles the tick's effects, sends its rules, and sees whether the run is over.
 #[inline]
 fn finish_tick(stage: &Stage, state: &mut State, scratch: &mut Scratch, old_score: u32) {
@@ -190,7 +199,9 @@ fn finish_tick(stage: &Stage, state: &mut State, scratch: &mut Scratch, old_scor
         listener.behaviour.finish_tick(&mut context);
     }
     context.settle();
-    stage.rules.send(&mut context);
+    if !context.events.is_empty() {
+        stage.rules.send(&mut context);
+    }
     if context.world.score != old_score {
         context.meter.charge(stage.installed.locks.len() / 32);
         let gained = old_score + 1..=context.world.score;

@@ -45,6 +45,11 @@ pub(super) fn install(expansion: &Expansion, objects: &[Object], physics: &Physi
         }
     }
     attach_family_listeners(expansion, &mut installed);
+    for (body, listeners) in installed.bodies.iter_mut().zip(&installed.listeners) {
+        if let Role::Hard(surface) = &mut body.role {
+            surface.is_heard = !listeners.is_empty();
+        }
+    }
     installed
 }
 
