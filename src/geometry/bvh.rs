@@ -1,3 +1,5 @@
+use glam::{Vec3, Vec3A};
+
 use crate::math::{Bounds, DVec3};
 
 const LEAF_SIZE: usize = 4;
@@ -12,12 +14,35 @@ pub(crate) struct Bvh {
 
 #[derive(Clone, Debug)]
 struct BvhNode {
-    bounds: Bounds,
+    bounds: RoughBounds,
     /// The first node after this one's descendants.
     skip: u32,
     /// A leaf's stretch of `items`. It is empty in a branch.
     first: u32,
     last: u32,
+}
+
+/// A box in `f32`, rounded outwards. It is half the size, and is compared in one instruction a corner.
+#[derive(Clone, Copy, Debug)]
+struct RoughBounds {
+    min: Vec3A,
+    max: Vec3A,
+}
+
+impl RoughBounds {
+    #[inline]
+    fn around(bounds: Bounds) -> Self {
+        // Rounding to `f32` moves a number by less than this fraction of it.
+        let widen = |corner: Vec3| Vec3A::from(corner).abs() * (2.0 * f32::EPSILON) + f32::MIN_POSITIVE;
+        let min = bounds.min.as_vec3();
+        let max = bounds.max.as_vec3();
+        Self { min: Vec3A::from(min) - widen(min), max: Vec3A::from(max) + widen(max) }
+    }
+
+    #[inline]
+    fn meets(&self, other: &Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
 }
 
 /// An item while the hierarchy is built.
@@ -41,7 +66,7 @@ impl Bvh {
 
     fn split(&mut self, entries: &mut [BuildItem], first: u32, bounds_of: &impl Fn(usize) -> Bounds) -> Bounds {
         let index = self.nodes.len();
-        self.nodes.push(BvhNode { bounds: Bounds::EMPTY, skip: 0, first, last: first });
+        self.nodes.push(BvhNode { bounds: RoughBounds::around(Bounds::EMPTY), skip: 0, first, last: first });
         let bounds = if entries.len() <= LEAF_SIZE {
             self.nodes[index].last += entries.len() as u32;
             entries.iter().map(|entry| bounds_of(entry.item as usize)).fold(Bounds::EMPTY, Bounds::join)
@@ -56,7 +81,7 @@ impl Bvh {
             let high_bounds = self.split(high, first + half as u32, bounds_of);
             low_bounds.join(high_bounds)
         };
-        self.nodes[index].bounds = bounds;
+        self.nodes[index].bounds = RoughBounds::around(bounds);
         self.nodes[index].skip = self.nodes.len() as u32;
         bounds
     }
@@ -73,16 +98,17 @@ impl Bvh {
     /// Visits the items in a region, for as long as `visit` gives true.
     #[inline]
     pub fn within_while(&self, region: Bounds, visit: impl FnMut(usize) -> bool) -> usize {
-        self.walk(|bounds| bounds.meets(region), visit)
+        let region = RoughBounds::around(region);
+        self.walk(|bounds| bounds.meets(&region), visit)
     }
 
     /// Visits the items along the line from `from` to `from + line`.
     pub fn along(&self, from: DVec3, line: DVec3, mut visit: impl FnMut(usize)) -> usize {
         // A huge number in place of infinity keeps 0 × ∞ out of the slab test.
         let inverse = line.recip().clamp(DVec3::splat(-1e30), DVec3::splat(1e30));
-        let crosses = |bounds: &Bounds| {
-            let a = (bounds.min - 1e-7 - from) * inverse;
-            let b = (bounds.max + 1e-7 - from) * inverse;
+        let crosses = |bounds: &RoughBounds| {
+            let a = (bounds.min.as_dvec3() - 1e-7 - from) * inverse;
+            let b = (bounds.max.as_dvec3() + 1e-7 - from) * inverse;
             a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(1.0)
         };
         self.walk(crosses, |item| {
@@ -92,7 +118,7 @@ impl Bvh {
     }
 
     #[inline]
-    fn walk(&self, wanted: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(usize) -> bool) -> usize {
+    fn walk(&self, wanted: impl Fn(&RoughBounds) -> bool, mut visit: impl FnMut(usize) -> bool) -> usize {
         let mut index = 0;
         let mut visits = 0;
         while let Some(node) = self.nodes.get(index) {

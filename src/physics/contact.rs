@@ -151,6 +151,13 @@ impl Workspace {
         nearby.list_at(centre);
         for slot in nearby.candidates.iter().map(|&slot| slot as usize) {
             let fixed = &service.static_triangles[nearby.triangles[slot] as usize];
+            let Triangle { corners, normal } = &fixed.triangle;
+            let height = normal.dot(centre - corners[0]);
+            if height.abs() > BALL_RADIUS + NEAR {
+                // The triangle's own plane is enough, and costs far less than its closest point.
+                nearby.separators.set(slot, if height > 0.0 { *normal } else { -*normal }, corners);
+                continue;
+            }
             let contact = ContactPoint::with(&fixed.triangle, centre, fixed.body as usize, fixed.index as usize);
             if contact.gap > NEAR {
                 nearby.separators.set(slot, contact.normal, &fixed.triangle.corners);

@@ -4,7 +4,7 @@ use super::service::BodyProxy;
 use crate::math::{Bounds, DVec3};
 
 /// How far beyond the ball's needs a refill looks.
-const MARGIN: f64 = 0.6;
+const MARGIN: f64 = 0.45;
 /// A refill that finds more triangles or bodies than this takes only what the ball needs at that moment.
 const CROWD: usize = 4096;
 /// In a tick's first searches, static triangles count as work only if they are a crowd. Counting them would cost

@@ -13,6 +13,7 @@ use crate::math::DVec3;
 /// A ball this near to a plane may touch its triangle. Beyond the skin, it allows for `f32` at 100 m from the origin.
 pub(super) const NEAR: f64 = 1.25 * SKIN;
 const LANES: usize = 4;
+const GROUPS_IN_A_WORD: usize = u64::BITS as usize / LANES;
 
 #[derive(Clone, Debug)]
 pub(super) struct Separators {
@@ -41,7 +42,7 @@ impl Separators {
     }
 
     /// Adds a plane, as for [`set`](Self::set).
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, normal: DVec3, point: DVec3) {
         if self.count.is_multiple_of(LANES) {
             self.groups.push(Group { normal: [Vec4::ZERO; 3], level: Vec4::NEG_INFINITY });
@@ -51,7 +52,7 @@ impl Separators {
     }
 
     /// Turns a plane to face along a direction of unit length or zero, with all of `points` behind it.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, slot: usize, normal: DVec3, points: &[DVec3]) {
         let heights = points.iter().map(|&point| normal.dot(point - self.origin));
         let highest = heights.fold(f64::NEG_INFINITY, |a, b| if a > b { a } else { b });
@@ -63,13 +64,13 @@ impl Separators {
     }
 
     /// Makes a plane near to every point, until it is set again.
-    #[inline]
+    #[inline(always)]
     pub fn open(&mut self, slot: usize) {
         self.groups[slot / LANES].level[slot % LANES] = f32::INFINITY;
     }
 
     /// Lists the planes that a ball at `centre` is near, in order.
-    #[inline]
+    #[inline(always)]
     pub fn list_near(&self, centre: DVec3, slots: &mut Vec<u32>) {
         let centre = self.splat(centre);
         self.list(slots, |group| group.near(&centre));
@@ -81,29 +82,34 @@ impl Separators {
         self.list(slots, |group| group.near(&from) | group.near(&to));
     }
 
-    #[inline]
+    #[inline(always)]
     fn splat(&self, point: DVec3) -> [Vec4; 3] {
         let Vec3 { x, y, z } = (point - self.origin).as_vec3();
         [Vec4::splat(x), Vec4::splat(y), Vec4::splat(z)]
     }
 
-    #[inline]
+    #[inline(always)]
     fn list(&self, slots: &mut Vec<u32>, near: impl Fn(&Group) -> u32) {
         slots.clear();
         // One word of bits at a time, since a branch for each group would be mispredicted too often.
-        for (word, groups) in self.groups.chunks(u64::BITS as usize / LANES).enumerate() {
+        let mut first_slot = 0;
+        let mut rest = &self.groups[..];
+        while !rest.is_empty() {
+            let groups;
+            (groups, rest) = rest.split_at(rest.len().min(GROUPS_IN_A_WORD));
             let mut bits = groups.iter().rfold(0, |bits, group| bits << LANES | u64::from(near(group)));
             while bits != 0 {
-                slots.push(word as u32 * u64::BITS + bits.trailing_zeros());
+                slots.push(first_slot + bits.trailing_zeros());
                 bits &= bits - 1;
             }
+            first_slot += u64::BITS;
         }
     }
 }
 
 impl Group {
     /// A bit for each lane.
-    #[inline]
+    #[inline(always)]
     fn near(&self, [x, y, z]: &[Vec4; 3]) -> u32 {
         (self.normal[0] * x + self.normal[1] * y + self.normal[2] * z).cmple(self.level).bitmask()
     }
