@@ -123,6 +123,11 @@ impl Ball {
         self.traces.clone_from(&other.traces);
     }
 
+    /// The bytes that a clone allocates.
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(&self.touching[..]) + size_of_val(&self.traces[..])
+    }
+
     /// Teleports the ball, and forgets its contacts and traces.
     pub fn put(&mut self, position: DVec3, velocity: DVec3) {
         self.position = position;

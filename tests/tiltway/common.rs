@@ -31,9 +31,10 @@ pub fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
     files
 }
 
-/// The stages in a folder of the repository.
+/// The stages in a folder of the repository, without those that only the solver's tests play.
 pub fn stages_in(folder: &str) -> impl Iterator<Item = Stage> {
     let paths = files_in(folder, "toml").into_iter().filter(|path| FileKind::of(&Disk, path) == FileKind::Stage);
+    let paths = paths.filter(|path| !path.starts_with(repository().join("tests/stages/solver")));
     paths.map(|path| Stage::load(&Disk, &path).unwrap_or_else(|problems| panic!("{problems}")))
 }
 

@@ -1,5 +1,8 @@
 //! `solve`, `rate` and `prove`.
 
+mod budgets;
+mod hard_stages;
+
 use tiltway::camera::Chase;
 use tiltway::replay::Replay;
 use tiltway::sim::{EventKind, State, step};
@@ -53,14 +56,17 @@ fn every_gallery_stage_is_solved() {
 fn a_seed_and_a_budget_give_one_run_on_any_number_of_cores() {
     let stage = stage(&bridge(3.0));
     let mut request = within(5_000_000);
-    request.careful = Some(Pace::Steady);
     let on = |cores, request: &Request| {
         rayon::ThreadPoolBuilder::new().num_threads(cores).build().unwrap().install(|| solved(&stage, request))
     };
-    let first = on(1, &request);
-    assert_eq!(first, on(3, &request));
-    request.seed = 1;
-    assert_ne!(first.inputs, on(2, &request).inputs);
+    for careful in [None, Some(Pace::Steady)] {
+        request.careful = careful;
+        request.seed = 0;
+        let first = on(1, &request);
+        assert_eq!(first, on(3, &request));
+        request.seed = 1;
+        assert_ne!(first.inputs, on(2, &request).inputs);
+    }
 }
 
 #[test]
