@@ -1,10 +1,18 @@
 //! Random play that checks the physics' promises on every tick.
 
+mod breach;
 mod checker;
+mod down;
+mod generate;
+mod motion;
+mod path;
+mod tick;
 
 use std::collections::BTreeMap;
 
-pub use checker::{Breach, Broken, PromiseChecker};
+pub use breach::{Breach, Broken};
+pub use checker::PromiseChecker;
+pub use generate::generated_stage;
 
 #[allow(deprecated)]
 pub use crate::deprecated::Watch;

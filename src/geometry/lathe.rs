@@ -2,6 +2,8 @@ use super::outline::{signed_area, smooth_runs};
 use super::{Mesh, Zone};
 use crate::math::{DVec2, DVec3, sin_cos};
 
+const FEWEST_ROUND_SIDES: u32 = 12;
+
 /// A profile of (radius, height) points, turned about Y.
 #[derive(Clone, Debug)]
 pub(crate) struct Lathe {
@@ -27,15 +29,19 @@ impl Lathe {
     }
 
     pub fn triangle_count(&self) -> u64 {
-        let off_axis = |pair: &[DVec2]| pair.iter().filter(|point| point.x > 0.0).count() as u64;
-        self.profile.windows(2).map(off_axis).sum::<u64>() * u64::from(self.sides)
+        // A stretch along the axis makes no triangles. It counts all the same, for the vertices that it makes.
+        let for_each_side = |pair: &[DVec2]| if (pair[0].x > 0.0) == (pair[1].x > 0.0) { 2 } else { 1 };
+        self.profile.windows(2).map(for_each_side).sum::<u64>() * u64::from(self.sides)
     }
 
     pub fn mesh(&self) -> Mesh {
         let mut mesh = Mesh::default();
         mesh.curved = true;
+        if self.sides >= FEWEST_ROUND_SIDES {
+            mesh.side_angle = 360.0 / f64::from(self.sides);
+        }
         // With few sides the shape is a polygon on purpose, so each side has its own vertices and is shaded flat.
-        let sides_in_strip = if self.sides < 12 { 1 } else { self.sides };
+        let sides_in_strip = if self.sides < FEWEST_ROUND_SIDES { 1 } else { self.sides };
         for run in smooth_runs(&self.profile) {
             let zone = if run[0].x > run[run.len() - 1].x || run.len() > 2 { Zone::Floor } else { Zone::Side };
             for first_side in (0..self.sides).step_by(sides_in_strip as usize) {

@@ -11,22 +11,14 @@ impl Stepper<'_> {
     #[inline]
     pub(super) fn mover(&mut self, item: usize, region: Bounds, fraction: f64) -> Option<Mover> {
         let proxy = &self.work.nearby.proxies[item];
-        let body = proxy.body;
-        if proxy.hard && proxy.reach.meets(region) && self.space.is_shown(body) {
-            self.place_mover(body, region, fraction)
-        } else {
-            None
-        }
+        if self.space.is_hard_and_in(proxy, region) { self.place_mover(proxy.body, region, fraction) } else { None }
     }
 
-    fn place_mover(&mut self, body: usize, region: Bounds, fraction: f64) -> Option<Mover> {
+    pub(super) fn place_mover(&mut self, body: usize, region: Bounds, fraction: f64) -> Option<Mover> {
         let [first, last] = self.work.substep;
         let start = self.space.hard_transform(body, first);
         let end = self.space.hard_transform(body, last);
-        let mix = |from: f64, to: f64| DAffine3 {
-            matrix3: start.matrix3 * from + end.matrix3 * to,
-            translation: start.translation * from + end.translation * to,
-        };
+        let mix = |from: f64, to: f64| blend(&start, from, &end, to);
         let moves = self.space.scene.moves(self.space.service.bodies[body].owner);
         let is_still = start == end;
         self.work.met_mover |= !is_still;
@@ -67,15 +59,18 @@ impl Mover {
         self.motion.map_or(point, |(end, _)| self.now.transform_point3(end.inverse().transform_point3(point)))
     }
 
-    /// Visits, in world space, at least the triangles that meet `region`.
+    /// Visits, in world space, at least the triangles that meet `region`. Gives the work that it took.
     #[inline]
-    pub fn triangles(&self, mesh: &Mesh, region: Bounds, mut visit: impl FnMut(usize, &Triangle)) {
-        let local = region.transformed(&self.inverse);
-        mesh.bvh().within(local, |index| {
-            let [a, b, c] = mesh.corners(index);
-            if local.meets(Bounds { min: a.min(b).min(c), max: a.max(b).max(c) }) {
-                visit(index, &Triangle::new([a, b, c].map(|corner| self.now.transform_point3(corner))));
-            }
-        });
+    pub fn triangles(&self, mesh: &Mesh, region: Bounds, visit: impl FnMut(usize, &Triangle)) -> usize {
+        mesh.placed_triangles(&self.now, region.transformed(&self.inverse), visit)
+    }
+}
+
+/// The sum of two transforms, each times its weight.
+#[inline]
+pub(super) fn blend(a: &DAffine3, a_weight: f64, b: &DAffine3, b_weight: f64) -> DAffine3 {
+    DAffine3 {
+        matrix3: a.matrix3 * a_weight + b.matrix3 * b_weight,
+        translation: a.translation * a_weight + b.translation * b_weight,
     }
 }

@@ -6,6 +6,8 @@ pub const SKIN: f64 = 2e-4;
 pub const ARRIVAL: f64 = 1e-4;
 /// An edge this near the plane of a contact is a seam. Meshes stored as `f32` are flush to about this.
 pub const FLUSH: f64 = 5e-4;
+/// A contact is with a face, though it lies on an edge, if its cosine with that face's normal is over this.
+pub const SQUARE_ON: f64 = 1.0 - 1e-9;
 /// How far a sweep may sink past a seam, to learn whether the triangle beyond it rises.
 pub const PAST_SEAM: f64 = FLUSH + 2.0 * ARRIVAL;
 /// Less overlap than this is rounding, and pushing it out would make a resting ball creep.
@@ -20,18 +22,22 @@ pub const MOST_ESCAPE_RATIO: f64 = 40.0;
 pub const CRUSH: f64 = 0.05;
 /// How far sinking may take the ball into a firm body in a tick. The push-out then slides it off an edge.
 pub const SINK_SLACK: f64 = 0.005;
-/// The sine of the sharpest bend between two facets of a curved shape that still rolls as a curve: 7 degrees.
-pub const FACET_BEND: f64 = 0.122;
+/// A ball that is put this little inside a surface fits there, and the next push-out does the rest.
+pub const FIT: f64 = 0.002;
 /// A contact must have been lost for this many ticks to begin again. A ball skips over convex facets.
 pub const TOUCH_MEMORY: u8 = 4;
 /// Degrees that a body may turn in one substep, over which its points move in straight lines.
 pub const TURN_PER_SUBSTEP: f64 = 1.0;
 /// Metres by which a fast ball's straight path may stray from a turning body's curved one, in one substep.
 pub const STRAY_PER_SUBSTEP: f64 = 0.002;
+/// Metres by which a keyed body may stray from a straight line in a substep, before the substep is split at its key.
+pub const STRAY_AT_A_KEY: f64 = 0.005;
 /// It bounds the cost of a tick beside a body that spins very fast.
 pub const MOST_SUBSTEPS: f64 = 256.0;
 /// A ball that needs more rounds than this in one substep is jammed, and stays where it is.
 pub const MOST_ROUNDS: u32 = 48;
+/// How often a jammed ball is then pushed clear. At 2,000 m/s, a body comes a quarter of a radius from one to the next.
+pub const JAMMED_STOPS: u32 = 128;
 /// The shortest line that is tested against a trigger. The direction of a shorter one is mostly rounding.
 pub const SHORTEST_TRACE: f64 = 0.01;
 /// A point in a trigger's frame that has moved more than this between two segments of the path has jumped.

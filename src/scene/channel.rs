@@ -25,9 +25,19 @@ pub(crate) struct Channel {
     pub keys: Vec<Key>,
     /// Whether the last key leads into the first, so that a spline rounds the join.
     pub cyclic: bool,
+    /// These are kept, because every copy of an object and every body that it carries asks for them.
+    range: Bounds,
+    top_speed: f64,
 }
 
 impl Channel {
+    pub fn new(keys: Vec<Key>, cyclic: bool) -> Self {
+        let mut channel = Self { keys, cyclic, range: Bounds::EMPTY, top_speed: 0.0 };
+        channel.range = channel.find_range();
+        channel.top_speed = channel.find_top_speed();
+        channel
+    }
+
     /// The value at `time`. If a step key lies between `time` and `now`, the value is taken from `now`'s side of the
     /// step. So a tick that contains a jump has both its ends after it, and the jump sweeps through nothing.
     pub(super) fn value(&self, time: f64, now: f64, extend_ends: bool) -> DVec3 {
@@ -85,23 +95,37 @@ impl Channel {
 
     /// Every value that the channel takes. A spline can overshoot its keys.
     pub(crate) fn range(&self) -> Bounds {
+        self.range
+    }
+
+    fn find_range(&self) -> Bounds {
         let mut range = Bounds::of(self.keys.iter().map(|key| key.value));
         for index in (0..self.keys.len() - 1).filter(|&index| self.keys[index].ease == Ease::Spline) {
             let [a, b, c, d] = self.cubic(index);
-            for (axis, side) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
-                // A root of the slope, in a form that holds when the cubic is a parabola.
-                let u = -b[axis] / (c[axis] + side * (c[axis] * c[axis] - 3.0 * d[axis] * b[axis]).sqrt());
-                let u = if b[axis] == 0.0 { -2.0 * c[axis] / (3.0 * d[axis]) } else { u };
-                if u > 0.0 && u < 1.0 {
-                    range = range.join(Bounds::around(a + (b + (c + d * u) * u) * u, 0.0));
-                }
+            for u in self.extremes(index) {
+                range = range.join(Bounds::around(a + (b + (c + d * u) * u) * u, 0.0));
             }
         }
         range
     }
 
+    /// The fractions of the way from key `index` to the next at which an axis turns back.
+    pub(super) fn extremes(&self, index: usize) -> impl Iterator<Item = f64> {
+        let [_, b, c, d] = self.cubic(index);
+        let roots = (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]).map(move |(axis, side)| {
+            // A root of the slope, in a form that holds when the cubic is a parabola.
+            let u = -b[axis] / (c[axis] + side * (c[axis] * c[axis] - 3.0 * d[axis] * b[axis]).sqrt());
+            if b[axis] == 0.0 { -2.0 * c[axis] / (3.0 * d[axis]) } else { u }
+        });
+        roots.filter(|&u| u > 0.0 && u < 1.0)
+    }
+
     /// The greatest rate of change, steps aside.
     pub(crate) fn top_speed(&self) -> f64 {
+        self.top_speed
+    }
+
+    fn find_top_speed(&self) -> f64 {
         let fastest = |index: usize| {
             let [_, b, c, d] = self.cubic(index);
             let speeds = (0..=8).map(|k| f64::from(k) / 8.0).map(|u| (b + (c * 2.0 + d * (3.0 * u)) * u).length());

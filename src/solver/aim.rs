@@ -3,8 +3,8 @@
 use super::objective::Objective;
 use super::runner::Runner;
 use super::steering::{against_slope, level};
+use super::surveyor::Surveyor;
 use crate::math::{DVec3, Random};
-use crate::scene::Poses;
 
 /// At most this many goals and pickups are looked at, to find the nearest.
 const MOST_CANDIDATES: usize = 64;
@@ -29,7 +29,7 @@ impl Aim {
     pub fn new(
         objective: &Objective,
         runner: &Runner,
-        poses: &mut Poses,
+        surveyor: &mut Surveyor,
         steers_in_air: bool,
         random: &mut Random,
     ) -> Option<Self> {
@@ -39,7 +39,7 @@ impl Aim {
             let pickups = if state.score() < objective.useful_score { &stage.installed.pickups[..] } else { &[] };
             let goals = some_of(&objective.goals, random).filter(|&goal| state.is_open(stage, goal));
             let candidates = goals.chain(some_of(pickups, random).filter(|&pickup| state.is_shown(stage, pickup)));
-            let mut space = runner.space(objective, poses);
+            let mut space = surveyor.space(objective.stage, &runner.state);
             let distances = candidates.map(|object| {
                 (space.frame(object, 1.0).origin().distance(state.position()) * random.between(1.0, 2.0), object)
             });
@@ -57,12 +57,18 @@ impl Aim {
     }
 
     /// Gives `None` while the object is out of reach, and once it has been reached.
-    pub fn push(&self, objective: &Objective, runner: &Runner, poses: &mut Poses, is_flying: bool) -> Option<DVec3> {
+    pub fn push(
+        &self,
+        objective: &Objective,
+        runner: &Runner,
+        surveyor: &mut Surveyor,
+        is_flying: bool,
+    ) -> Option<DVec3> {
         if runner.progress(objective) != self.progress || is_flying && !self.steers_in_air {
             return None;
         }
         let state = &runner.state;
-        let frame = runner.space(objective, poses).frame(self.object, 1.0);
+        let frame = surveyor.space(objective.stage, &runner.state).frame(self.object, 1.0);
         let offset = frame.origin() + frame.turn.y_axis * self.height - state.position();
         let gravity = objective.stage.physics.gravity * LEANING_GRAVITY;
         if !is_flying || gravity == 0.0 {

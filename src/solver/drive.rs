@@ -3,8 +3,8 @@
 use super::objective::Objective;
 use super::runner::Runner;
 use super::steering::{against_slope, any_direction, level, turned};
+use super::surveyor::Surveyor;
 use crate::math::{DVec3, Random};
-use crate::scene::Poses;
 
 /// A surface is a floor if its normal is within about 45° of *up*.
 const FLOOR_COSINE: f64 = 0.7;
@@ -48,7 +48,7 @@ impl Driver {
         }
     }
 
-    pub fn push(&mut self, objective: &Objective, runner: &Runner, poses: &mut Poses, is_flying: bool) -> DVec3 {
+    pub fn push(&mut self, objective: &Objective, runner: &Runner, surveyor: &mut Surveyor, is_flying: bool) -> DVec3 {
         let state = &runner.state;
         let velocity = level(state.velocity(), state);
         self.course = level(self.course, state).normalize_or(state.forward());
@@ -58,9 +58,9 @@ impl Driver {
                 self.course = velocity.normalize_or(self.course);
                 return (velocity * 3.0 / (state.velocity().length() + 1.0)).clamp_length_max(1.0);
             }
-            Some(contact) => self.follow_floor(objective, runner, poses, contact.normal),
+            Some(contact) => self.follow_floor(objective, runner, surveyor, contact.normal),
             None if is_flying => {}
-            None => self.follow_floor(objective, runner, poses, -state.down()),
+            None => self.follow_floor(objective, runner, surveyor, -state.down()),
         }
         // Holding the course comes first, and what is left of the stick goes to speed.
         let onward = velocity.dot(self.course);
@@ -78,9 +78,9 @@ impl Driver {
     }
 
     /// Turns the course as little as will keep a floor under it. If there is none, it goes straight on and jumps.
-    fn follow_floor(&mut self, objective: &Objective, runner: &Runner, poses: &mut Poses, normal: DVec3) {
+    fn follow_floor(&mut self, objective: &Objective, runner: &Runner, surveyor: &mut Surveyor, normal: DVec3) {
         let state = &runner.state;
-        let mut space = runner.space(objective, poses);
+        let mut space = surveyor.space(objective.stage, &runner.state);
         let distance = (state.velocity().length() * self.foresight).max(2.0);
         let rise = 0.5 + 0.25 * distance;
         let ahead = (self.course - state.down() * self.course.dot(normal) / state.down().dot(normal)).normalize();

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::objective::Objective;
 use super::runner::Runner;
-use crate::scene::Poses;
+use super::surveyor::Surveyor;
 use crate::stage::Stage;
 
 /// The most memory for all workers together.
@@ -17,7 +17,7 @@ const BYTES_PER_OBJECT: usize = 1000;
 /// What a parallel job borrows. Its caches last from one job to the next.
 pub(super) struct Worker {
     pub runner: Runner,
-    pub poses: Poses,
+    pub surveyor: Surveyor,
 }
 
 pub(super) struct WorkerPool {
@@ -49,10 +49,8 @@ impl WorkerPool {
                 return None;
             }
             let kept = idle().pop();
-            let mut worker = kept.unwrap_or_else(|| Worker {
-                runner: Runner::new(objective),
-                poses: Poses::new(&objective.stage.scene),
-            });
+            let mut worker = kept
+                .unwrap_or_else(|| Worker { runner: Runner::new(objective), surveyor: Surveyor::new(objective.stage) });
             let done = job(&mut worker, item);
             idle().push(worker);
             Some(done)

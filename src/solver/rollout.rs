@@ -62,9 +62,10 @@ struct Rollout<'a> {
 pub(super) fn roll_out(objective: &Objective, findings: &Findings, worker: &mut Worker, start: &Start) -> Report {
     let ticks = start.snapshot.restore(objective, worker);
     let mut random = Random::new(start.seed);
-    let Worker { runner, poses } = &mut *worker;
+    let Worker { runner, surveyor } = &mut *worker;
     let (tactic, length) = choose_tactic(objective, runner, start, &mut random);
-    let aim = random.chance(0.5).then(|| Aim::new(objective, runner, poses, start.is_reckless, &mut random)).flatten();
+    let aim =
+        random.chance(0.5).then(|| Aim::new(objective, runner, surveyor, start.is_reckless, &mut random)).flatten();
     let situation = runner.situation(objective);
     let mut rollout = Rollout {
         objective,
@@ -119,9 +120,9 @@ impl Rollout<'_> {
         let objective = self.objective;
         while self.moves.len() < self.length.min(MOST_MOVES) || (1..LONGEST_FLIGHT).contains(&self.moves_in_air) {
             let push = self.push();
-            let Worker { runner, poses } = &mut *self.worker;
+            let Worker { runner, surveyor } = &mut *self.worker;
             let held = runner.move_towards(objective, push, MOVE_TICKS);
-            let result = runner.play(objective, poses, held, |_, _| {});
+            let result = runner.play(objective, surveyor, held, |_, _| {});
             self.moves.push(held);
             self.saved.moves_since += 1;
             self.report.ticks += u64::from(result.ticks);
@@ -131,7 +132,7 @@ impl Rollout<'_> {
                 || objective.stage.physics.gravity == 0.0;
             self.moves_in_air = if is_supported { 0 } else { self.moves_in_air + 1 };
             self.situation = runner.situation(objective);
-            self.machine = if is_slow(&runner.state) { nearest_machine(objective, runner, poses) } else { None };
+            self.machine = if is_slow(&runner.state) { nearest_machine(objective, runner, surveyor) } else { None };
             if objective.is_careful && result.status != RunStatus::Lost {
                 self.note_passage(&result);
             }
@@ -152,34 +153,36 @@ impl Rollout<'_> {
 
     fn push(&mut self) -> DVec3 {
         let objective = self.objective;
-        let Worker { runner, poses } = &mut *self.worker;
-        if let Some(push) = self.aim.as_ref().and_then(|aim| aim.push(objective, runner, poses, self.moves_in_air > 0))
+        let Worker { runner, surveyor } = &mut *self.worker;
+        if let Some(push) =
+            self.aim.as_ref().and_then(|aim| aim.push(objective, runner, surveyor, self.moves_in_air > 0))
         {
             return push;
         }
         let is_flying = self.moves_in_air > 1;
         match &mut self.tactic {
             Tactic::Wander(wanderer) => wanderer.push(&runner.state, is_flying, &mut self.random),
-            Tactic::Drive(driver) => driver.push(objective, runner, poses, is_flying),
+            Tactic::Drive(driver) => driver.push(objective, runner, surveyor, is_flying),
             Tactic::Walk(walker) => {
                 let is_new = |position| {
                     let key = slow_key(self.situation, position);
                     !self.findings.records(Contest::Slow).contains(key) && !self.claimed.contains(&key)
                 };
-                walker.push(objective, runner, poses, self.machine, is_new, &mut self.random)
+                walker.push(objective, runner, surveyor, self.machine, is_new, &mut self.random)
             }
         }
     }
 
     /// Notes a passage for the graph, if the move ended in another node.
     fn note_passage(&mut self, result: &MoveResult) {
-        let Worker { runner, poses } = &mut *self.worker;
+        let Worker { runner, surveyor } = &mut *self.worker;
         let is_won = result.status == RunStatus::Won;
         let from = self.waypoint;
         let to = if is_won { Waypoint::goal(runner) } else { Waypoint::of(runner, self.situation) };
         self.cost += Risk::of_flight(result);
         if (self.moves_in_air == 0 || is_won) && to.key != from.key {
-            let exposure = (!self.findings.graph.contains(&to)).then(|| Risk::exposure(self.objective, poses, runner));
+            let exposure =
+                (!self.findings.graph.contains(&to)).then(|| Risk::exposure(self.objective, surveyor, runner));
             self.report.passages.push(Passage { from, to, cost: self.cost, is_warp: result.warped, exposure });
             self.waypoint = to;
             self.cost = 0.0;

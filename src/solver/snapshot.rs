@@ -69,7 +69,7 @@ impl Snapshot {
         worker.runner.clone_from(&self.saved.state.runner);
         let mut ticks = 0;
         for held in self.trail.last_moves(self.saved.moves_since) {
-            ticks += u64::from(worker.runner.play(objective, &mut worker.poses, held, |_, _| {}).ticks);
+            ticks += u64::from(worker.runner.play(objective, &mut worker.surveyor, held, |_, _| {}).ticks);
         }
         ticks
     }

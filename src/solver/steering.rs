@@ -4,8 +4,8 @@
 
 use super::objective::Objective;
 use super::runner::Runner;
+use super::surveyor::Surveyor;
 use crate::math::{Bounds, DVec3, Random, sin_cos};
-use crate::scene::Poses;
 use crate::sim::State;
 
 /// The cosine of the steepest slope on which a ball can usually stop, which is about 25°.
@@ -16,17 +16,18 @@ const MACHINE_REACH: f64 = 7.0;
 const MOST_MACHINES: usize = 32;
 
 /// The nearest origin of a machine, which is a hard body that moves. The one that the ball is touching is left out.
-pub(super) fn nearest_machine(objective: &Objective, runner: &Runner, poses: &mut Poses) -> Option<DVec3> {
+pub(super) fn nearest_machine(objective: &Objective, runner: &Runner, surveyor: &mut Surveyor) -> Option<DVec3> {
     let stage = objective.stage;
     let position = runner.state.position();
     let touched = runner.state.contact().map(|contact| contact.object);
-    let mut space = runner.space(objective, poses);
+    let mut space = surveyor.space(objective.stage, &runner.state);
     let mut nearest = None;
     let mut least = MACHINE_REACH;
     let mut count = 0;
-    stage.service.movers_in(&stage.scene, Bounds::around(position, MACHINE_REACH), |object| {
-        count += 1;
-        if count <= MOST_MACHINES && Some(object) != touched {
+    stage.service.proxies_in(Bounds::around(position, MACHINE_REACH), |proxy| {
+        let object = stage.service.bodies[proxy.body].owner;
+        if count < MOST_MACHINES && proxy.hard && stage.scene.moves(object) && Some(object) != touched {
+            count += 1;
             let origin = space.frame(object, 1.0).origin();
             if origin.distance(position) < least {
                 least = origin.distance(position);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::objective::Objective;
 use super::runner::{Move, RunStatus, Runner};
+use super::surveyor::Surveyor;
 use crate::replay::{Marks, Recorder, Replay};
-use crate::scene::Poses;
 
 /// Seconds past the deadline in which a run that was found may still be recorded.
 const RECORDING_GRACE: f64 = 0.5;
@@ -47,11 +47,11 @@ impl Trail {
         let mut objective = objective.clone();
         objective.deadline = objective.deadline.later_by(RECORDING_GRACE);
         let mut runner = Runner::new(&objective);
-        let mut poses = Poses::new(&objective.stage.scene);
+        let mut surveyor = Surveyor::new(objective.stage);
         let mut recorder = Recorder::new(objective.stage);
         recorder.marks = Marks { simulated: true, ..Marks::default() };
         for held in self.last_moves(usize::MAX) {
-            match runner.play(&objective, &mut poses, held, |input, state| recorder.record(input, state)).status {
+            match runner.play(&objective, &mut surveyor, held, |input, state| recorder.record(input, state)).status {
                 RunStatus::Rolling => {}
                 RunStatus::Won => return Some(recorder.replay(&runner.state)),
                 RunStatus::Lost => break,

@@ -3,9 +3,9 @@
 use super::objective::Objective;
 use super::runner::Runner;
 use super::steering::{against_slope, any_direction, is_gentle, level};
+use super::surveyor::Surveyor;
 use crate::math::{DVec3, Random};
 use crate::physics::{BALL_RADIUS, Space};
-use crate::scene::Poses;
 use crate::sim::State;
 
 /// Metres from its spot at which the ball has arrived.
@@ -52,13 +52,13 @@ impl Walker {
         &mut self,
         objective: &Objective,
         runner: &Runner,
-        poses: &mut Poses,
+        surveyor: &mut Surveyor,
         machine: Option<DVec3>,
         is_new: impl Fn(DVec3) -> bool,
         random: &mut Random,
     ) -> DVec3 {
         let state = &runner.state;
-        let space = &mut runner.space(objective, poses);
+        let space = &mut surveyor.space(objective.stage, &runner.state);
         if self.spot.is_none() {
             self.spot = state.contact().map(|contact| Spot::new(space, contact.object, state.position()));
         }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
 /// Somewhere to read a stage and the files that it names.
@@ -12,6 +12,11 @@ pub trait Files: Send + Sync {
 
     /// The names of the files and folders directly in `folder`, sorted.
     fn list(&self, folder: &Path) -> Vec<String>;
+
+    /// A name as [`list`](Self::list) would spell it. Unicode has two spellings of most accented letters.
+    fn spelling(&self, name: &str) -> String {
+        name.to_owned()
+    }
 }
 
 /// The computer's own files.
@@ -32,7 +37,10 @@ impl Files for Disk {
             return Err(io::Error::other("it is not an ordinary file"));
         }
         check_size(metadata.len(), limit)?;
-        Ok(std::fs::read(path)?.into())
+        // Some of the system's files claim to be empty, and then never end.
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        std::fs::File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
+        Ok(bytes.into())
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
