@@ -19,20 +19,13 @@ pub(super) struct Aim {
     range: f64,
     /// How fast it means to get there, in m/s.
     speed: f64,
-    steers_in_air: bool,
     /// The runner's progress. Once that changes, the object has been reached or is no longer the one to reach.
     progress: u64,
 }
 
 impl Aim {
     /// At the next object of the route or else, roughly, at the nearest goal that is open or pickup that is needed.
-    pub fn new(
-        objective: &Objective,
-        runner: &Runner,
-        surveyor: &mut Surveyor,
-        steers_in_air: bool,
-        random: &mut Random,
-    ) -> Option<Self> {
+    pub fn new(objective: &Objective, runner: &Runner, surveyor: &mut Surveyor, random: &mut Random) -> Option<Self> {
         let stage = objective.stage;
         let state = &runner.state;
         let object = runner.next_to_pass(objective).or_else(|| {
@@ -51,7 +44,6 @@ impl Aim {
             height: if objective.goals.contains(&object) { 1.0 } else { 0.0 },
             range: random.between(-5.0, 15.0),
             speed: random.between(3.0, 12.0),
-            steers_in_air,
             progress: runner.progress(objective),
         })
     }
@@ -64,7 +56,7 @@ impl Aim {
         surveyor: &mut Surveyor,
         is_flying: bool,
     ) -> Option<DVec3> {
-        if runner.progress(objective) != self.progress || is_flying && !self.steers_in_air {
+        if runner.progress(objective) != self.progress {
             return None;
         }
         let state = &runner.state;

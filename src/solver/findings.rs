@@ -55,8 +55,7 @@ pub(super) struct Start {
     pub snapshot: Snapshot,
     /// The contest whose record it holds, unless it is from the archive.
     pub contest: Option<Contest>,
-    /// Whether its rollout may drive, and aim in the air.
-    pub is_reckless: bool,
+    pub only_wanders: bool,
     pub seed: u64,
 }
 
@@ -82,18 +81,19 @@ impl Findings {
     }
 
     /// A state to go on from. The archive stands in for a table that is empty.
-    pub fn choose(&mut self, is_reckless: bool, random: &mut Random) -> Option<Start> {
+    pub fn choose(&mut self, only_wanders: bool, random: &mut Random) -> Option<Start> {
         let contest = match random.below(10) {
-            0..2 if is_reckless => Some(Contest::Earliest),
-            2..4 if is_reckless => Some(Contest::Fastest),
+            _ if only_wanders => None,
+            0..2 => Some(Contest::Earliest),
+            2..4 => Some(Contest::Fastest),
             4..6 => Some(Contest::Slow),
             6 => Some(Contest::Meeting),
             _ => None,
         };
         let seed = random.word();
         match contest.and_then(|contest| self.tables[contest as usize].choose(random)) {
-            Some(snapshot) => Some(Start { snapshot, contest, is_reckless, seed }),
-            None => Some(Start { snapshot: self.archive.choose(random)?, contest: None, is_reckless, seed }),
+            Some(snapshot) => Some(Start { snapshot, contest, only_wanders, seed }),
+            None => Some(Start { snapshot: self.archive.choose(random)?, contest: None, only_wanders, seed }),
         }
     }
 

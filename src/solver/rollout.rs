@@ -64,8 +64,8 @@ pub(super) fn roll_out(objective: &Objective, findings: &Findings, worker: &mut 
     let mut random = Random::new(start.seed);
     let Worker { runner, surveyor } = &mut *worker;
     let (tactic, length) = choose_tactic(objective, runner, start, &mut random);
-    let aim =
-        random.chance(0.5).then(|| Aim::new(objective, runner, surveyor, start.is_reckless, &mut random)).flatten();
+    let is_aiming = !start.only_wanders && random.chance(0.5);
+    let aim = if is_aiming { Aim::new(objective, runner, surveyor, &mut random) } else { None };
     let situation = runner.situation(objective);
     let mut rollout = Rollout {
         objective,
@@ -95,6 +95,7 @@ fn choose_tactic(objective: &Objective, runner: &Runner, start: &Start, random: 
     let is_carried = state.contact().is_some_and(|contact| contact.surface_velocity != DVec3::ZERO);
     // The chances are tried in turn, and what is left goes to wandering.
     let (waiting, walking, driving) = match start.contest {
+        _ if start.only_wanders => (0.0, 0.0, 0.0),
         None => (0.0, 0.15, 0.25),
         Some(Contest::Earliest | Contest::Fastest) => (0.0, 0.1, 0.8),
         Some(Contest::Slow) if is_carried => (0.3, 0.6, 0.25),
@@ -108,7 +109,7 @@ fn choose_tactic(objective: &Objective, runner: &Runner, start: &Start, random: 
         (Tactic::Walk(Walker::new(true, random)), 8 << random.below(doublings))
     } else if random.chance(walking) {
         (Tactic::Walk(Walker::new(false, random)), length)
-    } else if start.is_reckless && random.chance(driving) {
+    } else if random.chance(driving) {
         (Tactic::Drive(Driver::new(runner, random)), length)
     } else {
         (Tactic::Wander(Wanderer::new(state, random)), length)
