@@ -89,7 +89,7 @@ pub(super) fn roll_out(objective: &Objective, findings: &Findings, worker: &mut 
     Report { trail: start.snapshot.trail.followed_by(rollout.moves), ..rollout.report }
 }
 
-/// A tactic that suits the state, most often, and how many moves to play with it.
+/// A random tactic, and how many moves to play with it. The one that suits the state is the most likely.
 fn choose_tactic(objective: &Objective, runner: &Runner, start: &Start, random: &mut Random) -> (Tactic, usize) {
     let state = &runner.state;
     let is_carried = state.contact().is_some_and(|contact| contact.surface_velocity != DVec3::ZERO);

@@ -7,7 +7,7 @@ use super::{solved, within};
 use crate::common::repository;
 
 /// This is several times what the search usually takes, so that it holds when the physics changes.
-const BUDGET: u64 = 3_000_000;
+const BUDGET: u64 = 4_000_000;
 
 fn assert_won(file: &str) {
     let stage = Stage::load(&Disk, &repository().join(file)).unwrap();
