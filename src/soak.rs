@@ -18,7 +18,7 @@ pub use generate::generated_stage;
 pub use crate::deprecated::Watch;
 use crate::math::{DVec2, Random};
 use crate::replay::{Marks, Replay};
-use crate::sim::{Input, State, step};
+use crate::sim::{Input, State, WorkLimit, step};
 use crate::stage::Stage;
 
 /// Metres. Play goes on from each cell of this size that the ball has rolled in, and so spreads over the stage.
@@ -35,6 +35,8 @@ pub struct Soaked {
     pub ticks: u64,
     /// The replay ends on the tick of the breach.
     pub breach: Option<(Breach, Replay)>,
+    /// A limit on work that a run passed. It ends the soak too, since more such runs could take hours.
+    pub passed_limit: Option<WorkLimit>,
 }
 
 /// A state, and the moves that lead to it from the start: each an input and the ticks for which it is held.
@@ -63,7 +65,10 @@ pub fn soak(stage: &Stage, ticks: u64, seed: u64) -> Soaked {
             let (held, breach) = current.hold(stage, input, length, &mut checker);
             played += held as u64;
             if let Some(breach) = breach {
-                return Soaked { ticks: played, breach: Some((breach, current.replay(stage))) };
+                return Soaked { ticks: played, breach: Some((breach, current.replay(stage))), passed_limit: None };
+            }
+            if let Some(limit) = current.state.passed_limit() {
+                return Soaked { ticks: played, breach: None, passed_limit: Some(limit) };
             }
             if current.state.ending().is_some() {
                 break;
@@ -73,7 +78,7 @@ pub fn soak(stage: &Stage, ticks: u64, seed: u64) -> Soaked {
             }
         }
     }
-    Soaked { ticks: played, breach: None }
+    Soaked { ticks: played, breach: None, passed_limit: None }
 }
 
 /// Keys held down, a stick anywhere, or hands off.

@@ -14,7 +14,7 @@ use super::check::stage_files;
 use super::console::ResultLines;
 use super::failure::cannot_write;
 use super::overwrite::spare_inputs;
-use super::{Done, Failure, say, write_replay};
+use super::{Done, Failure, about, say, write_replay};
 use crate::shipped;
 
 /// Play stages at random, and check the physics' promises on every tick
@@ -73,6 +73,11 @@ impl SoakCommand {
             }
             self.report(stage, soaked, json.then_some(&mut lines))?;
         }
+        if let Some((stage, limit)) =
+            stages.iter().zip(&results).find_map(|(stage, soaked)| Some((stage, soaked.passed_limit?)))
+        {
+            return lines.finish(Err(about(&stage.path, limit)));
+        }
         lines.finish(match results.iter().filter(|soaked| soaked.breach.is_some()).count() {
             0 => Ok(()),
             failed => Err(Failure::PromiseBroken { failed, stages: stages.len() }),
@@ -95,6 +100,14 @@ impl SoakCommand {
     fn report(&self, stage: &Stage, soaked: &Soaked, json: Option<&mut ResultLines>) -> Done {
         let file = stage.path.to_string_lossy();
         let ticks = soaked.ticks;
+        if let Some(limit) = soaked.passed_limit {
+            return match json {
+                Some(lines) => {
+                    lines.push(json!({ "file": file, "ok": false, "ticks": ticks, "limit": limit.to_string() }))
+                }
+                None => say(format_args!("{file}: stopped after {ticks} ticks")),
+            };
+        }
         let Some((breach, _)) = &soaked.breach else {
             return if let Some(lines) = json {
                 lines.push(json!({ "file": file, "ok": true, "ticks": ticks }))

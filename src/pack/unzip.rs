@@ -1,51 +1,22 @@
 //! Reads a zip's files into memory, within a pack's limits.
 
-use std::cell::Cell;
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::io::Read;
 use std::path::PathBuf;
 
+use zip::CompressionMethod;
 use zip::read::ZipFile;
-use zip::{CompressionMethod, ZipArchive};
 
 use super::check_limits;
 use super::error::PackError;
 use super::names::{is_by_product, is_system_file, member_path};
-
-/// How much may be read to find and list the members. The `zip` crate searches the file again for each false end
-/// record, and reads the whole list before it says how long that is.
-const MAX_DIRECTORY_BYTES: u64 = 8 << 20;
-
-/// Bytes that cannot be read once `allowance` has run out.
-struct Metered<'a> {
-    bytes: Cursor<&'a [u8]>,
-    allowance: &'a Cell<u64>,
-}
-
-impl Read for Metered<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.allowance.get() == 0 {
-            return Err(io::ErrorKind::QuotaExceeded.into());
-        }
-        let count = self.bytes.read(buffer)?;
-        self.allowance.update(|left| left.saturating_sub(count as u64));
-        Ok(count)
-    }
-}
-
-impl Seek for Metered<'_> {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.bytes.seek(to)
-    }
-}
+use crate::source::{MAX_DIRECTORY_BYTES, Metered, OpenZipError, open_zip};
 
 /// Each file's path and contents, but for those that a system added for itself.
 pub(super) fn unzip(bytes: &[u8]) -> Result<Vec<(PathBuf, Vec<u8>)>, PackError> {
-    let allowance = Cell::new(MAX_DIRECTORY_BYTES);
-    let opened = ZipArchive::new(Metered { bytes: Cursor::new(bytes), allowance: &allowance });
-    if allowance.replace(u64::MAX) == 0 {
-        return Err(PackError::LongDirectory { limit: MAX_DIRECTORY_BYTES });
-    }
-    let mut zip = opened.map_err(|_| PackError::NotAZip)?;
+    let mut zip = open_zip(bytes).map_err(|error| match error {
+        OpenZipError::NotAZip => PackError::NotAZip,
+        OpenZipError::LongDirectory => PackError::LongDirectory { limit: MAX_DIRECTORY_BYTES },
+    })?;
     let mut unpacked_size = 0u64;
     let mut packed_size = 0u64;
     let mut wanted = Vec::new();

@@ -4,6 +4,14 @@ use super::step::{Halt, Stepper};
 use super::{BALL_RADIUS, Leg, Waypoint};
 use crate::math::Bounds;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Arrival {
+    /// At the start or a checkpoint. A place with a floor is preferred, or the ball might fall from it every time.
+    Standing,
+    /// Out of a wormhole.
+    Flying,
+}
+
 impl Stepper<'_> {
     /// At the start of a tick, pushes the ball clear of whatever has jumped or appeared over it. Gives whether
     /// it was moved.
@@ -15,7 +23,7 @@ impl Stepper<'_> {
         }
         let centre = self.ball.position;
         let search = &mut self.work.solids;
-        match self.space.room_near(0.0, centre, -self.forces.down, search) {
+        match self.space.room_near(0.0, centre, -self.forces.down, false, search) {
             Some(room) => self.push_to(room, 0.0, Leg::Escape).map(|()| true),
             None if self.space.solid_at(0.0, centre, search).is_some() => Err(Halt::Crushed(0.0)),
             // The rounds judge a squeeze.
@@ -42,7 +50,7 @@ impl Stepper<'_> {
     /// Frees a ball that starts inside a solid or is squeezed there. A plain overlap is left to the first push-out.
     pub fn arrive_at_start(&mut self) {
         if !self.has_room_around(1.0) {
-            self.arrive(1.0);
+            self.arrive(1.0, Arrival::Standing);
         }
     }
 
@@ -55,14 +63,17 @@ impl Stepper<'_> {
 
     /// Moves a ball that has just been teleported to the nearest place that has room for it. That is part of the
     /// teleport, so it crosses nothing.
-    pub fn arrive(&mut self, fraction: f64) {
+    pub fn arrive(&mut self, fraction: f64, arrival: Arrival) {
         let centre = self.ball.position;
         let up = -self.forces.down;
         let search = &mut self.work.solids;
         let is_in_solid = self.space.solid_at(fraction, centre, search).is_some();
         let settled = if is_in_solid { None } else { self.space.settle(fraction, centre) };
         let room = settled
-            .or_else(|| self.space.room_near(fraction, centre, up, search))
+            .or_else(|| {
+                (arrival == Arrival::Standing).then(|| self.space.room_near(fraction, centre, up, true, search))?
+            })
+            .or_else(|| self.space.room_near(fraction, centre, up, false, search))
             .or_else(|| self.space.room_above(fraction, centre, up, search));
         self.ball.position = room.unwrap_or(centre);
         self.ball.roll = None;

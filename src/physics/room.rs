@@ -1,5 +1,7 @@
 //! Whether a place is inside a solid, and the nearest place that has room for the ball.
 
+use std::collections::BTreeSet;
+
 use super::tolerances::FIT;
 use super::{BALL_RADIUS, Collider, Space};
 use crate::geometry::{ShellCrossing, Triangle};
@@ -14,9 +16,12 @@ const MOST_EXITS: usize = 64;
 /// Metres at which room is sought all round a ball that has no exit.
 const DISTANCES: [f64; 8] = [0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0];
 
+/// Metres beneath a ball within which it has a floor.
+const FLOOR_REACH: f64 = 3.0;
+
 /// A sphere, or one shell of a mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Solid {
+pub(crate) struct Solid {
     body: usize,
     shell: u32,
 }
@@ -85,7 +90,26 @@ impl Space<'_> {
                 _ => {}
             }
         }
+        found.retain(|solid| service.rooms.binary_search(solid).is_err());
         found.first().map(|solid| solid.body)
+    }
+
+    /// The solids that hold both `start` and any of `goals`, in order. A stage that is played inside a closed shape
+    /// means that shape as a room, whichever way its faces turn.
+    pub fn rooms_round(&mut self, start: DVec3, goals: impl Iterator<Item = usize>) -> Vec<Solid> {
+        let mut search = SolidSearch::new();
+        self.solid_at(1.0, start, &mut search);
+        let round_start = search.found.clone();
+        let mut rooms = BTreeSet::new();
+        for goal in goals {
+            if rooms.len() == round_start.len() || self.meter.is_exhausted() {
+                break;
+            }
+            let frame = self.frame(goal, 1.0);
+            self.solid_at(1.0, frame.origin() + frame.turn.y_axis * BALL_RADIUS, &mut search);
+            rooms.extend(search.found.iter().filter(|solid| round_start.binary_search(solid).is_ok()));
+        }
+        rooms.into_iter().collect()
     }
 
     /// Pushes a ball out of the surfaces that it overlaps, without taking its centre through any. Gives `None` if
@@ -107,7 +131,16 @@ impl Space<'_> {
 
     /// The nearest place with room for a ball that is inside solids, or is squeezed. A straight line leads there
     /// through no surface but theirs. The nearest side of a crate is often its bottom, which is over a floor.
-    pub fn room_near(&mut self, fraction: f64, centre: DVec3, up: DVec3, search: &mut SolidSearch) -> Option<DVec3> {
+    /// With `needs_floor`, the ball must have something beneath it there.
+    pub fn room_near(
+        &mut self,
+        fraction: f64,
+        centre: DVec3,
+        up: DVec3,
+        needs_floor: bool,
+        search: &mut SolidSearch,
+    ) -> Option<DVec3> {
+        let floor_line = needs_floor.then_some(-up * FLOOR_REACH);
         self.solid_at(fraction, centre, search);
         search.enclosing.clone_from(&search.found);
         self.list_exits(fraction, centre, search);
@@ -116,7 +149,7 @@ impl Space<'_> {
             // From a surface itself there is no telling which way is out.
             let ways = (side - centre).try_normalize().map_or([Some(up), Some(-up)], |out| [Some(out), None]);
             for out in ways.into_iter().flatten() {
-                if let Some(room) = self.room_at(fraction, centre, side + out * BALL_RADIUS, search) {
+                if let Some(room) = self.room_at(fraction, centre, side + out * BALL_RADIUS, floor_line, search) {
                     return Some(room);
                 }
             }
@@ -124,7 +157,7 @@ impl Space<'_> {
         let neighbours = (0..27).map(|k| DVec3::from([k % 3, k / 3 % 3, k / 9].map(|n| f64::from(n) - 1.0)));
         let ways = [up].into_iter().chain(neighbours.filter_map(DVec3::try_normalize));
         let mut places = DISTANCES.into_iter().flat_map(|far| ways.clone().map(move |way| centre + way * far));
-        places.find_map(|place| self.room_at(fraction, centre, place, search))
+        places.find_map(|place| self.room_at(fraction, centre, place, floor_line, search))
     }
 
     /// The first place with room for the ball on the way up from `centre`, through whatever is there.
@@ -171,11 +204,22 @@ impl Space<'_> {
     }
 
     /// Where a ball from `centre` would come to rest if it were put at `place`, if it can get there and has room.
-    fn room_at(&mut self, fraction: f64, centre: DVec3, place: DVec3, search: &mut SolidSearch) -> Option<DVec3> {
+    /// Any `floor_line` from there must meet something.
+    fn room_at(
+        &mut self,
+        fraction: f64,
+        centre: DVec3,
+        place: DVec3,
+        floor_line: Option<DVec3>,
+        search: &mut SolidSearch,
+    ) -> Option<DVec3> {
         if self.meter.is_exhausted() {
             return None;
         }
         let room = self.settle(fraction, place)?;
+        if let Some(line) = floor_line {
+            self.cast_ray(fraction, room, line, |_| true)?;
+        }
         let service = self.service;
         let mut is_barred = false;
         self.each_crossing(fraction, centre, room - centre, |hit| {

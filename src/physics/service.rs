@@ -1,10 +1,16 @@
-use super::{BALL_RADIUS, Body, Collider, Role, Surface};
+use super::room::Solid;
+use super::{BALL_RADIUS, Body, Collider, Meter, Role, Space, Surface};
 use crate::geometry::{Bvh, Mesh, Triangle};
-use crate::math::{Bounds, is_uniform};
+use crate::math::{Bounds, DVec3, is_uniform};
 use crate::scene::{Poses, Scene, Timeline};
 
 /// On a stage with no more hard triangles than this, the meshes' shells are found at load, so that no tick has to.
 const MOST_PREPARED_TRIANGLES: usize = 200_000;
+
+/// The most work that a load spends on looking for rooms.
+const ROOM_WORK: u64 = 4_000_000;
+/// A still mesh of more triangles than this is not copied among the static triangles, which take 120 bytes each.
+const LARGEST_STATIC_MESH: usize = 2_000_000;
 
 /// Every collision body of a stage, indexed for the step. It never changes after loading.
 #[derive(Debug)]
@@ -13,6 +19,8 @@ pub(crate) struct Service {
     pub bodies: Vec<Body>,
     /// For each body.
     pub(crate) traits: Vec<BodyTraits>,
+    /// The closed shapes that the stage is played inside, in order. They count as hollow.
+    pub(super) rooms: Vec<Solid>,
     /// A box round wherever any body may be.
     pub extent: Bounds,
     /// The hard triangles that never move or hide, in world space.
@@ -78,7 +86,11 @@ impl BodyProxy {
 /// A body's mesh, if it is hard and never moves, hides or yields.
 fn static_mesh<'a>(body: &'a Body, scene: &Scene) -> Option<&'a Mesh> {
     let (Role::Hard(surface), Collider::Mesh(mesh)) = (&body.role, &body.collider) else { return None };
-    (!surface.yielding && !scene.moves(body.owner) && !scene.can_hide(body.owner)).then_some(mesh)
+    (!surface.yielding
+        && mesh.triangles.len() <= LARGEST_STATIC_MESH
+        && !scene.moves(body.owner)
+        && !scene.can_hide(body.owner))
+    .then_some(mesh)
 }
 
 impl Service {
@@ -153,6 +165,7 @@ impl Service {
         let has_movers = proxies.iter().any(|proxy| proxy.can_jump || scene.moves(bodies[proxy.body].owner));
         Self {
             has_movers,
+            rooms: Vec::new(),
             bodies,
             traits,
             extent,
@@ -163,6 +176,14 @@ impl Service {
             down_ray_region,
             down_ray_length,
         }
+    }
+
+    /// Takes as hollow each closed shape that holds both the ball's start and a goal, as the stage first stands.
+    pub fn find_rooms(&mut self, scene: &Scene, timeline: &Timeline, start: DVec3, goals: impl Iterator<Item = usize>) {
+        let poses = &mut Poses::new(scene);
+        let meter = &mut Meter::allowing(ROOM_WORK);
+        self.rooms =
+            Space { service: self, scene, timeline, poses, meter, sunk: DVec3::ZERO }.rooms_round(start, goals);
     }
 
     /// Does at load what the first search for a solid would do in a tick, unless the stage is very large.

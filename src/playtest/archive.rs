@@ -9,6 +9,8 @@ use zip::result::{ZipError, ZipResult};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
+use crate::source::{Metered, open_zip};
+
 use super::FORMAT;
 use crate::source::{Disk, Files};
 
@@ -47,13 +49,13 @@ pub(super) struct ZipMember {
 }
 
 /// Reads a zip that is in memory, within limits of size.
-pub(super) struct ZipReader<'a>(ZipArchive<Cursor<&'a [u8]>>);
+pub(super) struct ZipReader<'a>(ZipArchive<Metered<'a>>);
 
 impl<'a> ZipReader<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, ArchiveError> {
         // A file that was cut short may not even have the whole signature.
         let starts_as_zip = bytes.starts_with(SIGNATURE) || SIGNATURE.starts_with(bytes);
-        match ZipArchive::new(Cursor::new(bytes)) {
+        match open_zip(bytes) {
             Ok(zip) => Ok(Self(zip)),
             Err(_) if starts_as_zip => Err(ArchiveError::Damaged),
             Err(_) => Err(ArchiveError::Foreign),

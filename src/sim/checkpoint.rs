@@ -3,7 +3,7 @@
 use super::state::Scratch;
 use super::{Event, EventKind, State};
 use crate::math::DVec3;
-use crate::physics::BALL_RADIUS;
+use crate::physics::{Arrival, BALL_RADIUS};
 use crate::stage::Stage;
 
 /// How many of a world's numbers are copied for one unit of work.
@@ -36,7 +36,7 @@ impl State {
         scratch.meter.charge(saved.size() / NUMBERS_A_UNIT);
         self.world.copy_from(saved);
         scratch.poses.invalidate();
-        scratch.stepper(stage, &mut self.world, 0.0).arrive(1.0);
+        scratch.stepper(stage, &mut self.world, 0.0).arrive(1.0, Arrival::Standing);
         self.previous_position = self.position();
         self.contact = None;
         self.events.push(Event { object, position: self.previous_position, kind: EventKind::Return });

@@ -6,7 +6,7 @@ use super::state::Scratch;
 use super::{Contact, Ending, Event, EventKind, Input, Outcome, State};
 use crate::math::DVec3;
 use crate::mechanics::{TickContext, World, is_submerged};
-use crate::physics::{Ball, ContactSummary, Halt, Happened, PlainTick};
+use crate::physics::{Arrival, Ball, ContactSummary, Halt, Happened, PlainTick};
 use crate::scene::{TICK, TICK_RATE};
 use crate::stage::Stage;
 
@@ -123,8 +123,8 @@ fn move_ball(stage: &Stage, state: &mut State, scratch: &mut Scratch) {
             Err(Halt::OutOfWork) | Ok(()) => break,
         }
         // After its last wormhole the ball waits for the tick's end, so that is when it must have room.
-        let arrival = if warps == MAX_WARPS { 1.0 } else { from };
-        scratch.stepper(stage, &mut state.world, gravity).arrive(arrival);
+        let until = if warps == MAX_WARPS { 1.0 } else { from };
+        scratch.stepper(stage, &mut state.world, gravity).arrive(until, Arrival::Flying);
         if from == 1.0 {
             break;
         }

@@ -2,17 +2,11 @@
 //!
 //! Players' files store it, so what it hashes, and in what order, must stay as it is.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use super::Stage;
 use crate::math::Hasher;
 use crate::mechanics::{self, GroupMember, Needs};
 use crate::physics::{Body, Collider, Role};
 use crate::scene::{Animation, Channel, Frame, Motion, PlayMode};
-
-/// Each copy of an animated object hashes its keys again, until this many have been hashed in all.
-const MAX_HASHED_KEYS: usize = 10_000_000;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Fingerprints {
@@ -21,20 +15,11 @@ pub(super) struct Fingerprints {
     pub without_pauses: u64,
 }
 
-/// Hashes motions, in a time that does not grow with copies times keys.
-#[derive(Default)]
-struct MotionHasher {
-    hashed_keys: usize,
-    /// The hash of each animation that was met after [`MAX_HASHED_KEYS`].
-    animations: BTreeMap<*const Animation, u64>,
-}
-
 pub(super) fn of(stage: &Stage) -> Fingerprints {
     let mut hasher = Hasher::default();
-    let mut motions = MotionHasher::default();
     hash_settings(stage, &mut hasher);
     for &object in &stage.gameplay_objects {
-        hash_object(stage, object, &mut motions, &mut hasher);
+        hash_object(stage, object, &mut hasher);
     }
     for body in &stage.service.bodies {
         hash_body(stage, body, &mut hasher);
@@ -68,23 +53,6 @@ fn channels(animation: &Animation) -> impl Iterator<Item = &Channel> {
     [&animation.position, &animation.rotation, &animation.scale].into_iter().flatten()
 }
 
-impl MotionHasher {
-    fn hash(&mut self, motion: &Motion, hasher: &mut Hasher) {
-        let Some(animation) = &motion.animation else { return motion.hash(hasher) };
-        if self.hashed_keys < MAX_HASHED_KEYS {
-            self.hashed_keys += channels(animation).map(|channel| channel.keys.len()).sum::<usize>();
-            return motion.hash(hasher);
-        }
-        let keys = self.animations.entry(Arc::as_ptr(animation)).or_insert_with(|| {
-            let mut hasher = Hasher::default();
-            animation.hash(&mut hasher);
-            hasher.finish()
-        });
-        Motion { animation: None, ..motion.clone() }.hash(hasher);
-        hasher.word(*keys);
-    }
-}
-
 /// An object's place among those that affect play, from 1, or else 0. Adding scenery does not change it.
 pub(super) fn rank(stage: &Stage, object: usize) -> u64 {
     stage.gameplay_objects.binary_search(&object).map_or(0, |index| index as u64 + 1)
@@ -100,7 +68,7 @@ fn hash_settings(stage: &Stage, hasher: &mut Hasher) {
     }
 }
 
-fn hash_object(stage: &Stage, index: usize, motions: &mut MotionHasher, hasher: &mut Hasher) {
+fn hash_object(stage: &Stage, index: usize, hasher: &mut Hasher) {
     let object = &stage.objects[index];
     let node = &stage.scene.nodes[index];
     hasher.word(object.parent.map_or(0, |parent| rank(stage, parent)));
@@ -109,7 +77,7 @@ fn hash_object(stage: &Stage, index: usize, motions: &mut MotionHasher, hasher: 
     if let Some(motion) = &node.motion {
         hash_frame(motion.rest.frame(), hasher);
         hasher.word(motion.clock.is_some().into());
-        motions.hash(motion, hasher);
+        motion.hash(hasher);
     }
     for (description, table) in mechanics::written_in(&object.keys) {
         if description.needs != Needs::Scenery {

@@ -113,7 +113,7 @@ pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
         reader.warn(
             span,
             "the ball starts inside a solid",
-            "it will be moved out. `position` is its centre, 0.5 above a floor, and a room's faces must turn inwards",
+            "it is moved out. `position` is its centre, 0.5 above a floor. To play inside this shape, put a goal in it",
         );
     }
     if stage.medals.is_some_and(|medals| !medals.is_sorted()) {

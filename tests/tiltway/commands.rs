@@ -125,14 +125,25 @@ fn bench_and_soak_play_as_many_ticks_as_asked() {
 }
 
 #[test]
+fn soak_gives_half_its_ticks_to_generated_stages() {
+    let output = sandbox().run("soak stages --generate 4 --ticks 4000 --json");
+    let ticks =
+        output.stdout.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()["ticks"].clone());
+    assert_eq!(ticks.collect::<Vec<_>>(), [2000, 500, 500, 500, 500]);
+}
+
+#[test]
 fn soak_fails_on_a_breach_and_leaves_its_replay() {
     let sandbox = sandbox();
-    let cell = "{ position = [0, 0.5, -1], shape.box = [0.9, 0.9, 0.9] },";
-    sandbox.write("tight.toml", RUNWAY.replace("object = [", &format!("object = [{cell}")));
+    // Together the two slides give 3,800 m/s, and the ball can never go as fast as that.
+    let slide = "animation = { play = 'once', keys = [{ time = 0, position = [0, 0, 0] }, { time = 1, position = [1900, 0, 0] }] }";
+    let carrier = format!("{{ id = 'carrier', {slide} }}, {{ id = 'sled', parent = 'carrier', {slide} }},");
+    let wall = "{ parent = 'sled', position = [-9, 0, 0], shape.box = [0.1, 99, 99] },";
+    sandbox.write("tight.toml", RUNWAY.replace("object = [", &format!("object = [{wall}{carrier}")));
     let output = sandbox.run("soak tight.toml --json");
     output.assert_fails(1, "broke a promise on 1 of 1");
     let line: serde_json::Value = serde_json::from_str(&output.stdout).unwrap();
-    assert!(line["breach"].as_str().unwrap().contains("5.0 cm inside object 1"), "{line}");
+    assert!(line["breach"].as_str().unwrap().contains("passed through object 1"), "{line}");
     assert_eq!(Replay::read(line["replay"].as_str().unwrap().as_ref()).unwrap().header.ticks, 1);
 }
 

@@ -14,6 +14,8 @@ pub const GRAVITY: f64 = 35.28;
 pub const HEADER: &str = "format = 1\nname = \"Test\"\n";
 /// The keys of a wide floor whose top is at y = 0.
 pub const SLAB: &str = "position = [0, -0.5, 0], shape.box = [400, 1, 400]";
+/// The keys of a goal that is too small to meet. A closed shape that holds it and the start is a room.
+pub const ROOM_GOAL: &str = "position = [1.2, 1.7, 1.3], scale = [0.001, 0.001, 0.001], goal.model = \"pad\"";
 /// Where the ball rests on [`SLAB`].
 pub const RESTING: [f64; 3] = [0.0, 0.5, 0.0];
 pub const STILL: [f64; 3] = [0.0; 3];
@@ -57,9 +59,15 @@ pub fn stage(text: &str) -> Stage {
 /// A stage with the ball set going among `objects`, each the keys of an inline table.
 #[track_caller]
 pub fn throw(position: [f64; 3], velocity: [f64; 3], physics: &str, objects: &[&str]) -> Stage {
+    let text = throw_text(position, velocity, physics, objects);
+    load(&[("test.toml", text.as_bytes())]).unwrap_or_else(|problems| panic!("{problems}"))
+}
+
+/// The file that [`throw`] loads.
+pub fn throw_text(position: [f64; 3], velocity: [f64; 3], physics: &str, objects: &[&str]) -> String {
     let start = format!("position = {position:?}, velocity = {velocity:?}");
     let objects = objects.join(" },\n{ ");
-    stage(&format!("start = {{ {start} }}\nphysics = {{ {physics} }}\nobject = [{{ {objects} }}]"))
+    format!("{HEADER}start = {{ {start} }}\nphysics = {{ {physics} }}\nobject = [{{ {objects} }}]")
 }
 
 /// A stage with one of everything, and no way out but its goal and a hole.

@@ -2,9 +2,10 @@
 
 use tiltway::math::{DVec2, DVec3};
 use tiltway::scene::TICK;
-use tiltway::sim::{EventKind, Input, Outcome};
+use tiltway::sim::{EventKind, Input, Outcome, State};
 
 use crate::common::*;
+use crate::mesh_file::MeshFile;
 
 const ICE: &str = "rolling_drag = 0";
 
@@ -141,4 +142,23 @@ fn time_runs_out_unless_there_is_no_limit() {
     let endless = limited("\"none\"");
     let default = throw(RESTING, STILL, "", &[SLAB]);
     assert_eq!((after(&default, 61.0).time(), after(&endless, 61.0).time()), (60.0, 61.0));
+}
+
+/// A trigger round the whole stage makes every tick take the whole step.
+#[test]
+fn a_plain_tick_gives_the_bits_of_the_whole_step() {
+    let walls = "position = [0, 1, 6], shape.box = [13, 4, 1], repeat = { count = 4, turn = [0, 90, 0] }";
+    let bowl = "shape.lathe = { profile = [[0, 0], [6, 0], [6, 6]], round = 3 }";
+    let mut room = MeshFile::default();
+    room.cube([0.0, 4.0, 0.0], -4.0);
+    for ground in [&[SLAB, walls][..], &[bowl], &["shape.mesh = \"mesh.gltf\""]] {
+        let run = |more: &[&str]| {
+            let stage = room.throw([0.0, 2.0, 0.0], STILL, "", &[ground, more].concat());
+            let run = states(&stage, random_inputs(5).take(ticks(8.0)));
+            let bits =
+                |state: &State| [state.position(), state.velocity()].map(|vector| vector.to_array().map(f64::to_bits));
+            run.iter().map(|state| (bits(state), state.contact())).collect::<Vec<_>>()
+        };
+        assert!(run(&[]) == run(&["shape.sphere = 999, body = \"trigger\""]), "{ground:?}");
+    }
 }

@@ -33,7 +33,7 @@ fn a_run_that_is_left_at_any_tick_verifies_from_its_bytes() {
 
 #[test]
 fn a_minute_of_pure_noise_through_the_camera_is_under_sixty_kilobytes() {
-    let stage = throw(RESTING, [9.0, 0.0, 0.0], "rolling_drag = 0", &["shape.box = [20, 9, 20]"]);
+    let stage = throw(RESTING, [9.0, 0.0, 0.0], "rolling_drag = 0", &["shape.box = [20, 9, 20]", ROOM_GOAL]);
     let mut random = Random::new(2);
     let mut state = State::new(&stage);
     let mut recorder = Recorder::new(&stage);

@@ -91,7 +91,7 @@ fn a_crate_that_appears_round_the_ball_puts_it_beside_itself_and_not_under_the_f
             rules("start", &[("show", 0.5)])
         );
         let room = format!("position = [0, {}, 0], shape.box = [{room}, {room}, {room}]", room / 2.0);
-        after(&throw(RESTING, STILL, "", &[&room, &format!("position = [0.2, 1.5, 0], {keys}")]), 1.0)
+        after(&throw(RESTING, STILL, "", &[&room, ROOM_GOAL, &format!("position = [0.2, 1.5, 0], {keys}")]), 1.0)
     };
     assert_at(appear(4.0, 20.0).position(), [-2.3, 0.5, 0.0], 1e-3);
     assert_at(appear(30.0, 20.0).position(), [0.0, 3.5, 0.0], 1e-3);
@@ -110,7 +110,7 @@ fn a_jump_somewhere_else_leaves_the_ball_in_its_closed_room() {
         .chain([("spin = [0, 10, 0], group = \"g\"", format!("{far}, {}", rules("start", &[("reset", 0.5)])))])
     {
         assert_at(
-            after(&throw(RESTING, STILL, "", &[&format!("{room}, {keys}"), &other]), 1.0).position(),
+            after(&throw(RESTING, STILL, "", &[&format!("{room}, {keys}"), &other, ROOM_GOAL]), 1.0).position(),
             RESTING,
             1e-3,
         );

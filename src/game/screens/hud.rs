@@ -27,6 +27,14 @@ pub fn outcome_words(outcome: Outcome) -> (&'static str, Color) {
     }
 }
 
+/// How a run has ended, if it has.
+pub fn ending_words(run: &Run) -> Option<(&'static str, Color)> {
+    match run.state().passed_limit() {
+        Some(_) => Some(("Stage too heavy", CORAL)),
+        None => run.outcome().map(outcome_words),
+    }
+}
+
 /// A badge for each mark that a run has.
 pub fn mark_badges(marks: Marks) -> impl Iterator<Item = Element> {
     let practice = marks.practice.then(|| badge("Practice", GRAPE));
@@ -173,8 +181,7 @@ fn announcement(session: &Session, player: &Player, run: &Run) -> Option<Element
             Countdown::Full => banner(&number.to_string(), WHITE, seconds % BEAT),
         });
     }
-    if let Some(outcome) = run.outcome() {
-        let (words, colour) = outcome_words(outcome);
+    if let Some((words, colour)) = ending_words(run) {
         return Some(banner(words, colour, player.aftermath));
     }
     let time = player.time(run);

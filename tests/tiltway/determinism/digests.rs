@@ -82,14 +82,3 @@ fn a_pause_at_the_end_of_a_lap_changes_the_fingerprint_where_it_affects_play() {
         assert_eq!(fingerprints.len(), count, "{keys} {play}");
     }
 }
-
-#[test]
-fn keys_still_count_after_ten_million_have_been_hashed() {
-    let keys: String = (0..1000).map(|time| format!("{{ time = {time}, position = [9, 0, 0] }},")).collect();
-    let crowd = format!("shape.sphere = 1, repeat = {{ count = 10000, move = [3, 0, 0] }}, animation.keys = [{keys}]");
-    let [low, high] = [1, 2].map(|y| {
-        let last = format!("shape.sphere = 1, animation.keys = [{{ time = 0, position = [-9, {y}, 0] }}]");
-        throw(RESTING, STILL, "", &[&crowd, &last])
-    });
-    assert!(low.fingerprint() != high.fingerprint() && low.digest() != high.digest());
-}
