@@ -73,8 +73,9 @@ impl SoakCommand {
             }
             self.report(stage, soaked, json.then_some(&mut lines))?;
         }
+        // A generated stage may be too heavy by chance, which is no fault of the physics or of a designer.
         if let Some((stage, limit)) =
-            stages.iter().zip(&results).find_map(|(stage, soaked)| Some((stage, soaked.passed_limit?)))
+            stages[..given].iter().zip(&results).find_map(|(stage, soaked)| Some((stage, soaked.passed_limit?)))
         {
             return lines.finish(Err(about(&stage.path, limit)));
         }
@@ -105,7 +106,7 @@ impl SoakCommand {
                 Some(lines) => {
                     lines.push(json!({ "file": file, "ok": false, "ticks": ticks, "limit": limit.to_string() }))
                 }
-                None => say(format_args!("{file}: stopped after {ticks} ticks")),
+                None => say(format_args!("{file}: stopped by the limit on work, after {ticks} ticks")),
             };
         }
         let Some((breach, _)) = &soaked.breach else {

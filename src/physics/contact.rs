@@ -92,6 +92,7 @@ impl Stepper<'_> {
                 None => (push(&|contact| !contact.moves).unwrap_or_default(), false),
             };
             let push = push.clamp_length_max(LONGEST_PUSH);
+            self.pay_for_lift(push);
             self.push_to(self.ball.position + push, fraction, Leg::Ordinary)?;
             if !is_clear {
                 return Ok(depth);

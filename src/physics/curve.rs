@@ -9,7 +9,7 @@ use super::contact::ContactPoint;
 use super::footing::Foothold;
 use super::planes::Solution;
 use super::step::{Halt, Stepper};
-use super::tolerances::{ROUNDING, SKIN, SQUARE_ON};
+use super::tolerances::{PAST_SEAM, ROUNDING, SKIN, SQUARE_ON};
 use super::{BALL_RADIUS, Leg, Service};
 use crate::geometry::{FACET_BEND, Mesh};
 use crate::math::{Bounds, DAffine3, DVec3, turn_between};
@@ -17,6 +17,8 @@ use crate::scene::TICK;
 
 /// Two normals belong to one surface if their cosine is over this: 60 degrees, which allows for a stretched curve.
 const SAME_SURFACE: f64 = 0.5;
+/// *Down* faces a surface if its cosine with the normal is over this: 6 degrees.
+const FACING: f64 = 0.995;
 /// A ball that has lifted off by more than this in a substep, in metres, has left the surface.
 const HIGHEST_LIFT: f64 = 0.05;
 /// A ball that parts from a surface more slowly than this, in m/s, is rolling along it.
@@ -55,6 +57,10 @@ enum Bend {
 }
 
 impl Roll {
+    pub fn is_faced_by(&self, down: DVec3) -> bool {
+        self.is_attached && -self.normal.dot(down) > FACING
+    }
+
     /// Moves a roll on to a contact, or starts one if the contact is with another body.
     fn move_to<'a>(roll: &'a mut Option<Self>, contact: &ContactPoint) -> &'a mut Self {
         let old = roll.filter(|roll| roll.body == contact.body).unwrap_or_default();
@@ -115,6 +121,28 @@ impl Stepper<'_> {
                 .ball
                 .roll
                 .is_some_and(|roll| roll.body == contact.body && was_rolling_on(roll.triangle, roll.normal))
+    }
+
+    /// Takes from the ball's speed what a push-out at a seam has given it in height, beyond one seam's worth in a tick.
+    ///
+    /// A sweep sinks a little past each seam, and the ball is lifted out again. Charging for the first lift too would
+    /// change nearly every run on a curve, and so outdate its replay.
+    pub(super) fn pay_for_lift(&mut self, push: DVec3) {
+        let service = self.space.service;
+        let is_still_curve = |contact: &ContactPoint| {
+            let is_curved = service.bodies[contact.body].collider.mesh().is_some_and(|mesh| mesh.curved);
+            is_curved && !contact.moves && !service.surface(contact.body).attracts
+        };
+        if push.length() > 2.0 * PAST_SEAM || !self.work.contacts.iter().any(is_still_curve) {
+            return;
+        }
+        let free = PAST_SEAM * self.forces.gravity;
+        let energy = self.work.seam_energy - self.forces.acceleration.dot(push);
+        self.work.seam_energy = energy.min(free);
+        let speed_squared = self.ball.velocity.length_squared();
+        if energy > free && speed_squared > 2.0 * (energy - free) {
+            self.ball.velocity *= (1.0 - 2.0 * (energy - free) / speed_squared).sqrt();
+        }
     }
 
     /// Notes the push with which a facet has turned the ball.
@@ -286,7 +314,8 @@ impl Stepper<'_> {
     /// the facets would drive the ball round a convex one, and brake it in a concave one.
     fn turn_gravity_to(&mut self, contact: &ContactPoint) {
         let forces = &mut self.forces;
-        if self.space.service.surface(contact.body).attracts && -contact.normal.dot(forces.down) > SAME_SURFACE {
+        let attracts = self.space.service.surface(contact.body).attracts;
+        if attracts && self.work.faces_floor && -contact.normal.dot(forces.down) > SAME_SURFACE {
             let turn = turn_between(forces.down, -contact.normal, DVec3::ZERO);
             let gravity = forces.leaning_down * forces.gravity;
             forces.acceleration += turn * gravity - gravity;

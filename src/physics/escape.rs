@@ -47,9 +47,9 @@ impl Stepper<'_> {
         })
     }
 
-    /// Frees a ball that starts inside a solid or is squeezed there. A plain overlap is left to the first push-out.
+    /// Frees a ball that starts inside a solid. A slight overlap, as rounded figures give, is left to the first push-out.
     pub fn arrive_at_start(&mut self) {
-        if !self.has_room_around(1.0) {
+        if self.space.is_buried(self.ball.position, &mut self.work.solids) {
             self.arrive(1.0, Arrival::Standing);
         }
     }

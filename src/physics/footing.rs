@@ -69,8 +69,7 @@ impl Stepper<'_> {
             return Some(Footing::Face(normal));
         }
         // An edge that the ball has only clipped gives none, and nor does one that it has left for another floor.
-        let is_on_edge = is_held && fraction == 1.0;
-        (is_on_edge && !self.has_other_floor(body)).then_some(Footing::Edge(normal))
+        (is_held && !self.has_other_floor(body)).then_some(Footing::Edge(normal))
     }
 
     fn has_other_floor(&self, body: usize) -> bool {

@@ -72,9 +72,10 @@ impl Stepper<'_> {
                 continue;
             };
             record.add_push(contact, push, impact);
-            if push > record.firmest
-                && let Some(foothold) = Foothold::at(contact, fraction, self.space.service)
-            {
+            // An edge may give no footing, so it does not take the place of a face.
+            let is_better =
+                push > record.firmest && (contact.on_face || record.foothold.is_none_or(|old| !old.on_face));
+            if is_better && let Some(foothold) = Foothold::at(contact, fraction, self.space.service) {
                 record.firmest = push;
                 record.foothold = Some(foothold);
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::tolerances::FIT;
+use super::tolerances::{FIT, START_SLACK};
 use super::{BALL_RADIUS, Collider, Space};
 use crate::geometry::{ShellCrossing, Triangle};
 use crate::math::{Bounds, DVec3};
@@ -92,6 +92,12 @@ impl Space<'_> {
         }
         found.retain(|solid| service.rooms.binary_search(solid).is_err());
         found.first().map(|solid| solid.body)
+    }
+
+    /// Whether a ball at `centre` is in a solid, or is further into a surface than rounded figures would put it.
+    pub fn is_buried(&mut self, centre: DVec3, search: &mut SolidSearch) -> bool {
+        self.nearest(centre, BALL_RADIUS - START_SLACK, |_| true).is_some()
+            || self.solid_at(1.0, centre, search).is_some()
     }
 
     /// The solids that hold both `start` and any of `goals`, in order. A stage that is played inside a closed shape

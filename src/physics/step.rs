@@ -61,6 +61,10 @@ pub(crate) struct Workspace {
     pub(super) log: SubstepLog,
     /// Whether the ball has been pressed onto a curve, and so perhaps into something else.
     pub(super) pressed: bool,
+    /// Whether *down* faced a followed surface as the tick began, and so may turn with it.
+    pub(super) faces_floor: bool,
+    /// In J/kg, the energy that push-outs at the seams of curves have given the ball in this tick, unpaid.
+    pub(super) seam_energy: f64,
 }
 
 impl Workspace {
@@ -82,6 +86,8 @@ impl Workspace {
             clinging: false,
             log: SubstepLog::default(),
             pressed: false,
+            faces_floor: false,
+            seam_energy: 0.0,
         }
     }
 
@@ -92,6 +98,7 @@ impl Workspace {
         self.launched = false;
         self.clinging = false;
         self.pressed = false;
+        self.seam_energy = 0.0;
         self.path.clear();
         self.nearby.begin_tick();
     }
@@ -125,6 +132,7 @@ impl Stepper<'_> {
             self.push_to(to, start, Leg::Escape)?;
         }
         let origin = self.ball.position;
+        self.work.faces_floor = self.ball.roll.is_some_and(|roll| roll.is_faced_by(self.forces.down));
         self.plan_substeps(start);
         if start == 0.0 && self.escape_jumps()? {
             self.plan_substeps(start);

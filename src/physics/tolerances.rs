@@ -24,6 +24,8 @@ pub const CRUSH: f64 = 0.05;
 pub const SINK_SLACK: f64 = 0.005;
 /// A ball that is put this little inside a surface fits there, and the next push-out does the rest.
 pub const FIT: f64 = 0.002;
+/// A start may be this far into a floor, as rounded figures put it.
+pub const START_SLACK: f64 = 0.05;
 /// A contact must have been lost for this many ticks to begin again. A ball skips over convex facets.
 pub const TOUCH_MEMORY: u8 = 4;
 /// Degrees that a body may turn in one substep, over which its points move in straight lines.

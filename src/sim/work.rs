@@ -3,7 +3,7 @@
 use crate::physics::Meter;
 
 /// The units of work that each tick is given. `physics/meter.rs` says what a unit is.
-const TICK_WORK: u64 = 20_000;
+const TICK_WORK: u64 = 40_000;
 /// The most that earlier ticks can have left for a later one. A run starts with this much.
 const RESERVE: u64 = 4_000_000;
 const RUN_WORK: u64 = 2_000_000_000;

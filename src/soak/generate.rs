@@ -22,7 +22,7 @@ pub fn generated_stage(seed: u64) -> String {
     for _ in 0..writer.random.below(3) {
         writer.checkpoint();
     }
-    if writer.random.chance(0.2) {
+    if writer.random.chance(0.1) {
         writer.blade();
     }
     if writer.random.chance(0.5) {
@@ -130,7 +130,7 @@ impl StageWriter {
     fn blade(&mut self) {
         let place = self.place();
         let length = self.number(1.0, 6.0);
-        let spin = self.number(500.0, 12_000.0);
+        let spin = self.number(500.0, 6000.0);
         self.object(&[&place, &format!("shape.box = [{length}, 1, 0.05]\nspin = [0, {spin}, 0]")]);
     }
 

@@ -79,7 +79,9 @@ impl MotionCheck {
     fn energy_on_floor(&mut self, tick: &mut Tick, gravity: DVec3, quickened: f64) -> Option<Broken> {
         let before = std::mem::take(&mut self.surplus_on_floor);
         let state = tick.state;
-        let body = tick.only_touched().filter(|&body| tick.stage.service.surface(body).attracts)?;
+        // In the air *down* may lag behind the floor, and then it really does work.
+        let is_rolling = tick.last.touched.is_some() && state.contact().is_some();
+        let body = tick.only_touched().filter(|&body| is_rolling && tick.stage.service.surface(body).attracts)?;
         let start =
             tick.beneath(body, tick.last.position).filter(|start| -start.normal.dot(tick.last.down) > FACING)?;
         let end = tick.beneath(body, state.position()).filter(|end| -end.normal.dot(state.down()) > FACING)?;

@@ -6,15 +6,13 @@ use super::build::PlacedScene;
 use super::{BodyKind, Object, Shape, Stage};
 use crate::math::{Bounds, DVec3, is_uniform};
 use crate::mechanics::{Pickup, When};
-use crate::physics::{BALL_RADIUS, Meter, SolidSearch, Space};
+use crate::physics::{Meter, SolidSearch, Space};
 use crate::scene::{Ease, Motion, Poses};
 use crate::source::{MAX_SPEED, Reader, Span};
 
 /// The range of a whole chain of scales, and the farthest that it may put anything, within which rounding is harmless.
 const SCALES: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
 const FARTHEST: f64 = 1e9;
-/// A start may be this far into a floor, as rounded figures put it.
-const START_SLACK: f64 = 0.05;
 
 pub(super) fn check_objects(objects: &[Object], order: &[usize], placed: &PlacedScene, reader: &mut Reader) {
     let scene = &placed.scene;
@@ -154,6 +152,5 @@ fn is_start_in_solid(stage: &Stage) -> bool {
     let mut meter = Meter::UNLIMITED;
     let mut space =
         Space { service, scene, timeline, poses: &mut Poses::new(scene), meter: &mut meter, sunk: DVec3::ZERO };
-    space.nearest(start, BALL_RADIUS - START_SLACK, |_| true).is_some()
-        || space.solid_at(1.0, start, &mut SolidSearch::new()).is_some()
+    space.is_buried(start, &mut SolidSearch::new())
 }

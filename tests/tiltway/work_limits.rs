@@ -23,7 +23,7 @@ fn too_much_round_the_ball_stops_the_run() {
     let crowds = [
         SPINNER,
         "repeat.count = 20000, shape.sphere = 9, body = \"trigger\"",
-        "repeat.count = 5000, position = [0, -0.5, 0], shape.box = [4, 1, 4]",
+        "repeat.count = 20000, position = [0, -0.5, 0], shape.box = [4, 1, 4]",
         "repeat.count = 3000, position = [0, -0.5, 0], shape.box = [4, 1, 4], spin = [0, 9, 0]",
     ];
     for crowd in crowds {
@@ -52,7 +52,7 @@ fn a_queue_that_only_grows_stops_the_run() {
 
 #[test]
 fn a_run_is_stopped_at_the_same_tick_whatever_its_caches_hold_and_then_stands_still() {
-    let spinners = SPINNER.replace("30000", "3000");
+    let spinners = SPINNER.replace("30000", "4000");
     let tiles = "repeat = { count = 300, move = [0.01, 0, 0] }, position = [0.8, 0, 0], shape.box = [0.01, 0.2, 0.2]";
     let stage = throw(RESTING, STILL, "", &[SLAB, &spinners, tiles]);
     let mut whole = played(&stage, 5.0);

@@ -27,6 +27,8 @@ impl ScreenParams for TimeTrial {
     const SCREEN: Screen = Screen::TimeTrial;
 }
 
+const TOO_HEAVY: &str = "This stage is too heavy to play here. Tell its designer.";
+
 #[derive(Event)]
 struct GhostChosen(GhostChoice);
 
@@ -49,6 +51,7 @@ fn show(
         && let Some(verdict) = &trial.verdict
     {
         let card = results(&mut commands, &mut menu, entity, trial, &session, verdict, &unlocks);
+        let card = card.with_all(run.state().passed_limit().map(|_| text(TOO_HEAVY, SMALL, INK)));
         shown = shown.with(card.with_all(rating.show(&mut menu, &session.stage)));
     } else if session.is_paused {
         let card = pause(&mut commands, &mut menu, entity, trial, &mut session, &unlocks.settings);
