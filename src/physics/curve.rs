@@ -169,7 +169,9 @@ impl Stepper<'_> {
             let whole_push = speed * (1.0 - cosine * cosine).max(0.0).sqrt();
             roll.spare_push = roll.spare_push.max(whole_push.min(roll.seam_push));
         }
-        self.turn_gravity_to(contact);
+        if contact.on_face {
+            self.stand_on(contact, false);
+        }
     }
 
     /// Notes which followed body bears the ball in a round, and with what push. `portion` of the round was played.
@@ -238,7 +240,7 @@ impl Stepper<'_> {
         Ok(())
     }
 
-    /// Makes the surface beneath the ball, at the end of a substep, its foothold.
+    /// Makes a surface the ball's foothold for the rest of the substep.
     fn stand_on(&mut self, contact: &ContactPoint, is_held: bool) {
         let &ContactPoint { body, point, normal, on_face, .. } = contact;
         self.hold_on(body, Foothold { point, normal, fraction: self.work.substep[1], on_face, is_held });

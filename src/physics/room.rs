@@ -1,6 +1,6 @@
 //! Whether a place is inside a solid, and the nearest place that has room for the ball.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::tolerances::{FIT, START_SLACK};
 use super::{BALL_RADIUS, Collider, Space};
@@ -24,6 +24,17 @@ const FLOOR_REACH: f64 = 3.0;
 pub(crate) struct Solid {
     body: usize,
     shell: u32,
+}
+
+/// A way into or out of a room.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Door {
+    /// The ball's centre.
+    Start(DVec3),
+    /// Its object.
+    Goal(usize),
+    /// Its object.
+    Wormhole(usize),
 }
 
 /// The buffers of a search.
@@ -54,6 +65,19 @@ impl SolidSearch {
 impl Space<'_> {
     /// The first hard body that has a point inside it.
     pub fn solid_at(&mut self, fraction: f64, point: DVec3, search: &mut SolidSearch) -> Option<usize> {
+        self.list_solids(fraction, point, search);
+        search.found.retain(|solid| self.service.rooms.binary_search(solid).is_err());
+        search.found.first().map(|solid| solid.body)
+    }
+
+    /// Whether a point is in a solid that counts as a room.
+    pub fn is_in_room(&mut self, point: DVec3, search: &mut SolidSearch) -> bool {
+        self.list_solids(1.0, point, search);
+        search.found.iter().any(|solid| self.service.rooms.binary_search(solid).is_ok())
+    }
+
+    /// Lists the solids round a point in `search.found`, and the rooms among them too.
+    fn list_solids(&mut self, fraction: f64, point: DVec3, search: &mut SolidSearch) {
         let service = self.service;
         let SolidSearch { bodies, crossings, found, .. } = search;
         found.clear();
@@ -61,7 +85,7 @@ impl Space<'_> {
         // Quicksand is lowered by up to the ball's diameter.
         let extent = service.extent.grown(2.0 * BALL_RADIUS);
         if !extent.holds(spot) {
-            return None;
+            return;
         }
         bodies.clear();
         let ray = WAY_OUT * (extent.max.y - point.y) / WAY_OUT.y;
@@ -90,8 +114,6 @@ impl Space<'_> {
                 _ => {}
             }
         }
-        found.retain(|solid| service.rooms.binary_search(solid).is_err());
-        found.first().map(|solid| solid.body)
     }
 
     /// Whether a ball at `centre` is in a solid, or is further into a surface than rounded figures would put it.
@@ -100,22 +122,31 @@ impl Space<'_> {
             || self.solid_at(1.0, centre, search).is_some()
     }
 
-    /// The solids that hold both `start` and any of `goals`, in order. A stage that is played inside a closed shape
-    /// means that shape as a room, whichever way its faces turn.
-    pub fn rooms_round(&mut self, start: DVec3, goals: impl Iterator<Item = usize>) -> Vec<Solid> {
+    /// The solids that are rooms, in order: each holds both a way in and a way out. A stage that is played inside a
+    /// closed shape means that shape as a room, whichever way its faces turn.
+    pub fn rooms(&mut self, doors: impl Iterator<Item = Door>) -> Vec<Solid> {
         let mut search = SolidSearch::new();
-        self.solid_at(1.0, start, &mut search);
-        let round_start = search.found.clone();
-        let mut rooms = BTreeSet::new();
-        for goal in goals {
-            if rooms.len() == round_start.len() || self.meter.is_exhausted() {
-                break;
+        let mut doors_of = BTreeMap::<Solid, Vec<Door>>::new();
+        for door in doors {
+            let centre = match door {
+                Door::Start(centre) => centre,
+                Door::Goal(object) | Door::Wormhole(object) => {
+                    let frame = self.frame(object, 1.0);
+                    frame.origin() + frame.turn.y_axis * BALL_RADIUS
+                }
+            };
+            // A start or a wormhole that has no room is only misplaced.
+            let is_clear = |space: &mut Self| space.nearest(centre, BALL_RADIUS - START_SLACK, |_| true).is_none();
+            if self.meter.is_exhausted() || !matches!(door, Door::Goal(_)) && !is_clear(self) {
+                continue;
             }
-            let frame = self.frame(goal, 1.0);
-            self.solid_at(1.0, frame.origin() + frame.turn.y_axis * BALL_RADIUS, &mut search);
-            rooms.extend(search.found.iter().filter(|solid| round_start.binary_search(solid).is_ok()));
+            self.solid_at(1.0, centre, &mut search);
+            for &solid in &search.found {
+                doors_of.entry(solid).or_default().push(door);
+            }
         }
-        rooms.into_iter().collect()
+        let is_room = |doors: &[Door]| doors.len() > 1 && doors.iter().any(|door| !matches!(door, Door::Goal(_)));
+        doors_of.into_iter().filter(|(_, doors)| is_room(doors)).map(|(solid, _)| solid).collect()
     }
 
     /// Pushes a ball out of the surfaces that it overlaps, without taking its centre through any. Gives `None` if
@@ -162,6 +193,21 @@ impl Space<'_> {
         }
         let neighbours = (0..27).map(|k| DVec3::from([k % 3, k / 3 % 3, k / 9].map(|n| f64::from(n) - 1.0)));
         let ways = [up].into_iter().chain(neighbours.filter_map(DVec3::try_normalize));
+        // The nearest points of a large solid may all be under a floor, so its surface is also sought in each direction.
+        search.exits.clear();
+        for way in ways.clone() {
+            let is_enclosing = |body: usize| search.enclosing.binary_search_by_key(&body, |solid| solid.body).is_ok();
+            let line = way * self.service.extent.size().length();
+            if let Some(hit) = self.cast_ray(fraction, centre, line, is_enclosing) {
+                search.exits.push(centre + line * hit.along - hit.normal * BALL_RADIUS);
+            }
+        }
+        search.exits.sort_unstable_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre)));
+        for index in 0..search.exits.len() {
+            if let Some(room) = self.room_at(fraction, centre, search.exits[index], floor_line, search) {
+                return Some(room);
+            }
+        }
         let mut places = DISTANCES.into_iter().flat_map(|far| ways.clone().map(move |way| centre + way * far));
         places.find_map(|place| self.room_at(fraction, centre, place, floor_line, search))
     }

@@ -1,5 +1,5 @@
 use super::room::Solid;
-use super::{BALL_RADIUS, Body, Collider, Meter, Role, Space, Surface};
+use super::{BALL_RADIUS, Body, Collider, Door, Meter, Role, Space, Surface};
 use crate::geometry::{Bvh, Mesh, Triangle};
 use crate::math::{Bounds, DVec3, is_uniform};
 use crate::scene::{Poses, Scene, Timeline};
@@ -178,12 +178,11 @@ impl Service {
         }
     }
 
-    /// Takes as hollow each closed shape that holds both the ball's start and a goal, as the stage first stands.
-    pub fn find_rooms(&mut self, scene: &Scene, timeline: &Timeline, start: DVec3, goals: impl Iterator<Item = usize>) {
+    /// Takes as hollow each closed shape that holds a way in and a way out, as the stage first stands.
+    pub fn find_rooms(&mut self, scene: &Scene, timeline: &Timeline, doors: impl Iterator<Item = Door>) {
         let poses = &mut Poses::new(scene);
         let meter = &mut Meter::allowing(ROOM_WORK);
-        self.rooms =
-            Space { service: self, scene, timeline, poses, meter, sunk: DVec3::ZERO }.rooms_round(start, goals);
+        self.rooms = Space { service: self, scene, timeline, poses, meter, sunk: DVec3::ZERO }.rooms(doors);
     }
 
     /// Does at load what the first search for a solid would do in a tick, unless the stage is very large.

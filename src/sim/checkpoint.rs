@@ -33,6 +33,7 @@ impl State {
     pub(super) fn return_to_checkpoint(&mut self, stage: &Stage, scratch: &mut Scratch) -> bool {
         let Some(object) = self.world.checkpoint else { return false };
         let Some(saved) = &self.at_checkpoint else { return false };
+        self.returned_on = Some(self.tick);
         scratch.meter.charge(saved.size() / NUMBERS_A_UNIT);
         self.world.copy_from(saved);
         scratch.poses.invalidate();

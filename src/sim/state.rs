@@ -17,6 +17,8 @@ pub struct State {
     pub(crate) world: World,
     /// The world as the last checkpoint left it. It is there from the start on a stage that has one.
     pub(super) at_checkpoint: Option<Box<World>>,
+    /// The tick of the latest return to it.
+    pub(super) returned_on: Option<u32>,
     /// The run's own clock, which a checkpoint does not turn back.
     pub(super) tick: u32,
     /// When time is up, in ticks.
@@ -137,6 +139,7 @@ impl State {
             previous_position: world.ball.position,
             world,
             at_checkpoint,
+            returned_on: None,
             tick: 0,
             last_tick: stage.time_limit.unwrap_or(ENDLESS) * f64::from(TICK_RATE),
             ending: None,
@@ -317,6 +320,7 @@ impl Clone for State {
         self.tick = other.tick;
         self.ending = other.ending;
         self.work = other.work;
+        self.returned_on = other.returned_on;
         self.contact = other.contact;
         self.previous_position = other.previous_position;
     }

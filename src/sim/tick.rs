@@ -215,7 +215,11 @@ fn finish_tick(stage: &Stage, state: &mut State, scratch: &mut Scratch, old_scor
     if scratch.effects.reached_checkpoint {
         state.save_checkpoint(stage, scratch);
     }
-    if scratch.effects.end.is_some_and(|end| end.outcome == Outcome::Fall) && state.return_to_checkpoint(stage, scratch)
+    // A checkpoint from which the ball falls at once would hold it for the rest of the run.
+    let has_just_returned = state.returned_on == Some(state.tick - 1);
+    if scratch.effects.end.is_some_and(|end| end.outcome == Outcome::Fall)
+        && !has_just_returned
+        && state.return_to_checkpoint(stage, scratch)
     {
         scratch.effects.end = None;
     }

@@ -106,13 +106,8 @@ pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
     if stage.goals().next().is_none() {
         reader.warn(document.span_of("name"), "this stage has no goal", "add an object with goal.model = \"gate\"");
     }
-    if is_start_in_solid(stage) {
-        let span = document.table("start").span_of("position");
-        reader.warn(
-            span,
-            "the ball starts inside a solid",
-            "it is moved out. `position` is its centre, 0.5 above a floor. To play inside this shape, put a goal in it",
-        );
+    if let Some(help) = start_in_solid(stage) {
+        reader.warn(document.table("start").span_of("position"), "the ball starts inside a solid", help);
     }
     if stage.medals.is_some_and(|medals| !medals.is_sorted()) {
         reader.warn(document.span_of("medals"), "the medals are out of order", "gold is the shortest time");
@@ -146,11 +141,17 @@ pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
     }
 }
 
-fn is_start_in_solid(stage: &Stage) -> bool {
+/// What becomes of a ball that starts inside a solid, if it does.
+fn start_in_solid(stage: &Stage) -> Option<&'static str> {
     let Stage { service, scene, timeline, .. } = stage;
     let start = stage.start.position;
     let mut meter = Meter::UNLIMITED;
     let mut space =
         Space { service, scene, timeline, poses: &mut Poses::new(scene), meter: &mut meter, sunk: DVec3::ZERO };
-    space.is_buried(start, &mut SolidSearch::new())
+    let search = &mut SolidSearch::new();
+    if space.is_buried(start, search) {
+        return Some("it is moved out. `position` is the ball's centre, which is 0.5 above a floor");
+    }
+    let room = "a goal or a wormhole is in there too, so the ball stays in. If it is a room, turn its faces inwards";
+    space.is_in_room(start, search).then_some(room)
 }

@@ -107,7 +107,7 @@ fn the_facets_of_an_ice_trough_take_more_energy_than_they_give() {
 }
 
 #[test]
-fn the_watch_sees_each_kind_of_breach() {
+fn the_checker_sees_each_kind_of_breach() {
     let stage = throw(RESTING, STILL, "", &[SLAB]);
     let judge = |other: Stage| {
         let run = coast(&other, 1.0);
@@ -132,7 +132,7 @@ fn misjudged(played: &Stage, judged: &Stage, seconds: f64) -> Option<Broken> {
 }
 
 #[test]
-fn the_watch_sees_a_ball_in_a_solid_and_what_it_meets_unnoticed() {
+fn the_checker_sees_a_ball_in_a_solid_and_what_it_meets_unnoticed() {
     let far = "position = [0, -90, 0], shape.box = [1, 1, 1]";
     let judge = |velocity: [f64; 3], objects: &[&str]| {
         let with = |objects: &[&str]| throw(STILL, velocity, "gravity = 0", &[&[far], objects].concat());
@@ -152,7 +152,7 @@ fn the_watch_sees_a_ball_in_a_solid_and_what_it_meets_unnoticed() {
 }
 
 #[test]
-fn the_watch_sees_a_curve_that_does_not_roll_as_one() {
+fn the_checker_sees_a_curve_that_does_not_roll_as_one() {
     // A model that is not `smooth` is played as facets, and is judged here as if it were a curve.
     let drum = |keys: &str| format!("rotation = [90, 0, 0], shape.lathe = {{ profile = [[5, -5], [5, 5]] }}, {keys}");
     let spinning = throw([0.0, -4.49, 0.0], STILL, "", &[&drum("spin = [0, 175, 0]")]);
@@ -173,7 +173,7 @@ fn the_watch_sees_a_curve_that_does_not_roll_as_one() {
 }
 
 #[test]
-fn the_watch_sees_down_turned_to_a_glanced_face() {
+fn the_checker_sees_down_turned_to_a_glanced_face() {
     // On a sphere, any face that the ray meets turns down. It is judged here as a flat wall.
     let played = throw([0.0, 6.0, 0.0], STILL, "", &["position = [-9.9, 1, 0], shape.sphere = 10, gravity_floor = {}"]);
     let down = after(&played, TICK).down();
@@ -187,7 +187,7 @@ fn the_watch_sees_down_turned_to_a_glanced_face() {
 }
 
 #[test]
-fn the_watch_passes_a_ball_beyond_the_tip_of_a_very_fast_blade() {
+fn the_checker_passes_a_ball_beyond_the_tip_of_a_very_fast_blade() {
     for spin in [9000, 14_000, 20_000] {
         let blade = format!("shape.box = [8, 1, 0.05], spin = [0, {spin}, 0]");
         let stage = throw([4.6, 0.0, 0.0], STILL, "gravity = 0", &[&blade]);
@@ -199,7 +199,7 @@ fn the_watch_passes_a_ball_beyond_the_tip_of_a_very_fast_blade() {
 }
 
 #[test]
-fn the_watch_passes_a_ball_that_a_shrinking_room_moves() {
+fn the_checker_passes_a_ball_that_a_shrinking_room_moves() {
     for (seconds, size) in [(0.1, 0.1), (0.5, 0.2), (3.0, 0.15)] {
         let keys =
             format!("{{ time = 0, scale = [1, 1, 1] }}, {{ time = {seconds}, scale = [{size}, {size}, {size}] }}");

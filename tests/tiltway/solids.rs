@@ -102,7 +102,32 @@ fn a_ball_that_starts_in_a_solid_is_moved_out_unless_a_goal_is_in_there_too() {
     assert_at(State::new(&throw(RESTING, STILL, "", &[SLAB, block])).position(), [-2.3, 0.5, 0.0], 1e-6);
     let room = throw(RESTING, STILL, "", &[block, ROOM_GOAL]);
     assert_at(after(&room, 1.0).position(), RESTING, 1e-3);
-    assert_eq!(room.warnings.to_string(), "");
+    assert!(room.warnings.to_string().contains("so the ball stays in"));
+}
+
+#[test]
+fn a_closed_shape_with_a_wormhole_and_a_goal_in_it_is_a_room() {
+    let ends = ["id = \"in\", position = [50, 0, -2], wormhole.to = \"out\"", "id = \"out\", wormhole.to = \"in\""];
+    let stage =
+        throw([50.0, 1.0, 0.0], [0.0, 0.0, -4.0], WEIGHTLESS, &[ends[0], ends[1], "shape.box = [9, 9, 9]", ROOM_GOAL]);
+    assert_at(after(&stage, 1.0).position(), [0.0, 1.0, 2.0], 1e-3);
+}
+
+#[test]
+fn a_large_round_solid_that_appears_on_a_floor_puts_the_ball_beside_itself() {
+    for shape in ["sphere = 9", "cylinder = { radius = 9, height = 30, sides = 256 }"] {
+        let solid = format!("position = [0, 1, 0], shape.{shape}, {APPEARS}");
+        let state = after(&throw(RESTING, STILL, "", &[SLAB, &solid]), 0.55);
+        assert!(outcome(&state).is_none() && state.position().length() > 9.0 && state.position().y > 0.49, "{shape}");
+    }
+}
+
+#[test]
+fn a_checkpoint_inside_a_fall_out_volume_does_not_hold_the_ball() {
+    let pit = "position = [0, 0, -9], shape.box = [4, 4, 4], fall_out = {}";
+    let stage = throw(RESTING, [0.0, 0.0, -9.0], "", &[SLAB, "position = [0, 0, -9], checkpoint.radius = 4", pit]);
+    let run = coast(&stage, 3.0);
+    assert_eq!((with(&run, EventKind::Return).len(), outcome(&run[run.len() - 1])), (1, Some(Outcome::Fall)));
 }
 
 #[test]
