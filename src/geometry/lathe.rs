@@ -37,6 +37,7 @@ impl Lathe {
     pub fn mesh(&self) -> Mesh {
         let mut mesh = Mesh::default();
         mesh.curved = true;
+        mesh.has_inner_wall = self.profile[0].x > 0.0 || self.profile[self.profile.len() - 1].x > 0.0;
         if self.sides >= FEWEST_ROUND_SIDES {
             mesh.side_angle = 360.0 / f64::from(self.sides);
         }

@@ -30,6 +30,8 @@ pub struct Mesh {
     pub(crate) normals: Vec<DVec3>,
     /// For a lathe that is meant to be round: the degrees from one side to the next.
     pub(crate) side_angle: f64,
+    /// For a lathe: whether it is open or has a bore, so that the ball can be inside its wall.
+    pub(super) has_inner_wall: bool,
     pub(super) closed: OnceLock<bool>,
     pub(super) consistent_winding: OnceLock<bool>,
     pub(super) shells: OnceLock<Shells>,

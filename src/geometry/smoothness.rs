@@ -29,6 +29,11 @@ impl Mesh {
         is_slight(cosine) || if is_track { self.share_a_vertex(a, b) } else { self.are_neighbouring_sides(a, b) }
     }
 
+    /// Whether it is a round lathe with few sides, that the ball can roll round the inside of.
+    pub(crate) fn is_coarse_tube(&self) -> bool {
+        sin_cos(self.side_angle).0 > FACET_BEND && self.has_inner_wall
+    }
+
     /// Whether a triangle can be a facet of a curve. In a model, a flat-shaded one is not.
     #[inline]
     pub(crate) fn is_rounded(&self, triangle: usize) -> bool {
@@ -39,9 +44,9 @@ impl Mesh {
         self.triangles[triangle].iter().any(|&vertex| self.normals[vertex as usize].dot(own).abs() < SAME_DIRECTION)
     }
 
-    /// A track shares vertices only within one face of its cross-section.
+    /// A track shares vertices only within one face of its cross-section. A sharp bend in a rail is a real corner.
     fn share_a_vertex(&self, a: usize, b: usize) -> bool {
-        self.triangles[a].iter().any(|vertex| self.triangles[b].contains(vertex))
+        !self.is_rail(a) && self.triangles[a].iter().any(|vertex| self.triangles[b].contains(vertex))
     }
 
     /// Whether one triangle faces as the other does, when it is turned by at most one of a lathe's sides.

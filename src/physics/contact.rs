@@ -75,7 +75,7 @@ impl Stepper<'_> {
             self.find_contacts(fraction);
             self.check_meter()?;
             let contacts = &self.work.contacts;
-            let depth = contacts.iter().fold(0.0, |depth: f64, contact| depth.max(-contact.gap));
+            let depth = self.deepest_overlap();
             if depth < ROUNDING {
                 return Ok(0.0);
             }
@@ -98,10 +98,16 @@ impl Stepper<'_> {
                 return Ok(depth);
             }
             if push.length_squared() < SKIN * SKIN {
-                break;
+                return Ok(0.0);
             }
         }
-        Ok(0.0)
+        // Each push has led into something else, so the ball is wedged.
+        self.find_contacts(fraction);
+        Ok(self.deepest_overlap())
+    }
+
+    fn deepest_overlap(&self) -> f64 {
+        self.work.contacts.iter().fold(0.0, |depth: f64, contact| depth.max(-contact.gap))
     }
 
     fn find_contacts(&mut self, fraction: f64) {

@@ -19,6 +19,8 @@ use crate::scene::TICK;
 const SAME_SURFACE: f64 = 0.5;
 /// *Down* faces a surface if its cosine with the normal is over this: 6 degrees.
 const FACING: f64 = 0.995;
+/// A ball this many metres from a facet is still going along it.
+const SKIMMING: f64 = 0.01;
 /// A ball that has lifted off by more than this in a substep, in metres, has left the surface.
 const HIGHEST_LIFT: f64 = 0.05;
 /// A ball that parts from a surface more slowly than this, in m/s, is rolling along it.
@@ -39,8 +41,8 @@ pub(super) struct Roll {
     /// In m/s, the push that the body has given since the last seam. A smooth curve would have spread it out, so the
     /// body may take that much back to turn the ball.
     spare_push: f64,
-    /// In m/s, the most that the last concave seam of a moving body may have given. A flat facet that turns away from
-    /// under the ball keeps no more than this to take back.
+    /// In m/s, the most that the last concave seam may have given. A flat facet that the ball is lifting
+    /// off keeps no more than this to take back.
     seam_push: f64,
     /// In m/s, the push of this substep alone. It is all that a sharp edge may take back.
     latest_push: f64,
@@ -99,28 +101,36 @@ impl ContactPoint {
 impl Stepper<'_> {
     /// Whether an impact of this speed is only the ball's coming to the next facet of a curve.
     #[inline]
-    pub(super) fn is_next_facet(&self, contact: &ContactPoint, relative: DVec3, speed: f64) -> bool {
-        let Some(mesh) = self.space.service.bodies[contact.body].collider.mesh().filter(|mesh| mesh.curved) else {
+    pub(super) fn is_next_facet(&mut self, contact: &ContactPoint, relative: DVec3, speed: f64, fraction: f64) -> bool {
+        let body = contact.body;
+        let Some(mesh) = self.space.service.bodies[body].collider.mesh().filter(|mesh| mesh.curved) else {
             return false;
         };
-        if !self.ball.touching().any(|body| body == contact.body) {
+        if !self.ball.touching().any(|touched| touched == body) {
             return false;
         }
         let slight = FACET_BEND * relative.length();
         if speed < slight && mesh.is_rounded(contact.index) {
             return true;
         }
-        let was_rolling_on = |triangle: usize, normal: DVec3| {
+        // At a coarser seam, the ball must have come along a facet whose bend to this one explains the impact.
+        let is_facet_before = |triangle: usize, normal: DVec3| {
             normal.dot(contact.normal) > SAME_SURFACE
                 && relative.dot(normal).abs() < slight
+                && !mesh.is_flat_between(triangle, contact.index)
                 && mesh.is_smooth_between(triangle, contact.index)
         };
-        let mut others = self.work.contacts.iter().filter(|other| other.body == contact.body);
-        others.any(|other| other.index != contact.index && was_rolling_on(other.index, other.normal))
-            || self
-                .ball
-                .roll
-                .is_some_and(|roll| roll.body == contact.body && was_rolling_on(roll.triangle, roll.normal))
+        if self.ball.roll.is_some_and(|roll| roll.body == body && is_facet_before(roll.triangle, roll.normal)) {
+            return true;
+        }
+        let centre = self.ball.position;
+        let place = self.space.hard_transform(body, fraction);
+        let mut is_found = false;
+        self.space.triangles_of(body, &place, Bounds::around(centre, BALL_RADIUS + SKIMMING), |index, triangle| {
+            let other = ContactPoint::with(triangle, centre, body, index);
+            is_found |= other.gap < SKIMMING && is_facet_before(index, other.normal);
+        });
+        is_found
     }
 
     /// Takes from the ball's speed what a push-out at a seam has given it in height, beyond one seam's worth in a tick.
@@ -158,7 +168,6 @@ impl Stepper<'_> {
         roll.spare_push += push;
         roll.latest_push += push;
         if let Some((last, mesh)) = last.zip(body.collider.mesh())
-            && self.space.scene.moves(body.owner)
             && !mesh.is_flat_between(last.triangle, contact.index)
         {
             let speed = (self.ball.velocity - contact.velocity).length();

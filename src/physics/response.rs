@@ -56,7 +56,7 @@ impl Stepper<'_> {
             let speed = impact.change.length();
             let relative = before - contact.velocity;
             let surface = service.surface(contact.body);
-            let is_facet = self.is_next_facet(&contact, relative, speed);
+            let is_facet = self.is_next_facet(&contact, relative, speed, fraction);
             if is_facet {
                 let along = (relative + impact.change).normalize_or_zero();
                 self.ball.velocity = contact.velocity + along * relative.length();

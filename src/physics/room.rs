@@ -141,7 +141,9 @@ impl Space<'_> {
                 continue;
             }
             self.solid_at(1.0, centre, &mut search);
-            for &solid in &search.found {
+            // A sphere pushes the ball out from anywhere inside it.
+            for &solid in search.found.iter().filter(|solid| self.service.bodies[solid.body].collider.mesh().is_some())
+            {
                 doors_of.entry(solid).or_default().push(door);
             }
         }

@@ -129,7 +129,8 @@ impl Service {
             };
             let is_static = static_mesh(body, scene).is_some();
             let is_odd_curve = hard_mesh.is_some_and(|(_, mesh)| {
-                mesh.curved && (lineage.turn_rate > 0.0 || is_stretched || !mesh.normals.is_empty())
+                mesh.curved
+                    && (lineage.turn_rate > 0.0 || is_stretched || mesh.is_coarse_tube() || !mesh.normals.is_empty())
             });
             let is_followed =
                 matches!(&body.role, Role::Hard(surface) if !surface.adhesive && (surface.attracts || is_odd_curve));

@@ -163,7 +163,8 @@ impl Stepper<'_> {
                 let squeeze = self.resolve_impact(fraction);
                 let is_pressed = squeeze > 0.0 || self.work.contacts.iter().any(|contact| contact.moves);
                 if overlap + squeeze * seconds > CRUSH && (is_pressed || self.space.timeline.jolted) {
-                    return Err(Halt::Crushed(fraction));
+                    // A squeeze that is only foreseen may yet slip off the ball.
+                    return if overlap > CRUSH { Err(Halt::Crushed(fraction)) } else { self.wait_jammed(fraction) };
                 }
                 self.apply_drag(fraction);
                 aim = self.ball.velocity + self.forces.acceleration * seconds;
@@ -197,7 +198,7 @@ impl Stepper<'_> {
         self.wait_jammed(fraction)
     }
 
-    /// A ball that has run out of rounds stays where it is for the rest of the substep. What moves meanwhile pushes it
+    /// A ball that is jammed or squeezed stays where it is for the rest of the substep. What moves meanwhile pushes it
     /// or crushes it, and does not pass through it.
     #[cold]
     fn wait_jammed(&mut self, start: f64) -> Result<(), Halt> {

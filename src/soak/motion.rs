@@ -46,7 +46,15 @@ impl MotionCheck {
         let stage = tick.stage;
         let state = tick.state;
         let is_driven = state.world.ball.touching().any(|body| !is_inert(stage, body));
-        if is_driven || tick.last.is_blown || state.tick() == 1 || tick.met_jump || tick.ends_against_mover() {
+        // Quicksand that the ball is over moves it when *down* turns.
+        let is_shifted = state.world.ball.shifted_from.is_some();
+        if is_driven
+            || is_shifted
+            || tick.last.is_blown
+            || state.tick() == 1
+            || tick.met_jump
+            || tick.ends_against_mover()
+        {
             self.surplus_on_floor = 0.0;
             return skipped;
         }

@@ -6,13 +6,17 @@ use super::build::PlacedScene;
 use super::{BodyKind, Object, Shape, Stage};
 use crate::math::{Bounds, DVec3, is_uniform};
 use crate::mechanics::{Pickup, When};
-use crate::physics::{Meter, SolidSearch, Space};
+use crate::physics::{BALL_RADIUS, Meter, SolidSearch, Space};
 use crate::scene::{Ease, Motion, Poses};
 use crate::source::{MAX_SPEED, Reader, Span};
 
 /// The range of a whole chain of scales, and the farthest that it may put anything, within which rounding is harmless.
 const SCALES: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
 const FARTHEST: f64 = 1e9;
+/// The most work that is spent on looking for wormholes inside solids.
+const WORMHOLE_WORK: u64 = 4_000_000;
+const ROOM_HELP: &str =
+    "a goal or a wormhole is in there too, so the ball stays in. If it is a room, turn its faces inwards";
 
 pub(super) fn check_objects(objects: &[Object], order: &[usize], placed: &PlacedScene, reader: &mut Reader) {
     let scene = &placed.scene;
@@ -109,6 +113,7 @@ pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
     if let Some(help) = start_in_solid(stage) {
         reader.warn(document.table("start").span_of("position"), "the ball starts inside a solid", help);
     }
+    warn_of_buried_wormholes(stage, reader);
     if stage.medals.is_some_and(|medals| !medals.is_sorted()) {
         reader.warn(document.span_of("medals"), "the medals are out of order", "gold is the shortest time");
     }
@@ -152,6 +157,28 @@ fn start_in_solid(stage: &Stage) -> Option<&'static str> {
     if space.is_buried(start, search) {
         return Some("it is moved out. `position` is the ball's centre, which is 0.5 above a floor");
     }
-    let room = "a goal or a wormhole is in there too, so the ball stays in. If it is a room, turn its faces inwards";
-    space.is_in_room(start, search).then_some(room)
+    space.is_in_room(start, search).then_some(ROOM_HELP)
+}
+
+fn warn_of_buried_wormholes(stage: &Stage, reader: &mut Reader) {
+    let Stage { service, scene, timeline, .. } = stage;
+    let meter = &mut Meter::allowing(WORMHOLE_WORK);
+    let mut space = Space { service, scene, timeline, poses: &mut Poses::new(scene), meter, sunk: DVec3::ZERO };
+    let search = &mut SolidSearch::new();
+    for &(_, exit) in stage.links() {
+        if space.meter.is_exhausted() {
+            break;
+        }
+        // Just in front of the opening, where a rolling ball's centre comes out.
+        let frame = space.frame(exit, 1.0);
+        let front = frame.origin() + (frame.turn.y_axis + frame.turn.z_axis) * BALL_RADIUS;
+        let help = if space.is_in_room(front, search) {
+            ROOM_HELP
+        } else if space.solid_at(1.0, front, search).is_some() {
+            "the ball is moved out. If it is a room, turn its faces inwards, or build it of walls"
+        } else {
+            continue;
+        };
+        reader.warn(stage.objects[exit].keys.span, "this wormhole opens inside a solid", help);
+    }
 }

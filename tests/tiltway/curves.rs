@@ -59,6 +59,17 @@ fn a_model_s_loop_costs_no_speed_if_it_is_smooth_and_its_normals_say_so() {
 }
 
 #[test]
+fn a_ball_keeps_its_energy_round_the_top_of_a_coarse_loop() {
+    let lathe = "rotation = [90, 0, 0], shape.lathe = { profile = [[5, -5], [5, 5]], sides = 24 }";
+    for (keys, speed) in [lathe, MODEL].into_iter().flat_map(|keys| [(keys, 31.0), (keys, 45.0)]) {
+        let run = coast(&model(24).throw([0.0, -4.45, 0.0], [speed, 0.0, 0.0], "rolling_drag = 0", &[keys]), 4.0);
+        let energy =
+            |tick: usize| run[tick].velocity().length_squared() / 2.0 + GRAVITY * (run[tick].position().y + 5.0);
+        assert!((energy(ticks(3.9)) / energy(20) - 1.0).abs() < 0.04, "{keys} at {speed} m/s");
+    }
+}
+
+#[test]
 fn a_fast_ball_still_leaves_a_stretched_crest() {
     let path = "{ straight = 6 }, { loop = -60, radius = 4 }, { straight = 60 }";
     let crest = format!("scale = [2, 1, 1], shape.track.path = [{path}]");

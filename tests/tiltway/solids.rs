@@ -111,6 +111,7 @@ fn a_closed_shape_with_a_wormhole_and_a_goal_in_it_is_a_room() {
     let stage =
         throw([50.0, 1.0, 0.0], [0.0, 0.0, -4.0], WEIGHTLESS, &[ends[0], ends[1], "shape.box = [9, 9, 9]", ROOM_GOAL]);
     assert_at(after(&stage, 1.0).position(), [0.0, 1.0, 2.0], 1e-3);
+    assert!(stage.warnings.to_string().contains("this wormhole opens inside a solid"));
 }
 
 #[test]
