@@ -19,8 +19,9 @@ use crate::scene::TICK;
 const SAME_SURFACE: f64 = 0.5;
 /// *Down* faces a surface if its cosine with the normal is over this: 6 degrees.
 const FACING: f64 = 0.995;
-/// A ball this many metres from a facet is still going along it.
+/// A ball is going along a facet if it is this many metres from it, and the sine of its angle to it is under [`ALONG`].
 const SKIMMING: f64 = 0.01;
+const ALONG: f64 = 0.02;
 /// A ball that has lifted off by more than this in a substep, in metres, has left the surface.
 const HIGHEST_LIFT: f64 = 0.05;
 /// A ball that parts from a surface more slowly than this, in m/s, is rolling along it.
@@ -128,7 +129,9 @@ impl Stepper<'_> {
         let mut is_found = false;
         self.space.triangles_of(body, &place, Bounds::around(centre, BALL_RADIUS + SKIMMING), |index, triangle| {
             let other = ContactPoint::with(triangle, centre, body, index);
-            is_found |= other.gap < SKIMMING && is_facet_before(index, other.normal);
+            is_found |= other.gap < SKIMMING
+                && relative.dot(other.normal).abs() < ALONG * relative.length()
+                && is_facet_before(index, other.normal);
         });
         is_found
     }

@@ -13,18 +13,18 @@ use tiltway::stage::Stage;
 use crate::common::*;
 
 /// The version of the physics that gave [`GOLDEN`].
-const PINNED_VERSION: u32 = 1;
+const PINNED_VERSION: u32 = 2;
 /// For each stage of `tests/stages`: its fingerprint, and a hash of the outcome, time and state of its runs.
 const GOLDEN: &str = "
-5aed8cf1bd426db8 bf09d3f34e3c17f4 China
-bb657558c9a08a21 196cee5e6dc75385 Drum
-8ba0e40dc27334c3 7f1261c769bb8315 Fair
-ce3363c7d6440417 f30632e3f98cfb44 Lodestone
-8397784f0802d048 aa9cd2a078eef2e4 Mill
-34d0246aca04ee8b ff39146662a4e4f1 Orbit
-8b710f765010ba0a 0b3fc0e898bf21d9 Quarry
+160630c73083429f bdc85c2b274f423a China
+e7f9f47f7fe576b1 c97331fd68696a49 Drum
+8ba0e40dc27334c3 e98294003d55c64b Fair
+b5b2cc20177d8200 f30632e3f98cfb44 Lodestone
+8397784f0802d048 66ed33588e3f325a Mill
+cadafb219a8d4e92 eafda760928fffec Orbit
+8b710f765010ba0a f1effebbee69c207 Quarry
 5cb0ab8259f6b012 c86b8f16ae8db4b1 Resin
-cb3a2da9eb708556 25724d62ee32c08e Road
+cb3a2da9eb708556 39c4aab97d633f68 Road
 ";
 
 /// Two minutes of random play, with a retry after each ending and every twenty seconds.
