@@ -20,6 +20,7 @@ const MAX_WEIGHT: u64 = 13_000_000;
 const MAX_NAMED_FILES: usize = 10_000;
 /// A larger file is parsed only as far as its first syntax error, since it could have millions.
 const MAX_RECOVERED_BYTES: usize = 1 << 20;
+const ZIP_SIGNATURE: &str = "PK\x03\x04";
 /// The only files that a suggestion names.
 const SUGGESTED_EXTENSIONS: [&str; 3] = ["toml", "glb", "gltf"];
 /// Past this many, more messages help nobody, and finding suggestions for them would be slow.
@@ -126,6 +127,11 @@ impl Reader {
 
     /// Reports the syntax errors, if there are any.
     fn parse<'a>(&mut self, text: &'a str, malformed: bool, file: Span) -> Option<DeTable<'a>> {
+        if text.starts_with(ZIP_SIGNATURE) {
+            let help = "`check` and `play` take a pack. For the other commands, unzip it and name a stage in it";
+            self.error_with(file.at(0..0), "this is a pack or another zip, and not a text file", help);
+            return None;
+        }
         if let Some(at) = text.find(|c| c == '\0' || malformed && c == char::REPLACEMENT_CHARACTER) {
             self.error_with(file.at(at..at), "this is not UTF-8 text", "save the file as UTF-8");
             return None;

@@ -140,3 +140,9 @@ fn a_mangled_stage_is_refused_or_plays_and_never_panics() {
     }
     assert!(counts[0] > 20 && counts[1] > 20, "{counts:?}");
 }
+
+#[test]
+fn a_pack_that_is_given_as_a_stage_is_named_as_one() {
+    let problems = load(&[("stages.tiltpack", b"PK\x03\x04\x14\0\0\0\xff")]).unwrap_err();
+    assert!(problems.to_string().contains("this is a pack"), "{problems}");
+}
