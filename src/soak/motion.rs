@@ -3,8 +3,8 @@
 use super::Broken;
 use super::tick::{Tick, is_inert};
 use crate::math::{Bounds, DVec3};
-use crate::physics::BALL_RADIUS;
 use crate::physics::tolerances::PAST_SEAM;
+use crate::physics::{BALL_RADIUS, Leg};
 use crate::scene::{Motion, TICK};
 
 /// Joules a kilogram. At the default gravity it would lift the ball 1.4 cm.
@@ -76,7 +76,7 @@ impl MotionCheck {
         let is_steady = velocity.length() > 1.0 && velocity.distance(tick.last.velocity) < 0.2 * velocity.length();
         if self.surplus > SPARE_ENERGY {
             Some(Broken::GainedEnergy { energy: self.surplus })
-        } else if is_steady && moved.length() < 0.5 * velocity.length() * TICK {
+        } else if is_steady && !tick.ends_at_wormhole() && moved.length() < 0.5 * velocity.length() * TICK {
             Some(Broken::Stalled)
         } else {
             tick.loss_at_seam(-gained, gravity)
@@ -130,6 +130,12 @@ impl Tick<'_> {
         let moves = |body: usize| stage.objects[stage.service.bodies[body].owner].moves;
         stage.service.has_movers_in(&stage.scene, region)
             && self.space.nearest(self.state.position(), BALL_RADIUS + 1e-6, moves).is_some()
+    }
+
+    /// Whether the ball stopped at a wormhole that it reached after the run had ended, when nothing answers it.
+    fn ends_at_wormhole(&self) -> bool {
+        let last = self.state.path().and_then(<[_]>::last);
+        self.state.ending().is_some() && last.is_some_and(|last| last.leg == Leg::Teleport)
     }
 
     fn only_touched(&self) -> Option<usize> {

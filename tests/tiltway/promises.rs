@@ -208,3 +208,11 @@ fn the_checker_passes_a_ball_that_a_shrinking_room_moves() {
         assert_eq!(soak(&stage, 5000, 1).breach.map(|(breach, _)| breach), None);
     }
 }
+
+#[test]
+fn the_checker_passes_a_ball_that_comes_to_a_wormhole_after_its_fall() {
+    let pit = "position = [0, 0, -17], shape.box = [4, 4, 1], fall_out = {}";
+    let wormhole = "id = \"it\", position = [0, -1, -18], wormhole.to = \"it\"";
+    let stage = throw(STILL, [0.0, 0.0, -1900.0], "gravity = 0", &[pit, wormhole]);
+    assert_eq!(misjudged(&stage, &stage, 0.1), None);
+}
