@@ -38,7 +38,7 @@ fn a_dropped_pack_joins_the_library_and_a_cut_one_does_not() {
     std::fs::write(&cut, &std::fs::read(&whole).unwrap()[..300]).unwrap();
     drop_on(&mut rig, cut);
     drop_on(&mut rig, whole);
-    rig.wait_for("That pack was refused: it is cut short, or is not a pack.");
+    rig.wait_for("That pack was refused: it is cut short, or is not a pack. A pack is a zip file.");
     rig.wait_until("the pack was listed", |rig| rig.app.world().resource::<Library>().stages().count() == 3);
     let last = rig.app.world().resource::<Library>().stages().last().unwrap().load().unwrap();
     assert_eq!((last.name.as_str(), std::fs::read_dir(stages).unwrap().count()), ("Gift", 1));
