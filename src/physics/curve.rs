@@ -191,8 +191,7 @@ impl Stepper<'_> {
     pub(super) fn note_weight(&mut self, weight: &Solution, portion: f64) {
         let service = self.space.service;
         let contacts = &self.work.contacts;
-        let is_floor =
-            |contact: &ContactPoint| service.traits[contact.body].is_followed && !contact.is_on_rail(service);
+        let is_floor = |contact: &ContactPoint| contact.is_on_followed_floor(service);
         let pushes = weight.pushes().iter().filter(|push| is_floor(&contacts[push.plane]));
         let (contact, push) = match pushes.max_by(|a, b| a.amount.total_cmp(&b.amount)) {
             Some(push) => (&contacts[push.plane], push.amount * portion),

@@ -2,7 +2,7 @@
 
 use super::step::{Halt, Stepper};
 use super::{BALL_RADIUS, Leg, Waypoint};
-use crate::math::Bounds;
+use crate::math::{Bounds, DVec3};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Arrival {
@@ -18,7 +18,7 @@ impl Stepper<'_> {
     #[inline]
     pub(super) fn escape_jumps(&mut self) -> Result<bool, Halt> {
         // A plain overlap is left to the push-out, which weighs all its contacts together.
-        if !self.space.service.has_movers || !self.has_met_jump() || self.has_room_around(0.0) {
+        if !self.space.service.has_movers || !self.has_met_jump() || self.settled(0.0).is_some() {
             return Ok(false);
         }
         let centre = self.ball.position;
@@ -54,11 +54,11 @@ impl Stepper<'_> {
         }
     }
 
-    /// Whether the centre is in no solid, and a push would clear the ball of what it overlaps.
-    fn has_room_around(&mut self, fraction: f64) -> bool {
+    /// Where a push would clear the ball of what it overlaps. Gives `None` if it is in a solid, or has no room.
+    fn settled(&mut self, fraction: f64) -> Option<DVec3> {
         let centre = self.ball.position;
         let is_in_solid = self.space.solid_at(fraction, centre, &mut self.work.solids).is_some();
-        !is_in_solid && self.space.settle(fraction, centre).is_some()
+        if is_in_solid { None } else { self.space.settle(fraction, centre) }
     }
 
     /// Moves a ball that has just been teleported to the nearest place that has room for it. That is part of the
@@ -66,9 +66,8 @@ impl Stepper<'_> {
     pub fn arrive(&mut self, fraction: f64, arrival: Arrival) {
         let centre = self.ball.position;
         let up = -self.forces.down;
+        let settled = self.settled(fraction);
         let search = &mut self.work.solids;
-        let is_in_solid = self.space.solid_at(fraction, centre, search).is_some();
-        let settled = if is_in_solid { None } else { self.space.settle(fraction, centre) };
         let room = settled
             .or_else(|| {
                 (arrival == Arrival::Standing).then(|| self.space.room_near(fraction, centre, up, true, search))?
