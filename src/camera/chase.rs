@@ -39,7 +39,7 @@ pub struct Chase {
 
 impl Chase {
     pub fn new(stage: &Stage, state: &State) -> Self {
-        let leash = Leash { heading: state.heading() };
+        let leash = Leash::new(state);
         let eyes = [Eye::default(); 2];
         let layout = Layout::new(stage);
         let mut chase = Self {

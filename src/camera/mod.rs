@@ -5,8 +5,7 @@ mod leash;
 mod tour;
 
 pub use chase::Chase;
-pub(crate) use leash::Leash;
-pub use leash::MAX_TURN_RATE;
+pub use leash::{Leash, MAX_TURN_RATE};
 pub use tour::{Flight, fly_over, overview};
 
 use crate::math::{DMat3, DQuat, DVec3};

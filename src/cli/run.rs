@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use tiltway::camera::Leash;
 use tiltway::math::DVec2;
 use tiltway::replay::{Marks, Recorder, read_script};
 use tiltway::scene::TICK_RATE;
@@ -25,6 +26,9 @@ pub struct RunCommand {
     /// Hold the stick here: right and forward, each from -1 to 1
     #[arg(long, value_name = "X,Y", value_parser = tilt, default_value = "0,0", allow_hyphen_values = true)]
     tilt: DVec2,
+    /// Turn the held stick with the game's camera, as a player's is. Without this, its heading is 0
+    #[arg(long)]
+    camera: bool,
     /// Play a text file of moves first, each a line of `SECONDS X Y [HEADING]`
     #[arg(long, value_name = "SCRIPT")]
     inputs: Option<PathBuf>,
@@ -47,13 +51,17 @@ impl RunCommand {
             Some(path) => read_script(&Disk, path)?,
             None => Vec::new(),
         };
-        let inputs = script.into_iter().chain(std::iter::repeat(Input::new(self.tilt, 0.0)));
+        let mut script = script.into_iter();
         let mut state = State::new(&stage);
+        let mut leash = Leash::new(&state);
         let mut recorder = Recorder::new(&stage);
         recorder.marks.simulated = true;
         let mut trace = self.trace.then(|| Trace::begin(&stage, &state));
-        for input in inputs.take((self.seconds * f64::from(TICK_RATE)).round() as usize) {
+        for _ in 0..(self.seconds * f64::from(TICK_RATE)).round() as usize {
+            let heading = if self.camera { leash.heading() } else { 0.0 };
+            let input = script.next().unwrap_or_else(|| Input::new(self.tilt, heading));
             step(&stage, &mut state, input);
+            leash.follow(&state);
             recorder.record(input, &state);
             if let Some(trace) = &mut trace {
                 trace.print(&state);
