@@ -12,6 +12,7 @@ use crate::source::{Field, Files, Kind, MAX_DISTANCE, MAX_TOML_BYTES, Outline, d
 pub(super) static STAGE: LazyLock<Vec<Field>> = LazyLock::new(|| {
     let seconds = Kind::number(0.001, MAX_TIME, "s");
     let medal = |key| Field::required(key, seconds.clone(), "The slowest time that earns it.");
+    let author_time = Field::optional("author", seconds.clone(), "A time for experts. It is no slower than gold.");
     vec![
         Field::format(FORMAT),
         Field::required("name", Kind::Text, "What players see."),
@@ -24,7 +25,7 @@ pub(super) static STAGE: LazyLock<Vec<Field>> = LazyLock::new(|| {
             60.0,
             "How long a run may last.",
         ),
-        Field::table("medals", "Times to beat.", ["gold", "silver", "bronze"].map(medal)),
+        Field::table("medals", "Times to beat.", [author_time, medal("gold"), medal("silver"), medal("bronze")]),
         Field::optional(
             "route",
             Kind::list(Kind::Object),
