@@ -1,5 +1,7 @@
 //! Opens the window, or says in plain words why it cannot.
 
+mod latency;
+
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 
@@ -72,7 +74,8 @@ fn parse_size(text: &str) -> Result<UVec2, BadWindowSize> {
 /// An app with a window, Bevy's plugins and the view.
 pub fn windowed(options: &WindowOptions) -> Result<App, LaunchError> {
     let window = Window { title: "Tiltway".into(), resolution: options.size().into(), ..default() };
-    start(plugins(false).set(WindowPlugin { primary_window: Some(window), ..default() }), options)
+    let plugins = plugins(false).set(WindowPlugin { primary_window: Some(window), ..default() });
+    start(plugins.add(latency::LowLatencyPlugin), options)
 }
 
 /// The same with no window, for drawing into images. Call `finish` and `cleanup`, then `update` for each frame.

@@ -3,19 +3,22 @@
 use std::ops::RangeInclusive;
 
 use bevy::prelude::*;
-use bevy::window::{PrimaryWindow, WindowMode};
+use bevy::window::{PresentMode, PrimaryWindow, WindowMode};
 use serde::{Deserialize, Serialize};
 use tiltway::playtest::Tester;
 use tiltway::save::SaveDocument;
 
 use crate::game::FrameSystems;
 use crate::game::input::{Bindings, InputSettings, Stick};
+use crate::game::platform::FrameCap;
 
 pub const FRACTION: RangeInclusive<f32> = 0.0..=1.0;
 pub const DEAD_ZONE: RangeInclusive<f32> = 0.0..=0.4;
 pub const CURVE: RangeInclusive<f32> = 1.0..=3.0;
 pub const FIELD_OF_VIEW: RangeInclusive<f32> = 45.0..=100.0;
 pub const GAME_SPEED: RangeInclusive<f32> = 0.5..=1.0;
+/// The game slows down below 10 frames a second.
+const FRAME_CAP: RangeInclusive<u32> = 10..=1000;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Quality>();
@@ -38,6 +41,10 @@ pub struct Settings {
     /// None until the player chooses one.
     pub quality: Option<Quality>,
     pub fullscreen: bool,
+    pub vsync: bool,
+    /// The most frames in a second.
+    pub frame_cap: Option<u32>,
+    pub minimap: MinimapZoom,
     pub comfort: Comfort,
     pub text_size: TextSize,
     pub volume: f32,
@@ -64,6 +71,18 @@ pub enum TextSize {
     Small,
     Normal,
     Large,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum MinimapZoom {
+    Off,
+    Near,
+    Far,
+}
+
+impl MinimapZoom {
+    pub const NAMED: [(Self, &str); 3] = [(Self::Off, "Off"), (Self::Near, "Near"), (Self::Far, "Far")];
 }
 
 /// How much work goes into the picture. The resource is the one in use, which may have come from the command line.
@@ -124,6 +143,9 @@ impl Default for Settings {
             bindings: default(),
             quality: None,
             fullscreen: false,
+            vsync: true,
+            frame_cap: None,
+            minimap: MinimapZoom::Near,
             comfort: default(),
             text_size: TextSize::Normal,
             volume: 1.0,
@@ -149,6 +171,8 @@ impl Settings {
         ] {
             *value = value.clamp(*range.start(), *range.end());
         }
+        self.frame_cap =
+            self.frame_cap.filter(|&cap| cap > 0).map(|cap| cap.clamp(*FRAME_CAP.start(), *FRAME_CAP.end()));
         self
     }
 }
@@ -166,12 +190,16 @@ fn apply(
     settings: Res<Settings>,
     mut input: ResMut<InputSettings>,
     mut comfort: ResMut<Comfort>,
+    mut frame_cap: ResMut<FrameCap>,
     mut windows: Query<&mut Window, With<PrimaryWindow>>,
 ) {
     input.set_if_neq(InputSettings { bindings: settings.bindings.clone(), stick: settings.stick });
     comfort.set_if_neq(settings.comfort);
+    frame_cap.set_if_neq(FrameCap(settings.frame_cap));
     let borderless = WindowMode::BorderlessFullscreen(MonitorSelection::Current);
     for mut window in &mut windows {
         window.mode = if settings.fullscreen { borderless } else { WindowMode::Windowed };
+        // Every display has these two modes.
+        window.present_mode = if settings.vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
     }
 }

@@ -1,10 +1,16 @@
 //! The whole game but its picture and sound, worked by device events on a hand-driven clock.
 
+mod display;
 mod dropped;
+mod lists;
+mod minimap;
 mod navigation;
 mod order;
+mod pad;
 mod playtest;
+mod race;
 mod renewal;
+mod rewind;
 mod rig;
 mod waiting;
 

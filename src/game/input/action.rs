@@ -13,6 +13,7 @@ pub enum Action {
     TiltRight,
     Retry,
     Pause,
+    Minimap,
     Rewind,
     Slow,
     Save,
@@ -64,7 +65,7 @@ const VIEWER: &[Action] = &[PlayOrStop, ScrubBack, ScrubOn, StepBack, StepOn, Sl
 
 /// Every action that can be bound, under the headings that the settings show.
 pub const GROUPS: [(&str, &[&[Action]]); 5] = [
-    ("Rolling", &[&TILT, RUN]),
+    ("Rolling", &[&TILT, RUN, &[Minimap]]),
     ("Practice", &[PRACTICE]),
     ("Menus", &[CHOOSING, PAGING]),
     ("Viewer", &[VIEWER]),
@@ -91,7 +92,7 @@ impl InputContext {
     pub fn actions(self) -> impl Iterator<Item = Action> {
         let groups: &[&[Action]] = match self {
             Self::Menu => &[CHOOSING, PAGING],
-            Self::Rolling => &[RUN, PRACTICE, &TILT],
+            Self::Rolling => &[RUN, PRACTICE, &TILT, &[Minimap]],
             Self::Card => &[CHOOSING, RUN, PRACTICE],
             Self::Viewer => &[&[Cancel], VIEWER, &FLY, &LOOK],
             Self::Typing => &[CHOOSING],
@@ -127,6 +128,7 @@ impl Action {
             TiltRight => "Tilt right",
             Retry => "Retry",
             Pause => "Pause",
+            Minimap => "Minimap",
             Rewind => "Rewind",
             Slow => "Slow motion",
             Save => "Save state",

@@ -72,6 +72,7 @@ fn standard(action: Action) -> Binding {
         Action::TiltRight | Action::Right => (KeyD, Some(ArrowRight), Some(Pad::DPadRight)),
         Action::Retry => (KeyR, Some(Backspace), Some(Pad::North)),
         Action::Pause => (Escape, Some(KeyP), Some(Pad::Start)),
+        Action::Minimap => (KeyM, None, Some(Pad::Select)),
         Action::Rewind => (KeyZ, None, Some(Pad::LeftTrigger2)),
         Action::Slow => (KeyX, None, Some(Pad::RightTrigger2)),
         Action::Save => (KeyC, None, Some(Pad::RightTrigger)),

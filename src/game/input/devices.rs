@@ -74,19 +74,20 @@ fn map(device: Device, settings: &InputSettings) -> InputMap<Action> {
     }
 }
 
-/// leafwing sees nothing of a key that went down and up within one frame. This holds it for that frame.
-pub(super) fn hold_quick_taps(
+/// leafwing sees nothing of a key that went down and up within one frame, so this holds it for that frame. It also
+/// counts a trigger as held from 2% of its travel, so this tells it only whether Bevy counts the trigger as pressed.
+pub(super) fn correct_buttons(
     keys: Res<ButtonInput<KeyCode>>,
     pads: Query<(Entity, &Gamepad)>,
     mut store: ResMut<CentralInputStore>,
 ) {
-    let held = ButtonValue::from_pressed(true);
     for &key in keys.get_just_pressed() {
-        store.update_buttonlike(key, held);
+        store.update_buttonlike(key, ButtonValue::from_pressed(true));
     }
     for (entity, pad) in &pads {
-        for &button in pad.get_just_pressed() {
-            store.update_buttonlike(SpecificGamepadButton::new(entity, button), held);
+        for button in GamepadButton::all() {
+            let value = ButtonValue::from_pressed(pad.pressed(button) || pad.just_pressed(button));
+            store.update_buttonlike(SpecificGamepadButton::new(entity, button), value);
         }
     }
 }
@@ -107,7 +108,9 @@ pub(super) fn read_keys_and_pads(
                 controls.steering = device;
             }
         }
-        if TILT.iter().any(|action| state.just_pressed(action)) {
+        // The pad that chooses a stage steers in it from the first push, however small.
+        let has_pad_chosen = matches!(device, Device::Pad(_)) && state.just_pressed(&Action::Accept);
+        if has_pad_chosen || TILT.iter().any(|action| state.just_pressed(action)) {
             controls.steering = device;
         }
         if raw.length() < UNFLICK {

@@ -49,7 +49,7 @@ impl FrameHistory {
     }
 }
 
-/// It is shared with the renderer, which has its own thread.
+/// It is shared with the renderer, which may have its own thread.
 #[derive(Resource, Clone)]
 struct RenderTimer(Shared<RenderTiming>);
 

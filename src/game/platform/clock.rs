@@ -2,6 +2,7 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use jiff::Timestamp;
 pub use web_time::Instant;
 use web_time::SystemTime;
 
@@ -22,4 +23,8 @@ impl FrameClock<'_> {
 /// Microseconds since the start of 1970.
 pub fn unix_microseconds() -> u128 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros()
+}
+
+pub fn now() -> Timestamp {
+    Timestamp::from_microsecond(unix_microseconds() as i64).unwrap_or_default()
 }

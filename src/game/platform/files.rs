@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
+use jiff::Timestamp;
 use tiltway::pack::Pack;
 use tiltway::source::Problems;
 
@@ -29,6 +30,10 @@ pub struct FileStamp {
 pub fn stamp(path: &Path) -> Option<FileStamp> {
     let metadata = std::fs::metadata(path).ok()?;
     Some(FileStamp { modified: metadata.modified().ok()?, bytes: metadata.len() })
+}
+
+pub fn modified(path: &Path) -> Option<Timestamp> {
+    Timestamp::try_from(stamp(path)?.modified).ok()
 }
 
 /// The files and folders in `folder`, down to `depth` levels, but for hidden ones.

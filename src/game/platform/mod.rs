@@ -5,6 +5,7 @@
 pub mod clock;
 pub mod console;
 pub mod files;
+mod pacing;
 mod queue;
 mod shared;
 mod storage;
@@ -14,6 +15,7 @@ mod watcher;
 use bevy::prelude::*;
 
 pub use clock::{FrameClock, Instant};
+pub use pacing::FrameCap;
 pub use queue::Replies;
 pub use shared::Shared;
 pub use storage::Storage;
@@ -23,6 +25,7 @@ pub use watcher::FileWatcher;
 use crate::game::FrameSystems;
 
 pub fn plugin(app: &mut App) {
+    app.add_plugins(pacing::plugin);
     app.add_systems(Update, storage::deliver_replies.in_set(FrameSystems::Receive));
     app.add_systems(Last, storage::flush.run_if(on_message::<AppExit>).in_set(FrameSystems::Flush));
 }

@@ -64,7 +64,7 @@ impl Player {
     }
 
     pub(super) fn retry(&mut self, run: &mut Run, more_time: bool, archive: &mut RunArchive) {
-        archive.keep_if_under_way(run);
+        archive.keep_if_under_way(self, run);
         run.retry(more_time);
         self.aftermath = 0.0;
         self.unjudged = None;
@@ -79,6 +79,8 @@ pub struct RecordedRun {
     pub replay: Arc<Replay>,
     /// Where the replay is being written.
     pub file: PathBuf,
+    /// Any seat of a race may be a guest's.
+    pub is_of_a_race: bool,
 }
 
 impl RecordedRun {
@@ -111,25 +113,25 @@ pub(super) struct RunArchive<'w> {
 }
 
 impl RunArchive<'_> {
-    pub fn keep(&mut self, stage: &Arc<Stage>, replay: Replay) -> RecordedRun {
+    pub fn keep(&mut self, player: &Player, stage: &Arc<Stage>, replay: Replay) -> RecordedRun {
         let replay = Arc::new(replay);
         let file = self.saves.keep_replay(replay.clone());
-        let recorded = RecordedRun { stage: stage.clone(), replay, file };
+        let recorded = RecordedRun { stage: stage.clone(), replay, file, is_of_a_race: player.device.is_some() };
         self.recorded.write(recorded.clone());
         recorded
     }
 
-    fn keep_if_under_way(&mut self, run: &Run) {
+    fn keep_if_under_way(&mut self, player: &Player, run: &Run) {
         if run.is_under_way() {
-            self.keep(run.stage(), run.replay());
+            self.keep(player, run.stage(), run.replay());
         }
     }
 }
 
 /// Leaving a stage, reloading it and quitting all despawn its players.
-pub(super) fn keep_abandoned_run(despawn: On<Despawn, Player>, runs: Query<&Run>, mut archive: RunArchive) {
-    if let Ok(run) = runs.get(despawn.entity) {
-        archive.keep_if_under_way(run);
+pub(super) fn keep_abandoned_run(despawn: On<Despawn, Player>, runs: Query<(&Player, &Run)>, mut archive: RunArchive) {
+    if let Ok((player, run)) = runs.get(despawn.entity) {
+        archive.keep_if_under_way(player, run);
     }
 }
 

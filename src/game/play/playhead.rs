@@ -62,10 +62,14 @@ impl Playhead {
         self.news.stepping += began.elapsed();
     }
 
+    /// Goes to the nearest whole tick.
     pub fn seek(&mut self, tick: f64) {
-        self.position = tick.round().clamp(0.0, self.length() as f64);
-        self.playback.seek(&self.stage, self.tick() as u32);
-        self.news.has_jumped = true;
+        self.jump_to(tick.round());
+    }
+
+    /// Moves on, or back if `seconds` is negative, without the events on the way.
+    pub fn scrub(&mut self, seconds: f64) {
+        self.jump_to(self.position + seconds / TICK);
     }
 
     /// This moment through the chase camera, with all that has happened since the last call.
@@ -74,5 +78,11 @@ impl Playhead {
         let news = std::mem::take(&mut self.news);
         let eye = self.playback.chase().eye(fraction);
         RunFrame { fraction, news, ..RunFrame::still(&self.stage, self.playback.state(), eye) }
+    }
+
+    fn jump_to(&mut self, position: f64) {
+        self.position = position.clamp(0.0, self.length() as f64);
+        self.playback.seek(&self.stage, self.tick() as u32);
+        self.news.has_jumped = true;
     }
 }

@@ -124,7 +124,7 @@ impl Run {
         let factor = speed.factor * if speed.slow_motion { SLOW_MOTION } else { 1.0 };
         let began = Instant::now();
         let mut ended = None;
-        for _ in 0..self.take_whole_ticks(seconds, factor) {
+        for _ in 0..self.move_fraction(seconds, factor) {
             let stick = if self.outcome().is_none() { stick(self.state()) } else { DVec2::ZERO };
             let input = Input::new(stick, self.history.now.chase.heading());
             let has_just_ended = self.history.step(&self.stage, input);
@@ -141,10 +141,10 @@ impl Run {
     pub fn rewind(&mut self, seconds: f64) {
         self.history.recorder.marks.practice = true;
         self.news.has_advanced = true;
-        let ticks = self.take_whole_ticks(seconds, REWIND_SPEED);
+        self.news.has_jumped = true;
+        let ticks = self.move_fraction(seconds, -REWIND_SPEED);
         if ticks > 0 {
             self.history.go_back(&self.stage, ticks);
-            self.news.has_jumped = true;
         }
     }
 
@@ -179,9 +179,11 @@ impl Run {
         RunFrame { fraction: self.fraction, news, ..RunFrame::still(&self.stage, self.state(), eye) }
     }
 
-    fn take_whole_ticks(&mut self, seconds: f64, factor: f64) -> usize {
-        let ticks = self.fraction + seconds.min(LONGEST_FRAME) * factor / TICK;
-        self.fraction = ticks.fract();
-        ticks as usize
+    /// Moves the drawn moment, backwards if `factor` is negative. Gives the count of ticks that must follow it.
+    fn move_fraction(&mut self, seconds: f64, factor: f64) -> usize {
+        let moved = self.fraction + seconds.min(LONGEST_FRAME) * factor / TICK;
+        let ticks = moved.floor();
+        self.fraction = moved - ticks;
+        ticks.abs() as usize
     }
 }

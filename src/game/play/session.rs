@@ -232,7 +232,7 @@ pub(super) fn step_runs(
         if is_rewinding {
             run.rewind(seconds);
         } else if let Some(replay) = run.advance(seconds, speed, |_| stick) {
-            player.unjudged = Some(archive.keep(&session.stage, replay));
+            player.unjudged = Some(archive.keep(&player, &session.stage, replay));
         }
         player.aftermath = if run.outcome().is_some() { player.aftermath + seconds } else { 0.0 };
     }

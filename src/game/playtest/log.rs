@@ -15,8 +15,9 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(log_rating);
 }
 
+/// Races are left out, since the game cannot tell which seat is the tester's.
 fn log_runs(mut recorded: MessageReader<RecordedRun>, settings: Res<Settings>, storage: Res<Storage>) {
-    for run in recorded.read().cloned() {
+    for run in recorded.read().filter(|run| !run.is_of_a_race).cloned() {
         let Some(tester) = settings.playtest.tester().cloned() else { continue };
         storage.queue(move |storage, replies| {
             if let Some(attempt) = Attempt::of(&run.stage, &run.replay) {

@@ -86,18 +86,25 @@ impl RatingPrompt<'_, '_> {
         let unbound = self.controls.control.filter(|_| self.controls.press.is_none());
         let typed = RATING_KEYS.iter().find(|&&(key, _)| unbound == Some(Control::Key(key)));
         let mut chosen = typed.map(|&(_, rating)| rating);
-        let marks = menu.row(|menu| {
-            RATING_KEYS.map(|(_, rating)| {
+        let words = if given.is_some() { "Thank you!" } else { "How much fun is this stage?" };
+        let (question, marks) = menu.aside(|menu| {
+            // The focus arrives on the question, so that no rating is given without a move to its number.
+            let question = if menu.widget().is_focused {
+                text(format!("{words} ►"), SMALL, SUN)
+            } else {
+                text(words, SMALL, WHITE)
+            };
+            let marks = RATING_KEYS.map(|(_, rating)| {
                 let colour = if given.is_some_and(|given| rating <= given) { MINT } else { WHITE };
                 menu.chip(&rating.to_string(), colour, || chosen = Some(rating))
-            })
+            });
+            (question, marks)
         });
         if let Some(rating) = chosen
             && chosen != given
         {
             self.commands.trigger(StageRated { stage: stage.clone(), rating });
         }
-        let question = text(if given.is_some() { "Thank you!" } else { "How much fun is this stage?" }, SMALL, WHITE);
         let scale = row().gap(3.0).with(text("None", SMALL, WHITE)).with_all(marks).with(text("Lots", SMALL, WHITE));
         let both = plate().with(column().gap(2.0).pad(0.0, 2.0).align(AlignItems::Center).with(question).with(scale));
         Some(layer().pad(120.0, 8.0).align(AlignItems::Start).justify(JustifyContent::End).with(both))

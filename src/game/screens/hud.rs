@@ -188,7 +188,7 @@ fn announcement(session: &Session, player: &Player, run: &Run) -> Option<Element
     (time < GO_SECONDS).then(|| banner("Go!", SUN, time))
 }
 
-fn seat_area(seat: Seat) -> Element {
+pub fn seat_area(seat: Seat) -> Element {
     let area = seat.area();
     layer().node(|node| {
         node.left = percent(100.0 * area.min.x);

@@ -12,8 +12,9 @@ use crate::game::ui::*;
 
 const SKILLS: [(Skill, &str); 3] =
     [(Skill::Novice, "New to them"), (Skill::Regular, "Played some"), (Skill::Expert, "Expert")];
-const PROMISE: &str = "The log shows designers where people fall and give up. It holds your skill, every attempt and \
-                       your ratings, and not your name. Nothing leaves this computer unless you send the file.";
+const PROMISE: &str = "The log shows designers where people fall and give up. It holds your skill, your attempts \
+                       outside races and your ratings, and not your name. Nothing leaves this computer unless you \
+                       send the file.";
 
 pub(super) fn plugin(app: &mut App) {
     app.add_screen(Screen::Playtesting, show);

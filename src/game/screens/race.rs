@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::cards::{RatingPrompt, card, pause_card};
-use super::hud::{Hud, player_badge};
+use super::cards::pause_card;
+use super::hud::Hud;
 use super::loading::Loading;
 use super::navigation::{Navigation, ScreenParams};
 use super::screen::{AddScreen, Current, Screen};
@@ -14,6 +14,7 @@ use crate::game::settings::Settings;
 use crate::game::ui::*;
 
 const PLACES: [&str; 4] = ["1st", "2nd", "3rd", "4th"];
+const STRIP_HEIGHT: f32 = 48.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_screen(Screen::Race, show);
@@ -35,11 +36,11 @@ fn show(
     mut session: Current<Session>,
     race: Single<(Entity, &Race), With<Active>>,
     hud: Hud,
-    mut rating: RatingPrompt,
     unlocks: Unlocks,
 ) -> Element {
     let (entity, race) = *race;
-    let corner = |seat| if session.has_results { Vec::new() } else { Vec::from_iter(standing(race, &hud, seat)) };
+    let corner =
+        |seat| if session.has_results { seat_result(race, seat) } else { Vec::from_iter(standing(race, &hud, seat)) };
     let shown = layer().with(hud.show(&session, &menu, corner));
     if session.has_results {
         return shown.with(results(&mut commands, &mut menu, entity, race, &hud, &unlocks));
@@ -50,7 +51,8 @@ fn show(
     let card = pause_card(&mut commands, &mut menu, &mut session, "Stage select", |commands, menu| {
         vec![menu.button("Start again", || commands.trigger(Restart { entity, countdown: Countdown::Full }))]
     });
-    shown.with(card.with_all(rating.show(&mut menu, &session.stage)))
+    // A card at one side would cover one racer.
+    shown.with(card.align(AlignItems::Center))
 }
 
 /// A racer's place or, once someone else has won, the time that they have left.
@@ -63,6 +65,7 @@ fn standing(race: &Race, hud: &Hud, seat: usize) -> Option<Element> {
     Some(badge(&format!("{:.0} s left", left.max(0.0).ceil()), CORAL))
 }
 
+/// A strip along the bottom, which leaves every racer's ball in view.
 fn results(
     commands: &mut Commands,
     menu: &mut Menu,
@@ -72,28 +75,33 @@ fn results(
     unlocks: &Unlocks,
 ) -> Element {
     commands.close_screen_on_cancel(menu);
-    let mut ranking: Vec<usize> = (0..race.finishes.len()).collect();
-    ranking.sort_by_key(|&seat| race.place(seat).unwrap_or(usize::MAX));
-    let mut parts: Vec<_> = ranking.iter().map(|&seat| result_line(race, seat)).collect();
-
-    if let Some(next) = unlocks.next_stage(&race.slot) {
-        let seats = hud.players().zip(&race.wins);
-        let racers = seats.filter_map(|((player, _), &wins)| Some(Racer { device: player.device?, wins })).collect();
-        parts.push(menu.button("Next stage", || commands.replace_screen(load(next, racers, &unlocks.settings))));
-    }
-    parts.push(menu.button("Race again", || commands.trigger(Restart { entity, countdown: Countdown::Full })));
-    parts.push(menu.button("Stage select", || commands.close_screen()));
-
-    ranking.retain(|&seat| race.place(seat) == Some(0));
-    match ranking[..] {
-        [] => card("Nobody finished", WHITE, parts),
-        [winner] => card(&format!("Player {} wins!", winner + 1), PLAYER_COLOURS[winner], parts),
-        _ => card("Dead heat!", WHITE, parts),
-    }
+    let buttons = menu.row(|menu| {
+        let mut buttons = Vec::new();
+        if let Some(next) = unlocks.next_stage(&race.slot) {
+            let seats = hud.players().zip(&race.wins);
+            let racers =
+                seats.filter_map(|((player, _), &wins)| Some(Racer { device: player.device?, wins })).collect();
+            buttons.push(menu.button("Next stage", || commands.replace_screen(load(next, racers, &unlocks.settings))));
+        }
+        buttons.push(menu.button("Race again", || commands.trigger(Restart { entity, countdown: Countdown::Full })));
+        buttons.push(menu.button("Stage select", || commands.close_screen()));
+        buttons
+    });
+    let winners: Vec<_> = (0..race.finishes.len()).filter(|&seat| race.place(seat) == Some(0)).collect();
+    let heading = match winners[..] {
+        [] => outlined("Nobody finished", HEADING, WHITE),
+        [winner] => outlined(&format!("Player {} wins!", winner + 1), HEADING, PLAYER_COLOURS[winner]),
+        _ => outlined("Dead heat!", HEADING, WHITE),
+    };
+    let strip = row().height(STRIP_HEIGHT).fill(INK).pad(12.0, 0.0).gap(6.0).with(heading).with(space());
+    layer().justify(JustifyContent::End).with(strip.with_all(buttons))
 }
 
-fn result_line(race: &Race, seat: usize) -> Element {
-    let wins = text(format!("Won {}", race.wins[seat]), SMALL, SLATE);
-    let time = text(race.finishes[seat].map_or("–".into(), clock), BODY, INK);
-    row().gap(6.0).with_all([player_badge(seat), wins, space(), time])
+/// What a racer's own seat shows beside the results.
+fn seat_result(race: &Race, seat: usize) -> Vec<Element> {
+    let place = match race.place(seat) {
+        Some(place) => outlined(PLACES[place], HEADING, PLAYER_COLOURS[seat]),
+        None => badge("Did not finish", SAND),
+    };
+    vec![place, plate().with(text(format!("Won {}", race.wins[seat]), SMALL, WHITE))]
 }

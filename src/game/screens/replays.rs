@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
+use jiff::Timestamp;
 use tiltway::replay::Header;
 use tiltway::save::Records;
 use tiltway::sim::PHYSICS_VERSION;
@@ -11,9 +12,10 @@ use tiltway::sim::PHYSICS_VERSION;
 use super::hud::{mark_badges, outcome_words};
 use super::loading::Loading;
 use super::navigation::{Navigation, ScreenParams};
+use super::replay_date;
 use super::screen::{AddScreen, Current, Screen};
 use crate::game::library::Library;
-use crate::game::platform::{Storage, Task};
+use crate::game::platform::{self, Storage, Task};
 use crate::game::saves::Saves;
 use crate::game::settings::Settings;
 use crate::game::ui::*;
@@ -41,9 +43,15 @@ struct ReplayFolder {
     /// For each tab, once the folder has been listed.
     files: Option<[Vec<PathBuf>; TABS.len()]>,
     listing: Option<Task<[Vec<PathBuf>; TABS.len()]>>,
-    /// A file is read when it is first shown. One that cannot be read has no header.
-    headers: HashMap<PathBuf, Option<Header>>,
-    reading: Option<Task<HashMap<PathBuf, Option<Header>>>>,
+    /// A file is read when it is first shown.
+    summaries: HashMap<PathBuf, ReplaySummary>,
+    reading: Option<Task<HashMap<PathBuf, ReplaySummary>>>,
+}
+
+struct ReplaySummary {
+    /// None if the file cannot be read.
+    header: Option<Header>,
+    made: Option<Timestamp>,
 }
 
 impl ReplayFolder {
@@ -64,31 +72,35 @@ impl ReplayFolder {
         }));
     }
 
-    fn read_headers(&mut self, storage: &Storage, mut files: Vec<PathBuf>) {
-        if let Some(Ok(headers)) = Task::take_result(&mut self.reading) {
-            self.headers.extend(headers);
+    fn read_summaries(&mut self, storage: &Storage, mut files: Vec<PathBuf>) {
+        if let Some(Ok(summaries)) = Task::take_result(&mut self.reading) {
+            self.summaries.extend(summaries);
         }
-        files.retain(|file| !self.headers.contains_key(file));
+        files.retain(|file| !self.summaries.contains_key(file));
         if files.is_empty() || self.reading.is_some() {
             return;
         }
         let storage = storage.clone();
         let read = move |file: PathBuf| {
             let header = storage.read_replay(&file).ok().map(|replay| replay.header);
-            (file, header)
+            let made = replay_date::of_file(&file);
+            (file, ReplaySummary { header, made })
         };
         self.reading = Some(Task::spawn(|| files.into_iter().map(read).collect()));
     }
 
     fn row_of(&self, file: &Path) -> Vec<Element> {
-        match self.headers.get(file) {
-            Some(Some(header)) => describe(header),
-            Some(None) => {
+        let Some(summary) = self.summaries.get(file) else { return Vec::new() };
+        let date = summary.made.map(|made| replay_date::words(made, platform::clock::now())).unwrap_or_default();
+        let mut parts = vec![row().width(80.0).with(text(date, SMALL, SLATE))];
+        match &summary.header {
+            Some(header) => parts.extend(describe(header)),
+            None => {
                 let name = file.file_name().unwrap_or_default().to_string_lossy();
-                vec![text(short(&name, 40), BODY, SLATE), space(), badge("Unreadable", CORAL)]
+                parts.extend([name_cell(&short(&name, 40), SLATE), badge("Unreadable", CORAL)]);
             }
-            None => Vec::new(),
         }
+        parts
     }
 }
 
@@ -115,17 +127,22 @@ fn show(
         row().grow().gap(4.0).with(watch).with(race.with(text("Race it", SMALL, INK)))
     });
     let shown = files[lists[*tab].shown(files.len())].to_vec();
-    folder.read_headers(&storage, shown);
+    folder.read_summaries(&storage, shown);
     let body = column().gap(4.0).align(AlignItems::Center).with(tabs).with(list);
     menu.page("Replays", GRAPE, body, "Drop anyone's replay on the window to watch it.")
 }
 
 fn describe(header: &Header) -> Vec<Element> {
     let (outcome, colour) = header.outcome.map_or(("Unfinished", SAND), outcome_words);
-    let mut parts = vec![text(short(&header.stage_name, 20), BODY, INK), space()];
+    let mut parts = vec![name_cell(&short(&header.stage_name, 20), INK)];
     parts.extend(mark_badges(header.marks).take(1));
     parts.extend((header.physics != PHYSICS_VERSION).then(|| badge("Old physics", SAND)));
     parts.push(badge(outcome, colour));
     parts.push(row().width(62.0).justify(JustifyContent::End).with(text(clock(header.time), BODY, INK)));
     parts
+}
+
+/// It takes the room that the rest of its row leaves, and no more.
+fn name_cell(name: &str, colour: Color) -> Element {
+    row().width(0.0).grow().clipped().with(text(name, BODY, colour))
 }

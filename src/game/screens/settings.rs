@@ -1,5 +1,7 @@
 //! The settings.
 
+use std::collections::BTreeSet;
+
 use bevy::prelude::*;
 
 use super::bindings::BindingsPage;
@@ -27,18 +29,21 @@ enum SettingsTab {
     Game,
     Controls,
     Picture,
+    Display,
     Sound,
     Assists,
 }
 
-const TABS: [(SettingsTab, &str); 5] = [
+const TABS: [(SettingsTab, &str); 6] = [
     (SettingsTab::Game, "Game"),
     (SettingsTab::Controls, "Controls"),
     (SettingsTab::Picture, "Picture"),
+    (SettingsTab::Display, "Display"),
     (SettingsTab::Sound, "Sound"),
     (SettingsTab::Assists, "Assists"),
 ];
 
+const FRAME_CAPS: [u32; 8] = [30, 60, 75, 90, 120, 144, 165, 240];
 const TENTHS: SliderScale = SliderScale { range: FRACTION, notches: 10, write: percentage };
 
 /// The widgets work on a copy, so that `Settings` counts as changed only when it is.
@@ -57,11 +62,13 @@ fn show(
         SettingsTab::Game => game_tab(&mut menu, &mut edited),
         SettingsTab::Controls => controls_tab(&mut menu, &mut edited, &mut commands),
         SettingsTab::Picture => picture_tab(&mut menu, &mut edited, &mut quality),
+        SettingsTab::Display => display_tab(&mut menu, &mut edited),
         SettingsTab::Sound => sound_tab(&mut menu, &mut edited),
         SettingsTab::Assists => assists_tab(&mut menu, &mut edited),
     };
     settings.set_if_neq(edited);
     let note = match tab {
+        SettingsTab::Display => "Without vsync the stick answers sooner, but the picture may tear.",
         SettingsTab::Assists => "More time and a slower game are marked on their records.",
         _ => "",
     };
@@ -104,7 +111,6 @@ fn picture_tab(menu: &mut Menu, settings: &mut Settings, quality_in_use: &mut Re
     let comfort = &mut settings.comfort;
     let lines = vec![
         menu.choice("Quality", &mut quality, &qualities),
-        menu.toggle("Full screen", &mut settings.fullscreen),
         menu.slider("Field of view", &mut comfort.field_of_view, angles),
         menu.slider("Drawn tilt", &mut comfort.drawn_tilt, TENTHS),
         menu.toggle("Reduced motion", &mut comfort.reduced_motion),
@@ -116,6 +122,20 @@ fn picture_tab(menu: &mut Menu, settings: &mut Settings, quality_in_use: &mut Re
         settings.quality = Some(quality);
     }
     lines
+}
+
+fn display_tab(menu: &mut Menu, settings: &mut Settings) -> Vec<Element> {
+    // The settings' file may have a cap that is not in the list.
+    let rates: BTreeSet<u32> = FRAME_CAPS.into_iter().chain(settings.frame_cap).collect();
+    let names: Vec<_> = rates.iter().map(|rate| format!("{rate} a second")).collect();
+    let mut caps = vec![(None, "None")];
+    caps.extend(rates.into_iter().map(Some).zip(names.iter().map(String::as_str)));
+    vec![
+        menu.toggle("Full screen", &mut settings.fullscreen),
+        menu.toggle("Vsync", &mut settings.vsync),
+        menu.choice("Frame cap", &mut settings.frame_cap, &caps),
+        menu.choice("Minimap", &mut settings.minimap, &MinimapZoom::NAMED),
+    ]
 }
 
 fn sound_tab(menu: &mut Menu, settings: &mut Settings) -> Vec<Element> {

@@ -6,7 +6,7 @@ use bevy::input::ButtonState;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::GamepadButton::{DPadDown, DPadRight, DPadUp, East, North, South, Start};
 use bevy::prelude::*;
-use tiltway::playtest::{Collection, Findings, Report, anonymise};
+use tiltway::playtest::{Activity, Collection, Findings, Report, Tester, anonymise};
 use tiltway::save::Store;
 use tiltway::solver::Skill;
 
@@ -15,7 +15,7 @@ use crate::game::platform::Storage;
 use crate::game::play::Run;
 use crate::game::playtest::crash;
 use crate::game::screens::{Loading, PlaytestingPage};
-use crate::game::settings::Settings;
+use crate::game::settings::{Consent, Settings};
 
 impl Rig {
     /// Presses keys that each write their text, all within one frame.
@@ -34,6 +34,13 @@ impl Rig {
             });
         }
         self.frames(2);
+    }
+
+    pub(super) fn with_log() -> Self {
+        let mut rig = Self::new();
+        let consent = Consent { keeps_log: true, tester: Some(Tester::new(Skill::Novice)) };
+        rig.app.world_mut().resource_mut::<Settings>().playtest = consent;
+        rig
     }
 
     fn outbox(&self) -> PathBuf {
@@ -126,7 +133,7 @@ fn a_tester_who_agrees_exports_their_attempts_and_rating() {
     rig.push(0, Vec2::Y);
     rig.wait_for("New record!");
     rig.push(0, Vec2::ZERO);
-    rig.press(&[DPadUp, DPadRight, South]);
+    rig.press(&[DPadUp, DPadDown, DPadRight, South]);
     rig.type_in(&[(KeyCode::Digit4, "4")]);
     rig.press(&[North]);
     rig.frames(30);
@@ -140,6 +147,19 @@ fn a_tester_who_agrees_exports_their_attempts_and_rating() {
     let group = &findings.stages[0].by_skill[0];
     assert_eq!((sent.entries.len(), group.name, group.figures.rating), (4, Skill::Regular, Some(4.0)));
     assert_eq!((group.figures.attempts, group.figures.clears, group.figures.left), (2, 1, 1));
+}
+
+#[test]
+fn up_down_and_enter_never_give_a_rating() {
+    let mut rig = Rig::with_log();
+    rig.roll_a_little();
+    rig.press(&[Start, DPadUp, DPadDown, South]);
+    assert!(rig.shows("How much fun is this stage? ►"));
+    rig.press(&[DPadDown, DPadUp, South]);
+    rig.wait_for("1. First");
+    rig.quit();
+    let entries = rig.app.world().resource::<Storage>().read_log().unwrap();
+    assert!(matches!(&entries[..], [entry] if matches!(entry.activity, Activity::Attempt(_))), "{entries:?}");
 }
 
 #[test]

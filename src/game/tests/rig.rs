@@ -83,6 +83,10 @@ impl Rig {
         }
     }
 
+    pub fn set_frame_rate(&mut self, rate: f64) {
+        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / rate)));
+    }
+
     pub fn open(&mut self, destination: impl Into<Destination>) {
         self.app.world_mut().commands().open_screen(destination);
         self.app.world_mut().flush();
@@ -124,6 +128,13 @@ impl Rig {
             let event = RawGamepadAxisChangedEvent::new(self.pads[pad], axis, value);
             self.app.world_mut().write_message(RawGamepadEvent::Axis(event));
         }
+        self.frames(1);
+    }
+
+    /// Holds a button or a trigger of the first pad, at a fraction of its travel.
+    pub fn squeeze(&mut self, button: GamepadButton, travel: f32) {
+        let event = RawGamepadButtonChangedEvent::new(self.pads[0], button, travel);
+        self.app.world_mut().write_message(RawGamepadEvent::Button(event));
         self.frames(1);
     }
 

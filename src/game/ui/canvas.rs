@@ -75,6 +75,9 @@ impl MountedElement {
                 ElementContent::Image(image) => {
                     entity.insert(ImageNode::new(image.clone()).with_mode(NodeImageMode::Stretch));
                 }
+                ElementContent::PartOfImage(image, part) => {
+                    entity.insert(ImageNode::new(image.clone()).with_mode(NodeImageMode::Stretch).with_rect(*part));
+                }
             }
         }
         match appearance.target {

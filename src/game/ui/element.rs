@@ -26,6 +26,8 @@ pub(super) enum ElementContent {
     Nothing,
     Text(Lettering),
     Image(Handle<Image>),
+    /// The part is in the image's pixels.
+    PartOfImage(Handle<Image>, Rect),
 }
 
 #[derive(Clone, PartialEq)]
@@ -68,6 +70,10 @@ pub fn paragraph(text: impl Into<String>, size: f32, colour: Color, justify: Jus
 
 pub fn image(image: Handle<Image>) -> Element {
     holding(ElementContent::Image(image))
+}
+
+pub fn part_of_image(image: Handle<Image>, part: Rect) -> Element {
+    holding(ElementContent::PartOfImage(image, part))
 }
 
 fn holding(content: ElementContent) -> Element {

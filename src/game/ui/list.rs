@@ -8,6 +8,7 @@ use super::element::{Element, column, paragraph, row, text};
 use super::menu::{Menu, MouseTarget};
 use super::parts::{block, panel};
 use super::theme::{BODY, SMALL};
+use super::widgets::arrow;
 use crate::game::palette::{CREAM, INK, SLATE, SUN};
 
 const PAGE: usize = 6;
@@ -40,10 +41,16 @@ impl PagedList {
         if pages < 2 {
             return sheet;
         }
+        let has_page_keys = !menu.are_page_keys_taken;
         let pager = menu.pager(&mut self.page, pages);
         let number =
             block(if pager.is_focused { SUN } else { CREAM }).pad(10.0, 2.0).target(MouseTarget::Widget(pager.id));
-        let number = number.with(text(format!("Page {} of {pages}", self.page + 1), SMALL, INK));
-        column().gap(4.0).with(sheet.height(219.0)).with(menu.between_page_keys(number))
+        let words = text(format!("Page {} of {pages}", self.page + 1), SMALL, INK);
+        let footer = if has_page_keys {
+            menu.between_page_keys(number.with(words))
+        } else {
+            row().centred().with(number.pad(0.0, 0.0).with_all([arrow(&pager, -1), words, arrow(&pager, 1)]))
+        };
+        column().gap(4.0).with(sheet.height(219.0)).with(footer)
     }
 }

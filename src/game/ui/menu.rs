@@ -56,7 +56,11 @@ pub struct Menu {
     pub(super) hovered: Option<MouseTarget>,
     /// How many widgets each row has.
     rows: Vec<usize>,
+    /// The row that going up from the top passes over.
+    aside: Option<usize>,
     is_in_row: bool,
+    /// Whether a widget of this frame has the page keys.
+    pub(super) are_page_keys_taken: bool,
     has_focus_moved: bool,
     input: Option<WidgetInput>,
 }
@@ -89,6 +93,8 @@ pub(super) fn begin_menu(
     menu.has_focus_moved = menu.focus != focus_before;
     menu.sound = menu.has_focus_moved.then_some(Effect::MenuMove);
     menu.rows.clear();
+    menu.aside = None;
+    menu.are_page_keys_taken = false;
 }
 
 /// Keeps the focus on a widget that exists. So a menu that goes away starts from the top when it comes back.
@@ -124,6 +130,12 @@ impl Menu {
         made
     }
 
+    /// A last row that stands apart from the menu. Going up from the top leads to the same widget with it or without.
+    pub fn aside<T>(&mut self, widgets: impl FnOnce(&mut Self) -> T) -> T {
+        self.aside = Some(self.rows.len());
+        self.row(widgets)
+    }
+
     /// Whether the player moved the focus in this frame.
     pub fn has_focus_moved(&self) -> bool {
         self.has_focus_moved
@@ -146,7 +158,9 @@ impl Menu {
         let in_row = |row: usize| WidgetId { row, column: column.min(self.rows[row] - 1) };
         match self.action {
             Some(Action::Accept) => self.input = Some(WidgetInput::Accept),
-            Some(Action::Up) => self.focus = in_row((row + count - 1) % count),
+            Some(Action::Up) if row == 0 => self.focus = in_row(self.aside.unwrap_or(count).saturating_sub(1)),
+            Some(Action::Up) => self.focus = in_row(row - 1),
+            Some(Action::Down) if self.aside == Some(row + 1) => self.focus = WidgetId { row: row + 1, column: 0 },
             Some(Action::Down) => self.focus = in_row((row + 1) % count),
             Some(Action::Left) if length == 1 => self.input = Some(WidgetInput::Step(-1)),
             Some(Action::Right) if length == 1 => self.input = Some(WidgetInput::Step(1)),

@@ -103,14 +103,15 @@ impl Menu {
         setting(label, &widget).with_all([number, arrow(&widget, -1), bar, arrow(&widget, 1)])
     }
 
-    /// Turns the page by left and right on this widget, or by the page keys from anywhere.
+    /// Turns the page by left and right on this widget. A screen's first pager also has the page keys, from anywhere.
     pub fn pager(&mut self, page: &mut usize, count: usize) -> Widget {
         let (widget, mut steps) = self.stepper(1);
-        match self.action {
+        match self.action.filter(|_| !self.are_page_keys_taken) {
             Some(Action::NextPage) => steps += 1,
             Some(Action::PreviousPage) => steps -= 1,
             _ => {}
         }
+        self.are_page_keys_taken = true;
         if steps != 0 {
             self.sound.get_or_insert(Effect::MenuMove);
         }
@@ -171,7 +172,7 @@ fn setting(label: &str, widget: &Widget) -> Element {
         .target(MouseTarget::Widget(widget.id))
 }
 
-fn arrow(widget: &Widget, steps: i32) -> Element {
+pub(super) fn arrow(widget: &Widget, steps: i32) -> Element {
     let arrow = text(if steps < 0 { "◄" } else { "►" }, SMALL, INK);
     row().size(20.0, 24.0).centred().with(arrow).target(MouseTarget::Step(widget.id, steps))
 }

@@ -2,7 +2,6 @@
 
 use bevy::prelude::*;
 use tiltway::camera::Eye;
-use tiltway::scene::TICK;
 
 use super::free_camera::FreeCameraInput;
 use crate::game::input::{Action, Active, Controls, InputContext};
@@ -95,7 +94,7 @@ pub fn advance(
     if let Some(fraction) = viewer.held_at {
         viewer.playhead.seek(f64::from(fraction) * viewer.playhead.length() as f64);
     } else if scrub != 0.0 {
-        viewer.playhead.seek(viewer.playhead.tick() as f64 + scrub * SCRUB_SPEED * seconds / TICK);
+        viewer.playhead.scrub(scrub * SCRUB_SPEED * seconds);
     } else if viewer.is_playing {
         viewer.playhead.play(seconds * viewer.speed());
         viewer.is_playing = !viewer.playhead.is_over();
