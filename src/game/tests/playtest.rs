@@ -159,7 +159,7 @@ fn up_down_and_enter_never_give_a_rating() {
     rig.wait_for("1. First");
     rig.quit();
     let entries = rig.app.world().resource::<Storage>().read_log().unwrap();
-    assert!(matches!(&entries[..], [entry] if matches!(entry.activity, Activity::Attempt(_))), "{entries:?}");
+    assert!(matches!(&entries[..], [entry] if matches!(entry.deed, Activity::Attempt(_))), "{entries:?}");
 }
 
 #[test]
