@@ -120,8 +120,9 @@ impl Hud<'_, '_> {
         let hint = row().grow().centred().with_all(self.hint(&session.stage, menu).filter(|_| is_early));
         let is_mouse_steering = self.controls.steering == Device::Mouse && self.settings.stick.mouse;
         let dial = is_mouse_steering.then(|| stick_dial(self.controls.tilt(None)));
-        let dial = row().width(100.0).justify(JustifyContent::End).with_all(dial);
-        let bottom = row().gap(8.0).align(AlignItems::End).with_all([speedometer(state), hint, dial]);
+        let dials = column().gap(3.0).align(AlignItems::Start).with_all(dial).with(speedometer(state));
+        let room_for_minimap = row().width(100.0);
+        let bottom = row().gap(8.0).align(AlignItems::End).with_all([dials, hint, room_for_minimap]);
         layer().pad(8.0, 8.0).with_all([top, space(), bottom])
     }
 
