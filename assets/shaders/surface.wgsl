@@ -1,6 +1,7 @@
 // Everything but the sky: two colours and a pattern, lit by sun and sky, with the ball's shadow and haze.
 
 #import tiltway::basics::{around, cover, hazed, picture, picture_sampler, placement, view}
+#import tiltway::fading::is_faded_out
 #import tiltway::patterns::inked
 
 struct Vertex {
@@ -104,6 +105,11 @@ fn fragment(in: Pixel, @builtin(front_facing) front: bool) -> @location(0) vec4<
 #ifdef CLEAR
     // A veil that the eye passes through would otherwise fill the screen.
     base.a *= saturate(distance * 0.6 - 0.4);
+#endif
+#ifdef FADES
+    if is_faded_out(in.position, in.clip.xy) {
+        discard;
+    }
 #endif
     return vec4(hazed(colour, distance), base.a);
 }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, WindowMode};
 use serde::{Deserialize, Serialize};
+use tiltway::camera::USUAL_TILT_SHARE;
 use tiltway::playtest::Tester;
 use tiltway::save::SaveDocument;
 
@@ -91,7 +92,7 @@ pub struct Comfort {
 
 impl Default for Comfort {
     fn default() -> Self {
-        Self { field_of_view: 60.0, drawn_tilt: 0.6, reduced_motion: false }
+        Self { field_of_view: 60.0, drawn_tilt: USUAL_TILT_SHARE as f32, reduced_motion: false }
     }
 }
 

@@ -42,8 +42,20 @@ impl Layout {
 
     /// The point of a hard body that is nearest to `point`, within `reach`.
     pub fn nearest(&mut self, stage: &Stage, state: &State, point: DVec3, reach: f64) -> Option<Hit> {
-        let (body, near) = self.space(stage, state).nearest(point, reach, |_| true)?;
-        Some(Hit { object: stage.service.bodies[body].owner, point: near, normal: (point - near).normalize_or_zero() })
+        self.nearest_of(stage, state, point, reach, |_| true)
+    }
+
+    pub(crate) fn nearest_of(
+        &mut self,
+        stage: &Stage,
+        state: &State,
+        point: DVec3,
+        reach: f64,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Option<Hit> {
+        let owner = |body: usize| stage.service.bodies[body].owner;
+        let (body, near) = self.space(stage, state).nearest(point, reach, |body| wanted(owner(body)))?;
+        Some(Hit { object: owner(body), point: near, normal: (point - near).normalize_or_zero() })
     }
 
     pub(crate) fn cast_ray_at(

@@ -1,9 +1,11 @@
 //! The chase camera, as a model.
 
-use tiltway::camera::{Chase, Eye, MAX_TURN_RATE, fly_over};
-use tiltway::math::{DVec2, DVec3};
+mod drawn;
+
+use tiltway::camera::{Chase, Eye, MAX_TURN_RATE, USUAL_TILT_SHARE, fly_over};
+use tiltway::math::{DVec2, DVec3, sin_cos};
 use tiltway::scene::TICK;
-use tiltway::sim::{EventKind, Input, Layout, State, step};
+use tiltway::sim::{EventKind, Input, State, step};
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
@@ -36,8 +38,7 @@ fn gallery(name: &str) -> Stage {
 
 #[test]
 fn it_comes_round_after_a_reversal_and_never_turns_faster_than_its_limit() {
-    let wall = "position = [0, 0, -9], rotation = [0, 2, 0], shape.box = [9, 1, 1], bumper.speed = 20";
-    let stage = throw(RESTING, [0.0, 0.0, -20.0], "", &[SLAB, wall]);
+    let stage = throw(RESTING, [0.5, 0.0, 12.0], "", &[SLAB]);
     let frames = film(&stage, [DVec2::ZERO; 300]);
     let rates = frames.windows(2).map(|pair| degrees_between(level_view(&pair[0].1), level_view(&pair[1].1)) / TICK);
     assert_near(rates.fold(0.0, f64::max), MAX_TURN_RATE, 1e-3);
@@ -46,22 +47,66 @@ fn it_comes_round_after_a_reversal_and_never_turns_faster_than_its_limit() {
 }
 
 #[test]
-fn a_ball_that_rocks_in_place_hardly_turns_the_view() {
-    let sticks = (0..600).map(|tick| DVec2::X * if (tick + 5) / 10 % 2 == 0 { 0.3 } else { -0.3 });
-    for (_, eye) in film(&throw(RESTING, STILL, "", &[SLAB]), sticks) {
-        assert!(degrees_between(level_view(&eye), DVec3::NEG_Z) < 5.0);
+fn a_bounce_off_a_wall_turns_the_view_only_if_the_player_goes_with_it() {
+    for kind in ["bumper.speed = 20", "surface.restitution = 0.6"] {
+        let wall = format!("position = [0, 0, -9], rotation = [0, 8, 0], shape.box = [9, 2, 1], {kind}");
+        let stage = throw(RESTING, [0.0, 0.0, -20.0], "", &[SLAB, &wall]);
+        let farthest_turn = |stick: DVec2| {
+            let frames = film(&stage, [stick; 180]);
+            assert!(frames.iter().any(|(state, _)| state.velocity().z > 5.0), "{kind}");
+            frames.iter().map(|(_, eye)| degrees_between(level_view(eye), DVec3::NEG_Z)).fold(0.0, f64::max)
+        };
+        assert!(farthest_turn(DVec2::ZERO) < 5.0, "{kind}");
+        assert!(farthest_turn(DVec2::NEG_Y * 0.4) > 90.0, "{kind}");
     }
 }
 
 #[test]
-fn no_wall_ever_hides_the_ball() {
-    for stage in stages_in("tests/stages") {
-        let mut layout = Layout::new(&stage);
-        for (state, eye) in film(&stage, random_inputs(2).take(2000).map(Input::stick)) {
-            let hit = layout.cast_ray(&stage, &state, state.position(), eye.position - state.position());
-            let wall = hit.filter(|hit| stage.objects[hit.object].part_of.is_none());
-            assert_eq!(wall, None, "{} at tick {}", stage.name, state.tick());
+fn the_landing_is_in_view_from_the_top_of_a_flight_to_its_end() {
+    for velocity in [[0.0, 25.0, 0.0], [0.0, 25.0, -6.0], [0.0, 16.0, -4.0], [0.0, 30.0, -20.0]] {
+        for stick in [DVec2::ZERO, DVec2::Y] {
+            let frames = film(&throw(RESTING, velocity, "", &[SLAB]), [stick; 400]);
+            let top = frames.iter().position(|(state, _)| state.velocity().y < 0.0).unwrap();
+            let end = top + frames[top..].iter().position(|(state, _)| state.contact().is_some()).unwrap();
+            let landing = frames[end].0.position().with_y(0.0);
+            for (state, eye) in &frames[top..end] {
+                let eye = eye.tilted(state, 1.0, USUAL_TILT_SHARE);
+                let off_centre = degrees_between(eye.rotation * DVec3::NEG_Z, landing - eye.position);
+                assert!(off_centre < 28.0, "{velocity:?} at tick {}: {off_centre}", state.tick());
+            }
         }
+    }
+}
+
+#[test]
+fn on_a_small_planet_the_ground_ahead_is_in_view() {
+    for radius in [3.5, 5.5, 8.0] {
+        let planet = format!("position = [0, -{radius}, 0], shape.sphere = {radius}, gravity_floor = {{}}");
+        let stage = throw(RESTING, [0.0, 0.0, -5.0], "", &[&planet]);
+        let centre = DVec3::NEG_Y * radius;
+        for (state, eye) in &film(&stage, [DVec2::ZERO; 240])[60..] {
+            let (sin, cos) = sin_cos(45.0_f64.min((4.0 / radius).to_degrees()) * 0.9);
+            let normal = state.velocity().normalize() * sin - state.down() * cos;
+            let to_eye = eye.position - (centre + normal * radius);
+            assert!(to_eye.dot(normal) > 0.0, "{radius} at tick {}", state.tick());
+            assert!(degrees_between(eye.rotation * DVec3::Z, to_eye) < 15.0, "{radius} at tick {}", state.tick());
+        }
+    }
+}
+
+#[test]
+fn a_post_that_passes_behind_the_ball_does_not_jerk_the_view() {
+    let post = "position = [0, 0, 1.5], shape.box = [0.3, 20, 0.3], animation.keys = [
+        { time = 0, position = [-4, 0, 0] }, { time = 1, position = [4, 0, 0] }]";
+    let frames = film(&throw(RESTING, STILL, "", &[SLAB, post]), [DVec2::ZERO; 120]);
+    assert!(frames.iter().all(|(state, eye)| eye.position.distance(state.position()) > 3.0));
+}
+
+#[test]
+fn a_ball_that_rocks_in_place_hardly_turns_the_view() {
+    let sticks = (0..600).map(|tick| DVec2::X * if (tick + 5) / 10 % 2 == 0 { 0.3 } else { -0.3 });
+    for (_, eye) in film(&throw(RESTING, STILL, "", &[SLAB]), sticks) {
+        assert!(degrees_between(level_view(&eye), DVec3::NEG_Z) < 5.0);
     }
 }
 

@@ -106,5 +106,8 @@ impl Tape {
 /// A flat rectangle of one bright colour.
 pub fn paper_meshes(spawner: &mut MeshSpawner, size: Vec2, colour: Srgba) -> Meshes {
     let finish = Finish::plain(colour).glowing(0.6);
-    spawner.meshes(|batches| batches.rectangle(Vec3::ZERO, Vec3::X * size.x / 2.0, Vec3::Y * size.y / 2.0, &finish))
+    spawner.meshes(|batches| {
+        batches.fades = true;
+        batches.rectangle(Vec3::ZERO, Vec3::X * size.x / 2.0, Vec3::Y * size.y / 2.0, &finish);
+    })
 }

@@ -40,7 +40,7 @@ impl Backdrop {
                 [(sky.above, DrawLayer::Above, Vec3::Y), (sky.below, DrawLayer::Below, Vec3::NEG_Y)]
             {
                 let finish = Finish {
-                    material: MaterialKey { pattern, layer, texture: texture.clone() },
+                    material: MaterialKey { pattern, layer, texture: texture.clone(), fades: false },
                     ..Finish::plain(Srgba::WHITE)
                 };
                 for direction in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use bevy::math::DAffine3;
 use bevy::prelude::*;
+use tiltway::camera::is_avoided;
 use tiltway::sim::{Layout, State};
 use tiltway::stage::{BodyKind, Material, Object, Shape, Stage, Submesh};
 
@@ -45,8 +46,10 @@ pub struct MeshGroup {
 #[derive(Clone, Copy, PartialEq)]
 pub enum BakePurpose {
     Stage,
-    /// Scenery, a runner or a fitting: nothing in it is a floor.
+    /// Scenery or a fitting: nothing in it is a floor.
     Model,
+    /// A model that is in the ball, and so never fades.
+    Runner,
 }
 
 /// Where a bake puts its meshes and images.
@@ -124,7 +127,7 @@ pub fn bake(stage: &Stage, purpose: BakePurpose, new_assets: &mut NewAssets) -> 
 /// The most divisions along a side of each of a sphere's six faces.
 fn finest_sphere(purpose: BakePurpose, spheres: usize) -> u32 {
     let affordable = (SPHERE_TRIANGLES / (12 * spheres.max(1))).isqrt() as u32;
-    affordable.clamp(2, if purpose == BakePurpose::Model { 7 } else { 32 })
+    affordable.clamp(2, if purpose != BakePurpose::Stage { 7 } else { 32 })
 }
 
 /// For each object, the nearest of itself and its ancestors that moves or hides of its own accord.
@@ -171,6 +174,11 @@ impl ShapePainter<'_> {
         let stage = self.stage;
         let subject = Subject::new(stage, placed.index, &placed.place);
         let appearance = &self.appearances[placed.index];
+        batches.fades = match self.purpose {
+            BakePurpose::Stage => !is_avoided(placed.object),
+            BakePurpose::Model => true,
+            BakePurpose::Runner => false,
+        };
         if placed.object.body == BodyKind::Trigger && self.filled_volumes < MOST_FILLED_VOLUMES {
             self.filled_volumes += 1;
             for flow in &appearance.flows {
@@ -212,7 +220,7 @@ impl ShapePainter<'_> {
     }
 
     fn style(&mut self, subject: &Subject, markings: &[Marking], submesh: Option<&Submesh>) -> ShapeStyle {
-        let is_model = self.purpose == BakePurpose::Model || subject.object.part_of.is_some();
+        let is_model = self.purpose != BakePurpose::Stage || subject.object.part_of.is_some();
         let body = if is_model { BodyKind::None } else { subject.object.body };
         if body == BodyKind::Trigger {
             return ShapeStyle::of_trigger(markings);

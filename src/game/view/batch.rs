@@ -103,15 +103,24 @@ fn shrunk<T>(values: Vec<T>) -> Vec<T> {
 }
 
 #[derive(Default)]
-pub struct Batches(Vec<(MaterialKey, Batch)>);
+pub struct Batches {
+    batches: Vec<(MaterialKey, Batch)>,
+    /// Whether what is added from now on thins out between the eye and the ball.
+    pub fades: bool,
+}
 
 impl Batches {
+    pub fn fading() -> Self {
+        Self { fades: true, ..default() }
+    }
+
     pub fn of(&mut self, material: &MaterialKey) -> &mut Batch {
-        let index = self.0.iter().position(|(own, _)| own == material).unwrap_or_else(|| {
-            self.0.push((material.clone(), Batch::default()));
-            self.0.len() - 1
+        let material = MaterialKey { fades: self.fades, ..material.clone() };
+        let index = self.batches.iter().position(|(own, _)| *own == material).unwrap_or_else(|| {
+            self.batches.push((material, Batch::default()));
+            self.batches.len() - 1
         });
-        &mut self.0[index].1
+        &mut self.batches[index].1
     }
 
     /// A flat convex polygon, from each corner's position and place in the pattern.
@@ -133,7 +142,7 @@ impl Batches {
 
     /// `add` stores a mesh, and gives its handle.
     pub fn into_meshes(self, mut add: impl FnMut(Mesh) -> Handle<Mesh>) -> Meshes {
-        let drawn = self.0.into_iter().filter(|(_, batch)| !batch.indices.is_empty());
+        let drawn = self.batches.into_iter().filter(|(_, batch)| !batch.indices.is_empty());
         drawn.map(|(material, batch)| (material, add(batch.into_mesh()))).collect()
     }
 }

@@ -114,8 +114,9 @@ impl StageBaker {
         for (object, fitting) in baked.fittings {
             self.bake_fitting(object, fitting, &mut fittings);
         }
-        let scenery = self.model(worlds::of(stage).name);
-        let runners = worlds::WORLDS.iter().map(|world| self.model(&format!("runners/{}", world.name))).collect();
+        let scenery = self.model(worlds::of(stage).name, BakePurpose::Model);
+        let runner_names = worlds::WORLDS.iter().map(|world| format!("runners/{}", world.name));
+        let runners = runner_names.map(|name| self.model(&name, BakePurpose::Runner)).collect();
         StageAssets { shapes: baked.groups, fittings, scenery, runners }
     }
 
@@ -124,7 +125,7 @@ impl StageBaker {
         let group = |meshes| MeshGroup { anchor: Some(object), rest, animation, meshes };
         match shape {
             FittingShape::Model(name) => {
-                groups.extend(self.model(name).groups.iter().map(|own| group(own.meshes.clone())));
+                groups.extend(self.model(name, BakePurpose::Model).groups.iter().map(|own| group(own.meshes.clone())));
             }
             FittingShape::Polygons(batches) => {
                 groups.push(group(batches.into_meshes(|mesh| self.new_assets.meshes.add(mesh))));
@@ -132,12 +133,12 @@ impl StageBaker {
         }
     }
 
-    fn model(&mut self, name: &str) -> Arc<BakedModel> {
+    fn model(&mut self, name: &str, purpose: BakePurpose) -> Arc<BakedModel> {
         if let Some(model) = self.models.get(name) {
             return model.clone();
         }
         let stage = worlds::load_model(name);
-        let groups = bake(&stage, BakePurpose::Model, &mut self.new_assets).groups;
+        let groups = bake(&stage, purpose, &mut self.new_assets).groups;
         let model = Arc::new(BakedModel { stage, groups });
         self.models.insert(name.into(), model.clone());
         model

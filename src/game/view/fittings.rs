@@ -60,7 +60,7 @@ impl Fitting {
 
     /// A rectangle that reaches `across` and `along` from its centre.
     fn rectangle(centre: Vec3, across: Vec3, along: Vec3, finish: &Finish) -> Self {
-        let mut batches = Batches::default();
+        let mut batches = Batches::fading();
         batches.rectangle(centre, across, along, finish);
         Self { shape: FittingShape::Polygons(batches), rest: DAffine3::IDENTITY, animation: MeshAnimation::None }
     }
@@ -185,7 +185,7 @@ pub fn magnet(magnet: &Magnet, subject: &Subject) -> [Fitting; 2] {
         let position = Vec3::new(direction.x, 0.0, -direction.y) * magnet.range as f32;
         (position, direction * FIELD_SQUARES)
     });
-    let mut batches = Batches::default();
+    let mut batches = Batches::fading();
     batches.polygon(rim, &Finish { detail, depth_bias: 2e-3, ..arrows });
     let rest = standing(subject, DVec3::ZERO, DVec3::Y);
     [horseshoe, Fitting { shape: FittingShape::Polygons(batches), rest, animation: MeshAnimation::None }]

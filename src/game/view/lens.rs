@@ -2,6 +2,7 @@
 
 use bevy::camera::Viewport;
 use bevy::prelude::*;
+use tiltway::camera::drawn_tilt;
 
 use super::component::View;
 use super::picture::Picture;
@@ -13,19 +14,17 @@ const GUTTER: u32 = 1;
 /// Beyond the scenery of the largest stage.
 const FAR: f32 = 1e7;
 
-/// Turns the camera and the sky about the ball, which looks the same as turning the stage the other way.
+/// Turns the sky about the ball, as the camera is turned.
 pub fn tilt(view: &View, comfort: &Comfort) -> Transform {
-    let down = view.state.down().as_vec3();
     let ball = view.state.position_at(view.fraction).as_vec3();
-    let leaning = (down + view.state.lean().as_vec3()).normalize_or(down);
-    let rotation = Quat::IDENTITY.slerp(Quat::from_rotation_arc(down, leaning), comfort.drawn_tilt);
+    let rotation = drawn_tilt(&view.state, comfort.drawn_tilt.into()).as_quat();
     Transform { translation: ball - rotation * ball, rotation, scale: Vec3::ONE }
 }
 
 pub fn aim_cameras(mut pictures: Query<(&Picture, &mut Transform)>, comfort: Res<Comfort>) {
     for (Picture { view, .. }, mut transform) in &mut pictures {
-        let eye = Transform::from_translation(view.eye.position.as_vec3()).with_rotation(view.eye.rotation.as_quat());
-        *transform = tilt(view, &comfort) * eye;
+        let eye = view.eye.tilted(&view.state, view.fraction, comfort.drawn_tilt.into());
+        *transform = Transform::from_translation(eye.position.as_vec3()).with_rotation(eye.rotation.as_quat());
     }
 }
 

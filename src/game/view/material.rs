@@ -24,12 +24,14 @@ const BASICS: Handle<Shader> = uuid_handle!("6f0c1d52-7a1e-4b7b-9d33-52a1c07e000
 const PATTERNS: Handle<Shader> = uuid_handle!("6f0c1d52-7a1e-4b7b-9d33-52a1c07e0002");
 const SURFACE: Handle<Shader> = uuid_handle!("6f0c1d52-7a1e-4b7b-9d33-52a1c07e0003");
 const SKY: Handle<Shader> = uuid_handle!("6f0c1d52-7a1e-4b7b-9d33-52a1c07e0004");
+const FADING: Handle<Shader> = uuid_handle!("6f0c1d52-7a1e-4b7b-9d33-52a1c07e0020");
 
 pub fn plugin(app: &mut App) {
     let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
     for (handle, name, source) in [
         (BASICS, "basics.wgsl", include_str!("../../../assets/shaders/basics.wgsl")),
         (PATTERNS, "patterns.wgsl", include_str!("../../../assets/shaders/patterns.wgsl")),
+        (FADING, "fading.wgsl", include_str!("../../../assets/shaders/fading.wgsl")),
         (SURFACE, "surface.wgsl", include_str!("../../../assets/shaders/surface.wgsl")),
         (SKY, "sky.wgsl", include_str!("../../../assets/shaders/sky.wgsl")),
     ] {
@@ -61,6 +63,8 @@ pub struct MaterialKey {
     pub pattern: Pattern,
     pub layer: DrawLayer,
     pub texture: Handle<Image>,
+    /// Whether it thins out between the eye and the ball.
+    pub fades: bool,
 }
 
 #[derive(Asset, TypePath, Clone)]
@@ -120,7 +124,7 @@ pub fn upload_uniforms(views: Extract<Query<&Lighting>>, queue: Res<RenderQueue>
 }
 
 impl AsBindGroup for PatternMaterial {
-    type Data = (Pattern, DrawLayer);
+    type Data = (Pattern, DrawLayer, bool);
     type Param = SRes<RenderAssets<GpuImage>>;
 
     fn label() -> &'static str {
@@ -128,7 +132,7 @@ impl AsBindGroup for PatternMaterial {
     }
 
     fn bind_group_data(&self) -> Self::Data {
-        (self.key.pattern, self.key.layer)
+        (self.key.pattern, self.key.layer, self.key.fades)
     }
 
     fn unprepared_bind_group(
@@ -201,7 +205,7 @@ impl Material for PatternMaterial {
         let attributes = [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_NORMAL, Mesh::ATTRIBUTE_UV_0, PAPER, INK, TRAITS];
         let located: Vec<_> = attributes.iter().zip(0..).map(|(one, place)| one.at_shader_location(place)).collect();
         descriptor.vertex.buffers = vec![layout.0.get_layout(&located)?];
-        let (pattern, layer) = key.bind_group_data;
+        let (pattern, layer, fades) = key.bind_group_data;
         let (shader, switch, cull_mode) = match layer {
             DrawLayer::Solid => (SURFACE, "SOLID", None),
             DrawLayer::Closed => (SURFACE, "SOLID", Some(Face::Back)),
@@ -216,6 +220,9 @@ impl Material for PatternMaterial {
         if let Some(fragment) = &mut descriptor.fragment {
             fragment.shader = shader;
             fragment.shader_defs.extend([switch.into(), pattern.switch().into()]);
+            if fades {
+                fragment.shader_defs.push("FADES".into());
+            }
         }
         Ok(())
     }

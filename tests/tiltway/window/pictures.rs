@@ -50,3 +50,36 @@ fn a_picture_is_a_jpeg_if_its_name_says_so() {
         sandbox.run(&format!("shot a.toml -o {name}")).assert_fails(1, ".png, .jpg or .jpeg");
     }
 }
+
+/// The pixels in the middle of the ball at the start, with `objects` between it and the eye.
+fn ball_behind(objects: &str) -> RgbImage {
+    // The two far corners fix the stage's extent, and so the scenery.
+    let stage = format!(
+        r#"format = 1
+name = "Screened"
+start.position = [0, 0.5, 0]
+object = [
+  {{ position = [0, -0.5, 0], shape.box = [30, 1, 30] }},
+  {{ position = [14, 5, 14], shape.box = [1, 10, 1] }},
+  {objects}
+]"#
+    );
+    let sandbox = Sandbox::new();
+    sandbox.write("screened.toml", stage);
+    let shot = sandbox.run("shot screened.toml -o screened.png --window 320x180 --quality low");
+    let picture = image::open(sandbox.path("screened.png")).unwrap_or_else(|_| panic!("{}", shot.stderr));
+    picture.crop_imm(146, 111, 28, 28).into_rgb8()
+}
+
+#[test]
+fn nothing_that_the_camera_goes_through_hides_the_ball() {
+    let screens = [
+        "{ position = [0, 1, 1.2], shape.box = [4, 2, 0.2], body = 'none' }",
+        "{ position = [0, 1.4, 1.6], shape.box = [0.7, 0.7, 0.7], prop = {} }",
+        "{ position = [0, 2.2, 3], shape.sphere = 1, body = 'none' }",
+        "{ position = [1.65, 0, 2], goal.model = 'gate' }",
+        "{ position = [0, 1.6, 2], pickup = {} }",
+    ];
+    let screened = ball_behind(&screens.join(",\n"));
+    assert!(pixels_that_differ(&screened, &ball_behind("")) < 30);
+}
