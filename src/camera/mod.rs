@@ -9,7 +9,7 @@ mod tour;
 pub use boom::is_avoided;
 pub use chase::Chase;
 pub use leash::{Leash, MAX_TURN_RATE};
-pub use tour::{Flight, fly_over, overview};
+pub use tour::{Flight, close_up, fly_over, overview};
 
 use crate::math::{DMat3, DQuat, DVec3};
 use crate::sim::State;

@@ -1,7 +1,8 @@
-//! Views of a whole stage.
+//! Views that show a stage off.
 
-use super::{Chase, Eye};
-use crate::math::{DMat3, DVec3, euler, smoothstep};
+use super::boom::{CLEARANCE, Framing, Sight};
+use super::{Chase, Eye, facing};
+use crate::math::{DMat3, DQuat, DVec3, euler, smoothstep};
 use crate::physics::{Collider, Role};
 use crate::sim::{Layout, State};
 use crate::stage::Stage;
@@ -12,6 +13,12 @@ const FIT: [f64; 2] = [0.88, 0.48];
 const ROOM: f64 = 2.0;
 /// The most vertices of one mesh that are looked at.
 const SAMPLES: usize = 500;
+/// A close-up is from so many metres, looking down by so many degrees at a point so many metres ahead of the ball.
+const CLOSE_DISTANCE: f64 = 6.5;
+const CLOSE_LOOK_DOWN: f64 = 36.0;
+const CLOSE_AHEAD: f64 = 4.0;
+/// Degrees round from behind the ball at which a close-up is tried, the best first.
+const CLOSE_ANGLES: [f64; 5] = [32.0, -32.0, 60.0, -60.0, 0.0];
 
 /// All of a stage from above, from behind its start and to one side.
 pub fn overview(stage: &Stage) -> Eye {
@@ -25,6 +32,24 @@ pub fn overview(stage: &Stage) -> Eye {
     });
     let position = turn * DVec3::new(x, y, behind.max(above));
     Eye::looking_at(position, position - turn.z_axis, DVec3::Y)
+}
+
+/// The ball and what lies before it, from close by, above and to one side.
+pub fn close_up(stage: &Stage, state: &State) -> Eye {
+    let up = -state.down();
+    let behind = facing(state.forward(), up) * DQuat::from_mat3(&euler(DVec3::Y * state.heading()));
+    let offset_at = |angle: f64| {
+        let level = behind * DQuat::from_mat3(&euler(DVec3::Y * angle));
+        Framing { level, look_down: CLOSE_LOOK_DOWN, pivot: 0.0, length: CLOSE_DISTANCE }.eye(0.0).position
+    };
+    let mut layout = Layout::new(stage);
+    let mut sight = Sight::new(stage, state, &mut layout);
+    let offsets = CLOSE_ANGLES.map(offset_at).map(|offset| offset * sight.clear_fraction(offset, CLEARANCE));
+    let offset = offsets
+        .into_iter()
+        .fold(DVec3::ZERO, |best, other| if other.length() > best.length() + CLEARANCE { other } else { best });
+    let ahead = behind * DVec3::NEG_Z * CLOSE_AHEAD * offset.length() / CLOSE_DISTANCE;
+    Eye::looking_at(state.position() + offset, state.position() + ahead, up)
 }
 
 fn vantage(stage: &Stage) -> DMat3 {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 use serde_json::json;
-use tiltway::camera::{Chase, overview};
+use tiltway::camera::{Chase, Eye, close_up, overview};
 use tiltway::scene::TICK_RATE;
 use tiltway::sim::State;
 use tiltway::source::Disk;
@@ -43,6 +43,27 @@ enum Viewpoint {
     Start,
     /// The whole stage, from above
     Overview,
+    /// The ball and what lies before it, from above and to one side
+    Close,
+}
+
+impl Viewpoint {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Start => "start",
+            Self::Overview => "overview",
+            Self::Close => "close",
+        }
+    }
+
+    /// `None` stands for the chase camera.
+    fn eye(self, stage: &Stage, state: &State) -> Option<Eye> {
+        match self {
+            Self::Start => None,
+            Self::Overview => Some(overview(stage)),
+            Self::Close => Some(close_up(stage, state)),
+        }
+    }
 }
 
 impl ShotCommand {
@@ -87,7 +108,7 @@ impl ShotCommand {
         if !self.is_to_folder() {
             return self.output.clone();
         }
-        let view = if view == Viewpoint::Start { "start" } else { "overview" };
+        let view = view.name();
         let time = if self.time.len() > 1 { format!("-{time}") } else { String::new() };
         self.output.join(format!("{}-{view}{time}.png", stage.file_stem().unwrap_or_default().to_string_lossy()))
     }
@@ -108,12 +129,14 @@ impl ShotCommand {
             .as_mut()
             .map_err(|cause| Failure::game(cause.clone()))?;
         for (view, time) in self.moments() {
-            let eye = (view == Viewpoint::Overview).then(|| overview(&stage));
             let picture = match &replay {
-                Some(replay) => renderer.of_run(&stage, replay, (time * f64::from(TICK_RATE)).round() as u32, eye),
+                Some(replay) => {
+                    let tick = (time * f64::from(TICK_RATE)).round() as u32;
+                    renderer.of_run(&stage, replay, tick, |state| view.eye(&stage, state))
+                }
                 None => {
                     let state = State::at_time(&stage, time);
-                    let eye = eye.unwrap_or_else(|| Chase::new(&stage, &state).eye(1.0));
+                    let eye = view.eye(&stage, &state).unwrap_or_else(|| Chase::new(&stage, &state).eye(1.0));
                     renderer.still(&stage, state, eye)
                 }
             };

@@ -56,13 +56,13 @@ impl OffscreenRenderer {
         self.capture()
     }
 
-    /// A run as its player saw it, or from `eye`. Past its end the ball coasts on.
+    /// A run as its player saw it, or from where `eye` says. Past its end the ball coasts on.
     pub fn of_run(
         &mut self,
         stage: &Arc<Stage>,
         replay: &Replay,
         tick: u32,
-        eye: Option<Eye>,
+        eye: impl FnOnce(&State) -> Option<Eye>,
     ) -> Result<RgbImage, CaptureError> {
         let mut playback = Playback::new(stage, replay);
         let last = tick.min(replay.header.ticks + RUN_UP);
@@ -81,7 +81,7 @@ impl OffscreenRenderer {
                 self.app.update();
             }
         }
-        self.edit(|view| view.eye = eye.unwrap_or(view.eye));
+        self.edit(|view| view.eye = eye(&view.state).unwrap_or(view.eye));
         self.set_drawing(true);
         self.app.update();
         self.capture()
