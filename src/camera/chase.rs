@@ -1,4 +1,5 @@
-use super::boom::{Boom, CLEARANCE, Framing, Sight};
+use super::boom::{Boom, Framing};
+use super::sight::{CLEARANCE, Sight};
 use super::{Eye, Leash, facing, outlook};
 use crate::math::{DQuat, DVec3, euler, smoothstep};
 use crate::scene::TICK;
@@ -151,7 +152,7 @@ impl Chase {
     fn plan_goal_shot(&mut self, stage: &Stage, state: &State) -> GoalShot {
         let paths = [SWING, -SWING].map(|swing| [0.5, 1.0].map(|progress| self.goal_framing(swing, progress)));
         let mut sight = Sight::new(stage, state, &mut self.layout);
-        let mut room = |framing: &Framing| sight.clear_fraction(framing.eye(0.0).position, CLEARANCE);
+        let mut room = |framing: &Framing| sight.clear_fraction(framing.eye().position, CLEARANCE);
         let [right, left] = paths.map(|path| path.iter().map(&mut room).sum::<f64>());
         GoalShot { swing: if right >= left { SWING } else { -SWING }, seconds: 0.0 }
     }

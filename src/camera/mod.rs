@@ -4,11 +4,12 @@ mod boom;
 mod chase;
 mod leash;
 mod outlook;
+mod sight;
 mod tour;
 
-pub use boom::is_avoided;
 pub use chase::Chase;
 pub use leash::{Leash, MAX_TURN_RATE};
+pub use sight::is_avoided;
 pub use tour::{Flight, close_up, fly_over, overview};
 
 use crate::math::{DMat3, DQuat, DVec3};

@@ -87,7 +87,7 @@ fn position_in(stage: &Stage, state: &State, seconds: f64) -> DVec3 {
 
 /// `offset` is from the ball.
 fn degrees_below_middle(framing: &Framing, offset: DVec3) -> f64 {
-    let eye = framing.eye(0.0);
+    let eye = framing.eye();
     let seen = eye.rotation.inverse() * (offset - eye.position);
     libm::atan2(-seen.y, -seen.z).to_degrees()
 }

@@ -1,6 +1,7 @@
 //! Views that show a stage off.
 
-use super::boom::{CLEARANCE, Framing, Sight};
+use super::boom::Framing;
+use super::sight::{CLEARANCE, Sight};
 use super::{Chase, Eye, facing};
 use crate::math::{DMat3, DQuat, DVec3, euler, smoothstep};
 use crate::physics::{Collider, Role};
@@ -40,7 +41,7 @@ pub fn close_up(stage: &Stage, state: &State) -> Eye {
     let behind = facing(state.forward(), up) * DQuat::from_mat3(&euler(DVec3::Y * state.heading()));
     let offset_at = |angle: f64| {
         let level = behind * DQuat::from_mat3(&euler(DVec3::Y * angle));
-        Framing { level, look_down: CLOSE_LOOK_DOWN, pivot: 0.0, length: CLOSE_DISTANCE }.eye(0.0).position
+        Framing { level, look_down: CLOSE_LOOK_DOWN, pivot: 0.0, length: CLOSE_DISTANCE }.eye().position
     };
     let mut layout = Layout::new(stage);
     let mut sight = Sight::new(stage, state, &mut layout);

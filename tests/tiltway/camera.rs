@@ -3,7 +3,7 @@
 mod drawn;
 
 use tiltway::camera::{Chase, Eye, MAX_TURN_RATE, USUAL_TILT_SHARE, fly_over};
-use tiltway::math::{DVec2, DVec3, sin_cos};
+use tiltway::math::{DVec2, DVec3};
 use tiltway::scene::TICK;
 use tiltway::sim::{EventKind, Input, State, step};
 use tiltway::source::Disk;
@@ -85,7 +85,7 @@ fn on_a_small_planet_the_ground_ahead_is_in_view() {
         let stage = throw(RESTING, [0.0, 0.0, -5.0], "", &[&planet]);
         let centre = DVec3::NEG_Y * radius;
         for (state, eye) in &film(&stage, [DVec2::ZERO; 240])[60..] {
-            let (sin, cos) = sin_cos(45.0_f64.min((4.0 / radius).to_degrees()) * 0.9);
+            let (sin, cos) = libm::sincos((3.5 / radius).min(0.7));
             let normal = state.velocity().normalize() * sin - state.down() * cos;
             let to_eye = eye.position - (centre + normal * radius);
             assert!(to_eye.dot(normal) > 0.0, "{radius} at tick {}", state.tick());
