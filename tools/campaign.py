@@ -13,6 +13,7 @@ import tomllib
 
 ROOT = Path(__file__).resolve().parent.parent
 STAGES = ROOT / "stages"
+PICTURE_TIMES = ROOT / "tools" / "picture_times.toml"
 PAGE = ROOT / "docs" / "campaign.md"
 BUDGET_TICKS = 30_000_000
 
@@ -29,11 +30,17 @@ def course(path: Path) -> tuple[str, list[Path]]:
 
 
 def make_pictures(binary: Path, stages: list[Path]) -> None:
+    """Starting the renderer is the slow part, so stages that are shown at the same time share one command."""
+    times = read(PICTURE_TIMES)
+    stages_by_time: dict[str, list[Path]] = {}
+    for stage in stages:
+        stages_by_time.setdefault(str(times.get(stage.stem, 1)), []).append(stage)
     with tempfile.TemporaryDirectory() as folder:
-        view = ["--view", "overview", "--window", "640x360", "--quality", "medium"]
-        subprocess.run([binary, "shot", *stages, "-o", folder, *view], check=True)
+        for time, group in stages_by_time.items():
+            view = ["--view", "close", "--time", time, "--window", "640x360", "--quality", "high", "--replay"]
+            subprocess.run([binary, "shot", *group, "-o", folder, *view], check=True)
         for stage in stages:
-            shot = Path(folder) / f"{stage.stem}-overview.png"
+            shot = Path(folder) / f"{stage.stem}-close.png"
             small = ["-resize", "320x180", "-strip", "-quality", "82"]
             subprocess.run(["convert", shot, *small, stage.with_suffix(".jpg")], check=True)
 
