@@ -48,9 +48,10 @@ fn assert_even(film: &[Drawn], seconds: f64) {
     }
 }
 
+/// A gentle win, in which the ball is still well short of the goal at tick 130.
 fn won() -> Rig {
     let mut rig = Rig::rolling();
-    rig.push(0, Vec2::Y);
+    rig.push(0, Vec2::Y * 0.7);
     rig.wait_for("Watch the replay");
     rig.push(0, Vec2::ZERO);
     rig
@@ -62,8 +63,8 @@ fn the_ball_and_the_ghost_rewind_evenly_at_any_frame_rate() {
     for rate in RATES {
         rig.set_frame_rate(60.0);
         rig.press(&[North]);
-        rig.push(0, Vec2::Y * 0.6);
-        rig.wait_until("the ghost was well ahead", |rig| rig.ticks() > vec![140]);
+        rig.push(0, Vec2::Y * 0.5);
+        rig.wait_until("the ghost was well ahead", |rig| rig.ticks() > vec![130]);
         rig.set_frame_rate(rate);
         rig.squeeze(LeftTrigger2, 1.0);
         let film = rig.film(10);
@@ -80,7 +81,7 @@ fn the_viewer_scrubs_evenly_both_ways_at_any_frame_rate() {
     rig.wait_for("Take over");
     for rate in RATES {
         rig.set_frame_rate(60.0);
-        rig.wait_until("the ball was at speed", |rig| rig.ticks() > vec![150]);
+        rig.wait_until("the ball was at speed", |rig| rig.ticks() > vec![130]);
         rig.set_frame_rate(rate);
         for (button, speed) in [(DPadLeft, -5.0), (DPadRight, 5.0)] {
             rig.squeeze(button, 1.0);
