@@ -17,7 +17,7 @@ impl Plugin for LowLatencyPlugin {
     fn finish(&self, app: &mut App) {
         // A software renderer is short of processor time, and queued frames keep every core at work.
         let is_software = app.world().resource::<RenderAdapterInfo>().device_type == DeviceType::Cpu;
-        if !is_software || std::env::var_os("STICK_SHORT").is_some() {
+        if !is_software {
             shorten_queues(app);
         }
     }

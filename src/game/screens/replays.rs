@@ -1,5 +1,6 @@
 //! The replays folder, newest first.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -65,7 +66,8 @@ impl ReplayFolder {
         let storage = storage.clone();
         let record_names: Vec<String> = records.replays().map(String::from).collect();
         self.listing = Some(Task::spawn(move || {
-            let latest = storage.list_replays();
+            let mut latest = storage.list_replays();
+            latest.sort_by_cached_key(|file| Reverse(replay_date::of_file(file)));
             let is_record = |path: &&PathBuf| record_names.iter().any(|name| path.ends_with(name));
             let records = latest.iter().filter(is_record).cloned().collect();
             [latest, records]
@@ -123,8 +125,8 @@ fn show(
         let file = &files[index];
         let watch = menu.line(|| commands.open_screen(Loading::replay_file(file, &library)));
         let race = menu.line(|| commands.open_screen(Loading::race_against(file, &library, &settings)));
-        let watch = watch.grow().with_all(folder.row_of(file));
-        row().grow().gap(4.0).with(watch).with(race.with(text("Race it", SMALL, INK)))
+        let watch = fill_row(watch).with_all(folder.row_of(file));
+        fill_row(row()).gap(4.0).with(watch).with(race.with(text("Race it", SMALL, INK)))
     });
     let shown = files[lists[*tab].shown(files.len())].to_vec();
     folder.read_summaries(&storage, shown);
@@ -136,13 +138,17 @@ fn describe(header: &Header) -> Vec<Element> {
     let (outcome, colour) = header.outcome.map_or(("Unfinished", SAND), outcome_words);
     let mut parts = vec![name_cell(&short(&header.stage_name, 20), INK)];
     parts.extend(mark_badges(header.marks).take(1));
-    parts.extend((header.physics != PHYSICS_VERSION).then(|| badge("Old physics", SAND)));
+    parts.extend((header.physics != PHYSICS_VERSION).then(|| badge("Old", SAND)));
     parts.push(badge(outcome, colour));
     parts.push(row().width(62.0).justify(JustifyContent::End).with(text(clock(header.time), BODY, INK)));
     parts
 }
 
-/// It takes the room that the rest of its row leaves, and no more.
 fn name_cell(name: &str, colour: Color) -> Element {
-    row().width(0.0).grow().clipped().with(text(name, BODY, colour))
+    fill_row(row()).clipped().with(text(name, BODY, colour))
+}
+
+/// It takes the room that the rest of its row leaves, and no more.
+fn fill_row(element: Element) -> Element {
+    element.width(0.0).grow().node(|node| node.min_width = px(0))
 }

@@ -68,7 +68,7 @@ fn show(
     };
     settings.set_if_neq(edited);
     let note = match tab {
-        SettingsTab::Display => "Without vsync the stick answers sooner, but the picture may tear.",
+        SettingsTab::Display => "With no vsync the picture lags less, but may tear.",
         SettingsTab::Assists => "More time and a slower game are marked on their records.",
         _ => "",
     };
