@@ -93,7 +93,7 @@ impl Hud<'_, '_> {
             let dials = if count == 1 {
                 self.lone_dials(session, menu, run, timer, corner)
             } else {
-                racer_dials(index, run, timer, corner)
+                racer_dials(session, index, run, timer, corner)
             };
             // The banner stands above the ball, so that it never hides it.
             let lift = if count > 2 { 10.0 } else { 70.0 };
@@ -146,10 +146,10 @@ impl Hud<'_, '_> {
     }
 }
 
-fn racer_dials(seat: usize, run: &Run, timer: Element, corner: Element) -> Element {
+fn racer_dials(session: &Session, seat: usize, run: &Run, timer: Element, corner: Element) -> Element {
     let left = column().gap(3.0).align(AlignItems::Start).with(timer).with(player_badge(seat));
     let top = row().align(AlignItems::Start).with_all([left, space(), corner]);
-    let bottom = row().with(speedometer(run.state()));
+    let bottom = row().with_all((!session.has_results).then(|| speedometer(run.state())));
     layer().pad(5.0, 5.0).edge(INK, 1.5, 0.0).with_all([top, space(), bottom])
 }
 

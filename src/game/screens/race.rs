@@ -14,7 +14,7 @@ use crate::game::settings::Settings;
 use crate::game::ui::*;
 
 const PLACES: [&str; 4] = ["1st", "2nd", "3rd", "4th"];
-const STRIP_HEIGHT: f32 = 48.0;
+const STRIP_HEIGHT: f32 = 38.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_screen(Screen::Race, show);
