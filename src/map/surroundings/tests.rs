@@ -84,7 +84,7 @@ fn a_pickup_is_drawn_until_it_is_collected() {
     let stage = stage(&[FLOOR, "{ position = [0, 0.5, -2], pickup = {} }"]);
     let mut state = State::new(&stage);
     assert_eq!(pixel_at(&stage, &state, [0.0, 0.5, -2.0]), PICKUP);
-    for _ in 0..180 {
+    for _ in 0..90 {
         step(&stage, &mut state, Input::new(DVec2::Y, 0.0));
     }
     assert!(is_level_floor(pixel_at(&stage, &state, [0.0, 0.5, -2.0])));
