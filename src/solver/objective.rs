@@ -5,6 +5,7 @@ use std::f64::consts::SQRT_2;
 use super::Request;
 use super::budget::Deadline;
 use crate::math::sin_cos;
+use crate::replay::Replay;
 use crate::stage::Stage;
 
 /// In m/s². The search divides by the acceleration, and a stage may have no gravity or no tilt.
@@ -39,5 +40,10 @@ impl<'a> Objective<'a> {
         let lean = sin / cos * if is_careful { 1.0 } else { SQRT_2 };
         let acceleration = (stage.physics.gravity * lean / (1.0 + lean * lean).sqrt()).max(LEAST_ACCELERATION);
         (!goals.is_empty()).then_some(Self { stage, goals, via, is_careful, useful_score, acceleration, deadline })
+    }
+
+    /// Whether a run ends at a goal that warps as far as one of those that are wanted.
+    pub fn may_be_won_by(&self, run: &Replay) -> bool {
+        self.goals.iter().any(|&goal| self.stage.objects[goal].warp() == Some(run.header.warp))
     }
 }
