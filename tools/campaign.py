@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Remakes the menus' pictures and the table of simulated clear rates from the shipped stages. Needs Python 3.11."""
+"""Remakes the menus' pictures, the medals, or the table of simulated clear rates, for the campaign. Needs Python 3.11."""
 
 import argparse
 import json
@@ -15,6 +15,8 @@ ROOT = Path(__file__).resolve().parent.parent
 STAGES = ROOT / "stages"
 PAGE = ROOT / "docs" / "campaign.md"
 BUDGET_TICKS = 30_000_000
+POLISHING_TICKS = 5_000_000
+MEDALS = ["author", "gold", "silver", "bronze"]
 
 
 def read(path: Path) -> dict[str, object]:
@@ -62,17 +64,43 @@ def make_table(binary: Path, courses: list[Path]) -> None:
     PAGE.write_text(re.sub(r"(?m)^\| Stage \| Novice .*\n(\|.*\n)*", lambda _: table, page), encoding="utf-8")
 
 
+def set_medals(binary: Path, stage: Path, is_first: bool, ticks: int, seed: int) -> None:
+    """Polishes the author's run further, sets the medals from it, and brings their proofs up to date."""
+    run = stage.with_suffix(".author.replay")
+    options = ["--json", "--budget-ticks", str(ticks), "--seed", str(seed), "-o", str(run)]
+    if is_first:
+        options.append("--easy-silver")
+    done = subprocess.run([binary, "polish", stage, *options], check=True, stdout=subprocess.PIPE)
+    polished = json.loads(done.stdout)
+    times = zip(MEDALS, [polished["author_time"], *polished["medals"]], strict=True)
+    line = "medals = { " + ", ".join(f"{medal} = {time:g}" for medal, time in times) + " }"
+    text = stage.read_text(encoding="utf-8")
+    stage.write_text(re.sub(r"(?m)^medals = .*", line, text, count=1), encoding="utf-8")
+    subprocess.run([binary, "prove", stage, "--budget-ticks", str(BUDGET_TICKS), "--seed", str(seed)], check=True)
+
+
+def make_medals(binary: Path, courses: list[Path], only: list[Path], ticks: int, seed: int) -> None:
+    stages = [stage for path in courses for stage in course(path)[1]]
+    for stage in [stage.resolve() for stage in only] or stages:
+        set_medals(binary, stage, stage == stages[0], ticks, seed)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["pictures", "table"], help="pictures needs ImageMagick")
-    parser.add_argument("binary", type=Path, help="a built tiltway; the table needs only a headless one")
-    parser.add_argument("stages", type=Path, nargs="*", help="make the pictures of only these stages")
+    parser.add_argument("what", choices=["pictures", "medals", "table"], help="pictures needs ImageMagick")
+    parser.add_argument("binary", type=Path, help="a built tiltway; only the pictures need more than a headless one")
+    parser.add_argument("stages", type=Path, nargs="*", help="make the pictures or the medals of only these stages")
+    parser.add_argument("--ticks", type=int, default=POLISHING_TICKS, help="the budget for polishing each author run")
+    parser.add_argument("--seed", type=int, default=0, help="for the medals")
     arguments = parser.parse_args()
     binary = arguments.binary.resolve()
-    if arguments.what == "table":
+    worlds = sorted(STAGES.glob("[0-9]*/course.toml"))
+    if arguments.what == "medals":
+        make_medals(binary, worlds, arguments.stages, arguments.ticks, arguments.seed)
+    elif arguments.what == "table":
         if arguments.stages:
             parser.error("the table is always of the whole campaign")
-        make_table(binary, sorted(STAGES.glob("[0-9]*/course.toml")))
+        make_table(binary, worlds)
     elif arguments.stages:
         for stage in arguments.stages:
             make_pictures(binary, [stage])

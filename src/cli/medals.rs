@@ -8,7 +8,9 @@ use tiltway::stage::Stage;
 
 /// The runs that are known to win a stage.
 pub struct KnownRuns {
+    /// The held keys come first.
     pub runs: Vec<Replay>,
+    held_keys: usize,
     /// The time of the quickest win with a held key.
     pub held: Option<f64>,
     /// The time of the careful run along the route.
@@ -19,7 +21,8 @@ impl KnownRuns {
     /// The proofs beside a stage that still hold, and the held keys that win within `seconds` of trying.
     pub fn of(stage: &Stage, seconds: Option<f64>) -> Self {
         let runs = held_key_wins(stage, seconds);
-        let mut known = Self { held: runs.first().map(|run| run.header.time), careful: None, runs };
+        let held = runs.first().map(|run| run.header.time);
+        let mut known = Self { held_keys: runs.len(), held, careful: None, runs };
         for path in proofs(&Disk, &stage.path) {
             let Some(run) = Replay::read(&path).ok().filter(|run| wins(run, stage)) else { continue };
             if path.file_stem() == stage.path.file_stem() {
@@ -28,6 +31,11 @@ impl KnownRuns {
             known.runs.push(run);
         }
         known
+    }
+
+    /// Without the held keys, which blunder along.
+    pub fn steered(&self) -> &[Replay] {
+        &self.runs[self.held_keys..]
     }
 
     pub fn to_plain_goal(&self, stage: &Stage) -> impl Iterator<Item = &Replay> {

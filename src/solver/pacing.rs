@@ -13,7 +13,7 @@ use crate::replay::Replay;
 use crate::stage::Stage;
 
 /// A run *keeps* a time if it is no slower, and takes at least this fraction of it.
-const CLOSE: f64 = 0.96;
+const CLOSE: f64 = 0.93;
 /// The fraction of the time that is aimed at.
 const AIM: f64 = 0.99;
 /// The beam's widths, tried in turn.
@@ -76,13 +76,6 @@ pub fn pace(
         let crowding = random.between(1.0, 4.0);
         let pursuit = Pursuit { objective: &objective, pool: &pool, guide: &guide, copied: None, width, crowding };
         let found = pursuit.search(&plan, &mut random, &mut budget);
-        if std::env::var_os("DBG").is_some() {
-            eprintln!(
-                "w{width} c{crowding:.2} {:.2} for {seconds} -> {:?}",
-                guide.seconds,
-                found.as_ref().map(|r| r.header.time)
-            );
-        }
         let Some(found) = found else { continue };
         let time = found.header.time;
         if keeps_time(time, seconds) {

@@ -75,16 +75,6 @@ pub fn polish(
         let crowding = random.between(0.8, 2.5);
         let pursuit = Pursuit { objective: &objective, pool: &pool, guide: &guide, copied: Some(run), width, crowding };
         let found = pursuit.search(&plan, &mut random, &mut budget).filter(|found| found.header.time < seconds);
-        if std::env::var_os("DBG").is_some() {
-            eprintln!(
-                "w{width} f{:.2} l{:.2} s{:.2} c{crowding:.2} {:.2} -> {:?}",
-                plan.foresight,
-                plan.loyalty,
-                plan.strictness,
-                guide.seconds,
-                found.as_ref().map(|r| r.header.time)
-            );
-        }
         if found.as_ref().is_none_or(|found| found.header.time > seconds * (1.0 - LITTLE_GAIN)) {
             widths = &widths[1..];
         }

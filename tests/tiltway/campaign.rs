@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 
 use tiltway::course::Course;
-use tiltway::math::DVec2;
 use tiltway::replay::Replay;
-use tiltway::sim::{Ending, Input, Outcome};
+use tiltway::sim::{Ending, Outcome};
+use tiltway::solver::{Yardsticks, held_key_wins, keeps_time};
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
-use crate::common::{missing_mechanics, repository, stages_in, states};
+use crate::common::{
+    assert_never_waits_at_the_line, assert_steered_by_a_thumb, missing_mechanics, repository, stages_in, states,
+};
 
 const WORLDS: [&str; 5] = ["1-breakfast", "2-harbour", "3-amber", "4-polar", "5-atlas"];
 /// The mechanics that the campaign teaches. A newer one is not put in its stages, since that would void their records.
@@ -103,11 +105,48 @@ fn a_proof_meets_everything_on_its_stages_route() {
 }
 
 #[test]
-fn holding_forward_wins_at_most_five() {
-    let wins = |stage: &&Stage| {
-        let held = std::iter::repeat_n(Input::new(DVec2::Y, 0.0), 60 * 120);
-        Replay::of_inputs(stage, held, Default::default()).header.outcome == Some(Outcome::Goal)
-    };
-    let won: Vec<_> = campaign().iter().filter(wins).map(|stage| stage.name.clone()).collect();
-    assert!(won.len() <= 5, "{won:?}");
+fn each_medal_has_a_ghost_that_a_thumb_steers_and_that_only_just_earns_it() {
+    for stage in campaign() {
+        let (author, ending) = proof(&stage, "author.replay");
+        assert!(ending.warp == 1 && keeps_time(ending.time, stage.author_time.unwrap()), "{}", stage.name);
+        assert_steered_by_a_thumb(&stage, &author);
+        let mut better_medal = stage.author_time.unwrap();
+        for (kind, seconds) in ["gold", "silver", "bronze"].into_iter().zip(stage.medals.unwrap()) {
+            let (ghost, Ending { time, warp, .. }) = proof(&stage, &format!("{kind}.replay"));
+            assert!(
+                warp == 1 && keeps_time(time, seconds) && time > better_medal,
+                "{} has {kind} in {time}",
+                stage.name
+            );
+            assert_steered_by_a_thumb(&stage, &ghost);
+            assert_never_waits_at_the_line(&ghost);
+            better_medal = seconds;
+        }
+    }
+}
+
+#[test]
+fn a_held_key_wins_at_most_five_and_earns_no_gold_and_no_silver_after_the_first_stage() {
+    let mut won = Vec::new();
+    for (index, stage) in campaign().iter().enumerate() {
+        let Some(held) = held_key_wins(stage, None).first().map(|run| run.header.time) else { continue };
+        let [gold, silver, _] = stage.medals.unwrap();
+        assert!(held > gold && (held > silver || index == 0), "a held key wins {} in {held} s", stage.name);
+        won.push(stage.name.clone());
+    }
+    assert!(won.len() <= 5 && won[0] == "Pass the Butter", "{won:?}");
+}
+
+#[test]
+fn the_medals_follow_the_rule() {
+    for (index, stage) in campaign().iter().enumerate() {
+        let time = |extension| Replay::read(&stage.path.with_extension(extension)).unwrap().header.time;
+        let mut yardsticks = Yardsticks::new(time("author.replay"), time("replay"));
+        yardsticks.time_limit = stage.time_limit;
+        yardsticks.gold_bar = held_key_wins(stage, None).first().map(|run| run.header.time);
+        yardsticks.silver_bar = yardsticks.gold_bar.filter(|_| index > 0);
+        let medals = yardsticks.medals();
+        let expected = (Some(medals.author), Some([medals.gold, medals.silver, medals.bronze]));
+        assert_eq!((stage.author_time, stage.medals), expected, "{}: run `tools/campaign.py medals`", stage.name);
+    }
 }

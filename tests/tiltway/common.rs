@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tiltway::math::{DVec2, DVec3, Random};
+use tiltway::replay::Replay;
 use tiltway::scene::TICK_RATE;
 use tiltway::sim::{EventKind, Input, Layout, Outcome, State, step};
 use tiltway::source::{Disk, Kind, Memory, Problems};
@@ -140,6 +141,31 @@ pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
 pub fn assert_at(found: DVec3, expected: impl Into<DVec3>, tolerance: f64) {
     let expected = expected.into();
     assert!(found.distance(expected) <= tolerance, "{found} is not within {tolerance} of {expected}");
+}
+
+/// The run has the chase camera's heading. Its stick moves at a thumb's speed, and turns back only between moves of a
+/// quarter of a second.
+#[track_caller]
+pub fn assert_steered_by_a_thumb(stage: &Stage, run: &Replay) {
+    assert!(tiltway::solver::is_through_camera(stage, run), "{}", stage.name);
+    assert!(run.inputs.windows(2).all(|pair| pair[0].stick().distance(pair[1].stick()) < 0.1), "{}", stage.name);
+    for held in run.inputs.chunks(ticks(0.25)) {
+        let is_one_way = |axis: usize| {
+            let values = || held.iter().map(|input| input.stick()[axis]);
+            values().is_sorted() || values().rev().is_sorted()
+        };
+        assert!(is_one_way(0) && is_one_way(1), "{}", stage.name);
+    }
+}
+
+/// A run that is paced to a time does not use up the last of it beside the goal.
+#[track_caller]
+pub fn assert_never_waits_at_the_line(run: &Replay) {
+    let end = run.header.time;
+    let finish = run.position_at(end);
+    let moments = (0..=30).map(|tenths| end - f64::from(tenths) / 10.0);
+    let furthest = moments.map(|time| run.position_at(time).distance(finish)).fold(0.0, f64::max);
+    assert!(furthest > 3.0, "{} in {end} s ends with 3 s within {furthest} m", run.header.stage_name);
 }
 
 /// A scratch folder in which to run the binary, with the game's own folder inside it.

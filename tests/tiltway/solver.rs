@@ -2,6 +2,7 @@
 
 mod budgets;
 mod hard_stages;
+mod medals;
 
 use tiltway::camera::Chase;
 use tiltway::replay::Replay;

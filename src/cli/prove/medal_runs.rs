@@ -88,7 +88,7 @@ impl Prover<'_> {
 
 /// A calm run that keeps a medal's time or, failing that, the slowest that is known to earn the medal.
 fn ghost(stage: &Stage, known: &KnownRuns, medal: Medal, request: &Request) -> Option<Replay> {
-    let paced = pace(stage, &known.runs, medal.seconds, request, &mut progress_bar());
+    let paced = pace(stage, known.steered(), medal.seconds, request, &mut progress_bar());
     if paced.as_ref().is_some_and(|run| medal.is_proved_by(run.header.time)) {
         return paced;
     }
