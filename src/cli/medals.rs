@@ -1,10 +1,14 @@
 //! The runs that medals are set from, and the line that suggests them.
 
-use tiltway::replay::{Replay, proofs};
+use std::path::PathBuf;
+
+use tiltway::replay::{Replay, proof_path, proofs};
 use tiltway::sim::Outcome;
 use tiltway::solver::{MedalTimes, Yardsticks, held_key_wins};
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
+
+pub const GOLD: &str = "gold";
 
 /// The runs that are known to win a stage.
 pub struct KnownRuns {
@@ -13,8 +17,9 @@ pub struct KnownRuns {
     held_keys: usize,
     /// The time of the quickest win with a held key.
     pub held: Option<f64>,
-    /// The time of the careful run along the route.
-    pub careful: Option<f64>,
+    /// The times of the careful run at the steady pace, and of the quickest careful run.
+    pub steady: Option<f64>,
+    pub brisk: Option<f64>,
 }
 
 impl KnownRuns {
@@ -22,15 +27,25 @@ impl KnownRuns {
     pub fn of(stage: &Stage, seconds: Option<f64>) -> Self {
         let runs = held_key_wins(stage, seconds);
         let held = runs.first().map(|run| run.header.time);
-        let mut known = Self { held_keys: runs.len(), held, careful: None, runs };
+        let mut known = Self { held_keys: runs.len(), held, steady: None, brisk: None, runs };
+        let brisk_path = brisk_proof_path(stage);
         for path in proofs(&Disk, &stage.path) {
             let Some(run) = Replay::read(&path).ok().filter(|run| wins(run, stage)) else { continue };
             if path.file_stem() == stage.path.file_stem() {
-                known.careful = Some(run.header.time);
+                known.steady = Some(run.header.time);
+            } else if path == brisk_path {
+                known.brisk = Some(run.header.time);
             }
             known.runs.push(run);
         }
         known
+    }
+
+    /// Takes in careful runs that have just been found, from the slowest pace to the briskest.
+    pub fn add_careful(&mut self, runs: &[Option<Replay>; 3]) {
+        self.steady = steadiest(runs).map(|run| run.header.time).or(self.steady);
+        self.brisk = quickest(runs.iter().flatten()).map(|run| run.header.time).or(self.brisk);
+        self.runs.extend(runs.iter().flatten().cloned());
     }
 
     /// Without the held keys, which blunder along.
@@ -43,16 +58,31 @@ impl KnownRuns {
     }
 
     pub fn quickest(&self, stage: &Stage) -> Option<&Replay> {
-        self.to_plain_goal(stage).min_by(|a, b| a.header.time.total_cmp(&b.header.time))
+        quickest(self.to_plain_goal(stage))
     }
 
     /// With the time of the best run that is known, and with a held key as the bar for silver.
     pub fn yardsticks(&self, stage: &Stage, best: f64) -> Yardsticks {
-        let mut yardsticks = Yardsticks::new(best, self.careful.unwrap_or(best));
+        let brisk = self.brisk.or(self.steady).unwrap_or(best);
+        let mut yardsticks = Yardsticks::new(best, brisk, self.steady.unwrap_or(brisk));
         yardsticks.silver_bar = self.held;
         yardsticks.time_limit = stage.time_limit;
         yardsticks
     }
+}
+
+/// Where the quickest careful run is kept. On a stage with no medals, it stands as the gold run.
+pub fn brisk_proof_path(stage: &Stage) -> PathBuf {
+    proof_path(&Disk, &stage.path, if stage.medals.is_some() { "brisk" } else { GOLD })
+}
+
+/// The steady run or, without one, the slow or the brisk.
+pub fn steadiest([slow, steady, brisk]: &[Option<Replay>; 3]) -> Option<&Replay> {
+    steady.as_ref().or(slow.as_ref()).or(brisk.as_ref())
+}
+
+pub fn quickest<'a>(runs: impl Iterator<Item = &'a Replay>) -> Option<&'a Replay> {
+    runs.min_by(|a, b| a.header.time.total_cmp(&b.header.time))
 }
 
 /// Whether a run verifies, and reaches a goal with no more time than the stage gives.

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde_json::json;
 use tiltway::replay::Replay;
-use tiltway::solver::{Pace, polish, solve};
+use tiltway::solver::{Pace, polish, solve_carefully};
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
@@ -52,13 +52,12 @@ impl PolishCommand {
         }
         let given = self.from.as_deref().map(|path| read_start(path, &stage)).transpose()?;
         let mut known = KnownRuns::of(&stage, self.search.request(began).seconds);
-        if known.careful.is_none() {
+        if known.steady.is_none() || known.brisk.is_none() {
             let mut request = self.search.request(began);
             request.seconds = request.seconds.map(|seconds| seconds / 2.0);
-            request.careful = Some(Pace::Steady);
-            let careful = solve(&stage, &request, &mut progress_bar());
-            known.careful = careful.as_ref().map(|run| run.header.time);
-            known.runs.extend(careful);
+            let found = solve_carefully(&stage, &request, [Pace::Steady, Pace::Brisk], &mut progress_bar());
+            let [steady, brisk] = found.unwrap_or_default();
+            known.add_careful(&[None, steady, brisk]);
         }
         let starts = if given.is_some() { given.as_slice() } else { &known.runs };
         let error = if starts.is_empty() { PolishError::NoCarefulRun } else { PolishError::NoRun };
@@ -81,7 +80,8 @@ impl PolishCommand {
         }
         let medals = yardsticks.medals();
         if json {
-            let mut line = json!({ "simulated": true, "time": time, "careful": known.careful, "held": known.held });
+            let KnownRuns { brisk, steady, held, .. } = known;
+            let mut line = json!({ "simulated": true, "time": time, "brisk": brisk, "steady": steady, "held": held });
             add_medals(&mut line, medals);
             return say(line);
         }

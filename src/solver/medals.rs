@@ -9,8 +9,10 @@ const FINE_STEPS: [u64; 3] = [100, 10, 1];
 pub struct Yardsticks {
     /// The quickest run that is known.
     pub best: f64,
+    /// The quickest careful run, which keeps to the route.
+    pub brisk: f64,
     /// A careful run at the steady pace.
-    pub careful: f64,
+    pub steady: f64,
     /// The quickest run that must not earn gold, such as a novice's.
     pub gold_bar: Option<f64>,
     /// The quickest run that must earn neither gold nor silver, such as a held key's.
@@ -30,8 +32,8 @@ pub struct MedalTimes {
 
 impl Yardsticks {
     /// With no bars and no time limit.
-    pub fn new(best: f64, careful: f64) -> Self {
-        Self { best, careful, gold_bar: None, silver_bar: None, time_limit: None }
+    pub fn new(best: f64, brisk: f64, steady: f64) -> Self {
+        Self { best, brisk, steady, gold_bar: None, silver_bar: None, time_limit: None }
     }
 
     /// Some known run earns each of them. So a bar that is as quick as the best run earns gold, but does not beat it.
@@ -39,13 +41,14 @@ impl Yardsticks {
         let silver_bar = self.silver_bar.map_or(u64::MAX, milliseconds);
         let gold_bar = self.gold_bar.map_or(u64::MAX, milliseconds).min(silver_bar);
         let best = milliseconds(self.best).min(gold_bar).max(1);
-        let careful = milliseconds(self.careful).max(best);
+        let [brisk, steady] = [self.brisk, self.steady].map(milliseconds);
         let limit = self.time_limit.map_or(u64::MAX, milliseconds);
 
         let author = (best * 102 / 100).next_multiple_of(100);
-        let gold = ((2 * author + careful) / 3).max(author * 108 / 100).next_multiple_of(500);
-        let silver = careful.max(gold * 115 / 100).next_multiple_of(1000);
-        let bronze = (careful * 3 / 2).max(silver * 5 / 4).next_multiple_of(5000);
+        // The best run may take a short cut that gold should not need.
+        let gold = author.midpoint(brisk).max(brisk * 90 / 100).max(author * 105 / 100).next_multiple_of(500);
+        let silver = steady.clamp(gold * 115 / 100, gold * 175 / 100).next_multiple_of(1000);
+        let bronze = (steady * 150 / 100).max(silver * 125 / 100).next_multiple_of(5000);
 
         let silver = under(silver_bar, silver, best);
         let gold = under(gold_bar, gold, best);

@@ -107,6 +107,7 @@ fn a_proof_meets_everything_on_its_stages_route() {
 #[test]
 fn each_medal_has_a_ghost_that_a_thumb_steers_and_that_only_just_earns_it() {
     for stage in campaign() {
+        proof(&stage, "brisk.replay");
         let (author, ending) = proof(&stage, "author.replay");
         assert!(ending.warp == 1 && keeps_time(ending.time, stage.author_time.unwrap()), "{}", stage.name);
         assert_steered_by_a_thumb(&stage, &author);
@@ -141,7 +142,7 @@ fn a_held_key_wins_at_most_five_and_earns_no_gold_and_no_silver_after_the_first_
 fn the_medals_follow_the_rule() {
     for (index, stage) in campaign().iter().enumerate() {
         let time = |extension| Replay::read(&stage.path.with_extension(extension)).unwrap().header.time;
-        let mut yardsticks = Yardsticks::new(time("author.replay"), time("replay"));
+        let mut yardsticks = Yardsticks::new(time("author.replay"), time("brisk.replay"), time("replay"));
         yardsticks.time_limit = stage.time_limit;
         yardsticks.gold_bar = held_key_wins(stage, None).first().map(|run| run.header.time);
         yardsticks.silver_bar = yardsticks.gold_bar.filter(|_| index > 0);

@@ -7,8 +7,8 @@ use tiltway::solver::{Request, keeps_time, pace, polish};
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
-use super::{GOLD, ProveError, Prover};
-use crate::cli::medals::KnownRuns;
+use super::{ProveError, Prover};
+use crate::cli::medals::{GOLD, KnownRuns};
 use crate::cli::solve::progress_bar;
 use crate::cli::{Failure, about};
 

@@ -77,8 +77,10 @@ fn a_run_can_be_paced_to_a_quicker_or_a_slower_time_but_not_to_an_impossible_one
 
 #[test]
 fn the_rule_gives_round_times_and_makes_room_under_a_held_key() {
-    let mut yardsticks = Yardsticks::new(9.861, 25.862);
-    assert_eq!(times(yardsticks), [10.1, 15.5, 26.0, 40.0]);
+    assert_eq!(times(Yardsticks::new(10.0, 12.0, 15.2)), [10.2, 11.5, 16.0, 25.0]);
+    assert_eq!(times(Yardsticks::new(20.0, 20.5, 21.0)), [20.4, 21.5, 25.0, 35.0]);
+    let mut yardsticks = Yardsticks::new(9.861, 15.769, 30.0);
+    assert_eq!(times(yardsticks), [10.1, 14.5, 26.0, 45.0]);
     yardsticks.time_limit = Some(30.0);
     yardsticks.silver_bar = Some(11.41);
     assert_eq!(times(yardsticks), [10.1, 11.0, 11.4, 30.0]);
@@ -95,7 +97,7 @@ fn whatever_the_yardsticks_the_medals_are_in_order_can_be_won_and_are_under_thei
             let spread = random.between(0.0, 1.0) * random.between(0.0, 1.0);
             (best * (0.98 + most * spread) * 1000.0).round() / 1000.0
         };
-        let mut yardsticks = Yardsticks::new(near_best(0.1), near_best(3.0));
+        let mut yardsticks = Yardsticks::new(near_best(0.1), near_best(1.0), near_best(3.0));
         let [novice, held] = [near_best(2.0), near_best(2.0)];
         yardsticks.gold_bar = Some(novice);
         yardsticks.silver_bar = Some(held);
