@@ -92,7 +92,7 @@ def main() -> None:
     parser.add_argument("stages", type=Path, nargs="*", help="make the pictures or the medals of only these stages")
     parser.add_argument("--ticks", type=int, default=POLISHING_TICKS, help="the budget for polishing each author run")
     parser.add_argument("--seed", type=int, default=0, help="for the medals")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     binary = arguments.binary.resolve()
     worlds = sorted(STAGES.glob("[0-9]*/course.toml"))
     if arguments.what == "medals":

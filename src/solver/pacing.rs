@@ -1,5 +1,7 @@
 //! Finding a calm run that takes a given time, to be raced as a medal's ghost.
 
+use std::ops::RangeInclusive;
+
 use super::Request;
 use super::budget::{Budget, Deadline, Progress};
 use super::guide::Guide;
@@ -12,10 +14,13 @@ use crate::math::{DVec2, Random};
 use crate::replay::Replay;
 use crate::stage::Stage;
 
-/// A run *keeps* a time if it is no slower, and takes at least this fraction of it.
+/// A medal's ghost takes at least this fraction of the medal's time.
 const CLOSE: f64 = 0.93;
 /// The fraction of the time that is aimed at.
 const AIM: f64 = 0.99;
+/// How much risks count on the first try, and how much of that is left after a try that was late or found nothing.
+const CAUTION: f64 = 0.25;
+const CAUTION_KEPT: f64 = 0.4;
 /// The beam's widths, tried in turn.
 const WIDTHS: [usize; 12] = [16, 16, 24, 24, 32, 32, 48, 48, 64, 64, 96, 128];
 /// Seconds before a jump, a steep slope or a machine in which a run needs the speed that its guide had.
@@ -31,25 +36,31 @@ struct Punctual<'a> {
     guide: &'a Guide,
     /// When the ball is due at each mark of the guide.
     timetable: Vec<f64>,
-    /// The time to keep.
-    seconds: f64,
+    /// The times that will do, and the one among them that is aimed at.
+    window: RangeInclusive<f64>,
+    aim: f64,
+    risk: Risk,
 }
 
-/// Whether a run of this time earns a medal of `seconds`, and only just.
-pub fn keeps_time(time: f64, seconds: f64) -> bool {
-    (CLOSE * seconds..=seconds).contains(&time)
+/// The times that the ghost of a medal of `seconds` may take. It only just earns that medal, and does not earn the
+/// `better` one, unless the two are too close to come between.
+pub fn ghost_window(seconds: f64, better: Option<f64>) -> RangeInclusive<f64> {
+    let past_better = better.map_or(0.0, |better| better + 0.0005);
+    past_better.clamp(CLOSE * seconds, AIM * seconds)..=seconds
 }
 
-/// A calm run that [keeps the time](keeps_time) of `seconds`, along one of `runs`, which must verify on this stage.
+/// A calm run whose time is in `window`, along one of `runs`, which must verify on this stage.
 ///
-/// If none is found, it gives the slowest that it found to be quick enough.
+/// If none is found, it gives the slowest that it found before the window's end.
 pub fn pace(
     stage: &Stage,
     runs: &[Replay],
-    seconds: f64,
+    window: RangeInclusive<f64>,
     request: &Request,
     on_progress: &mut dyn FnMut(Progress) -> bool,
 ) -> Option<Replay> {
+    let seconds = *window.end();
+    let aim = (AIM * seconds).max(window.start().midpoint(seconds));
     let deadline = Deadline::after(request.seconds);
     let mut objective = Objective::new(stage, request, true, deadline)?;
     objective.via.clone_from(&request.via);
@@ -60,25 +71,33 @@ pub fn pace(
     let usable = runs.iter().filter(|run| objective.may_be_won_by(run));
     let mut guides: Vec<_> = usable.map(|run| (strain(run, seconds), run.clone())).collect();
     let mut best: Option<Replay> = None;
+    let mut caution = CAUTION;
     for (round, width) in WIDTHS.into_iter().enumerate() {
         let (own_strain, run) = guides.iter_mut().min_by(|a, b| a.0.total_cmp(&b.0))?;
         *own_strain = 2.0 * *own_strain + 0.3;
+        let run = &*run;
         let Some(guide) = Guide::of(&objective, run).filter(|_| !budget.is_spent()) else { break };
         // A machine may not be there when an even timetable is due, so later tries are uneven.
         let timetable = match round {
-            0 => timetable(&guide, AIM * seconds, |_| 1.0),
+            0 => timetable(&guide, aim, |_| 1.0),
             _ => {
                 let centre = random.between(0.0, 1.0);
-                timetable(&guide, AIM * seconds, |fraction| (1.0 - 2.5 * (fraction - centre).abs()).max(0.05))
+                timetable(&guide, aim, |fraction| (1.0 - 2.5 * (fraction - centre).abs()).max(0.05))
             }
         };
-        let plan = Punctual { objective: &objective, guide: &guide, timetable, seconds };
+        let risk = Risk::at_any_speed(caution);
+        let plan = Punctual { objective: &objective, guide: &guide, timetable, window: window.clone(), aim, risk };
         let crowding = random.between(1.0, 4.0);
-        let pursuit = Pursuit { objective: &objective, pool: &pool, guide: &guide, copied: None, width, crowding };
+        // A ball that falls behind a very quick run cannot catch up, but one can always leave it later on.
+        let copied = (round > 0 && guide.seconds <= seconds).then_some(run);
+        let pursuit = Pursuit { objective: &objective, pool: &pool, guide: &guide, copied, width, crowding };
         let found = pursuit.search(&plan, &mut random, &mut budget);
+        if found.as_ref().is_none_or(|found| found.header.time > seconds) {
+            caution *= CAUTION_KEPT;
+        }
         let Some(found) = found else { continue };
         let time = found.header.time;
-        if keeps_time(time, seconds) {
+        if window.contains(&time) {
             return Some(found);
         }
         if time <= seconds && best.as_ref().is_none_or(|best| best.header.time < time) {
@@ -147,6 +166,9 @@ impl Plan for Punctual<'_> {
         let tempo = self.tempo(ball) * (1.0 + 0.08 * self.lag(ball)).clamp(0.6, 1.5);
         match child {
             0 => following(tempo),
+            1 if self.lag(ball) > 1.0 && random.chance(0.5) => {
+                DVec2::new(following(tempo).x + 0.3 * random.normal(), 1.0)
+            }
             1 => following(1.0),
             2 => following(tempo * random.between(0.0, 0.9)),
             3 => following(tempo * random.between(1.0, 1.5)),
@@ -159,11 +181,11 @@ impl Plan for Punctual<'_> {
         let Worker { runner, surveyor } = worker;
         let exposure = Risk::exposure(self.objective, surveyor, runner);
         let change = runner.stick.distance(parent.runner.stick);
-        Risk::AT_ANY_SPEED.of_move(result, &runner.state, exposure, runner.stick.length(), change)
+        self.risk.of_move(result, &runner.state, exposure, runner.stick.length(), change)
     }
 
     fn rank(&self, ball: &Pursuer) -> f64 {
-        let speed = self.guide.mean_speed() * self.guide.seconds / self.seconds;
+        let speed = self.guide.mean_speed() * self.guide.seconds / self.aim;
         let lateness = self.lag(ball) / speed;
         // Time in hand can always be spent later, but lost time may not be made up.
         let unpunctual = if lateness > 0.0 { 2.0 * lateness } else { -0.7 * lateness };
@@ -174,12 +196,12 @@ impl Plan for Punctual<'_> {
 
     fn final_rank(&self, ball: &Pursuer) -> f64 {
         let time = ball.runner.state.time();
-        let miss = if keeps_time(time, self.seconds) { 3.0 } else { 1000.0 };
-        miss * (self.seconds - time).abs() + ball.price
+        let miss = if self.window.contains(&time) { 3.0 } else { 1000.0 };
+        miss * (self.aim - time).abs() + ball.price
     }
 
     fn is_over(&self, time: f64, won_in: Option<f64>) -> bool {
         // A run that is late may still guide the next try.
-        time >= if won_in.is_some() { self.seconds } else { 1.2 * self.seconds }
+        time >= if won_in.is_some() { *self.window.end() } else { 1.2 * self.aim }
     }
 }

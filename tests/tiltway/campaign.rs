@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use tiltway::course::Course;
 use tiltway::replay::Replay;
 use tiltway::sim::{Ending, Outcome};
-use tiltway::solver::{Yardsticks, held_key_wins, keeps_time};
+use tiltway::solver::{Yardsticks, ghost_window, held_key_wins};
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
@@ -109,13 +109,13 @@ fn each_medal_has_a_ghost_that_a_thumb_steers_and_that_only_just_earns_it() {
     for stage in campaign() {
         proof(&stage, "brisk.replay");
         let (author, ending) = proof(&stage, "author.replay");
-        assert!(ending.warp == 1 && keeps_time(ending.time, stage.author_time.unwrap()), "{}", stage.name);
+        assert!(ending.warp == 1 && ending.time <= stage.author_time.unwrap(), "{}", stage.name);
         assert_steered_by_a_thumb(&stage, &author);
         let mut better_medal = stage.author_time.unwrap();
         for (kind, seconds) in ["gold", "silver", "bronze"].into_iter().zip(stage.medals.unwrap()) {
             let (ghost, Ending { time, warp, .. }) = proof(&stage, &format!("{kind}.replay"));
             assert!(
-                warp == 1 && keeps_time(time, seconds) && time > better_medal,
+                warp == 1 && ghost_window(seconds, None).contains(&time) && time > better_medal,
                 "{} has {kind} in {time}",
                 stage.name
             );

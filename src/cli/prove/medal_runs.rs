@@ -1,9 +1,10 @@
 //! The proofs of a stage's medals, which players race as ghosts.
 
+use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use tiltway::replay::{Replay, proof_path};
-use tiltway::solver::{Request, keeps_time, pace, polish};
+use tiltway::solver::{Request, ghost_window, pace, polish};
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
@@ -19,19 +20,29 @@ const AUTHOR: &str = "author";
 struct Medal {
     kind: &'static str,
     seconds: f64,
+    /// The time of the medal above it.
+    better: Option<f64>,
 }
 
 impl Medal {
     /// From the quickest.
     fn all_of(stage: &Stage) -> Vec<Self> {
-        let author = stage.author_time.map(|seconds| Self { kind: AUTHOR, seconds });
-        let others = [GOLD, "silver", "bronze"].into_iter().zip(stage.medals.into_iter().flatten());
-        author.into_iter().chain(others.map(|(kind, seconds)| Self { kind, seconds })).collect()
+        let mut better = stage.author_time;
+        let mut medals = Vec::from_iter(better.map(|seconds| Self { kind: AUTHOR, seconds, better: None }));
+        for (kind, seconds) in [GOLD, "silver", "bronze"].into_iter().zip(stage.medals.into_iter().flatten()) {
+            medals.push(Self { kind, seconds, better });
+            better = Some(seconds);
+        }
+        medals
     }
 
-    /// The author's run may be as quick as it likes. Each of the others is a ghost that only just earns its medal.
+    /// The times that its proof may take. The author's run may be as quick as it likes.
+    fn window(self) -> RangeInclusive<f64> {
+        if self.kind == AUTHOR { 0.0..=self.seconds } else { ghost_window(self.seconds, self.better) }
+    }
+
     fn is_proved_by(self, time: f64) -> bool {
-        if self.kind == AUTHOR { time <= self.seconds } else { keeps_time(time, self.seconds) }
+        self.window().contains(&time)
     }
 }
 
@@ -88,7 +99,7 @@ impl Prover<'_> {
 
 /// A calm run that keeps a medal's time or, failing that, the slowest that is known to earn the medal.
 fn ghost(stage: &Stage, known: &KnownRuns, medal: Medal, request: &Request) -> Option<Replay> {
-    let paced = pace(stage, known.steered(), medal.seconds, request, &mut progress_bar());
+    let paced = pace(stage, known.steered(), medal.window(), request, &mut progress_bar());
     if paced.as_ref().is_some_and(|run| medal.is_proved_by(run.header.time)) {
         return paced;
     }

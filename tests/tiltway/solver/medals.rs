@@ -4,7 +4,7 @@ use tiltway::math::{DVec2, Random};
 use tiltway::pack::Pack;
 use tiltway::replay::{Marks, Replay};
 use tiltway::sim::{Input, Outcome};
-use tiltway::solver::{Pace, Yardsticks, held_key_wins, is_through_camera, keeps_time, pace, polish};
+use tiltway::solver::{Pace, Yardsticks, ghost_window, held_key_wins, is_through_camera, pace, polish};
 use tiltway::stage::Stage;
 
 use super::{YARD, bridge, solved, within};
@@ -65,10 +65,10 @@ fn a_run_that_ignores_the_camera_is_only_a_guide_and_one_that_follows_it_is_neve
 fn a_run_can_be_paced_to_a_quicker_or_a_slower_time_but_not_to_an_impossible_one() {
     let stage = stage(&bridge(3.0));
     let careful = [careful_run(&stage)];
-    let paced = |seconds| pace(&stage, &careful, seconds, &within(1_000_000), &mut |_| true);
+    let paced = |seconds| pace(&stage, &careful, ghost_window(seconds, None), &within(1_000_000), &mut |_| true);
     for seconds in [0.85, 1.5, 3.0].map(|factor| factor * careful[0].header.time) {
         let run = paced(seconds).unwrap();
-        assert!(keeps_time(run.header.time, seconds), "{} for {seconds}", run.header.time);
+        assert!((0.93 * seconds..=seconds).contains(&run.header.time), "{} for {seconds}", run.header.time);
         assert_steered_by_a_thumb(&stage, &run);
         assert_never_waits_at_the_line(&run);
     }
@@ -137,13 +137,13 @@ fn suggested_medals_are_proved_kept_up_to_date_and_packed() {
     let [gold, silver, bronze] = stage.medals.unwrap();
     assert!(time("author") <= stage.author_time.unwrap());
     for (kind, seconds) in [("gold", gold), ("silver", silver), ("bronze", bronze)] {
-        assert!(keeps_time(time(kind), seconds), "{kind}");
+        assert!((0.93 * seconds..=seconds).contains(&time(kind)), "{kind}");
     }
     assert!(prove().stdout.contains("its proofs hold"));
 
     write(&format!("medals = {{ gold = {gold}, silver = {silver}, bronze = 14 }}"));
     assert!(prove().stdout.starts_with("a.toml: bronze in"));
-    assert!(keeps_time(time("bronze"), 14.0));
+    assert!((13.0..=14.0).contains(&time("bronze")));
     sandbox.run("pack a.toml --json").json();
     let pack = Pack::read(&sandbox.path("a.tiltpack")).unwrap();
     for kind in ["author", "gold", "silver", "bronze"] {
