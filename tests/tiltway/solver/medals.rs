@@ -13,10 +13,14 @@ use crate::common::{HEADER, Sandbox, assert_never_waits_at_the_line, assert_stee
 const BUDGET: &str = "--budget-ticks 1500000";
 /// A railed bend, which holding Up wins.
 const CHUTE: &str = "start.position = [0, 0.5, -1]
-object = [
-  { id = 'road', shape.track = { width = 5, rails = 1, path = [{ straight = 8 }, { turn = 70, radius = 12 }, { straight = 8 }] } },
-  { parent = 'road', at = 'end', goal.model = 'gate' },
-]";
+[[object]]
+id = 'road'
+shape.track = { width = 5, rails = 1, path = [
+  { straight = 8 }, { turn = 70, radius = 12 }, { straight = 8, width = 1.6 }, { straight = 4 }] }
+[[object]]
+parent = 'road'
+at = 'end'
+goal.model = 'gate'";
 
 fn careful_run(stage: &Stage) -> Replay {
     let mut request = within(5_000_000);
