@@ -37,7 +37,7 @@ pub(super) struct Mark {
     /// Metres from the start.
     pub distance: f64,
     pub is_aloft: bool,
-    /// Whether the ball is on a still floor on which it could stop.
+    /// Whether the ball is on a still floor on which it could stop, and no switch is counting down.
     pub is_on_easy_floor: bool,
     errands_done: usize,
 }
@@ -76,6 +76,7 @@ impl Guide {
             if marks.last().is_none_or(|last| distance >= last.distance + SPACING) {
                 let [right, forward] = input.axes(state.down(), state.forward());
                 let floor = state.contact().filter(|contact| is_gentle(contact.normal, &state));
+                let is_on_still_floor = floor.is_some_and(|floor| floor.surface_velocity == DVec3::ZERO);
                 marks.push(Mark {
                     position: state.position(),
                     velocity: state.velocity(),
@@ -83,7 +84,7 @@ impl Guide {
                     time: state.time(),
                     distance,
                     is_aloft: state.contact().is_none(),
-                    is_on_easy_floor: floor.is_some_and(|floor| floor.surface_velocity == DVec3::ZERO),
+                    is_on_easy_floor: is_on_still_floor && state.world.queue.is_empty(),
                     errands_done: errands.len(),
                 });
             }
