@@ -37,8 +37,10 @@ pub(super) struct Mark {
     /// Metres from the start.
     pub distance: f64,
     pub is_aloft: bool,
-    /// Whether the ball is on a still floor on which it could stop, and no switch is counting down.
+    /// Whether the ball is on a still floor on which it could stop without sinking.
     pub is_on_easy_floor: bool,
+    /// Whether a switch is counting down.
+    pub is_against_the_clock: bool,
     errands_done: usize,
 }
 
@@ -69,6 +71,7 @@ impl Guide {
         let mut marks: Vec<Mark> = Vec::new();
         let mut errands = Vec::new();
         let mut distance = 0.0;
+        let mut sunk = 0.0;
         for &input in &run.inputs {
             if objective.deadline.stops_at(state.tick()) {
                 return None;
@@ -84,11 +87,13 @@ impl Guide {
                     time: state.time(),
                     distance,
                     is_aloft: state.contact().is_none(),
-                    is_on_easy_floor: is_on_still_floor && state.world.queue.is_empty(),
+                    is_on_easy_floor: is_on_still_floor && state.sunk() <= sunk,
+                    is_against_the_clock: !state.world.queue.is_empty(),
                     errands_done: errands.len(),
                 });
             }
             let score = state.score();
+            sunk = state.sunk();
             step(stage, &mut state, input);
             distance += state.position().distance(state.position_at(0.0));
             for event in state.events().iter().filter(|event| event.kind == EventKind::Switch) {

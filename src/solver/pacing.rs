@@ -29,6 +29,11 @@ const RUN_UP: f64 = 0.8;
 const BUMP: f64 = 0.15;
 /// How much of a change of pace falls on such a stretch, against one of easy floor.
 const HARD_SHARE: f64 = 0.1;
+/// The same, while a switch is counting down.
+const CLOCK_SHARE: f64 = 0.0002;
+/// A run that spends its last so many seconds within so many metres of its end has waited at the line.
+const FINISH_SECONDS: u32 = 3;
+const FINISH_METRES: f64 = 4.0;
 
 /// The plan of keeping to a timetable.
 struct Punctual<'a> {
@@ -97,15 +102,23 @@ pub fn pace(
         }
         let Some(found) = found else { continue };
         let time = found.header.time;
-        if window.contains(&time) {
+        if window.contains(&time) && !waits_at_the_line(&found) {
             return Some(found);
         }
         if time <= seconds && best.as_ref().is_none_or(|best| best.header.time < time) {
             best = Some(found.clone());
         }
-        guides.push((strain(&found, seconds), found));
+        if !waits_at_the_line(&found) {
+            guides.push((strain(&found, seconds), found));
+        }
     }
     best
+}
+
+fn waits_at_the_line(run: &Replay) -> bool {
+    let end = run.header.time;
+    let is_near = |before: u32| run.position_at(end - f64::from(before)).distance(run.position_at(end)) < FINISH_METRES;
+    (1..=FINISH_SECONDS).all(is_near)
 }
 
 /// How far a run is from a time. A slow run's way is the safer, so it is rather hurried than a quick one is slowed.
@@ -119,6 +132,7 @@ fn strain(run: &Replay, seconds: f64) -> f64 {
 fn timetable(guide: &Guide, seconds: f64, weight: impl Fn(f64) -> f64) -> Vec<f64> {
     let marks = &guide.marks;
     let mut shares = vec![0.0; marks.len()];
+    let is_slowed = seconds > guide.seconds;
     let mut next_easy = guide.seconds;
     let mut next_hard = f64::INFINITY;
     for index in (1..marks.len()).rev() {
@@ -128,13 +142,17 @@ fn timetable(guide: &Guide, seconds: f64, weight: impl Fn(f64) -> f64) -> Vec<f6
         } else if next_easy - mark.time > BUMP {
             next_hard = mark.time;
         }
-        let is_hard = next_hard - mark.time < RUN_UP && seconds > guide.seconds;
+        let is_hard = next_hard - mark.time < RUN_UP && is_slowed;
         let share = (mark.time - marks[index - 1].time) * weight(mark.distance / guide.length.max(1.0));
-        shares[index] = if is_hard { HARD_SHARE * share } else { share };
+        shares[index] = match is_hard {
+            _ if mark.is_against_the_clock && is_slowed => CLOCK_SHARE * share,
+            true => HARD_SHARE * share,
+            false => share,
+        };
     }
     let before_goal = marks.iter().zip(&shares).filter(|(mark, _)| mark.distance <= guide.length);
     let whole: f64 = before_goal.map(|(_, share)| share).sum();
-    let delay_a_share = (seconds - guide.seconds) / whole.max(0.01);
+    let delay_a_share = (seconds - guide.seconds) / whole.max(1e-6);
     let mut delay = 0.0;
     let mut timetable = Vec::new();
     for (mark, share) in marks.iter().zip(shares) {
@@ -186,9 +204,10 @@ impl Plan for Punctual<'_> {
 
     fn rank(&self, ball: &Pursuer) -> f64 {
         let speed = self.guide.mean_speed() * self.guide.seconds / self.aim;
-        let lateness = self.lag(ball) / speed;
+        let lateness = (self.lag(ball) / speed).max(0.0);
+        let earliness = (self.timetable[ball.place.mark] - ball.runner.state.time()).max(0.0);
         // Time in hand can always be spent later, but lost time may not be made up.
-        let unpunctual = if lateness > 0.0 { 2.0 * lateness } else { -0.7 * lateness };
+        let unpunctual = 2.0 * lateness + 0.7 * earliness;
         let wanted = self.guide.marks[ball.place.mark].velocity * self.tempo(ball);
         let astray = (ball.place.offset.length() - 0.7).max(0.0) + if ball.has_left_floor { 2.0 } else { 0.0 };
         unpunctual + 0.5 * astray + 0.08 * ball.runner.state.velocity().distance(wanted) + ball.price
