@@ -16,15 +16,15 @@ const DODGES: [[f64; 2]; 15] = [
     [0.0, 32.0],
     [0.0, 45.0],
     [0.0, -24.0],
-    [20.0, 15.0],
-    [-20.0, 15.0],
+    [18.0, 15.0],
+    [-18.0, 15.0],
     [0.0, 60.0],
     [0.0, -36.0],
-    [20.0, 45.0],
-    [-20.0, 45.0],
+    [18.0, 45.0],
+    [-18.0, 45.0],
 ];
-const LEAST_DODGE: DVec2 = DVec2::new(-20.0, -70.0);
-const MOST_DODGE: DVec2 = DVec2::new(20.0, 90.0);
+const LEAST_DODGE: DVec2 = DVec2::new(-18.0, -70.0);
+const MOST_DODGE: DVec2 = DVec2::new(18.0, 90.0);
 /// The most degrees that it looks down.
 const STEEPEST: f64 = 84.0;
 /// Metres of room that it aims for. It is more than the clearance, so that the eye dodges before it has to.
