@@ -1,12 +1,14 @@
-//! Best times and scores.
+//! Best times and scores, and the progress on each stage.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::SaveDocument;
+use super::{MedalTimes, Progress, SaveDocument};
 use crate::sim::PHYSICS_VERSION;
 use crate::stage::Stage;
+
+const FORMAT_1_MEDALS: &str = include_str!("format_1_medals.toml");
 
 /// The exact stage or course, and the exact physics, that a time was set on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +55,8 @@ impl Record {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Records {
     records: BTreeMap<String, Vec<Record>>,
+    #[serde(default)]
+    progress: BTreeMap<String, Progress>,
 }
 
 impl Records {
@@ -94,17 +98,52 @@ impl Records {
     pub fn all(&self, key: &str) -> &[Record] {
         self.records.get(key).map_or(&[], Vec::as_slice)
     }
+
+    pub fn progress(&self, key: &str) -> Progress {
+        self.progress.get(key).copied().unwrap_or_default()
+    }
+
+    /// Keeps each part of `progress` that is better than the stage has.
+    pub fn award(&mut self, key: &str, progress: Progress) {
+        let merged = self.progress(key).merged(progress);
+        if merged != Progress::default() {
+            self.progress.insert(key.to_owned(), merged);
+        }
+    }
+
+    pub fn count_attempt(&mut self, key: &str) {
+        let progress = self.progress.entry(key.to_owned()).or_default();
+        progress.attempts = progress.attempts.saturating_add(1);
+    }
+
+    /// Stores the medals that the times of a file of format 1 had won on the built-in stages.
+    fn award_medals_of_format_1(&mut self) {
+        let stages: BTreeMap<String, MedalTimes> = toml::from_str(FORMAT_1_MEDALS).expect("a test reads this table");
+        for (key, times) in stages {
+            let medal = self.all(&key).iter().filter_map(|record| times.won_by(record.time)).max();
+            self.award(&key, Progress { medal, ..Progress::default() });
+        }
+    }
 }
 
 impl SaveDocument for Records {
     const NAME: &'static str = "records";
-    const FORMAT: u32 = 1;
+    const FORMAT: u32 = 2;
 
     fn absorb(&mut self, newer: &Self) {
         for (key, records) in &newer.records {
             for record in records {
                 self.offer(key, record.clone());
             }
+        }
+        for (key, &progress) in &newer.progress {
+            self.award(key, progress);
+        }
+    }
+
+    fn migrate(&mut self, from_format: u32) {
+        if from_format <= 1 {
+            self.award_medals_of_format_1();
         }
     }
 }

@@ -25,6 +25,9 @@ pub trait SaveDocument: Serialize + DeserializeOwned + Default {
 
     /// Merges in what the running game knows. `self` is what the file held, which another copy may have written.
     fn absorb(&mut self, newer: &Self);
+
+    /// Brings up to date a document that was just read from a file of an earlier format.
+    fn migrate(&mut self, _from_format: u32) {}
 }
 
 /// Why a file could not be read or written. Its text is meant for the player.
@@ -160,7 +163,12 @@ fn read<T: SaveDocument>(path: &Path) -> Result<FileState<T>, SaveError> {
     let (text, _) = decode(&bytes);
     match serde_json::from_str(&text) {
         Ok(SaveFileHeader { format }) if format > T::FORMAT => Err(SaveError::Newer(path.to_owned())),
-        Ok(_) if let Ok(document) = serde_json::from_str(&text) => Ok(FileState::Good(document)),
+        Ok(SaveFileHeader { format }) if let Ok(mut document) = serde_json::from_str::<T>(&text) => {
+            if format < T::FORMAT {
+                document.migrate(format);
+            }
+            Ok(FileState::Good(document))
+        }
         _ => Ok(FileState::Damaged(bytes.to_vec())),
     }
 }

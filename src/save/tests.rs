@@ -44,6 +44,46 @@ fn a_file_of_format_1_opens_however_an_editor_saved_it() {
 }
 
 #[test]
+fn a_medal_goes_by_the_time_as_it_is_shown() {
+    let times: MedalTimes = toml::from_str("author = 9\ngold = 10\nsilver = 20\nbronze = 30").unwrap();
+    let won = [9.0004, 9.001, 20.0, 30.0, 30.001].map(|time| times.won_by(time));
+    assert_eq!(won, [Some(Medal::Author), Some(Medal::Gold), Some(Medal::Silver), Some(Medal::Bronze), None]);
+    assert_eq!(times.next_after(None), Some((Medal::Bronze, 30.0)));
+    assert_eq!(times.next_after(Some(Medal::Gold)), Some((Medal::Author, 9.0)));
+    assert_eq!(times.next_after(Some(Medal::Author)), None);
+}
+
+#[test]
+fn saving_keeps_the_better_of_each_part_of_the_progress() {
+    let (_folder, store) = scratch();
+    for progress in [
+        Progress { medal: Some(Medal::Gold), all_coins: false, attempts: 2 },
+        Progress { medal: Some(Medal::Bronze), all_coins: true, attempts: 9 },
+        Progress::default(),
+    ] {
+        let mut records = Records::default();
+        records.award("a", progress);
+        store.save(&records).unwrap();
+    }
+    let best = Progress { medal: Some(Medal::Gold), all_coins: true, attempts: 9 };
+    assert_eq!(store.open().document.progress("a"), best);
+}
+
+#[test]
+fn only_a_file_of_format_1_wins_medals_by_the_earlier_times() {
+    const KEY: &str = "id:breakfast/saucer-rim";
+    let (_folder, store) = scratch();
+    store.save(&one(KEY, 12.0)).unwrap();
+    assert_eq!(store.open().document.progress(KEY).medal, None);
+    let present = fs::read_to_string(store.path()).unwrap();
+    fs::write(store.path(), present.replace("\"format\": 2", "\"format\": 1")).unwrap();
+    assert_eq!(store.open().document.progress(KEY).medal, Some(Medal::Gold));
+    // A copy of the game that never read the old file migrates it too, as it saves.
+    store.save(&Records::default()).unwrap();
+    assert_eq!(store.open().document.progress(KEY).medal, Some(Medal::Gold));
+}
+
+#[test]
 fn a_cut_file_is_kept_aside_and_the_backup_is_used() {
     let (folder, store) = scratch();
     store.save(&one("a", 9.5)).unwrap();
@@ -62,7 +102,7 @@ fn a_cut_file_is_kept_aside_and_the_backup_is_used() {
 #[test]
 fn a_newer_file_is_never_overwritten() {
     let (_folder, store) = scratch();
-    let newer = r#"{"format": 2, "times": []}"#;
+    let newer = r#"{"format": 3, "times": []}"#;
     fs::write(store.path(), newer).unwrap();
     assert!(store.open().notice.unwrap().contains("newer"));
     assert!(matches!(store.save(&one("a", 1.0)), Err(SaveError::Newer(_))));
