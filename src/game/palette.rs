@@ -1,6 +1,7 @@
 //! The colours that the menus, the editor and the racers' balls share.
 
 use bevy::prelude::*;
+use tiltway::save::Medal;
 
 pub const INK: Color = Color::srgb_u8(0x1d, 0x24, 0x4f);
 /// Ink that the stage shows through.
@@ -18,3 +19,12 @@ pub const TANGERINE: Color = Color::srgb_u8(0xff, 0x97, 0x33);
 
 /// One for each seat of a race.
 pub const PLAYER_COLOURS: [Color; 4] = [CORAL, SKY, MINT, SUN];
+
+pub fn medal_colour(medal: Medal) -> Color {
+    match medal {
+        Medal::Bronze => Color::srgb_u8(0xdc, 0x8a, 0x4e),
+        Medal::Silver => Color::srgb_u8(0xcd, 0xd7, 0xe6),
+        Medal::Gold => SUN,
+        Medal::Author => GRAPE,
+    }
+}

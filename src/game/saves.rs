@@ -61,23 +61,17 @@ impl Saves {
 
     /// Says whether it is a new record.
     pub fn offer(&mut self, key: &str, record: Record) -> bool {
-        let before = self.records.all(key).to_vec();
-        let is_best = self.records.offer(key, record);
-        if self.records.all(key) != before {
-            self.save_records();
-        }
-        is_best
+        self.change_records(|records| records.offer(key, record))
     }
 
-    /// Offers many records, each with its key, and saves them once.
-    pub fn offer_all(&mut self, records: &[(String, Record)]) {
+    /// Makes any number of changes to the records, and saves them once.
+    pub fn change_records<T>(&mut self, change: impl FnOnce(&mut Records) -> T) -> T {
         let before = self.records.clone();
-        for (key, record) in records {
-            self.records.offer(key, record.clone());
-        }
+        let result = change(&mut self.records);
         if self.records != before {
             self.save_records();
         }
+        result
     }
 
     /// Queues a replay for writing, and gives the path that it will have.

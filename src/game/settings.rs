@@ -29,7 +29,11 @@ pub fn plugin(app: &mut App) {
 pub struct Settings {
     /// An index into the view's list of balls, or None for the ball of each stage's world.
     pub ball: Option<usize>,
+    /// The ball that was chosen before medals opened the characters. It stays open.
+    pub kept_ball: Option<usize>,
     pub ghost: GhostChoice,
+    /// Whether the player's best run rolls as well as that ghost.
+    pub best_ghost_too: bool,
     pub hints: bool,
     pub more_time: bool,
     pub game_speed: f32,
@@ -53,10 +57,25 @@ pub enum GhostChoice {
     Off,
     Best,
     Proof,
+    /// The easiest medal that is not won yet.
+    Next,
+    Bronze,
+    Silver,
+    Gold,
+    Author,
 }
 
 impl GhostChoice {
-    pub const NAMED: [(Self, &str); 3] = [(Self::Off, "Off"), (Self::Best, "My best"), (Self::Proof, "Example run")];
+    pub const NAMED: [(Self, &str); 8] = [
+        (Self::Next, "Next medal"),
+        (Self::Bronze, "Bronze"),
+        (Self::Silver, "Silver"),
+        (Self::Gold, "Gold"),
+        (Self::Author, "Author"),
+        (Self::Best, "My best"),
+        (Self::Proof, "Example run"),
+        (Self::Off, "Off"),
+    ];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,7 +135,9 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             ball: None,
-            ghost: GhostChoice::Best,
+            kept_ball: None,
+            ghost: GhostChoice::Next,
+            best_ghost_too: false,
             hints: true,
             more_time: false,
             game_speed: 1.0,
@@ -156,10 +177,16 @@ impl Settings {
 
 impl SaveDocument for Settings {
     const NAME: &'static str = "settings";
-    const FORMAT: u32 = 1;
+    const FORMAT: u32 = 2;
 
     fn absorb(&mut self, newer: &Self) {
         self.clone_from(newer);
+    }
+
+    fn migrate(&mut self, from_format: u32) {
+        if from_format <= 1 {
+            self.kept_ball = self.ball;
+        }
     }
 }
 

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::medal::{Medal, MedalTimes};
-use crate::stage::Stage;
+use super::Medal;
 
 /// It belongs to no edition, so it outlasts any change to the stage, its medal times or the physics.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,12 +18,6 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// What a run wins by reaching the goal with this time and this score.
-    pub fn of_a_win(stage: &Stage, time: f64, score: u64) -> Self {
-        let top_score = stage.top_score();
-        Self { medal: MedalTimes::of(stage).won_by(time), all_coins: top_score > 0 && score >= top_score, attempts: 0 }
-    }
-
     /// The better of each part.
     pub(super) fn merged(self, other: Self) -> Self {
         Self {

@@ -9,6 +9,7 @@ use tiltway::source::{Embedded, Problems};
 use super::entry::{StageEntry, StageSource};
 use super::list::{Scan, StageList};
 use super::packs::Packs;
+use super::totals::Totals;
 use crate::game::platform::Storage;
 use crate::shipped;
 
@@ -67,6 +68,13 @@ impl Library {
     /// Every stage, once.
     pub fn stages(&self) -> impl Iterator<Item = &Arc<StageEntry>> {
         self.lists().filter(|list| list.is_page).flat_map(|list| &list.stages)
+    }
+
+    /// Over the built-in worlds. The gallery and the player's own stages are not in it.
+    pub fn campaign_totals(&self, records: &Records) -> Totals {
+        let built_in = self.sources.iter().filter(|(source, _)| !source.is_on_disk).flat_map(|(_, scan)| &scan.lists);
+        let worlds = built_in.filter(|list| list.is_page && list.course.as_ref().is_some_and(|course| course.locked));
+        Totals::of(worlds.flat_map(|world| &world.stages), records)
     }
 
     /// What the player must do before this list opens, if anything.

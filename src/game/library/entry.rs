@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
-use tiltway::replay::Replay;
-use tiltway::save::Edition;
+use tiltway::replay::{self, Replay};
+use tiltway::save::{Edition, MedalTimes, Progress, Record, Records};
 use tiltway::source::{Files, Problems, decode};
 use tiltway::stage::Stage;
 
@@ -13,6 +13,8 @@ use crate::game::platform::Shared;
 use crate::game::platform::files::LocalFiles;
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
+/// No more of a stage's proofs than this are read.
+const MOST_PROOFS: usize = 16;
 
 /// What the records know a stage or a course by.
 pub fn record_key(id: Option<&str>, name: &str) -> String {
@@ -41,6 +43,8 @@ impl StageSource {
 struct StageHeading {
     name: Option<String>,
     id: Option<String>,
+    /// It is any value, so that a mistake in it does not cost the stage its name.
+    medals: Option<toml::Value>,
 }
 
 impl StageHeading {
@@ -55,17 +59,22 @@ impl StageHeading {
 #[derive(Clone, Copy)]
 pub struct StageFacts {
     pub edition: Edition,
-    pub medals: Option<[f64; 3]>,
+    pub medals: MedalTimes,
+    /// The score of all its coins.
+    pub top_score: u64,
 }
 
 impl StageFacts {
     pub fn of(stage: &Stage) -> Self {
-        Self { edition: Edition::of(stage), medals: stage.medals }
+        Self { edition: Edition::of(stage), medals: MedalTimes::of(stage), top_score: stage.top_score() }
     }
 
-    /// Gold (0), silver or bronze. Times are compared as they are shown.
-    pub fn medal(self, time: f64) -> Option<usize> {
-        self.medals?.iter().position(|&medal| time < medal + 0.0005)
+    /// What a run wins by reaching the goal with this time and this score.
+    pub fn won_by(self, time: f64, score: u64) -> Progress {
+        let mut won = Progress::default();
+        won.medal = self.medals.won_by(time);
+        won.all_coins = self.top_score > 0 && score >= self.top_score;
+        won
     }
 }
 
@@ -74,19 +83,22 @@ pub struct StageEntry {
     pub path: PathBuf,
     pub name: String,
     pub key: String,
+    /// How many medals it offers.
+    pub medal_count: usize,
     /// Filled in by whichever task loads the stage.
     facts: Shared<Option<StageFacts>>,
 }
 
 impl StageEntry {
     pub fn new(source: &StageSource, path: PathBuf) -> Arc<Self> {
-        let StageHeading { name, id } = StageHeading::read(source, &path).unwrap_or_default();
+        let StageHeading { name, id, medals } = StageHeading::read(source, &path).unwrap_or_default();
         let name = name.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
         Arc::new(Self {
             source: source.clone(),
             key: record_key(id.as_deref(), &name),
             path,
             name,
+            medal_count: medals.as_ref().and_then(toml::Value::as_table).map_or(0, toml::Table::len),
             facts: Shared::default(),
         })
     }
@@ -111,6 +123,7 @@ impl StageEntry {
             path: self.path.clone(),
             key: record_key(stage.id.as_deref(), &name),
             name,
+            medal_count: MedalTimes::of(stage).iter().count(),
             facts: Shared::new(self.facts()),
         })
     }
@@ -127,6 +140,19 @@ impl StageEntry {
     /// Like [`facts`](Self::facts), but loads the stage if it must.
     pub fn facts_or_load(&self) -> Result<StageFacts, Problems> {
         self.facts().map_or_else(|| self.load().map(|stage| StageFacts::of(&stage)), Ok)
+    }
+
+    /// The best run on the stage as it is now. One with assists serves if there is no other.
+    pub fn present_best<'a>(&self, records: &'a Records) -> Option<&'a Record> {
+        let edition = self.facts()?.edition;
+        records.best(&self.key, edition, false).or_else(|| records.best(&self.key, edition, true))
+    }
+
+    /// Every replay that is kept beside the stage and can be read.
+    pub fn proofs(&self) -> impl Iterator<Item = Replay> {
+        let files = &*self.source.files;
+        let paths = replay::proofs(files, &self.path).into_iter().take(MOST_PROOFS);
+        paths.filter_map(|path| Replay::from_bytes(&files.read(&path, MAX_FILE_BYTES).ok()?).ok())
     }
 
     pub fn proof(&self) -> Option<Replay> {

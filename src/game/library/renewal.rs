@@ -1,9 +1,12 @@
-//! Plays the replays of records of older physics in the background, and keeps current those that still hold.
+//! Brings records up to date in the background.
+//!
+//! A record of older physics stays current if its replay still holds. Each current record is then awarded what it
+//! wins on the stage as it is now, since a medal's time may have been eased.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use tiltway::save::Record;
+use tiltway::save::{Progress, Record, Records};
 
 use super::catalogue::Library;
 use super::entry::StageEntry;
@@ -23,9 +26,9 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Event)]
 pub struct RenewRecords(pub Vec<Arc<StageEntry>>);
 
-/// Records of the present edition, each with its stage's key.
+/// Records of the present edition, each with its stage's key and what it wins.
 #[derive(Event)]
-struct Renewed(Vec<(String, Record)>);
+struct Renewed(Vec<(String, Record, Progress)>);
 
 #[derive(Resource, Default)]
 struct Renewing(Vec<Task<Renewed>>);
@@ -35,33 +38,39 @@ fn renew_library(mut commands: Commands, library: Res<Library>) {
 }
 
 fn begin_renewal(asked: On<RenewRecords>, saves: Res<Saves>, storage: Res<Storage>, mut renewing: ResMut<Renewing>) {
-    let mut awaiting = Vec::new();
-    for entry in &asked.0 {
-        let records = saves.records().awaiting_renewal(&entry.key);
-        if !records.is_empty() {
-            awaiting.push((entry.clone(), records));
-        }
-    }
-    if !awaiting.is_empty() {
+    let cleared: Vec<_> = asked.0.iter().filter(|entry| saves.records().is_cleared(&entry.key)).cloned().collect();
+    if !cleared.is_empty() {
+        let records = saves.records().clone();
         let storage = Storage::clone(&storage);
-        renewing.0.push(Task::spawn(move || renew(&awaiting, &storage)));
+        renewing.0.push(Task::spawn(move || renew(&cleared, &records, &storage)));
     }
 }
 
-fn renew(awaiting: &[(Arc<StageEntry>, Vec<Record>)], storage: &Storage) -> Renewed {
+fn renew(entries: &[Arc<StageEntry>], records: &Records, storage: &Storage) -> Renewed {
     let mut renewed = Vec::new();
-    for (entry, records) in awaiting {
-        let Ok(stage) = entry.load() else { continue };
-        for record in records {
-            if let Some(name) = &record.replay
-                && let Ok(replay) = storage.read_replay(&storage.replays_folder().join(name))
-                && let Some(record) = record.renewed(&stage, &replay)
-            {
-                renewed.push((entry.key.clone(), record));
-            }
+    for entry in entries {
+        let carried_over = carry_over(entry, &records.awaiting_renewal(&entry.key), storage);
+        let Ok(facts) = entry.facts_or_load() else { continue };
+        let present = records.all(&entry.key).iter().filter(|record| record.edition == facts.edition);
+        for record in present.cloned().chain(carried_over) {
+            let won = facts.won_by(record.time, record.score);
+            renewed.push((entry.key.clone(), record, won));
         }
     }
     Renewed(renewed)
+}
+
+/// The records of older physics whose replays still hold, as records of the present edition.
+fn carry_over(entry: &StageEntry, older: &[Record], storage: &Storage) -> Vec<Record> {
+    if older.is_empty() {
+        return Vec::new();
+    }
+    let Ok(stage) = entry.load() else { return Vec::new() };
+    let renewed = |record: &Record| {
+        let replay = storage.read_replay(&storage.replays_folder().join(record.replay.as_ref()?)).ok()?;
+        record.renewed(&stage, &replay)
+    };
+    older.iter().filter_map(renewed).collect()
 }
 
 fn finish_renewals(mut commands: Commands, mut renewing: ResMut<Renewing>) {
@@ -75,5 +84,10 @@ fn finish_renewals(mut commands: Commands, mut renewing: ResMut<Renewing>) {
 }
 
 fn offer_renewed(renewed: On<Renewed>, mut saves: ResMut<Saves>) {
-    saves.offer_all(&renewed.0);
+    saves.change_records(|records| {
+        for (key, record, won) in &renewed.0 {
+            records.offer(key, record.clone());
+            records.award(key, *won);
+        }
+    });
 }

@@ -8,6 +8,8 @@ use bevy::prelude::*;
 use super::catalogue::Library;
 use super::entry::StageEntry;
 use super::list::StageList;
+use super::rewards::CHARACTER_MEDALS;
+use super::totals::Totals;
 use crate::game::saves::Saves;
 use crate::game::settings::Settings;
 
@@ -46,6 +48,17 @@ impl Unlocks<'_> {
             return None;
         }
         self.library.stage_lock(&slot.list, slot.index, self.saves.records())
+    }
+
+    pub fn campaign_totals(&self) -> Totals {
+        self.library.campaign_totals(self.saves.records())
+    }
+
+    /// How many medals open a character, if it is still locked.
+    pub fn character_lock(&self, character: usize) -> Option<usize> {
+        let is_kept = [self.settings.ball, self.settings.kept_ball].contains(&Some(character));
+        let needed = *CHARACTER_MEDALS.get(character)?;
+        (!self.settings.open_all_stages && !is_kept && self.campaign_totals().medals < needed).then_some(needed)
     }
 
     /// The stage after this one, in its list or on the next page, if it is open.

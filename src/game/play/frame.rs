@@ -6,6 +6,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use tiltway::camera::Eye;
 use tiltway::math::DVec3;
+use tiltway::save::Medal;
 use tiltway::sim::{Event, State};
 use tiltway::stage::Stage;
 
@@ -88,6 +89,45 @@ impl RunFrame {
 pub struct Ghost {
     pub position: DVec3,
     pub tint: Color,
+    /// With none, the shell is empty.
+    pub runner: Option<GhostRunner>,
+    pub trail: Option<Trail>,
+}
+
+impl Ghost {
+    /// An empty shell.
+    pub fn new(position: DVec3, tint: Color) -> Self {
+        Self { position, tint, runner: None, trail: None }
+    }
+}
+
+/// The character who runs in a ghost.
+#[derive(Clone, Copy, Debug)]
+pub struct GhostRunner {
+    pub character: Character,
+    pub velocity: DVec3,
+    pub down: DVec3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Character {
+    /// The same one as is in the player's ball.
+    Player,
+    /// The one who holds this medal's time.
+    Rival(Medal),
+    /// An index into the view's list of balls. It is drawn in its own ball, and not in the ghost's tint.
+    InOwnBall(usize),
+}
+
+pub const TRAIL_BEADS: usize = 20;
+
+/// A line of beads along the way that a ghost has just taken.
+#[derive(Clone, Copy, Debug)]
+pub struct Trail {
+    /// The newest comes first.
+    pub beads: [DVec3; TRAIL_BEADS],
+    /// How much of the time until the next bead has passed.
+    pub fraction: f64,
 }
 
 /// One player's part of a split screen, for one to four players.

@@ -14,11 +14,14 @@ mod session;
 
 use bevy::prelude::*;
 
-pub use frame::{Audible, Ghost, HasPicture, ReadyPicture, RunFrame, Seat, Shown};
+pub use frame::{
+    Audible, Character, Ghost, GhostRunner, HasPicture, ReadyPicture, RunFrame, Seat, Shown, TRAIL_BEADS, Trail,
+};
 pub use modes::arcade::{Arcade, GiveUpTry};
 pub use modes::demo::Demo;
 pub use modes::race::{Race, Racer};
 pub use modes::replay_viewer::ReplayViewer;
+pub use modes::rival::{Rival, RivalKind};
 pub use modes::tally::Tally;
 pub use modes::time_trial::{TimeTrial, Verdict};
 pub use player::{Player, Players, RecordedRun, may_set_record};
@@ -41,7 +44,8 @@ pub fn plugin(app: &mut App) {
     let handle_input =
         (time_trial::handle_input, arcade::handle_input, replay_viewer::handle_input, session::handle_interruptions);
     let step = (session::step_runs, session::advance_phase, replay_viewer::advance, demo::advance);
-    let react = (time_trial::judge, time_trial::follow_rival, arcade::judge, race::retry_racers, race::judge);
+    let time_trial = (time_trial::count_attempt, time_trial::judge, time_trial::follow_rivals).chain();
+    let react = (time_trial, arcade::judge, race::retry_racers, race::judge);
     let present = (present::present_session, session::choose_input_context, replay_viewer::present, demo::present);
     app.add_systems(
         Update,

@@ -15,7 +15,7 @@ use super::frame::Audible;
 use super::run::Run;
 use crate::game::input::Device;
 use crate::game::json_events::JsonEvents;
-use crate::game::library::record_key;
+use crate::game::library::{StageFacts, record_key};
 use crate::game::saves::Saves;
 
 /// How long the end of a run is watched before anything covers it, in seconds.
@@ -63,6 +63,11 @@ impl Player {
         self.aftermath > AFTERMATH
     }
 
+    /// It is negative until the run [is done](Self::is_done).
+    pub fn seconds_since_done(&self) -> f64 {
+        self.aftermath - AFTERMATH
+    }
+
     pub(super) fn retry(&mut self, run: &mut Run, more_time: bool, archive: &mut RunArchive) {
         archive.keep_if_under_way(run);
         run.retry(more_time);
@@ -86,7 +91,7 @@ impl RecordedRun {
         self.replay.header.outcome.is_some()
     }
 
-    /// Offers its time to the records, and says whether it is a new one.
+    /// Offers its time to the records with what it won, and says whether that time is a new record.
     pub(super) fn offer(&self, saves: &mut Saves) -> bool {
         let header = &self.replay.header;
         if !may_set_record(header) {
@@ -95,7 +100,12 @@ impl RecordedRun {
         let edition = Edition { fingerprint: header.fingerprint, physics: header.physics };
         let mut record = Record::new(edition, header.marks.assisted, header.time, header.score.into());
         record.replay = self.file.file_name().map(|name| name.to_string_lossy().into());
-        saves.offer(&record_key(header.stage_id.as_deref(), &header.stage_name), record)
+        let key = record_key(header.stage_id.as_deref(), &header.stage_name);
+        let won = StageFacts::of(&self.stage).won_by(record.time, record.score);
+        saves.change_records(|records| {
+            records.award(&key, won);
+            records.offer(&key, record)
+        })
     }
 }
 

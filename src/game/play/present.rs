@@ -10,10 +10,7 @@ use super::session::{Phase, Session};
 use crate::game::palette::PLAYER_COLOURS;
 use crate::game::settings::Comfort;
 
-/// A ghost nearer than this, in metres, would only veil the player's own ball.
-const NEAREST_GHOST: f64 = 0.3;
-
-/// Each player sees the others as ghosts, and the session's own ghost too.
+/// Each player sees the others as ghosts, and the session's own ghosts too.
 pub(super) fn present_session(
     mut commands: Commands,
     session: Single<(&Session, &Players), With<Shown>>,
@@ -31,10 +28,9 @@ pub(super) fn present_session(
             frame.eye = eye;
         }
         for other in (0..count).filter(|&other| other != index) {
-            frame.ghosts.push(Ghost { position: balls[other], tint: PLAYER_COLOURS[other] });
+            frame.ghosts.push(Ghost::new(balls[other], PLAYER_COLOURS[other]));
         }
-        frame.ghosts.extend(session.ghost);
-        frame.ghosts.retain(|ghost| ghost.position.distance(balls[index]) > NEAREST_GHOST);
+        frame.ghosts.extend(&session.ghosts);
         commands.entity(entity).insert(frame);
     }
 }

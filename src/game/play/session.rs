@@ -34,8 +34,8 @@ pub struct Session {
     /// The mode sets it when play is over. A restart clears it.
     pub has_results: bool,
     pub(super) allows_practice: bool,
-    /// A ball to draw beside the players' own.
-    pub(super) ghost: Option<Ghost>,
+    /// Balls to draw beside the players' own.
+    pub(super) ghosts: Vec<Ghost>,
     pub(super) fly_over: Flight,
     /// What is shown in place of the fly-over under reduced motion.
     pub(super) overview: Eye,
@@ -123,7 +123,7 @@ impl Session {
             is_paused: false,
             has_results: false,
             allows_practice: false,
-            ghost: None,
+            ghosts: Vec::new(),
             fly_over: Flight::over(&stage),
             overview: camera::overview(&stage),
             stage,

@@ -6,6 +6,7 @@ use tiltway::replay::Marks;
 use tiltway::sim::{Outcome, State};
 use tiltway::stage::Stage;
 
+use super::hints::{HintsRead, hint_block};
 use super::loading::cover;
 use crate::game::audio::HURRY_SECONDS;
 use crate::game::input::{Active, Controls, Device};
@@ -13,8 +14,11 @@ use crate::game::play::{BEAT, Countdown, Phase, Player, Players, Run, Seat, Sess
 use crate::game::settings::Settings;
 use crate::game::ui::*;
 
-const HINT_SECONDS: f64 = 6.0;
 const GO_SECONDS: f64 = 0.5;
+/// How much higher than a banner the last seconds are counted, so that the way ahead stays clear.
+const HURRY_LIFT: f32 = 26.0;
+/// The timer's plate in the last seconds.
+const ALARM: Color = Color::srgb_u8(0x8c, 0x10, 0x2a);
 /// The speed that fills the meter, in m/s.
 const TOP_SPEED: f32 = 30.0;
 
@@ -62,6 +66,7 @@ pub fn stick_dial(stick: Vec2) -> Element {
 pub struct Hud<'w, 's> {
     players: Single<'w, 's, &'static Players, With<Active>>,
     runs: Query<'w, 's, (&'static Player, &'static Run)>,
+    hints_read: Res<'w, HintsRead>,
     controls: Res<'w, Controls>,
     settings: Res<'w, Settings>,
 }
@@ -97,7 +102,9 @@ impl Hud<'_, '_> {
             };
             // The banner stands above the ball, so that it never hides it.
             let lift = if count > 2 { 10.0 } else { 70.0 };
+            let hurry = || hurry_count(run, self.settings.comfort.reduced_motion).filter(|_| !session.is_paused);
             let banner = announcement(session, player, run).map(|banner| banner.shifted(0.0, -lift));
+            let banner = banner.or_else(|| Some(hurry()?.shifted(0.0, -lift - HURRY_LIFT)));
             seats = seats.with(seat_area(Seat { index, count }).with(dials).with(layer().centred().with_all(banner)));
         }
         if count == 3 {
@@ -110,14 +117,13 @@ impl Hud<'_, '_> {
     fn lone_dials(&self, session: &Session, menu: &Menu, run: &Run, timer: Element, corner: Element) -> Element {
         let state = run.state();
         let name = plate().with(text(short(&session.stage.name, 26), SMALL, WHITE));
-        let score = (state.score() > 0).then(|| plate().with(gem()).with(text(state.score().to_string(), BODY, WHITE)));
-        let left = column().gap(3.0).align(AlignItems::Start).with(name).with_all(score);
+        let left = column().gap(3.0).align(AlignItems::Start).with(name).with_all(coins(run)).with_all(shut_goal(run));
         let left = left.with_all(mark_badges(run.marks()));
         let third = |side: Element| side.grow().node(|node| node.flex_basis = px(0));
         let top = row().align(AlignItems::Start).with_all([third(left), timer, third(corner)]);
 
-        let is_early = state.time() < HINT_SECONDS && state.ending().is_none() && !session.is_paused;
-        let hint = row().grow().centred().with_all(self.hint(&session.stage, menu).filter(|_| is_early));
+        let is_unread = !self.hints_read.is_read(&session.stage) && state.ending().is_none() && !session.is_paused;
+        let hint = row().grow().centred().with_all(self.hint(&session.stage, menu).filter(|_| is_unread));
         let is_mouse_steering = self.controls.steering == Device::Mouse && self.settings.stick.mouse;
         let dial = is_mouse_steering.then(|| stick_dial(self.controls.tilt(None)));
         let dial = row().width(100.0).justify(JustifyContent::End).with_all(dial);
@@ -137,16 +143,12 @@ impl Hud<'_, '_> {
     }
 
     fn hint(&self, stage: &Stage, menu: &Menu) -> Option<Element> {
-        if stage.hint.is_empty() || !self.settings.hints {
-            return None;
-        }
-        let words = paragraph(menu.names.hint(&short(&stage.hint, 200)), SMALL, INK, Justify::Center);
-        Some(block(CREAM).widest(400.0).pad(10.0, 4.0).with(words))
+        hint_block(stage, menu, &self.settings)
     }
 }
 
 fn racer_dials(seat: usize, run: &Run, timer: Element, corner: Element) -> Element {
-    let left = column().gap(3.0).align(AlignItems::Start).with(timer).with(player_badge(seat));
+    let left = column().gap(3.0).align(AlignItems::Start).with(timer).with(player_badge(seat)).with_all(shut_goal(run));
     let top = row().align(AlignItems::Start).with_all([left, space(), corner]);
     let bottom = row().with(speedometer(run.state()));
     layer().pad(5.0, 5.0).edge(INK, 1.5, 0.0).with_all([top, space(), bottom])
@@ -160,13 +162,45 @@ fn timer(player: &Player, run: &Run) -> Element {
     let state = run.state();
     let limit = state.time_limit(run.stage()).map(|limit| {
         let left = (limit - state.time()).max(0.0);
-        let colour = if left < HURRY_SECONDS { CORAL } else { SUN };
+        let colour = if left <= HURRY_SECONDS { WHITE } else { SUN };
         let figure = text(format!("{:.0}", left.ceil()), SMALL, colour);
         let figure = row().node(|node| node.min_width = px(16)).justify(JustifyContent::End).with(figure);
         row().gap(5.0).with(meter((left / limit) as f32, colour).grow()).with(figure)
     });
     let time = format!("{:0>6}", clock(player.time(run)));
-    plate().with(column().node(|node| node.min_width = px(82)).with(text(time, HEADING, WHITE)).with_all(limit))
+    let plate = if seconds_to_hurry(run).is_some() { plate().fill(ALARM) } else { plate() };
+    plate.with(column().node(|node| node.min_width = px(82)).with(text(time, HEADING, WHITE)).with_all(limit))
+}
+
+/// The seconds that are left, once they are few.
+fn seconds_to_hurry(run: &Run) -> Option<f64> {
+    let left = run.state().time_limit(run.stage())? - run.state().time();
+    (left <= HURRY_SECONDS && run.outcome().is_none()).then_some(left)
+}
+
+/// Counts the last seconds down. Each number springs in, unless motion is reduced.
+fn hurry_count(run: &Run, reduced_motion: bool) -> Option<Element> {
+    let left = seconds_to_hurry(run)?;
+    let settling = if reduced_motion { 0.0 } else { (1.0 - 4.0 * (left.ceil() - left) as f32).max(0.0) };
+    let words = format!("Hurry! {:.0}", left.ceil());
+    Some(outlined(&words, HEADING, CORAL).scaled(1.0 + 0.4 * settling * settling))
+}
+
+/// The score, out of that of all the stage's coins.
+fn coins(run: &Run) -> Option<Element> {
+    let score = run.state().score();
+    let top_score = run.stage().top_score();
+    let colour = if u64::from(score) >= top_score { MINT } else { SUN };
+    let figures = [text(score.to_string(), BODY, WHITE), text(format!("of {top_score}"), SMALL, SAND)];
+    (top_score > 0).then(|| plate().with(gem(colour)).with_all(figures))
+}
+
+/// The score, out of that which opens the next goal that is still shut.
+fn shut_goal(run: &Run) -> Option<Element> {
+    let score = run.state().score();
+    let needed = run.stage().goal_scores().filter(|&needed| needed > score).min()?;
+    let lock = row().size(12.0, 16.0).centred().with(padlock().scaled(0.6));
+    Some(plate().with_all([lock, text("Goal", SMALL, WHITE), text(format!("{score}/{needed}"), BODY, SUN)]))
 }
 
 /// The countdown, "Go!", or how the run ended.
@@ -196,8 +230,4 @@ fn seat_area(seat: Seat) -> Element {
         node.width = percent(100.0 * area.width());
         node.height = percent(100.0 * area.height());
     })
-}
-
-fn gem() -> Element {
-    row().size(10.0, 10.0).round(2.0).fill(SUN).turned(45.0)
 }

@@ -12,6 +12,7 @@ pub enum Screen {
     Loading,
     Title,
     StageSelect,
+    Characters,
     Courses,
     Lobby,
     Replays,

@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 
 use super::bindings::BindingsPage;
+use super::characters::CharacterSelect;
 use super::navigation::{Navigation, ScreenParams};
 use super::screen::{AddScreen, Current, Screen};
 use crate::game::settings::*;
 use crate::game::ui::*;
-use crate::game::view;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_screen(Screen::Settings, show);
@@ -54,7 +54,7 @@ fn show(
     let tabs = menu.tabs(&mut page.tab_index, &TABS.map(|(_, name)| name));
     let (tab, _) = TABS[page.tab_index];
     let lines = match tab {
-        SettingsTab::Game => game_tab(&mut menu, &mut edited),
+        SettingsTab::Game => game_tab(&mut menu, &mut edited, &mut commands),
         SettingsTab::Controls => controls_tab(&mut menu, &mut edited, &mut commands),
         SettingsTab::Picture => picture_tab(&mut menu, &mut edited, &mut quality),
         SettingsTab::Sound => sound_tab(&mut menu, &mut edited),
@@ -73,12 +73,11 @@ fn percentage(fraction: f32) -> String {
     format!("{:.0}%", fraction * 100.0)
 }
 
-fn game_tab(menu: &mut Menu, settings: &mut Settings) -> Vec<Element> {
-    let mut balls = vec![(None, "The world's own")];
-    balls.extend(view::balls().into_iter().enumerate().map(|(index, name)| (Some(index), name)));
+fn game_tab(menu: &mut Menu, settings: &mut Settings, commands: &mut Commands) -> Vec<Element> {
     vec![
-        menu.choice("Ball", &mut settings.ball, &balls),
+        menu.button("Characters", || commands.open_screen(CharacterSelect::default())),
         menu.choice("Ghost", &mut settings.ghost, &GhostChoice::NAMED),
+        menu.toggle("My best too", &mut settings.best_ghost_too),
         menu.toggle("Hints", &mut settings.hints),
     ]
 }

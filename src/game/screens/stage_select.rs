@@ -11,7 +11,8 @@ use super::navigation::{Navigation, ScreenParams};
 use super::race;
 use super::screen::{AddScreen, Current, Screen};
 use super::thumbnails::Thumbnails;
-use crate::game::library::{Library, RescanLibrary, StageEntry, StageList, StageSlot, Unlocks};
+use super::totals::{counted, sum_of_best, totals_line};
+use crate::game::library::{Library, RescanLibrary, StageEntry, StageList, StageSlot, Totals, Unlocks};
 use crate::game::play::Racer;
 use crate::game::toast::Toast;
 use crate::game::ui::*;
@@ -19,6 +20,10 @@ use crate::game::ui::*;
 const COLUMNS: usize = 5;
 const STAGES_A_PAGE: usize = 2 * COLUMNS;
 const CARD_WIDTH: f32 = 118.0;
+/// A list's name with more letters than this is written smaller.
+const LONGEST_LARGE_NAME: usize = 15;
+/// Behind the time of a medal that is won.
+const WON: Color = Color::srgb_u8(0xb4, 0xf0, 0xd2);
 /// The row above it is the heading.
 const FIRST_CARD: WidgetId = WidgetId { row: 1, column: 0 };
 
@@ -58,7 +63,6 @@ enum BestTime {
     Present {
         time: f64,
         is_assisted: bool,
-        medal: Option<usize>,
     },
     /// The stage or the physics has changed since.
     Old {
@@ -86,9 +90,9 @@ impl StageSelect {
     fn heading(&mut self, menu: &mut Menu, pages: &[StagePage]) -> Element {
         let pager = menu.pager(&mut self.page_index, pages.len());
         let colour = if pager.is_focused { SUN } else { WHITE };
-        let name = outlined(&short(&pages[self.page_index].list.name, 26), HEADING, colour);
-        let number = badge(&format!("{} / {}", self.page_index + 1, pages.len()), WHITE);
-        let heading = row().width(420.0).gap(10.0).centred().with(name).with(number);
+        let name = &pages[self.page_index].list.name;
+        let size = if name.chars().count() > LONGEST_LARGE_NAME { BODY } else { HEADING };
+        let heading = row().size(240.0, 36.0).centred().with(outlined(&short(name, 24), size, colour));
         menu.between_page_keys(heading.target(MouseTarget::Widget(pager.id)))
     }
 }
@@ -110,6 +114,10 @@ fn show(
     }
     let heading = select.heading(&mut menu, &pages);
     let page = &pages[select.page_index];
+    let totals = Totals::of(&page.list.stages, unlocks.saves.records());
+    let both = [totals_line("Here", totals), totals_line("In all", unlocks.campaign_totals())];
+    let heading = row().with_all([heading, space(), plate().width(282.0).pad(8.0, 0.0).with(column().with_all(both))]);
+    let page_number = select.page_index + 1;
     let thumbnails = select.thumbnails(page);
     thumbnails.poll(&mut images);
 
@@ -139,12 +147,12 @@ fn show(
 
     let lines = match focused {
         Some(slot) => stage_details(&unlocks, &slot),
-        None => list_details(&page.list),
+        None => list_details(&page.list, totals),
     };
     let strip = panel().size(614.0, 58.0).pad(10.0, 2.0).gap(0.0).justify(JustifyContent::Center).with_all(lines);
     let mode = if select.racers.is_some() { "Race" } else { "Time trial" };
-    let cleared = page.list.cleared_count(unlocks.saves.records());
-    let note = format!("{mode} · {cleared} of {} cleared", page.list.stages.len());
+    let note =
+        format!("{mode} · page {page_number} of {} · {} of {} cleared", pages.len(), totals.cleared, totals.stages);
     menu.page("", colour_of(&page.list), column().gap(6.0).with_all([heading, grid, strip]), &note)
 }
 
@@ -176,17 +184,16 @@ pub fn colour_of(list: &StageList) -> Color {
 impl BestTime {
     fn of(entry: &StageEntry, records: &Records) -> Option<Self> {
         let facts = entry.facts()?;
-        let best = |assisted| records.best(&entry.key, facts.edition, assisted);
-        Some(match best(false).or_else(|| best(true)) {
-            Some(best) => Self::Present { time: best.time, is_assisted: best.assisted, medal: facts.medal(best.time) },
+        Some(match entry.present_best(records) {
+            Some(best) => Self::Present { time: best.time, is_assisted: best.assisted },
             None => Self::Old { time: records.old(&entry.key, facts.edition)?.time },
         })
     }
 
     fn label(&self) -> String {
         match *self {
-            Self::Present { time, is_assisted: false, .. } => clock(time),
-            Self::Present { time, is_assisted: true, .. } => format!("{} assisted", clock(time)),
+            Self::Present { time, is_assisted: false } => clock(time),
+            Self::Present { time, is_assisted: true } => format!("{} assisted", clock(time)),
             Self::Old { time } => format!("{} old", clock(time)),
         }
     }
@@ -201,10 +208,10 @@ fn card(unlocks: &Unlocks, slot: &StageSlot, thumbnail: Option<Handle<Image>>, i
     if unlocks.stage_lock(slot).is_some() {
         top = top.with(layer().fill(GLASS).round(6.0).centred().with(padlock()));
     }
+    let progress = unlocks.saves.records().progress(&slot.entry().key);
+    top = top.with_all(progress.medal.map(|won| medal(won).at(87.0, 2.0)));
+    top = top.with_all(progress.all_coins.then(|| gem(MINT).scaled(1.3).at(91.0, 26.0)));
     if let Some(best) = BestTime::of(slot.entry(), unlocks.saves.records()) {
-        if let BestTime::Present { medal: Some(rank), .. } = best {
-            top = top.with(medal(rank).at(87.0, 2.0));
-        }
         top = top.with(plate().pad(4.0, 0.0).round(6.0).at(0.0, 45.0).with(text(best.label(), SMALL, WHITE)));
     }
     let name = paragraph(short(&slot.entry().name, 26), SMALL, INK, Justify::Center);
@@ -213,20 +220,17 @@ fn card(unlocks: &Unlocks, slot: &StageSlot, thumbnail: Option<Handle<Image>>, i
     card.fill(if is_focused { SUN } else { CREAM }).scaled(if is_focused { 1.06 } else { 1.0 }).with_all([top, name])
 }
 
-fn padlock() -> Element {
-    let shackle = row().size(14.0, 18.0).round(7.0).edge(CREAM, 3.0, 0.0).at(3.0, 0.0);
-    row().size(20.0, 26.0).with(shackle).with(row().size(20.0, 15.0).round(3.0).fill(CREAM).at(0.0, 11.0))
-}
-
-fn list_details(list: &StageList) -> [Element; 2] {
+fn list_details(list: &StageList, totals: Totals) -> [Element; 2] {
     let about = list.course.as_ref().map_or("", |course| &course.about);
-    [text(short(&list.name, 60), BODY, INK), text(short(about, 85), SMALL, SLATE)]
+    let figures = format!("{} · sum of best times {}", counted(totals.medals, "medal"), sum_of_best(totals));
+    let name = row().with_all([text(short(&list.name, 34), BODY, INK), space(), text(figures, SMALL, SLATE)]);
+    [name, text(short(about, 85), SMALL, SLATE)]
 }
 
 fn stage_details(unlocks: &Unlocks, slot: &StageSlot) -> [Element; 2] {
     let entry = slot.entry();
     let status = if let Some(lock) = unlocks.stage_lock(slot) {
-        format!("Locked. {}.", short(&lock, 44))
+        format!("Locked. {}.", short(&lock, 36))
     } else {
         match BestTime::of(entry, unlocks.saves.records()) {
             Some(BestTime::Old { time }) => format!("{} on an earlier version", clock(time)),
@@ -234,8 +238,19 @@ fn stage_details(unlocks: &Unlocks, slot: &StageSlot) -> [Element; 2] {
             None => "No time yet".into(),
         }
     };
-    let medal_times = entry.facts().and_then(|facts| facts.medals).into_iter().flatten().enumerate();
-    let medals = medal_times.map(|(rank, time)| row().gap(3.0).with(medal(rank)).with(text(clock(time), SMALL, INK)));
-    let name = text(format!("{}. {}", slot.index + 1, short(&entry.name, 50)), BODY, INK);
-    [name, row().gap(10.0).height(20.0).with(text(status, SMALL, SLATE)).with(space()).with_all(medals)]
+    let progress = unlocks.saves.records().progress(&entry.key);
+    let medal_times = entry.facts().into_iter().flat_map(|facts| facts.medals.iter());
+    let medals = medal_times.map(|(offered, time)| {
+        let target = row().gap(3.0).pad(2.0, 0.0).round(10.0).with(medal(offered)).with(text(clock(time), SMALL, INK));
+        if Some(offered) <= progress.medal { target.fill(WON) } else { target }
+    });
+    let coins = entry.facts().filter(|facts| facts.top_score > 0).map(|facts| {
+        let best = unlocks.saves.records().all(&entry.key).iter().map(|record| record.score).max().unwrap_or(0);
+        let words = if progress.all_coins { "All coins".into() } else { format!("{best} of {}", facts.top_score) };
+        row().gap(4.0).with(gem(if progress.all_coins { MINT } else { SUN })).with(text(words, SMALL, INK))
+    });
+    let attempts = (progress.attempts > 0).then(|| text(counted(progress.attempts as usize, "attempt"), SMALL, SLATE));
+    let name = text(format!("{}. {}", slot.index + 1, short(&entry.name, 36)), BODY, INK);
+    let first = row().gap(10.0).with(name).with(space()).with_all(attempts).with_all(coins);
+    [first, row().gap(4.0).height(20.0).with(text(status, SMALL, SLATE)).with(space()).with_all(medals)]
 }

@@ -4,23 +4,25 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use tiltway::replay::Replay;
+use tiltway::save::MedalTimes;
 use tiltway::sim::Outcome;
 
-use super::cards::{RatingPrompt, card, figure, pause_card};
-use super::hud::{Hud, mark_badges, outcome_words};
+use super::cards::{RatingPrompt, card, pause_card};
+use super::hints::hint_block;
+use super::hud::{Hud, outcome_words};
 use super::loading::Loading;
 use super::navigation::{Navigation, ScreenParams};
+use super::results::Results;
+use super::rivals::{ghost_widgets, rival_plate};
 use super::screen::{AddScreen, Current, Screen};
 use crate::game::input::{Action, Active};
-use crate::game::library::{StageFacts, StagedReplay, Unlocks};
-use crate::game::play::{Countdown, ReplayViewer, Restart, Run, Session, TimeTrial, Verdict, may_set_record};
-use crate::game::saves::Saves;
-use crate::game::settings::{GhostChoice, Settings};
+use crate::game::library::{StagedReplay, Unlocks};
+use crate::game::play::{Countdown, ReplayViewer, Restart, RivalKind, Run, Session, TimeTrial, Verdict};
+use crate::game::settings::Settings;
 use crate::game::ui::*;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_screen(Screen::TimeTrial, show);
-    app.add_observer(|chosen: On<GhostChosen>, mut settings: ResMut<Settings>| settings.ghost = chosen.0);
 }
 
 impl ScreenParams for TimeTrial {
@@ -28,9 +30,8 @@ impl ScreenParams for TimeTrial {
 }
 
 const TOO_HEAVY: &str = "This stage is too heavy to play here. Tell its designer.";
-
-#[derive(Event)]
-struct GhostChosen(GhostChoice);
+/// What fits between the practice keys and the pause menu.
+const PAUSED_HINT_WIDTH: f32 = 190.0;
 
 fn show(
     mut commands: Commands,
@@ -44,17 +45,21 @@ fn show(
     let (entity, trial) = *trial;
     let run = hud.run();
     let is_racing = !session.is_paused && run.outcome().is_none();
-    let corner = |_| if is_racing { targets(trial, run, &unlocks.saves) } else { Vec::new() };
-    let mut shown = layer().with(hud.show(&session, &menu, corner));
+    let corner = |_| if is_racing { targets(trial, run, &unlocks) } else { Vec::new() };
+    let mut shown = layer().with_all((!session.has_results).then(|| hud.show(&session, &menu, corner)));
 
     if session.has_results
         && let Some(verdict) = &trial.verdict
     {
-        let card = results(&mut commands, &mut menu, entity, trial, &session, verdict, &unlocks);
+        let age = hud.players().map(|(player, _)| player.seconds_since_done()).sum();
+        let figures = Results { trial, verdict, stage: &session.stage, unlocks: &unlocks, age }.show(&menu);
+        let card = results_card(&mut commands, &mut menu, entity, trial, &session, verdict, &unlocks).with(figures);
         let card = card.with_all(run.state().passed_limit().map(|_| text(TOO_HEAVY, SMALL, INK)));
         shown = shown.with(card.with_all(rating.show(&mut menu, &session.stage)));
     } else if session.is_paused {
         let card = pause(&mut commands, &mut menu, entity, trial, &mut session, &unlocks.settings);
+        let hint = hint_block(&session.stage, &menu, &unlocks.settings).map(|hint| hint.widest(PAUSED_HINT_WIDTH));
+        let card = card.with(layer().pad(170.0, 70.0).align(AlignItems::Start).with_all(hint));
         shown = shown.with(card.with_all(rating.show(&mut menu, &session.stage)).with(practice_keys(&menu)));
     }
     if let Some(problems) = &trial.problems {
@@ -64,21 +69,21 @@ fn show(
     shown
 }
 
-/// The best medal that the run can still win, the best time, and the gap to the ghost.
-fn targets(trial: &TimeTrial, run: &Run, saves: &Saves) -> Vec<Element> {
-    let mut plates = Vec::new();
-    let facts = StageFacts::of(run.stage());
-    if let Some(times) = facts.medals
-        && let Some(rank) = facts.medal(run.state().time())
+/// The rivals with their gaps. Where none stands for them, the best medal that can still be won and the best time.
+fn targets(trial: &TimeTrial, run: &Run, unlocks: &Unlocks) -> Vec<Element> {
+    let rivals = &trial.rivals.racing;
+    let mut plates: Vec<_> = rivals.iter().map(|rival| rival_plate(rival, run.stage(), &unlocks.settings)).collect();
+    let medals = MedalTimes::of(run.stage());
+    if !rivals.iter().any(|rival| matches!(rival.kind, RivalKind::Medal(_)))
+        && let Some(within_reach) = medals.won_by(run.state().time())
+        && let Some(time) = medals.time(within_reach)
     {
-        plates.push(plate().with(medal(rank)).with(text(clock(times[rank]), SMALL, WHITE)));
+        plates.push(plate().with(medal(within_reach)).with(text(clock(time), SMALL, WHITE)));
     }
-    if let Some(best) = trial.best_time(run, saves) {
+    if !rivals.iter().any(|rival| rival.kind == RivalKind::Best)
+        && let Some(best) = trial.best_time(run, &unlocks.saves)
+    {
         plates.push(plate().with(text(format!("Best {}", clock(best)), SMALL, WHITE)));
-    }
-    if trial.rival.replay.is_some() {
-        let (gap, colour) = gap(trial.rival.gap);
-        plates.push(plate().with(text("Ghost", SMALL, WHITE)).with(text(gap, BODY, colour)));
     }
     plates
 }
@@ -91,16 +96,10 @@ fn pause(
     session: &mut Session,
     settings: &Settings,
 ) -> Element {
-    let ghost = trial.rival.replay.as_ref().map(|replay| staged(trial, session, replay));
+    let ghost = trial.rivals.racing.first().map(|rival| staged(trial, session, &rival.replay));
     pause_card(commands, menu, session, leave_label(trial), |commands, menu| {
         let mut parts = vec![retry_button(commands, menu, entity)];
-        if !trial.rival.is_picked {
-            let mut choice = settings.ghost;
-            parts.push(menu.choice("Ghost", &mut choice, &GhostChoice::NAMED));
-            if choice != settings.ghost {
-                commands.trigger(GhostChosen(choice));
-            }
-        }
+        parts.extend(ghost_widgets(commands, menu, trial, settings));
         if let Some(ghost) = ghost {
             parts.push(menu.button("Watch the ghost", || watch(commands, ghost)));
         }
@@ -116,7 +115,7 @@ fn practice_keys(menu: &Menu) -> Element {
     layer().pad(8.0, 0.0).centred().align(AlignItems::Start).with(plate().with(list))
 }
 
-fn results(
+fn results_card(
     commands: &mut Commands,
     menu: &mut Menu,
     entity: Entity,
@@ -131,49 +130,21 @@ fn results(
     }
     let outcome = verdict.replay.header.outcome.unwrap_or(Outcome::Fall);
     let mut parts = Vec::new();
-    if outcome == Outcome::Goal {
-        parts.extend(goal_figures(verdict, StageFacts::of(&session.stage)));
-        if let Some(next) = trial.slot.as_ref().and_then(|slot| unlocks.next_stage(slot)) {
-            let go_on = || commands.replace_screen(Loading::time_trial(next, &unlocks.settings));
-            parts.push(menu.button("Next stage", go_on));
-        }
+    if outcome == Outcome::Goal
+        && let Some(next) = trial.slot.as_ref().and_then(|slot| unlocks.next_stage(slot))
+    {
+        let go_on = || commands.replace_screen(Loading::time_trial(next, &unlocks.settings));
+        parts.push(menu.button("Next stage", go_on));
     }
     parts.push(retry_button(commands, menu, entity));
     parts.push(menu.button("Watch the replay", || watch(commands, staged(trial, session, &verdict.replay))));
+    parts.extend(ghost_widgets(commands, menu, trial, &unlocks.settings));
     parts.push(menu.button(leave_label(trial), || commands.close_screen()));
     if verdict.is_record {
         return card("New record!", SUN, parts);
     }
     let (heading, colour) = outcome_words(outcome);
     card(heading, colour, parts)
-}
-
-/// The time and its medal, the record that it was up against, and the time for the next medal.
-fn goal_figures(verdict: &Verdict, facts: StageFacts) -> Vec<Element> {
-    let header = &verdict.replay.header;
-    let counts = may_set_record(header);
-    let rank = facts.medal(header.time).filter(|_| counts);
-    let won = rank.map(|rank| {
-        let (name, _) = MEDALS[rank];
-        row().gap(9.0).with(medal(rank).scaled(1.3)).with(text(name, BODY, INK))
-    });
-    let mut parts = vec![
-        row().gap(14.0).centred().with(text(clock(header.time), HEADING, INK)).with_all(won),
-        row().gap(4.0).centred().with_all(mark_badges(header.marks)),
-    ];
-    if let Some(previous) = verdict.previous_best {
-        let label = if verdict.is_record { "Old best" } else { "Best" };
-        let (gap, colour) = gap(header.time - previous);
-        parts.push(figure(label, clock(previous)).with(badge(&gap, colour)));
-    }
-    if counts
-        && let Some(times) = facts.medals
-        && let Some(next_rank) = rank.unwrap_or(MEDALS.len()).checked_sub(1)
-    {
-        let (name, _) = MEDALS[next_rank];
-        parts.push(figure(&format!("For {}", name.to_lowercase()), clock(times[next_rank])));
-    }
-    parts
 }
 
 fn retry_button(commands: &mut Commands, menu: &mut Menu, entity: Entity) -> Element {

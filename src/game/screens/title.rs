@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::characters::CharacterSelect;
 use super::courses::Courses;
 use super::credits::Credits;
 use super::editor_chooser::EditorChooser;
@@ -12,7 +13,9 @@ use super::replays::Replays;
 use super::screen::{AddScreen, Current, Screen};
 use super::settings::SettingsPage;
 use super::stage_select::StageSelect;
+use super::totals::sum_of_best;
 use crate::game::input::Action;
+use crate::game::library::{Totals, Unlocks};
 use crate::game::play::Demo;
 use crate::game::ui::*;
 use crate::shipped::BUILD;
@@ -32,9 +35,13 @@ impl ScreenParams for Title {
     const SCREEN: Screen = Screen::Title;
 }
 
-fn show(mut commands: Commands, mut menu: Current<Menu>) -> Element {
+fn show(mut commands: Commands, mut menu: Current<Menu>, unlocks: Unlocks) -> Element {
+    let [time_trial, characters] = menu.row(|menu| {
+        let time_trial = menu.button("Time trial", || commands.open_screen(StageSelect::for_time_trial()));
+        [time_trial, menu.button("Characters", || commands.open_screen(CharacterSelect::default()))]
+    });
     let buttons = [
-        menu.button("Time trial", || commands.open_screen(StageSelect::for_time_trial())),
+        time_trial,
         menu.button("Arcade", || commands.open_screen(Courses::default())),
         menu.button("Split-screen race", || commands.open_screen(Lobby::default())),
         menu.row(|menu| {
@@ -53,11 +60,24 @@ fn show(mut commands: Commands, mut menu: Current<Menu>) -> Element {
             side_by_side([credits, quit])
         }),
     ];
-    let side = column().width(270.0).gap(14.0).align(AlignItems::Center).with(logo(menu.time));
-    let side = side.with(column().width(216.0).gap(5.0).with_all(buttons));
+    let side = column().width(270.0).gap(8.0).align(AlignItems::Center).with(logo(menu.time));
+    let side = side.with(column().width(216.0).gap(4.0).with_all(buttons));
     let version = plate().with(text(format!("Version {BUILD}"), SMALL, WHITE));
-    let footer = row().with_all([version, space(), menu.prompt(Action::Accept, "Choose")]);
-    layer().pad(8.0, 6.0).with(row().grow().pad(12.0, 0.0).with(side)).with(footer)
+    // The footer keeps to the right, since the buttons take the whole height of the smallest window.
+    let footer = row().gap(6.0).with(version).with(menu.prompt(Action::Accept, "Choose"));
+    let progress = progress(unlocks.campaign_totals()).with(characters);
+    let right = layer().pad(8.0, 6.0).align(AlignItems::End).with_all([progress, space(), footer]);
+    layer().with(row().grow().pad(20.0, 0.0).with(side)).with(right)
+}
+
+fn progress(totals: Totals) -> Element {
+    let line = |label, value: String| row().with_all([text(label, SMALL, SLATE), space(), text(value, SMALL, INK)]);
+    panel().width(200.0).gap(2.0).with_all([
+        line("Medals", format!("{} of {}", totals.medals, totals.medals_on_offer)),
+        line("Stages cleared", format!("{} of {}", totals.cleared, totals.stages)),
+        line("With all coins", totals.all_coins.to_string()),
+        line("Sum of best", sum_of_best(totals)),
+    ])
 }
 
 fn side_by_side(buttons: [Element; 2]) -> Element {

@@ -3,10 +3,11 @@
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
+use tiltway::save::Medal;
 
 use super::element::{Element, column, paragraph, row, text};
-use super::theme::{BANNER, BODY, MEDALS, SMALL, short};
-use crate::game::palette::{CORAL, CREAM, GLASS, INK, SAND, SUN, WHITE};
+use super::theme::{BANNER, BODY, HEADING, SMALL, short};
+use crate::game::palette::{CORAL, CREAM, GLASS, INK, SAND, SUN, WHITE, medal_colour};
 
 /// A rounded box with a thick lower edge.
 pub fn block(colour: Color) -> Element {
@@ -31,10 +32,35 @@ pub fn keycap(name: &str) -> Element {
     cap.node(|node| node.min_width = px(18)).with(text(name, SMALL, INK))
 }
 
-/// Gold (0), silver or bronze. It carries its number, so that colour is not all that tells them apart.
-pub fn medal(rank: usize) -> Element {
-    let disc = row().size(19.0, 19.0).round(10.0).fill(MEDALS[rank].1).edge(INK, 1.5, 0.0).centred();
-    disc.with(text((rank + 1).to_string(), SMALL, INK))
+/// It carries a mark, so that colour is not all that tells one from another.
+pub fn medal(medal: Medal) -> Element {
+    let disc = row().size(19.0, 19.0).round(10.0).fill(medal_colour(medal)).edge(INK, 1.5, 0.0).centred();
+    disc.with(text(medal_mark(medal), SMALL, INK))
+}
+
+pub fn large_medal(medal: Medal) -> Element {
+    let face = row().size(38.0, 38.0).round(19.0).edge(WHITE.with_alpha(0.7), 2.0, 0.0).centred();
+    let disc = row().size(50.0, 50.0).round(25.0).fill(medal_colour(medal)).edge(INK, 3.0, 0.0).centred();
+    disc.with(face.with(text(medal_mark(medal), HEADING, INK)))
+}
+
+fn medal_mark(medal: Medal) -> &'static str {
+    match medal {
+        Medal::Bronze => "3",
+        Medal::Silver => "2",
+        Medal::Gold => "1",
+        Medal::Author => "A",
+    }
+}
+
+/// It stands for a stage's coins.
+pub fn gem(colour: Color) -> Element {
+    row().size(11.0, 11.0).round(2.0).fill(colour).edge(INK, 1.0, 0.0).turned(45.0)
+}
+
+pub fn padlock() -> Element {
+    let shackle = row().size(14.0, 18.0).round(7.0).edge(CREAM, 3.0, 0.0).at(3.0, 0.0);
+    row().size(20.0, 26.0).with(shackle).with(row().size(20.0, 15.0).round(3.0).fill(CREAM).at(0.0, 11.0))
 }
 
 /// A bar that is filled to a fraction of its length.

@@ -1,18 +1,24 @@
 //! Medals, type sizes, and how times and names are written.
 
 use bevy::prelude::*;
+use tiltway::save::Medal;
 
-use crate::game::palette::{CORAL, MINT, SUN};
-
-/// The name and the colour of each, from the best.
-pub const MEDALS: [(&str, Color); 3] =
-    [("Gold", SUN), ("Silver", Color::srgb_u8(0xcd, 0xd7, 0xe6)), ("Bronze", Color::srgb_u8(0xdc, 0x8a, 0x4e))];
+use crate::game::palette::{CORAL, MINT};
 
 /// Type sizes. Each further one costs a glyph atlas.
 pub const SMALL: f32 = 13.0;
 pub const BODY: f32 = 16.0;
 pub const HEADING: f32 = 26.0;
 pub const BANNER: f32 = 60.0;
+
+pub fn medal_name(medal: Medal) -> &'static str {
+    match medal {
+        Medal::Bronze => "Bronze",
+        Medal::Silver => "Silver",
+        Medal::Gold => "Gold",
+        Medal::Author => "Author",
+    }
+}
 
 /// Seconds to the millisecond, with minutes where there are any.
 pub fn clock(seconds: f64) -> String {

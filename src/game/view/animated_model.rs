@@ -40,6 +40,11 @@ impl AnimatedModel {
         }
     }
 
+    /// The entity that holds all its meshes.
+    pub fn root(&self) -> Entity {
+        self.root
+    }
+
     /// Plays on for `seconds`, at `place`. With `None` it is hidden.
     pub fn play(&mut self, seconds: f64, place: Option<Transform>, placements: &mut Placements) {
         placements.put(self.root, place);

@@ -78,7 +78,7 @@ fn standing(view: &View, direction: Vec3) -> Quat {
 }
 
 /// Half is tinted and half is clear. The near side is fainter than the far side, so that the runner always shows.
-fn paint_shell(batches: &mut Batches, colour: Srgba) {
+pub fn paint_shell(batches: &mut Batches, colour: Srgba) {
     let sphere = Solid::sphere(BALL_RADIUS, 10);
     for (layer, tinted, clear) in [(DrawLayer::ShellInside, 0.92, 0.22), (DrawLayer::ShellOutside, 0.42, 0.03)] {
         let halves = Finish::of(Pattern::Shell, Srgba::WHITE.with_alpha(clear), colour.with_alpha(tinted));

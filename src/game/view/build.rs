@@ -72,7 +72,7 @@ fn replace_picture(
         Followers::spawn(spawner, &mut target, &view.stage, assets),
         Backdrop::spawn(spawner, &mut target, &view.stage, assets),
         DrawnBall::spawn(spawner, &mut target, view, assets),
-        DrawnGhosts::default(),
+        DrawnGhosts::new(assets),
         Particles::new(spawner, &mut target),
     );
     let layers = RenderLayers::from_layers(&[0, layer]);

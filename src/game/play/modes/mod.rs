@@ -3,9 +3,11 @@
 pub mod arcade;
 pub mod demo;
 mod free_camera;
+mod gap;
 pub mod race;
 mod reloader;
 pub mod replay_viewer;
-mod rival;
+pub mod rival;
+mod rivals;
 pub mod tally;
 pub mod time_trial;

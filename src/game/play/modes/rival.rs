@@ -1,104 +1,83 @@
-//! The ghost of a time trial. It is only a track of positions, so it cannot touch the run.
+//! One ghost of a time trial. It is only a track of positions, so it cannot touch the run.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use tiltway::replay::Replay;
+use tiltway::save::Medal;
 use tiltway::scene::TICK;
 
-use crate::game::library::StageEntry;
-use crate::game::palette::WHITE;
-use crate::game::platform::{Storage, Task};
-use crate::game::play::frame::Ghost;
+use super::gap::Gap;
+use crate::game::palette::{SKY, WHITE, medal_colour};
+use crate::game::play::frame::{Character, Ghost, GhostRunner, Trail};
 use crate::game::play::run::Run;
-use crate::game::saves::Saves;
-use crate::game::settings::GhostChoice;
 
-#[derive(Default)]
+/// Seconds of the replay from one bead of its trail to the next.
+const BEAD_SECONDS: f64 = 0.12;
+
+/// Whose run a ghost is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RivalKind {
+    /// The character who holds this medal's time.
+    Medal(Medal),
+    Best,
+    /// The stage's own proof.
+    Example,
+    /// A replay that the player picked.
+    Picked,
+}
+
+impl RivalKind {
+    pub fn colour(self) -> Color {
+        match self {
+            Self::Medal(medal) => medal_colour(medal),
+            Self::Best => SKY,
+            Self::Example | Self::Picked => WHITE,
+        }
+    }
+}
+
+#[derive(Clone)]
 pub struct Rival {
-    pub replay: Option<Arc<Replay>>,
-    /// A replay that the player picked stays, whatever the settings say.
-    pub is_picked: bool,
-    /// How far behind the rival the player is, in seconds.
-    pub gap: f64,
-    /// The setting that `replay` was fetched for.
-    choice: Option<GhostChoice>,
-    fetching: Option<Task<Option<Replay>>>,
+    pub kind: RivalKind,
+    pub replay: Arc<Replay>,
+    gap: Gap,
 }
 
 impl Rival {
-    /// With no replay picked, it follows the settings.
-    pub(super) fn new(picked: Option<Arc<Replay>>) -> Self {
-        Self { is_picked: picked.is_some(), replay: picked, ..default() }
+    pub(super) fn new(kind: RivalKind, replay: &Arc<Replay>) -> Self {
+        Self { kind, replay: replay.clone(), gap: Gap::default() }
     }
 
-    /// A rival that the settings chose is fetched again, since the stage is another edition now.
-    pub(super) fn forget_unless_picked(&mut self) {
-        if !self.is_picked {
-            *self = Self::default();
-        }
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        self.kind == other.kind && Arc::ptr_eq(&self.replay, &other.replay)
     }
 
-    pub(super) fn accept_record(&mut self, record: &Arc<Replay>) {
-        if self.choice == Some(GhostChoice::Best) {
-            self.replay = Some(record.clone());
-            self.fetching = None;
-        }
-    }
-
-    /// Fetches the replay that the settings ask for, in the background.
-    pub(super) fn follow_choice(
-        &mut self,
-        choice: GhostChoice,
-        entry: &Arc<StageEntry>,
-        saves: &Saves,
-        storage: &Storage,
-    ) {
-        if !self.is_picked && self.choice != Some(choice) {
-            self.choice = Some(choice);
-            let best = best_replay_path(entry, saves, storage);
-            let entry = entry.clone();
-            let storage = storage.clone();
-            self.fetching = Some(Task::spawn(move || match choice {
-                GhostChoice::Off => None,
-                GhostChoice::Best => storage.read_replay(&best?).ok(),
-                GhostChoice::Proof => entry.proof(),
-            }));
-        }
-        if let Some(Ok(fetched)) = Task::take_result(&mut self.fetching) {
-            self.replay = fetched.map(Arc::new);
-        }
+    /// How far behind the rival the player is, in seconds.
+    pub fn gap(&self) -> f64 {
+        self.gap.seconds
     }
 
     pub(super) fn measure_gap(&mut self, run: &Run) {
-        let Some(replay) = self.racing_replay(run) else { return };
-        let time = run.state().time();
-        if time > 0.0 {
-            let (rival_time, _) = replay.time_near(run.state().position(), time - self.gap);
-            self.gap = time - rival_time;
-        } else {
-            self.gap = 0.0;
-        }
+        self.gap.measure(&self.replay, run.state().time(), run.state().position());
     }
 
-    pub(super) fn ghost(&self, run: &Run) -> Option<Ghost> {
-        let replay = self.racing_replay(run)?;
-        let drawn_time = (run.state().time() - (1.0 - run.fraction()) * TICK).max(0.0);
-        Some(Ghost { position: replay.position_at(drawn_time), tint: WHITE })
+    pub(super) fn ghost(&self, run: &Run) -> Ghost {
+        let time = (run.state().time() - (1.0 - run.fraction()) * TICK).max(0.0);
+        let position = self.replay.position_at(time);
+        let character = match self.kind {
+            RivalKind::Medal(medal) => Character::Rival(medal),
+            RivalKind::Best | RivalKind::Example | RivalKind::Picked => Character::Player,
+        };
+        let velocity = (position - self.replay.position_at(time - BEAD_SECONDS)) / BEAD_SECONDS;
+        let runner = GhostRunner { character, velocity, down: self.replay.down_at(time) };
+        Ghost { runner: Some(runner), trail: Some(self.trail(time)), ..Ghost::new(position, self.kind.colour()) }
     }
 
-    /// The rival leaves when the player's run ends.
-    fn racing_replay(&self, run: &Run) -> Option<&Replay> {
-        self.replay.as_deref().filter(|_| run.outcome().is_none())
+    /// The beads are at fixed moments of the replay, so that they lie still.
+    fn trail(&self, time: f64) -> Trail {
+        let beads_dropped = time / BEAD_SECONDS;
+        let bead = |age: usize| self.replay.position_at((beads_dropped.floor() - age as f64) * BEAD_SECONDS);
+        Trail { beads: std::array::from_fn(bead), fraction: beads_dropped.fract() }
     }
-}
-
-/// The best run on this very stage or, failing that, on it under older physics.
-fn best_replay_path(entry: &StageEntry, saves: &Saves, storage: &Storage) -> Option<PathBuf> {
-    let edition = entry.facts()?.edition;
-    let records = saves.records().all(&entry.key).iter();
-    let on_this_stage = records.filter(|record| record.edition.fingerprint == edition.fingerprint);
-    let best = on_this_stage.min_by_key(|record| (record.edition != edition, record.assisted))?;
-    Some(storage.replays_folder().join(best.replay.as_ref()?))
 }

@@ -1,18 +1,20 @@
-//! Time trial: one stage against the clock and a ghost, with practice. `tiltway play` is this too.
+//! Time trial: one stage against the clock and its rivals, with practice. `tiltway play` is this too.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use serde_json::json;
 use tiltway::replay::Replay;
+use tiltway::save::{Edition, Progress};
 use tiltway::source::Problems;
 use tiltway::stage::Stage;
 
 use super::reloader::StageReloader;
 use super::rival::Rival;
+use super::rivals::Rivals;
 use crate::game::input::{Action, Active, Controls};
 use crate::game::json_events::JsonEvents;
-use crate::game::library::{RenewRecords, StageEntry, StageFacts, StageSlot, StagedReplay};
+use crate::game::library::{Library, RenewRecords, Reward, StageEntry, StageSlot, StagedReplay};
 use crate::game::platform::Storage;
 use crate::game::play::frame::Shown;
 use crate::game::play::player::{Player, Players};
@@ -27,11 +29,13 @@ pub struct TimeTrial {
     pub entry: Arc<StageEntry>,
     /// Where the stage is in its list, if it was chosen from one.
     pub slot: Option<StageSlot>,
-    pub rival: Rival,
+    pub rivals: Rivals,
     /// What is wrong with the stage's files, since their latest save.
     pub problems: Option<Problems>,
     /// Of the latest run that ended.
     pub verdict: Option<Verdict>,
+    /// Whether the present run has left the start.
+    has_begun: bool,
     /// Only a stage on the disk has one.
     reloader: Option<StageReloader>,
 }
@@ -41,6 +45,12 @@ pub struct Verdict {
     pub is_record: bool,
     /// The best time before this run.
     pub previous_best: Option<f64>,
+    /// What was won on the stage before this run.
+    pub previous_progress: Progress,
+    /// The ghost that the run raced.
+    pub rival: Option<Rival>,
+    /// What the run opened.
+    pub rewards: Vec<Reward>,
 }
 
 impl TimeTrial {
@@ -52,7 +62,8 @@ impl TimeTrial {
         rival: Option<Arc<Replay>>,
     ) -> NewSession<Self> {
         let reloader = entry.source.is_on_disk.then(|| StageReloader::new(&stage));
-        let trial = Self { entry, slot: None, rival: Rival::new(rival), problems: None, verdict: None, reloader };
+        let rivals = Rivals::new(rival);
+        let trial = Self { entry, slot: None, rivals, problems: None, verdict: None, has_begun: false, reloader };
         let mut new = NewSession::new(trial, stage, more_time, [None]);
         new.session.allows_practice = true;
         new
@@ -78,7 +89,7 @@ impl TimeTrial {
 
     /// The record that a run is up against. Assisted runs have their own.
     pub fn best_time(&self, run: &Run, saves: &Saves) -> Option<f64> {
-        let edition = StageFacts::of(run.stage()).edition;
+        let edition = Edition::of(run.stage());
         let best = saves.records().best(&self.entry.key, edition, run.marks().assisted)?;
         Some(best.time)
     }
@@ -108,7 +119,8 @@ pub fn take_reloaded_stage(
             events.print(json!({"event": "loaded", "name": new.session.stage.name}));
             trial.entry = trial.entry.reloaded(&new.session.stage);
             trial.problems = None;
-            trial.rival.forget_unless_picked();
+            trial.rivals.forget_unless_picked();
+            commands.trigger(RenewRecords(vec![trial.entry.clone()]));
             new.session.allows_practice = true;
             new.session.count_down(Countdown::Short);
             new.session.is_paused = session.is_paused;
@@ -154,22 +166,49 @@ pub fn handle_input(
     Ok(())
 }
 
+/// Counts each run as it leaves the start, unless it is practice.
+pub fn count_attempt(
+    trial: Single<(&mut TimeTrial, &Players), With<Active>>,
+    runs: Query<&Run>,
+    mut saves: ResMut<Saves>,
+) -> Result {
+    let (mut trial, players) = trial.into_inner();
+    let run = runs.get(players.first())?;
+    let has_begun = run.state().tick() > 0;
+    if has_begun && !trial.has_begun && !run.marks().practice {
+        saves.change_records(|records| records.count_attempt(&trial.entry.key));
+    }
+    trial.has_begun = has_begun;
+    Ok(())
+}
+
 /// Offers a run to the records as it ends, and gives the results once its end has been watched.
 pub fn judge(
     mut commands: Commands,
     trial: Single<(&mut TimeTrial, &mut Session, &Players), With<Active>>,
     mut runs: Query<(&mut Player, &Run)>,
     mut saves: ResMut<Saves>,
+    library: Res<Library>,
+    settings: Res<Settings>,
 ) -> Result {
     let (mut trial, mut session, players) = trial.into_inner();
     let (mut player, run) = runs.get_mut(players.first())?;
     if let Some(ended) = player.unjudged.take() {
         let previous_best = trial.best_time(run, &saves);
+        let before = saves.records().clone();
         let is_record = ended.offer(&mut saves);
         if is_record {
-            trial.rival.accept_record(&ended.replay);
+            trial.rivals.accept_record(&ended.replay);
         }
-        trial.verdict = Some(Verdict { replay: ended.replay, is_record, previous_best });
+        let rewards = if settings.open_all_stages { Vec::new() } else { library.rewards(&before, saves.records()) };
+        trial.verdict = Some(Verdict {
+            replay: ended.replay,
+            is_record,
+            previous_best,
+            previous_progress: before.progress(&trial.entry.key),
+            rival: trial.rivals.racing.first().cloned(),
+            rewards,
+        });
     }
     let is_record = trial.verdict.as_ref().is_some_and(|verdict| verdict.is_record);
     if player.is_done() && !session.has_results && is_record {
@@ -180,7 +219,7 @@ pub fn judge(
     Ok(())
 }
 
-pub fn follow_rival(
+pub fn follow_rivals(
     trial: Single<(&mut TimeTrial, &mut Session, &Players), With<Shown>>,
     runs: Query<&Run>,
     settings: Res<Settings>,
@@ -190,8 +229,15 @@ pub fn follow_rival(
     let (trial, mut session, players) = trial.into_inner();
     let trial = trial.into_inner();
     let run = runs.get(players.first())?;
-    trial.rival.follow_choice(settings.ghost, &trial.entry, &saves, &storage);
-    trial.rival.measure_gap(run);
-    session.ghost = trial.rival.ghost(run);
+    trial.rivals.fetch(&trial.entry, &session.stage, saves.records(), &storage);
+    trial.rivals.choose(&settings, saves.records().progress(&trial.entry.key).medal);
+    session.ghosts.clear();
+    // The rivals leave when the player's run ends.
+    if run.outcome().is_none() {
+        for rival in &mut trial.rivals.racing {
+            rival.measure_gap(run);
+            session.ghosts.push(rival.ghost(run));
+        }
+    }
     Ok(())
 }
