@@ -4,6 +4,7 @@ mod dropped;
 mod navigation;
 mod order;
 mod playtest;
+mod progress;
 mod renewal;
 mod rig;
 mod waiting;
@@ -65,7 +66,9 @@ fn a_replay_taken_over_is_practice_and_sets_no_record() {
     rig.wait_for("Watch the replay");
     rig.wait_for("Goal!");
     assert!(rig.shows("Practice"));
-    assert_eq!(rig.saved_records(), Records::default());
+    let mut only_the_first_fall = Records::default();
+    only_the_first_fall.count_attempt("id:first");
+    assert_eq!(rig.saved_records(), only_the_first_fall);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use tiltway::course::Course;
 use tiltway::math::DVec2;
 use tiltway::pack::Pack;
 use tiltway::playtest::{Collection, Findings, Log, Report};
-use tiltway::save::{Records, Store};
+use tiltway::save::{Medal, Records, Store};
 use tiltway::sim::Outcome;
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
@@ -64,6 +64,36 @@ fn records_of_format_one_still_open() {
     std::fs::copy(kept("records-1.json"), store.path()).unwrap();
     let opened = store.open();
     assert_eq!((opened.notice, opened.document.all("id:formats/one")[0].score), (None, 3));
+}
+
+#[test]
+fn records_of_format_one_keep_the_medals_that_their_times_had_won() {
+    let home = tempfile::tempdir().unwrap();
+    let store = Store::<Records>::new(home.path());
+    std::fs::copy(kept("records-1-campaign.json"), store.path()).unwrap();
+    let migrated = store.open().document;
+    for (key, medal) in [
+        ("id:breakfast/saucer-rim", Some(Medal::Gold)),
+        ("id:breakfast/pass-the-butter", Some(Medal::Silver)),
+        ("id:breakfast/jelly-moulds", Some(Medal::Bronze)),
+        ("id:breakfast/crumb-trail", None),
+        ("id:atlas/pocket-moon", Some(Medal::Gold)),
+    ] {
+        assert_eq!((migrated.progress(key).medal, migrated.is_cleared(key)), (medal, true), "{key}");
+    }
+    store.save(&migrated).unwrap();
+    assert_eq!(store.open().document, migrated);
+}
+
+#[test]
+fn records_of_format_two_still_open() {
+    let home = tempfile::tempdir().unwrap();
+    let store = Store::<Records>::new(home.path());
+    std::fs::copy(kept("records-2.json"), store.path()).unwrap();
+    let opened = store.open();
+    let progress = opened.document.progress("id:formats/one");
+    assert_eq!((opened.notice, opened.document.all("id:formats/one")[0].score), (None, 3));
+    assert_eq!((progress.medal, progress.all_coins, progress.attempts), (Some(Medal::Author), true, 12));
 }
 
 #[test]
