@@ -16,6 +16,7 @@ static FIELDS: LazyLock<Vec<Field>> = LazyLock::new(|| {
         Field::optional("about", Kind::Text, "One line for the menus."),
         Field::optional("colour", Kind::Colour, "Its colour in the menus."),
         Field::defaulted("lives", Kind::whole(1, 99), 3.0, "The lives that an arcade game starts with."),
+        Field::defaulted("continues", Kind::whole(0, 99), 3.0, "How often a game may go on after its last life."),
         Field::defaulted("arcade", Kind::Flag, true, "Whether arcade mode offers it."),
         Field::defaulted("locked", Kind::Flag, false, "Whether its stages open only as earlier ones are cleared."),
         Field::optional("after", Kind::Text, "A course, half of whose stages must be cleared before this one opens."),
@@ -40,6 +41,7 @@ pub struct Course {
     /// Red, green and blue in sRGB.
     pub colour: Option<[f32; 3]>,
     pub lives: u32,
+    pub continues: u32,
     pub arcade: bool,
     pub locked: bool,
     pub after: Option<PathBuf>,
@@ -75,6 +77,7 @@ impl Course {
             about: table.text("about").into(),
             colour: table.colour("colour"),
             lives: table.number("lives") as u32,
+            continues: table.number("continues") as u32,
             arcade: table.flag("arcade"),
             locked: table.flag("locked"),
             after: table.get("after").and_then(&mut find),
@@ -113,7 +116,7 @@ mod tests {
     fn stages_are_found_beside_the_course() {
         let course = load(r"stages = ['first.toml', '..\other\second.toml']").unwrap();
         assert_eq!(course.stages, [Path::new("tour/first.toml"), Path::new("other/second.toml")]);
-        assert_eq!((course.lives, course.arcade, course.locked), (3, true, false));
+        assert_eq!((course.lives, course.continues, course.arcade, course.locked), (3, 3, true, false));
     }
 
     #[test]

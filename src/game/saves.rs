@@ -120,7 +120,7 @@ impl Saves {
 }
 
 /// Gives what the file then holds, or tells the player why it could not be written.
-fn save<T: SaveDocument>(storage: &Storage, document: &T, replies: &mut Replies) -> Option<T> {
+pub fn save<T: SaveDocument>(storage: &Storage, document: &T, replies: &mut Replies) -> Option<T> {
     match storage.save_document(document) {
         Ok(saved) => {
             if let Some(notice) = saved.notice {

@@ -1,5 +1,6 @@
 //! The whole game but its picture and sound, worked by device events on a hand-driven clock.
 
+mod arcade;
 mod dropped;
 mod navigation;
 mod order;
@@ -130,24 +131,6 @@ fn a_drifting_pad_never_fights_the_keyboard() {
         rig.push(0, Vec2::X * drift);
         assert_eq!(rig.app.world().resource::<Controls>().tilt(None), Vec2::Y);
     }
-}
-
-#[test]
-fn an_arcade_game_loses_a_life_and_saves_its_splits() {
-    let mut rig = Rig::new();
-    rig.choose("Arcade");
-    rig.press(&[South]);
-    rig.push(0, Vec2::X);
-    rig.wait_for("Fall out");
-    rig.push(0, Vec2::Y);
-    rig.wait_for("Stage clear!");
-    assert!(rig.shows("Lives") && rig.shows("2"));
-    rig.press(&[South]);
-    rig.wait_for("Course record!");
-    let records = rig.saved_records();
-    let record = &records.all("course:name:World")[0];
-    assert_eq!((record.splits.len(), record.splits[1]), (2, Some(record.time)));
-    assert!(record.time > records.all("id:first")[0].time + records.all("id:second")[0].time + 1.0);
 }
 
 #[test]

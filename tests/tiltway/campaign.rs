@@ -77,6 +77,37 @@ fn the_campaign_is_fifty_different_stages_each_with_medals_and_a_picture() {
     }
 }
 
+fn arcade_course(name: &str) -> Course {
+    Course::load(&Disk, &repository().join(format!("stages/arcade/{name}.toml"))).unwrap()
+}
+
+#[test]
+fn the_arcade_courses_cross_the_worlds_and_share_out_the_campaign() {
+    let stages = campaign();
+    let all: Vec<_> = stages.iter().map(|stage| stage.path.clone()).collect();
+    assert_eq!(arcade_course("4-grand-tour").stages, all);
+    let graded = ["1-beginner", "2-advanced", "3-expert"].map(arcade_course);
+    let mut listed: Vec<_> = graded.iter().flat_map(|course| course.stages.clone()).collect();
+    listed.sort_by_key(|path| all.iter().position(|own| own == path));
+    assert_eq!(listed, all);
+
+    for course in graded.into_iter().chain([arcade_course("4-grand-tour")]) {
+        let worlds: BTreeSet<_> = course.stages.iter().map(|path| path.parent()).collect();
+        assert_eq!(worlds.len(), WORLDS.len(), "{}", course.name);
+        // Each course has a warp, and each warp has room to skip all the stages that it pays for.
+        let mut warps = 0;
+        for (index, path) in course.stages.iter().enumerate() {
+            let stage = stages.iter().find(|stage| stage.path == *path).unwrap();
+            let warp = stage.goals().map(|goal| stage.objects[goal].get("goal").unwrap().number("warp") as usize).max();
+            if let Some(warp @ 2..) = warp {
+                assert!(index + warp < course.stages.len(), "{} in {}", stage.name, course.name);
+                warps += 1;
+            }
+        }
+        assert!(warps > 0, "{}", course.name);
+    }
+}
+
 #[test]
 fn every_mechanic_of_the_campaign_carries_at_least_two_stages() {
     let mut stages = campaign();

@@ -41,5 +41,6 @@ fn play_cue(cue: On<SessionCue>, mut sounds: ResMut<Sounds>) {
         SessionCue::Go => Effect::Go,
         SessionCue::StateSavedOrLoaded => Effect::Checkpoint,
         SessionCue::NewRecord => Effect::Record,
+        SessionCue::TallyLine => Effect::Pickup,
     });
 }

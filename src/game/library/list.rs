@@ -1,5 +1,6 @@
 //! Stages that belong together: a course, or the loose stages of a folder.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -49,8 +50,7 @@ impl StageList {
         self.stages.iter().filter(|entry| records.is_cleared(&entry.key)).count()
     }
 
-    fn of_course(source: &StageSource, course: Course) -> Self {
-        let stages = course.stages.iter().map(|path| StageEntry::new(source, path.clone())).collect();
+    fn of_course(source: &StageSource, course: Course, stages: Vec<Arc<StageEntry>>) -> Self {
         let is_page = course.path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("course"));
         let path_on_disk = source.is_on_disk.then(|| course.path.clone());
         Self { name: course.name.clone(), course: Some(course), stages, is_page, path_on_disk }
@@ -64,16 +64,19 @@ pub(super) struct Scan {
     pub problems: Vec<Problems>,
 }
 
+/// Courses that list the same stage share its entry, so that it is read once.
+type ListedStages = BTreeMap<PathBuf, Arc<StageEntry>>;
+
 impl Scan {
     pub fn of(source: &StageSource) -> Self {
         let mut scan = Self::default();
-        scan.folder(source, &source.root, 0);
+        scan.folder(source, &source.root, 0, &mut ListedStages::new());
         // The sort is stable, so worlds keep their order, ahead of the courses that span them.
         scan.lists.sort_by_key(|list| !list.is_page);
         scan
     }
 
-    fn folder(&mut self, source: &StageSource, folder: &Path, depth: usize) {
+    fn folder(&mut self, source: &StageSource, folder: &Path, depth: usize, listed: &mut ListedStages) {
         let names = source.files.list(folder).into_iter().filter(|name| !name.starts_with('.'));
         let (files, others): (Vec<_>, Vec<_>) =
             names.map(|name| folder.join(name)).partition(|path| has_extension(path, "toml"));
@@ -81,7 +84,7 @@ impl Scan {
         for path in files {
             match FileKind::of(&*source.files, &path) {
                 FileKind::Course => match Course::load(&*source.files, &path) {
-                    Ok(course) => self.lists.push(Arc::new(StageList::of_course(source, course))),
+                    Ok(course) => self.add_course(source, course, listed),
                     Err(problems) => self.problems.push(problems),
                 },
                 // A file that is not TOML is listed too, so that opening it says what is wrong.
@@ -90,8 +93,8 @@ impl Scan {
             }
         }
         let paged = self.lists.iter().filter(|list| list.is_page).flat_map(|list| &list.stages);
-        for listed in paged {
-            loose.retain(|entry| entry.path != listed.path);
+        for on_page in paged {
+            loose.retain(|entry| entry.path != on_page.path);
         }
         if !loose.is_empty() {
             let own_name = folder.file_name().filter(|_| depth > 0).map(|name| name.to_string_lossy().into());
@@ -101,8 +104,16 @@ impl Scan {
         }
         if depth < DEEPEST {
             for other in &others {
-                self.folder(source, other, depth + 1);
+                self.folder(source, other, depth + 1, listed);
             }
         }
+    }
+
+    fn add_course(&mut self, source: &StageSource, course: Course, listed: &mut ListedStages) {
+        let entry = |path: &PathBuf| {
+            listed.entry(path.clone()).or_insert_with(|| StageEntry::new(source, path.clone())).clone()
+        };
+        let stages = course.stages.iter().map(entry).collect();
+        self.lists.push(Arc::new(StageList::of_course(source, course, stages)));
     }
 }

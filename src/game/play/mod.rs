@@ -15,33 +15,39 @@ mod session;
 use bevy::prelude::*;
 
 pub use frame::{Audible, Ghost, HasPicture, ReadyPicture, RunFrame, Seat, Shown};
-pub use modes::arcade::{Arcade, GiveUpTry};
+pub use modes::arcade;
 pub use modes::demo::Demo;
 pub use modes::race::{Race, Racer};
 pub use modes::replay_viewer::ReplayViewer;
-pub use modes::tally::Tally;
 pub use modes::time_trial::{TimeTrial, Verdict};
 pub use player::{Player, Players, RecordedRun, may_set_record};
 pub use run::{GameSpeed, Run};
 pub use session::{BEAT, Countdown, NewSession, Phase, Restart, Session, SessionCue};
 
 use crate::game::FrameSystems;
-use modes::{arcade, demo, race, replay_viewer, time_trial};
+use modes::{demo, race, replay_viewer, time_trial};
 
 pub fn plugin(app: &mut App) {
+    app.add_plugins(arcade::plugin);
     app.add_message::<RecordedRun>();
     app.add_observer(player::keep_abandoned_run);
     app.add_observer(session::restart);
     app.add_observer(session::pause_when_covered);
     app.add_observer(time_trial::renew_records);
-    app.add_observer(arcade::give_up_try);
     app.add_observer(replay_viewer::pause_when_covered);
 
     let receive = time_trial::take_reloaded_stage;
     let handle_input =
         (time_trial::handle_input, arcade::handle_input, replay_viewer::handle_input, session::handle_interruptions);
     let step = (session::step_runs, session::advance_phase, replay_viewer::advance, demo::advance);
-    let react = (time_trial::judge, time_trial::follow_rival, arcade::judge, race::retry_racers, race::judge);
+    let react = (
+        time_trial::judge,
+        time_trial::follow_rival,
+        arcade::judge,
+        arcade::play_tally,
+        race::retry_racers,
+        race::judge,
+    );
     let present = (present::present_session, session::choose_input_context, replay_viewer::present, demo::present);
     app.add_systems(
         Update,

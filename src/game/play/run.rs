@@ -68,6 +68,16 @@ impl Run {
         run
     }
 
+    /// The run of a replay that was left before its end, at the moment when it was left.
+    pub fn resumed(stage: Arc<Stage>, replay: &Replay) -> Self {
+        let mut run = Self::new(stage, replay.header.marks.more_time);
+        run.history.recorder.marks = replay.header.marks;
+        for &input in &replay.inputs {
+            run.history.step(&run.stage, input);
+        }
+        run
+    }
+
     pub fn stage(&self) -> &Arc<Stage> {
         &self.stage
     }

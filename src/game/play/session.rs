@@ -82,6 +82,8 @@ pub enum SessionCue {
     Go,
     StateSavedOrLoaded,
     NewRecord,
+    /// An arcade game's tally shows one more line.
+    TallyLine,
 }
 
 /// Starts every player of a session again.

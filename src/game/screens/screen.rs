@@ -13,6 +13,8 @@ pub enum Screen {
     Title,
     StageSelect,
     Courses,
+    CoursePage,
+    Initials,
     Lobby,
     Replays,
     EditorChooser,

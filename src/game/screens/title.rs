@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::courses::Courses;
+use super::arcade::Courses;
 use super::credits::Credits;
 use super::editor_chooser::EditorChooser;
 use super::lobby::Lobby;

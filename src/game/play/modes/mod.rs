@@ -7,5 +7,4 @@ pub mod race;
 mod reloader;
 pub mod replay_viewer;
 mod rival;
-pub mod tally;
 pub mod time_trial;
