@@ -62,12 +62,11 @@ impl Game {
         }
     }
 
-    /// Finds the game's place in a course whose list of stages may have changed. Says whether it had.
+    /// Finds the game's place in a course whose list of stages may have changed.
     ///
     /// The place is the first of the stages still to be played that the course has kept.
-    pub(super) fn fit_to(&mut self, stages: Vec<String>) -> bool {
-        let has_changed = stages != self.stages;
-        if has_changed {
+    pub(super) fn fit_to(&mut self, stages: Vec<String>) {
+        if stages != self.stages {
             let nearest_place = |key: &String| {
                 let places = (0..stages.len()).filter(|&place| stages[place] == *key);
                 places.min_by_key(|place| place.abs_diff(self.index))
@@ -78,7 +77,6 @@ impl Game {
         }
         self.index = self.index.min(self.stages.len() - 1);
         self.splits.resize(self.stages.len(), None);
-        has_changed
     }
 
     pub fn is_finished(&self) -> bool {
@@ -227,7 +225,7 @@ mod tests {
         for (course, place) in [("abcd", 2), ("xyabcd", 4), ("abd", 2), ("da", 0), ("cxxcxx", 3), ("wxyz", 2), ("x", 0)]
         {
             let mut game = Game { index: 2, ..game("abcd") };
-            assert_eq!(game.fit_to(keys(course)), course != "abcd");
+            game.fit_to(keys(course));
             assert_eq!((game.index, game.splits.len()), (place, course.len()), "{course}");
         }
     }

@@ -38,10 +38,10 @@ impl Arcade {
         more_time: bool,
     ) -> Result<NewSession<Self>, Problems> {
         load_facts(&course)?;
-        let has_other_stages = game.fit_to(stage_keys(&course));
+        game.fit_to(stage_keys(&course));
         let mut new = Self::next_stage(course, game, more_time)?;
         let arcade = &mut new.mode;
-        if has_other_stages || arcade.course.edition() != Some(arcade.game.edition) {
+        if arcade.course.edition() != Some(arcade.game.edition) {
             arcade.notices.push(COURSE_CHANGED);
         }
         match take_up_try(&mut arcade.game, &new.session.stage, storage) {
