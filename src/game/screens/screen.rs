@@ -14,6 +14,8 @@ pub enum Screen {
     StageSelect,
     Characters,
     Courses,
+    CoursePage,
+    Initials,
     Lobby,
     Replays,
     EditorChooser,

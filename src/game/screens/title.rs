@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 
+use super::arcade::Courses;
 use super::characters::CharacterSelect;
-use super::courses::Courses;
 use super::credits::Credits;
 use super::editor_chooser::EditorChooser;
 use super::lobby::Lobby;

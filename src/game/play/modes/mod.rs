@@ -9,5 +9,4 @@ mod reloader;
 pub mod replay_viewer;
 pub mod rival;
 mod rivals;
-pub mod tally;
 pub mod time_trial;
