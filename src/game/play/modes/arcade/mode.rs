@@ -238,17 +238,17 @@ pub(super) fn end_game(
 pub(super) fn suspend(
     despawn: On<Despawn, Arcade>,
     mut games: Query<(&mut Arcade, &Players)>,
-    mut runs: Query<&mut Run>,
+    mut runs: Query<(&Player, &mut Run)>,
     mut suspended: ResMut<Saved<SuspendedGames>>,
     mut archive: RunArchive,
 ) -> Result {
     let (mut arcade, players) = games.get_mut(despawn.entity)?;
-    let mut run = runs.get_mut(players.first())?;
+    let (player, mut run) = runs.get_mut(players.first())?;
     if arcade.game.open_try.is_none() {
         return Ok(());
     }
     if arcade.game.open_try == Some(OpenTry::Rolling) {
-        let recorded = archive.keep(run.stage(), run.replay());
+        let recorded = archive.keep(player, run.stage(), run.replay());
         let name = recorded.file.file_name().unwrap_or_default().to_string_lossy();
         arcade.game.open_try = Some(OpenTry::Replay(name.into()));
         suspended.keep(&arcade.game);
