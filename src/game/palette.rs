@@ -23,7 +23,7 @@ pub const PLAYER_COLOURS: [Color; 4] = [CORAL, SKY, MINT, SUN];
 pub fn medal_colour(medal: Medal) -> Color {
     match medal {
         Medal::Bronze => Color::srgb_u8(0xdc, 0x8a, 0x4e),
-        Medal::Silver => Color::srgb_u8(0xcd, 0xd7, 0xe6),
+        Medal::Silver => Color::srgb_u8(0xb4, 0xc2, 0xd8),
         Medal::Gold => SUN,
         Medal::Author => GRAPE,
     }

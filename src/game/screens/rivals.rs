@@ -20,7 +20,7 @@ const TAG_SIZE: Vec2 = Vec2::new(96.0, 26.0);
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(choose_ghosts);
     app.add_systems(OnEnter(Screen::TimeTrial), spawn_tags);
-    app.add_systems(Update, write_tags.in_set(FrameSystems::Follow));
+    app.add_systems(Update, write_tags.in_set(FrameSystems::Present));
     app.add_systems(PostUpdate, place_tags.in_set(FrameSystems::Draw).after(DrawingExtras));
 }
 

@@ -31,7 +31,7 @@ impl ScreenParams for TimeTrial {
 
 const TOO_HEAVY: &str = "This stage is too heavy to play here. Tell its designer.";
 /// What fits between the practice keys and the pause menu.
-const PAUSED_HINT_WIDTH: f32 = 190.0;
+const PAUSED_HINT_WIDTH: f32 = 176.0;
 
 fn show(
     mut commands: Commands,
@@ -59,7 +59,7 @@ fn show(
     } else if session.is_paused {
         let card = pause(&mut commands, &mut menu, entity, trial, &mut session, &unlocks.settings);
         let hint = hint_block(&session.stage, &menu, &unlocks.settings).map(|hint| hint.widest(PAUSED_HINT_WIDTH));
-        let card = card.with(layer().pad(170.0, 70.0).align(AlignItems::Start).with_all(hint));
+        let card = card.with(layer().pad(186.0, 70.0).align(AlignItems::Start).with_all(hint));
         shown = shown.with(card.with_all(rating.show(&mut menu, &session.stage)).with(practice_keys(&menu)));
     }
     if let Some(problems) = &trial.problems {

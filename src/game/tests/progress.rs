@@ -88,7 +88,7 @@ impl Rig {
         self.app.world_mut().query::<&View>().single(self.app.world()).unwrap().ghosts.len()
     }
 
-    fn win(&mut self, push: f32) {
+    fn set_record(&mut self, push: f32) {
         self.push(0, Vec2::Y * push);
         self.wait_for("New record!");
         self.push(0, Vec2::ZERO);
@@ -100,7 +100,7 @@ fn the_ghost_is_the_next_medal_to_win_and_then_the_player_s_best() {
     let mut rig = on_the_first_runway(&["bronze", "silver", "gold", "author"]);
     rig.wait_for(&rival("Skipper", 0.1));
     // The stick's curve makes this a push of about 0.3.
-    rig.win(0.57);
+    rig.set_record(0.57);
     assert!(rig.shows("Silver medal!") && rig.shows("Next: gold") && rig.shows("Skipper"));
 
     rig.press(&[North]);
@@ -108,7 +108,7 @@ fn the_ghost_is_the_next_medal_to_win_and_then_the_player_s_best() {
     assert_eq!(rig.ghost_count(), 1);
     rig.press(&[Start, DPadDown, DPadDown, DPadDown, South, Start]);
     assert_eq!((rig.settings().best_ghost_too, rig.ghost_count()), (true, 2));
-    rig.win(1.0);
+    rig.set_record(1.0);
     assert!(rig.shows("Author medal!") && rig.shows("Every medal is won") && rig.shows("2 attempts"));
 
     rig.press(&[North]);
@@ -130,7 +130,7 @@ fn a_medal_s_rival_is_the_slowest_proof_that_wins_it() {
 #[test]
 fn the_results_say_what_was_won_and_opened_only_the_first_time() {
     let mut rig = on_the_first_runway(&[]);
-    rig.win(1.0);
+    rig.set_record(1.0);
     assert!(rig.shows("All coins!") && rig.shows("New stage: D") && rig.shows("1 attempt"));
     rig.press(&[North]);
     rig.push(0, Vec2::Y);
@@ -141,7 +141,7 @@ fn the_results_say_what_was_won_and_opened_only_the_first_time() {
     rig.choose("Next stage");
     rig.wait_for("Any key skips");
     rig.press(&[South]);
-    rig.win(1.0);
+    rig.set_record(1.0);
     assert!(rig.shows("New world: Two") && rig.shows("New character: Skipper"));
     rig.press(&[East]);
     let sum = format!("{}+", clock(2.0 * proof(1.0).header.time));

@@ -23,7 +23,7 @@ use crate::game::play::{Character, Ghost, GhostRunner, TRAIL_BEADS, Trail};
 const NEAREST_TO_EYE: f32 = 1.5;
 /// One that is nearer than this to the player's ball would only veil it.
 const NEAREST_TO_BALL: f32 = 0.3;
-const BEAD_RADIUS: f32 = 0.09;
+const BEAD_RADIUS: f32 = 0.11;
 /// A slower runner keeps its facing, in m/s.
 const SLOWEST_TURN: f32 = 0.3;
 
