@@ -11,7 +11,7 @@ use crate::game::ui::*;
 pub fn tally_card(arcade: &Arcade, cleared: &StageClear) -> Element {
     let lines_counted = cleared.lines_counted.unwrap_or(0.0);
     let game = &arcade.game;
-    let mut sheet = panel().width(280.0).gap(2.0);
+    let mut sheet = panel().width(258.0).gap(2.0);
     let mut still_to_count = 0;
     for (index, part) in cleared.tally.parts.iter().enumerate() {
         let fraction = (lines_counted - index as f64).clamp(0.0, 1.0);
@@ -39,7 +39,7 @@ pub fn tally_card(arcade: &Arcade, cleared: &StageClear) -> Element {
     let hurry = plate().with(text("Any key hurries", SMALL, WHITE));
     let card =
         column().gap(3.0).align(AlignItems::Center).with_all([outlined(&heading, HEADING, colour), sheet, hurry]);
-    layer().pad(14.0, 0.0).centred().align(AlignItems::End).with(card)
+    layer().pad(8.0, 0.0).centred().align(AlignItems::End).with(card)
 }
 
 /// The game's time, and how it compares with the best game's at the stage that was just cleared.
@@ -60,7 +60,7 @@ fn lives_line(arcade: &Arcade, cleared: &StageClear) -> Element {
         badge(&counted(cleared.extra_lives as usize, "extra life!", "extra lives!"), MINT)
     } else {
         let wanted = PICKUPS_A_LIFE - arcade.game.pickups;
-        text(format!("one more in {}", counted(wanted as usize, "coin", "coins")), SMALL, SLATE)
+        text(format!("(one more in {})", counted(wanted as usize, "coin", "coins")), SMALL, SLATE)
     };
     let lives = text(arcade.game.lives.to_string(), BODY, INK);
     row().gap(6.0).with_all([text("Lives", SMALL, SLATE), note, space(), lives])

@@ -100,7 +100,8 @@ impl ArcadeSaves<'_, '_> {
     pub(super) fn end(&mut self, game: &Game, present: Option<Edition>) -> GameResult {
         let key = &game.course_key;
         let score = game.high_score();
-        if game.time > 0.0 || game.open_try.is_some() {
+        let has_rolled = game.time > 0.0 || game.index > 0 || game.open_try.is_some();
+        if has_rolled {
             self.high_scores.adopt(key, self.saves.records().all(key));
             self.high_scores.offer(key, score.clone());
         }

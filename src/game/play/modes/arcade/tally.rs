@@ -40,7 +40,9 @@ impl Tally {
         let hundredths_left = milliseconds_left / 10;
         let mut tally = Self { parts: Vec::new() };
         let seconds = format!("{}.{:02} s × {POINTS_A_SECOND_LEFT}", hundredths_left / 100, hundredths_left % 100);
-        tally.add("Time left", seconds, hundredths_left * POINTS_A_SECOND_LEFT / 100);
+        // The name must not claim the seconds that the timer showed, where those are not the ones that pay.
+        let name = if goal.time_limit == Some(limit) { "Time left" } else { "Left of 60 s" };
+        tally.add(name, seconds, hundredths_left * POINTS_A_SECOND_LEFT / 100);
         if goal.pickups > 0 {
             tally.add_each("Coins", goal.pickups, POINTS_A_PICKUP);
         }
@@ -82,7 +84,7 @@ mod tests {
         tally.add_course_bonus(2, false);
         let parts: Vec<_> = tally.parts.iter().map(|part| (part.name, part.reckoning.as_str(), part.amount)).collect();
         let expected = [
-            ("Time left", "32.30 s × 100", 3230),
+            ("Left of 60 s", "32.30 s × 100", 3230),
             ("Coins", "3 × 100", 300),
             ("Warp goal", "all × 3", 7060),
             ("Lives left", "2 × 1000", 2000),
