@@ -216,7 +216,7 @@ fn retry_on_the_last_life_says_why_not_and_the_pause_menu_gives_it_up() {
     rig.press(&[North]);
     rig.wait_to_roll();
     rig.press(&[North]);
-    assert!(rig.shows("This is your last life, so there is no retry. You can give it up in the pause menu."));
+    assert!(rig.shows("No retry on the last life. Pause to give it up."));
     assert_eq!(rig.game().lives, 1);
     rig.press(&[Start]);
     rig.choose("Give up the last life");

@@ -27,7 +27,7 @@ const READING_SECONDS: f64 = 2.0;
 /// The same, after a key has hurried it.
 const GLANCE_SECONDS: f64 = 0.6;
 
-const LAST_LIFE: &str = "This is your last life, so there is no retry. You can give it up in the pause menu.";
+const LAST_LIFE: &str = "No retry on the last life. Pause to give it up.";
 
 #[derive(Component)]
 pub struct Arcade {
