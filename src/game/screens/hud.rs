@@ -93,7 +93,7 @@ impl Hud<'_, '_> {
             let dials = if count == 1 {
                 self.lone_dials(session, menu, run, timer, corner)
             } else {
-                racer_dials(index, run, timer, corner)
+                racer_dials(session, index, run, timer, corner)
             };
             // The banner stands above the ball, so that it never hides it.
             let lift = if count > 2 { 10.0 } else { 70.0 };
@@ -120,8 +120,9 @@ impl Hud<'_, '_> {
         let hint = row().grow().centred().with_all(self.hint(&session.stage, menu).filter(|_| is_early));
         let is_mouse_steering = self.controls.steering == Device::Mouse && self.settings.stick.mouse;
         let dial = is_mouse_steering.then(|| stick_dial(self.controls.tilt(None)));
-        let dial = row().width(100.0).justify(JustifyContent::End).with_all(dial);
-        let bottom = row().gap(8.0).align(AlignItems::End).with_all([speedometer(state), hint, dial]);
+        let dials = column().gap(3.0).align(AlignItems::Start).with_all(dial).with(speedometer(state));
+        let room_for_minimap = row().width(100.0);
+        let bottom = row().gap(8.0).align(AlignItems::End).with_all([dials, hint, room_for_minimap]);
         layer().pad(8.0, 8.0).with_all([top, space(), bottom])
     }
 
@@ -145,10 +146,10 @@ impl Hud<'_, '_> {
     }
 }
 
-fn racer_dials(seat: usize, run: &Run, timer: Element, corner: Element) -> Element {
+fn racer_dials(session: &Session, seat: usize, run: &Run, timer: Element, corner: Element) -> Element {
     let left = column().gap(3.0).align(AlignItems::Start).with(timer).with(player_badge(seat));
     let top = row().align(AlignItems::Start).with_all([left, space(), corner]);
-    let bottom = row().with(speedometer(run.state()));
+    let bottom = row().with_all((!session.has_results).then(|| speedometer(run.state())));
     layer().pad(5.0, 5.0).edge(INK, 1.5, 0.0).with_all([top, space(), bottom])
 }
 
@@ -188,7 +189,7 @@ fn announcement(session: &Session, player: &Player, run: &Run) -> Option<Element
     (time < GO_SECONDS).then(|| banner("Go!", SUN, time))
 }
 
-fn seat_area(seat: Seat) -> Element {
+pub fn seat_area(seat: Seat) -> Element {
     let area = seat.area();
     layer().node(|node| {
         node.left = percent(100.0 * area.min.x);
