@@ -1,3 +1,5 @@
+use std::cell::Cell;
+
 use glam::{Vec3, Vec3A};
 
 use crate::math::{Bounds, DVec3};
@@ -115,6 +117,19 @@ impl Bvh {
             visit(item);
             true
         })
+    }
+
+    /// The least that `distance_of` gives for any item, or `reach` if that is less. It comes with the count of visits.
+    pub fn least_distance(&self, point: DVec3, reach: f64, distance_of: impl Fn(usize) -> f64) -> (f64, usize) {
+        let point = point.as_vec3a();
+        let least = Cell::new(reach);
+        let is_nearer =
+            |bounds: &RoughBounds| f64::from(point.clamp(bounds.min, bounds.max).distance(point)) < least.get();
+        let visits = self.walk(is_nearer, |item| {
+            least.set(least.get().min(distance_of(item)));
+            true
+        });
+        (least.get(), visits)
     }
 
     #[inline]

@@ -127,6 +127,16 @@ impl Mesh {
         nearest.filter(|near| near.distance(point) <= reach)
     }
 
+    /// How far `point` is from the nearest triangle whose corners `counts` accepts, or `reach` if that is less.
+    ///
+    /// It comes with the count of boxes and triangles that were looked at, by which a caller can bound its work.
+    pub fn clearance(&self, point: DVec3, reach: f64, counts: impl Fn(&[DVec3; 3]) -> bool) -> (f64, usize) {
+        self.bvh().least_distance(point, reach, |index| {
+            let corners = self.corners(index);
+            if counts(&corners) { Triangle::new(corners).closest(point).0.distance(point) } else { reach }
+        })
+    }
+
     /// The nearest point, after placing by `frame`, of the triangles that meet `region` of the mesh's own space.
     /// It comes with the count of the BVH's visits.
     pub(crate) fn nearest_in(&self, frame: &DAffine3, region: Bounds, point: DVec3) -> (Option<DVec3>, usize) {

@@ -35,6 +35,7 @@ pub(super) fn of_object() -> Field {
             Field::optional("pattern", Kind::choice(&PATTERNS), "The pattern, which is fixed to the object."),
             Field::defaulted("size", Kind::LENGTH, 1.0, "The side of one square of the pattern."),
             Field::optional("gloss", Kind::FRACTION, "How much it shines."),
+            Field::optional("metal", Kind::FRACTION, "How much it mirrors the sky in its own colour."),
             Field::optional("glow", Kind::FRACTION, "How much it is lit from within."),
             Field::optional("glass", Kind::FRACTION, "How much can be seen through it."),
             Field::defaulted("invisible", Kind::Flag, false, "Leaves it out of the picture, though it still acts."),

@@ -11,6 +11,7 @@ use crate::source::Files;
 pub(super) const MAX_FILES: u64 = 10_000;
 pub(super) const MAX_BYTES: u64 = 512 << 20;
 pub(super) const MAX_TEXELS: u64 = 1 << 27;
+pub(super) const MAX_OPTIONAL_TEXELS: u64 = 1 << 27;
 pub(super) const MAX_VALUES: u64 = 10_000_000;
 /// An object that is two bytes of JSON can be hundreds once it is parsed.
 pub(super) const MAX_JSON_OBJECTS: u64 = 1_000_000;
@@ -23,6 +24,7 @@ pub(in crate::stage) struct Allowance {
     files: u64,
     pub bytes: u64,
     texels: u64,
+    optional_texels: u64,
     pub values: u64,
     json_objects: u64,
     sparse_elements: u64,
@@ -54,6 +56,16 @@ impl Allowance {
     pub(super) fn spend_texels(&mut self, width: u32, height: u32) -> Result<(), GltfError> {
         self.texels += u64::from(width) * u64::from(height);
         self.check()
+    }
+
+    /// Unlike the others, it spends nothing if it fails, so that loading can go on.
+    pub(super) fn spend_optional_texels(&mut self, width: u32, height: u32) -> Result<(), GltfError> {
+        let spent = self.optional_texels + u64::from(width) * u64::from(height);
+        if spent > MAX_OPTIONAL_TEXELS {
+            return Err(GltfError::TooManyOptionalTexels);
+        }
+        self.optional_texels = spent;
+        Ok(())
     }
 
     pub(super) fn spend_values(&mut self, json: &str) -> Result<(), GltfError> {

@@ -3,8 +3,10 @@
 use std::io;
 use std::sync::Arc;
 
-use super::allowance::{MAX_BYTES, MAX_FILES, MAX_JSON_OBJECTS, MAX_SPARSE_ELEMENTS, MAX_TEXELS, MAX_VALUES};
-use super::material::MAX_TEXTURE_SIDE;
+use super::allowance::{
+    MAX_BYTES, MAX_FILES, MAX_JSON_OBJECTS, MAX_OPTIONAL_TEXELS, MAX_SPARSE_ELEMENTS, MAX_TEXELS, MAX_VALUES,
+};
+use super::texture::MAX_TEXTURE_SIDE;
 
 /// It can be cloned, because a scene or a mesh is read once and its error is reported for each object that uses it.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -52,7 +54,7 @@ pub(in crate::stage) enum GltfError {
 
     #[error("it has no data")]
     ImageWithoutData,
-    #[error("it is not a whole PNG or JPEG")]
+    #[error("it is not a whole PNG, JPEG or WebP")]
     UnreadableImage,
     #[error("a texture of {width}×{height} is past the limit of {MAX_TEXTURE_SIDE} a side")]
     TextureTooLarge { width: u32, height: u32 },
@@ -61,6 +63,8 @@ pub(in crate::stage) enum GltfError {
     TooManyBytes,
     #[error("with it the stage's meshes go past the limit of {MAX_TEXELS} pixels of textures")]
     TooManyTexels,
+    #[error("with it the stage's emissive and WebP textures go past the limit of {MAX_OPTIONAL_TEXELS} pixels")]
+    TooManyOptionalTexels,
     #[error("with it the stage's meshes go past the limit of {MAX_VALUES} JSON values")]
     TooManyValues,
     #[error("with it the stage's meshes go past the limit of {MAX_JSON_OBJECTS} JSON objects")]

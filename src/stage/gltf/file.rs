@@ -7,10 +7,10 @@ use serde_json::error::Category;
 use super::accessor::Replacement;
 use super::allowance::Allowance;
 use super::json::{Header, Root, Whole};
-use super::material::{MAX_TEXTURE_SIDE, picture_size};
 use super::omissions::{self, Omission};
 use super::primitive::MeshCounts;
 use super::scene::FlatScene;
+use super::texture::{MAX_TEXTURE_SIDE, picture_size};
 use super::{GltfError, Texture, item};
 use crate::math::DAffine3;
 use crate::source::{Files, beside, decode};
@@ -41,6 +41,15 @@ pub(in crate::stage) struct GltfFile {
 pub(super) struct Image {
     pub bytes: Vec<u8>,
     pub decoded: OnceLock<Option<Arc<Texture>>>,
+}
+
+/// What becomes of a stage when one of its pictures is past a limit.
+#[derive(Clone, Copy, PartialEq)]
+enum PictureNeed {
+    /// It is refused.
+    Required,
+    /// It loads without the picture. Emissive and WebP pictures are optional, since stored stages have them at any size.
+    Optional,
 }
 
 /// What is learnt while a file is parsed, even if that then fails.
@@ -115,40 +124,57 @@ impl GltfFile {
         Ok((bytes, view.byte_stride.map(Whole::index)))
     }
 
-    /// Keeps the pictures that give a material its colour, undecoded.
+    /// Keeps the pictures that give a material its colour or its light, undecoded.
     fn read_images(&self, fetcher: &mut Fetcher) -> Result<Vec<Image>, GltfError> {
         let mut images: Vec<Option<Image>> = self.root.images.iter().map(|_| None).collect();
-        for material in &self.root.materials {
-            let Some(info) = &material.pbr_metallic_roughness.base_color_texture else { continue };
-            let Some(source) = item(&self.root.textures, info.index, "texture")?.source else {
-                let message = format!("texture {} will not be drawn: it has no PNG or JPEG", info.index.0);
+        let materials = &self.root.materials;
+        let base_colours = materials.iter().filter_map(|one| one.pbr_metallic_roughness.base_color_texture.as_ref());
+        let mut wanted = Vec::new();
+        for info in base_colours {
+            let is_plain = item(&self.root.textures, info.index, "texture")?.source.is_some();
+            wanted.push((if is_plain { PictureNeed::Required } else { PictureNeed::Optional }, info.index));
+        }
+        let emissives = materials.iter().filter_map(|material| material.emissive_texture.as_ref());
+        wanted.extend(emissives.map(|info| (PictureNeed::Optional, info.index)));
+
+        for (need, texture) in wanted {
+            let Some(source) = self.root.textures.get(texture.index()).and_then(|texture| texture.image()) else {
+                let message = format!("texture {} will not be drawn: it has no PNG, JPEG or WebP", texture.0);
                 fetcher.findings.omissions.push(Omission::of_picture(message));
                 continue;
             };
             let Some(slot @ None) = images.get_mut(source.index()) else { continue };
-            let image = &self.root.images[source.index()];
-            let bytes = match (&image.uri, image.buffer_view) {
-                (Some(uri), _) => fetcher.fetch(uri),
-                (None, Some(view)) => self.view(view).and_then(|(bytes, _)| fetcher.copy(bytes)),
-                (None, None) => Err(GltfError::ImageWithoutData),
-            };
-            match bytes.and_then(|bytes| Ok((picture_size(&bytes)?, bytes))) {
-                Ok(((width, height), _)) if width.max(height) > MAX_TEXTURE_SIDE => {
-                    return Err(GltfError::TextureTooLarge { width, height });
-                }
-                Ok(((width, height), bytes)) => {
-                    fetcher.allowance.spend_texels(width, height)?;
-                    *slot = Some(Image { bytes, ..Image::default() });
-                }
+            let bytes = match self.read_image(source, need, fetcher) {
+                Ok(bytes) => bytes,
+                Err(cause @ GltfError::TextureTooLarge { .. }) if need == PictureNeed::Required => return Err(cause),
                 Err(cause) => {
                     fetcher.allowance.check()?;
                     let message = format!("picture {} will not be drawn: {cause}", source.0);
                     fetcher.findings.omissions.push(Omission::of_picture(message));
-                    *slot = Some(Image::default());
+                    Vec::new()
                 }
-            }
+            };
+            *slot = Some(Image { bytes, ..Image::default() });
         }
         Ok(images.into_iter().map(Option::unwrap_or_default).collect())
+    }
+
+    fn read_image(&self, source: Whole, need: PictureNeed, fetcher: &mut Fetcher) -> Result<Vec<u8>, GltfError> {
+        let image = &self.root.images[source.index()];
+        let bytes = match (&image.uri, image.buffer_view) {
+            (Some(uri), _) => fetcher.fetch(uri)?,
+            (None, Some(view)) => fetcher.copy(self.view(view)?.0)?,
+            (None, None) => return Err(GltfError::ImageWithoutData),
+        };
+        let (width, height) = picture_size(&bytes)?;
+        if width.max(height) > MAX_TEXTURE_SIDE {
+            return Err(GltfError::TextureTooLarge { width, height });
+        }
+        match need {
+            PictureNeed::Required => fetcher.allowance.spend_texels(width, height)?,
+            PictureNeed::Optional => fetcher.allowance.spend_optional_texels(width, height)?,
+        }
+        Ok(bytes)
     }
 }
 

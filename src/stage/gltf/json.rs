@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer};
 
 /// An index, a count or a code. JSON does not tell `1` from `1.0` or `1e0`, and some tools write those.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -26,6 +26,20 @@ impl Whole {
     pub fn index(self) -> usize {
         self.0.try_into().unwrap_or(usize::MAX)
     }
+}
+
+/// For what only refines a look: a value of the wrong type is taken as left out.
+fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(deserializer: D) -> Result<T, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Written<T> {
+        Right(T),
+        Wrong(IgnoredAny),
+    }
+    Ok(match Written::deserialize(deserializer)? {
+        Written::Right(value) => value,
+        Written::Wrong(_) => T::default(),
+    })
 }
 
 /// What tells glTF from other JSON.
@@ -54,6 +68,8 @@ pub(super) struct Root {
     pub buffers: Vec<Buffer>,
     pub materials: Vec<Material>,
     pub textures: Vec<Texture>,
+    #[serde(default, deserialize_with = "or_default")]
+    pub samplers: Vec<Sampler>,
     pub images: Vec<Image>,
     pub animations: Vec<IgnoredAny>,
     pub cameras: Vec<IgnoredAny>,
@@ -231,16 +247,45 @@ pub(super) struct Material {
     pub pbr_metallic_roughness: Pbr,
     pub emissive_factor: [f32; 3],
     pub alpha_mode: Option<String>,
-    pub emissive_texture: Option<IgnoredAny>,
+    #[serde(default, deserialize_with = "or_default")]
+    pub alpha_cutoff: Option<f32>,
+    #[serde(default, deserialize_with = "or_default")]
+    pub emissive_texture: Option<Box<TextureInfo>>,
     pub normal_texture: Option<IgnoredAny>,
     pub occlusion_texture: Option<IgnoredAny>,
     pub extensions: Option<MaterialExtensions>,
 }
 
-#[derive(Deserialize)]
+impl Material {
+    /// The base colour's, and then the emissive one.
+    pub fn drawn_textures(&self) -> impl Iterator<Item = &TextureInfo> {
+        [&self.pbr_metallic_roughness.base_color_texture, &self.emissive_texture]
+            .into_iter()
+            .filter_map(Option::as_deref)
+    }
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
 pub(super) struct MaterialExtensions {
     #[serde(rename = "KHR_materials_unlit")]
     pub unlit: Option<IgnoredAny>,
+    #[serde(rename = "KHR_materials_emissive_strength", default, deserialize_with = "or_default")]
+    pub emissive_strength: Option<EmissiveStrength>,
+    #[serde(rename = "KHR_materials_transmission", default, deserialize_with = "or_default")]
+    pub transmission: Option<Transmission>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct EmissiveStrength {
+    pub emissive_strength: Option<f32>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Transmission {
+    pub transmission_factor: f32,
+    pub transmission_texture: Option<IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
@@ -279,7 +324,38 @@ pub(super) struct TextureTransform {
 #[derive(Deserialize)]
 pub(super) struct Texture {
     /// A texture in a format that needs an extension may have none.
-    pub source: Option<Whole>,
+    source: Option<Whole>,
+    #[serde(default, deserialize_with = "or_default")]
+    pub sampler: Option<Whole>,
+    #[serde(default, deserialize_with = "or_default")]
+    extensions: Option<TextureExtensions>,
+}
+
+impl Texture {
+    /// Where a texture has both, its PNG or JPEG and its WebP are the same picture.
+    pub fn image(&self) -> Option<Whole> {
+        self.source.or_else(|| self.extensions.as_ref()?.webp.as_ref()?.source)
+    }
+}
+
+#[derive(Deserialize)]
+struct TextureExtensions {
+    #[serde(rename = "EXT_texture_webp")]
+    webp: Option<WebpTexture>,
+}
+
+#[derive(Deserialize)]
+struct WebpTexture {
+    source: Option<Whole>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Sampler {
+    pub mag_filter: Option<Whole>,
+    pub min_filter: Option<Whole>,
+    pub wrap_s: Option<Whole>,
+    pub wrap_t: Option<Whole>,
 }
 
 #[derive(Deserialize)]

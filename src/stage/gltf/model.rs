@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use super::deform::morph_weights;
 use super::json::Attribute;
-use super::material::texture_mapping;
+use super::material::TextureMapping;
 use super::primitive::PlacedPrimitive;
 use super::scene::{FlatScene, ModelSize, PlacedMesh};
 use super::{GltfError, GltfFile, Material};
@@ -142,11 +142,12 @@ impl GltfFile {
         };
         let values = |name| attribute(name).into_iter().flatten();
         let material = placed.primitive.material.and_then(|material| self.root.materials.get(material.index()));
-        let (coordinates, mapped) = texture_mapping(material);
+        let mapping = TextureMapping::of(material.and_then(|material| material.drawn_textures().next()));
+        let mapped = |uv: [f64; 4]| mapping.apply(DVec2::from_slice(&uv)).as_vec2().to_array();
         Ok(Submesh {
             positions: read.positions.iter().map(|position| position.as_vec3().to_array()).collect(),
             normals: read.normals.iter().map(|normal| normal.normalize_or(DVec3::Y).as_vec3().to_array()).collect(),
-            uvs: values(coordinates).map(|uv| mapped(DVec2::from_slice(&uv)).as_vec2().to_array()).collect(),
+            uvs: values(mapping.coordinates()).map(mapped).collect(),
             colours: values(Attribute::Colour).map(|rgba| rgba.map(|channel| channel as f32)).collect(),
             indices: read.triangles.as_flattened().to_vec(),
             material: material.map(|material| self.material(material)),

@@ -1,13 +1,20 @@
 //! What a glTF file has that a stage will not.
 
 use super::json::{Material, Root};
+use super::material::TextureMapping;
 
 /// Extensions that are read.
-const READ: [&str; 4] =
-    ["EXT_mesh_gpu_instancing", "KHR_mesh_quantization", "KHR_materials_unlit", "KHR_texture_transform"];
-/// Extensions that a file loses nothing by, or only fine points of shading, as long as it does not require them.
-const MINOR: [&str; 10] = [
+const READ: [&str; 7] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_texture_webp",
     "KHR_materials_emissive_strength",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+];
+/// Extensions that a file loses nothing by, or only fine points of shading, as long as it does not require them.
+const MINOR: [&str; 8] = [
     "KHR_materials_ior",
     "KHR_materials_specular",
     "KHR_xmp_json_ld",
@@ -17,7 +24,6 @@ const MINOR: [&str; 10] = [
     "EXT_meshopt_compression",
     "KHR_meshopt_compression",
     "KHR_draco_mesh_compression",
-    "EXT_texture_webp",
     "KHR_texture_basisu",
 ];
 /// No more extensions than this are named for one file.
@@ -31,7 +37,7 @@ pub(in crate::stage) struct Omission {
 
 impl Omission {
     pub(super) fn of_picture(message: String) -> Self {
-        Self { message, help: "export it with PNG or JPEG textures in a .glb" }
+        Self { message, help: "export it as a .glb, with PNG, JPEG or WebP textures that are not too large" }
     }
 }
 
@@ -49,7 +55,13 @@ pub(super) fn of(root: &Root) -> Vec<Omission> {
         add("points and lines are left out", "give them faces, or export it without loose points and edges");
     }
     if root.materials.iter().any(has_other_textures) {
-        add("textures other than the base colour's are left out", "bake them into the base colour");
+        add(
+            "textures other than the base colour's and the emissive one are left out",
+            "bake them into the base colour",
+        );
+    }
+    if root.materials.iter().any(has_two_mappings) {
+        add("an emissive texture's own mapping is left out", "give it the UV map and the mapping of the base colour");
     }
     omissions
 }
@@ -72,7 +84,12 @@ fn extensions(root: &Root) -> Vec<Omission> {
 
 fn has_other_textures(material: &Material) -> bool {
     let roughness = material.pbr_metallic_roughness.metallic_roughness_texture;
-    [material.emissive_texture, material.normal_texture, material.occlusion_texture, roughness]
-        .iter()
-        .any(Option::is_some)
+    let transmission = material.extensions.and_then(|extensions| extensions.transmission?.transmission_texture);
+    [material.normal_texture, material.occlusion_texture, roughness, transmission].iter().any(Option::is_some)
+}
+
+/// A submesh has one set of texture coordinates.
+fn has_two_mappings(material: &Material) -> bool {
+    let mappings: Vec<_> = material.drawn_textures().map(|info| TextureMapping::of(Some(info))).collect();
+    mappings.first() != mappings.last()
 }

@@ -7,6 +7,8 @@ use tiltway::stage::{Shape, Stage};
 
 use crate::common::*;
 
+mod materials;
+
 const CORNERS: [[f64; 3]; 3] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, 3.0]];
 const FLOAT: u32 = 5126;
 
@@ -244,13 +246,13 @@ fn whatever_is_left_out_is_named() {
         ("animations", pointer, "the animation is left out"),
         ("cameras", json!([{ "type": "perspective" }]), "cameras"),
         ("extensionsRequired", json!(["VENDOR_shape"]), "VENDOR_shape is required"),
-        ("extensionsUsed", json!(["KHR_materials_transmission"]), "KHR_materials_transmission is left out"),
+        ("extensionsUsed", json!(["KHR_materials_sheen"]), "KHR_materials_sheen is left out"),
         ("materials", json!([{ "normalTexture": { "index": 0 } }]), "textures other than"),
-        ("materials", json!([{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }]), "no PNG or JPEG"),
+        ("materials", json!([{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }]), "no PNG, JPEG or WebP"),
     ];
     for (key, value, words) in extras {
         let mut export = Export::new();
-        export.0["textures"] = json!([{ "extensions": { "EXT_texture_webp": { "source": 0 } } }]);
+        export.0["textures"] = json!([{ "extensions": { "KHR_texture_basisu": { "source": 0 } } }]);
         export.0[key] = value;
         export.assert_warns("", words);
     }
