@@ -5,6 +5,17 @@
 #import bevy_render::maths::affine3_to_square
 #import bevy_pbr::mesh_bindings::mesh
 
+// Matches `Grade` in src/game/view/grade.rs.
+struct Grade {
+    shadows: vec3<f32>,
+    exposure: f32,
+    highlights: vec3<f32>,
+    contrast: f32,
+    saturation: f32,
+    vignette: f32,
+    bloom: f32,
+}
+
 // Matches `ViewUniform` in src/game/view/material.rs.
 struct ViewUniform {
     ball: vec3<f32>,
@@ -17,6 +28,9 @@ struct ViewUniform {
     haze_distance: f32,
     eye_over_ground: vec3<f32>,
     scenery_scale: f32,
+    sunward: vec3<f32>,
+    cloud_shade: f32,
+    grade: Grade,
     sun_in_sky: vec4<f32>,
     sunlight: vec4<f32>,
     shade: vec4<f32>,
@@ -31,14 +45,29 @@ struct ViewUniform {
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> around: ViewUniform;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var picture: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var picture_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(3) var emissive_picture: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(4) var emissive_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(5) var noise_picture: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(6) var noise_sampler: sampler;
 
 fn placement(instance: u32) -> mat4x4<f32> {
     return affine3_to_square(mesh[instance].world_from_local);
 }
 
-fn hazed(colour: vec3<f32>, distance: f32) -> vec3<f32> {
+// Red is cloudy noise, green the same a step towards the light, and blue another.
+fn noise(p: vec2<f32>) -> vec3<f32> {
+    return textureSampleLevel(noise_picture, noise_sampler, p, 0.0).rgb;
+}
+
+// The fraction of a colour that haze hides.
+fn haze_at(distance: f32) -> f32 {
     let far = distance * distance;
-    return mix(colour, around.haze.rgb, far / (far + around.haze_distance * around.haze_distance));
+    return far / (far + around.haze_distance * around.haze_distance);
+}
+
+// Scenery and the ground are hazier than the stage at any distance, so that the stage stands out.
+fn scenery_haze_at(distance: f32) -> f32 {
+    return mix(0.1, 1.0, haze_at(distance * 1.6));
 }
 
 // How much of a pixel `blur` wide lies inside an edge that is `outside` away.

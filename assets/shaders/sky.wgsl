@@ -1,6 +1,7 @@
 // The two halves of the sky. The lower is an endless ground, on which the far scenery stands.
 
-#import tiltway::basics::{around, cover, hazed, lines, picture, picture_sampler, placement, scatter, square, view}
+#import tiltway::basics::{around, cover, lines, noise, placement, scatter, scenery_haze_at, square, view}
+#import tiltway::grade::graded
 
 struct Pixel {
     @builtin(position) clip: vec4<f32>,
@@ -11,11 +12,6 @@ struct Pixel {
 fn vertex(@builtin(instance_index) instance: u32, @location(0) position: vec3<f32>) -> Pixel {
     let clip = view.clip_from_world * (placement(instance) * vec4(position, 0.0));
     return Pixel(vec4(clip.xy, 1e-7, clip.w), position);
-}
-
-// Red is cloudy noise, green the same a step towards the light, and blue another.
-fn noise(p: vec2<f32>) -> vec3<f32> {
-    return textureSampleLevel(picture, picture_sampler, p, 0.0).rgb;
 }
 
 fn stars(p: vec2<f32>, blur: f32) -> f32 {
@@ -105,10 +101,15 @@ fn ground(p: vec2<f32>) -> vec3<f32> {
 fn fragment(in: Pixel) -> @location(0) vec4<f32> {
     let way = normalize(in.way);
 #ifdef ABOVE
-    let colour = above(way);
+    var colour = above(way);
 #else
     let distance = around.eye_over_ground.y / max(-way.y, 0.0005);
-    let colour = hazed(ground(around.eye_over_ground.xz + way.xz * distance), distance * around.scenery_scale);
+    let haze = scenery_haze_at(distance * around.scenery_scale);
+    var colour = mix(ground(around.eye_over_ground.xz + way.xz * distance), around.haze.rgb, haze);
+#endif
+#ifdef LIT
+    // What is far brighter than white, such as the sun, stays so, and blooms.
+    colour = graded(colour, in.clip.xy) + max(colour - 1.2, vec3(0.0));
 #endif
     return vec4(colour, 1.0);
 }

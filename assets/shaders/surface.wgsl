@@ -1,8 +1,19 @@
 // Everything but the sky: two colours and a pattern, lit by sun and sky, with the ball's shadow and haze.
+// `LIT` is set at medium and high quality, and `HIGH` at high alone.
 
-#import tiltway::basics::{around, cover, hazed, picture, picture_sampler, placement, view}
+#import tiltway::basics::{
+    around, cover, emissive_picture, emissive_sampler, haze_at, picture, picture_sampler, placement, scenery_haze_at, view
+}
 #import tiltway::fading::is_faded_out
 #import tiltway::patterns::inked
+#ifdef LIT
+#import tiltway::daylight::{daylight, embossed, metal_light, mirrored_sky, reflectance, sun_between_clouds}
+#import tiltway::grade::graded
+#import tiltway::shadows::sun_seen
+#endif
+
+// Matches src/game/view/batch.rs.
+const BRIGHTEST = 6.0;
 
 struct Vertex {
     @builtin(instance_index) instance: u32,
@@ -13,6 +24,8 @@ struct Vertex {
     @location(4) ink: vec4<f32>,
     // The pattern's detail, gloss, glow, and the pull towards the eye.
     @location(5) traits: vec4<f32>,
+    // Occlusion, metal, the alpha cut-off, and radiance as a fraction of `BRIGHTEST`.
+    @location(6) matter: vec4<f32>,
 }
 
 struct Pixel {
@@ -23,6 +36,7 @@ struct Pixel {
     @location(3) paper: vec4<f32>,
     @location(4) ink: vec4<f32>,
     @location(5) @interpolate(flat) traits: vec4<f32>,
+    @location(6) matter: vec4<f32>,
 }
 
 fn from_srgb(colour: vec4<f32>) -> vec4<f32> {
@@ -39,7 +53,7 @@ fn vertex(in: Vertex) -> Pixel {
     // A mirror shows a triangle's back, whose normal is turned round again for each pixel.
     let hand = dot(cross(place[0].xyz, place[1].xyz), place[2].xyz);
     let normal = normalize((place * vec4(in.normal, 0.0)).xyz) * sign(hand);
-    return Pixel(clip, position.xyz, normal, in.spot, from_srgb(in.paper), from_srgb(in.ink), in.traits);
+    return Pixel(clip, position.xyz, normal, in.spot, from_srgb(in.paper), from_srgb(in.ink), in.traits, in.matter);
 }
 
 // It stays the ball's size however high the ball is, so that a landing can be judged from it.
@@ -62,7 +76,8 @@ fn fragment(in: Pixel, @builtin(front_facing) front: bool) -> @location(0) vec4<
 #ifdef TEXTURE
     var base = in.paper * textureSample(picture, picture_sampler, in.spot);
 #else
-    var base = mix(in.paper, in.ink, inked(in.spot, in.traits.x, around.run_time, around.idle_time));
+    let ink = inked(in.spot, in.traits.x, around.run_time, around.idle_time);
+    var base = mix(in.paper, in.ink, ink);
 #endif
 #ifdef SHELL
     let blur = fwidth(in.spot.y) + 0.0001;
@@ -70,6 +85,9 @@ fn fragment(in: Pixel, @builtin(front_facing) front: bool) -> @location(0) vec4<
     base = mix(base, vec4(1.0, 1.0, 1.0, min(in.ink.a * 2.2, 1.0)), cover(abs(in.spot.y) - 0.045, blur));
 #endif
 #ifdef CLEAR
+#ifdef TEXTURE
+    base.a *= step(in.matter.z, base.a);
+#endif
 #ifdef BADGE
     base.a = in.paper.a * disc(in.spot, fwidth(in.spot));
 #endif
@@ -80,28 +98,105 @@ fn fragment(in: Pixel, @builtin(front_facing) front: bool) -> @location(0) vec4<
     let line = view.world_position - in.position;
     let distance = length(line);
     let to_eye = line / distance;
-    let normal = normalize(in.normal) * select(-1.0, 1.0, front);
-    let facing = dot(normal, to_eye);
+    var normal = normalize(in.normal) * select(-1.0, 1.0, front);
 
+#ifdef LIT
+    var sun = 1.0;
+#ifndef SCENERY
+    sun = sun_seen(in.position, normal, dot(line, view.world_from_view[2].xyz));
+#endif
+#ifdef HIGH
+#ifndef SCENERY
+    sun *= sun_between_clouds(in.position);
+#ifdef SOLID
+#ifndef TEXTURE
+    normal = embossed(normal, in.position, in.spot, in.traits.x, ink);
+#endif
+#endif
+#endif
+#endif
+    // Occlusion is baked for a triangle's front alone.
+    var light = daylight(normal, sun, select(0.0, in.matter.x, front));
+#else
+    let sun = 1.0;
     let lit = saturate(0.46 + 0.44 * dot(normal, around.sun) + 0.24 * dot(normal, around.up));
     var light = mix(around.shade.rgb, around.sunlight.rgb, lit);
+#endif
+#ifdef SCENERY
+    light = mix(light, mix(around.shade.rgb, around.sunlight.rgb, 0.6), 0.2);
+#endif
     light = mix(light, vec3(1.05), in.traits.z);
+    var under_ball = vec3(1.0);
 #ifndef SHELL
-    light *= 1.0 - ball_shadow(in.position, normal) * vec3(0.72, 0.7, 0.58);
+#ifndef SCENERY
+    under_ball -= ball_shadow(in.position, normal) * vec3(0.72, 0.7, 0.58);
+#endif
 #endif
 
-    let mirrored = saturate(dot(2.0 * facing * normal - to_eye, around.sun));
+    let facing = dot(normal, to_eye);
+    let bounced = 2.0 * facing * normal - to_eye;
+    let mirrored = saturate(dot(bounced, around.sun));
     let glint = mirrored / (70.0 - 69.0 * mirrored);
     let slant = saturate(1.0 - facing);
     let rim = slant * slant * slant;
-    var shine = in.traits.y * glint;
+    var shine = in.traits.y * glint * sun;
 #ifdef SHELL
     shine = in.traits.y * smoothstep(0.2, 0.55, glint);
     // An outline in the ball's colour keeps its clear half from melting into a pale floor.
     let outline = saturate(rim * 3.0 - 0.35);
     base = vec4(mix(base.rgb, in.ink.rgb * 0.8, outline), saturate(base.a + outline + shine));
 #endif
-    let colour = mix(base.rgb * light, around.haze.rgb, in.traits.y * rim * 0.3) + shine * around.sunlight.rgb * 0.7;
+#ifdef LIT
+    let sky = mirrored_sky(bounced);
+    var reflected = reflectance(in.traits.y, slant) * (1.0 - in.matter.x);
+#ifdef SHELL
+    reflected *= 1.0 - outline;
+#endif
+    var colour = mix(base.rgb * light, base.rgb * metal_light(sky, bounced, light), in.matter.y);
+    colour = mix(colour, sky, reflected);
+#ifdef CLEAR
+    // Glass hides more of what is behind it where it mirrors more.
+    base.a += (1.0 - base.a) * saturate(reflected + shine) * saturate(base.a * 10.0);
+#endif
+#else
+    var colour = mix(base.rgb * light, around.haze.rgb, in.traits.y * rim * 0.3);
+#endif
+    colour = colour * under_ball + shine * around.sunlight.rgb * 0.7;
+
+    var radiance = vec3(0.0);
+#ifdef EMITS
+    radiance = in.ink.rgb * textureSample(emissive_picture, emissive_sampler, in.spot).rgb * in.matter.w * BRIGHTEST;
+    // A bright light outshines its own paint, which would otherwise turn every colour of light pale.
+    colour /= 1.0 + 2.0 * max(radiance.r, max(radiance.g, radiance.b));
+    radiance *= mix(under_ball, vec3(1.0), 0.2);
+#else
+#ifdef LIT
+#ifndef SHELL
+    radiance = base.rgb * base.rgb * under_ball * under_ball * in.matter.w * BRIGHTEST;
+#endif
+#endif
+#endif
+
+#ifdef SCENERY
+    let haze = scenery_haze_at(distance);
+#else
+    let haze = haze_at(distance);
+#endif
+    colour = mix(colour, around.haze.rgb, haze);
+#ifdef LIT
+    colour = graded(colour, in.clip.xy);
+#endif
+    colour += radiance * (1.0 - haze);
+
+#ifdef CUT_OUT
+    if base.a < in.matter.z {
+        discard;
+    }
+    base.a = 1.0;
+#endif
+#ifdef SOLID
+    base.a = 1.0;
+#endif
 #ifdef CLEAR
     // A veil that the eye passes through would otherwise fill the screen.
     base.a *= saturate(distance * 0.6 - 0.4);
@@ -111,5 +206,5 @@ fn fragment(in: Pixel, @builtin(front_facing) front: bool) -> @location(0) vec4<
         discard;
     }
 #endif
-    return vec4(hazed(colour, distance), base.a);
+    return vec4(colour, base.a);
 }

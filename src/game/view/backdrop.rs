@@ -34,15 +34,12 @@ pub struct Backdrop {
 impl Backdrop {
     pub fn spawn(spawner: &mut MeshSpawner, target: &mut DrawTarget, stage: &Stage, assets: &StageAssets) -> Self {
         let sky = &worlds::of(stage).sky;
-        let texture = spawner.cache.noise.clone();
         let halves = spawner.meshes(|batches| {
             for (pattern, layer, pole) in
                 [(sky.above, DrawLayer::Above, Vec3::Y), (sky.below, DrawLayer::Below, Vec3::NEG_Y)]
             {
-                let finish = Finish {
-                    material: MaterialKey { pattern, layer, texture: texture.clone(), fades: false },
-                    ..Finish::plain(Srgba::WHITE)
-                };
+                let finish =
+                    Finish { material: MaterialKey { pattern, layer, ..default() }, ..Finish::plain(Srgba::WHITE) };
                 for direction in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
                     batches.polygon(
                         [pole, direction, direction.cross(Vec3::Y)].map(|corner| (corner, Vec2::ZERO)),

@@ -8,22 +8,21 @@ use bevy::math::DAffine3;
 use bevy::prelude::*;
 use tiltway::camera::is_avoided;
 use tiltway::sim::{Layout, State};
-use tiltway::stage::{BodyKind, Material, Object, Shape, Stage, Submesh};
+use tiltway::stage::{BodyKind, Object, Shape, Stage, Submesh};
 
 use super::appearance::MechanicAppearance;
 use super::asset_buffer::AssetBuffer;
 use super::badges::Badges;
 use super::batch::{Batches, Finish, Meshes};
 use super::fittings::{Fitting, MeshAnimation, WormholePairs};
-use super::look::InheritedLook;
 use super::markings::Marking;
-use super::material::DrawLayer;
-use super::pattern::Pattern;
+use super::material::{DrawLayer, Role};
+use super::occlusion::OcclusionBaker;
 use super::placed::{PlacedShape, Subject};
 use super::solid::Solid;
 use super::style::{BaseStyle, Coat, ShapeStyle};
 use super::textures::TextureCache;
-use super::{trim, worlds};
+use super::{gltf_style, trim, worlds};
 
 /// Past these, a stage is drawn without trim, so that it still loads quickly.
 const MOST_TRIMMED_OBJECTS: usize = 5_000;
@@ -46,8 +45,10 @@ pub struct MeshGroup {
 #[derive(Clone, Copy, PartialEq)]
 pub enum BakePurpose {
     Stage,
-    /// Scenery or a fitting: nothing in it is a floor.
+    /// A fitting: nothing in it is a floor.
     Model,
+    /// A model of a world's far scenery.
+    Scenery,
     /// A model that is in the ball, and so never fades.
     Runner,
 }
@@ -64,7 +65,12 @@ pub struct BakedStage {
     pub fittings: Vec<(usize, Fitting)>,
 }
 
-pub fn bake(stage: &Stage, purpose: BakePurpose, new_assets: &mut NewAssets) -> BakedStage {
+pub fn bake(
+    stage: &Stage,
+    purpose: BakePurpose,
+    mut occlusion: Option<OcclusionBaker>,
+    new_assets: &mut NewAssets,
+) -> BakedStage {
     let state = State::new(stage);
     let mut layout = Layout::new(stage);
     let places: Vec<_> = (0..stage.objects.len()).map(|index| layout.frame(stage, &state, index, 1.0).place).collect();
@@ -113,6 +119,9 @@ pub fn bake(stage: &Stage, purpose: BakePurpose, new_assets: &mut NewAssets) -> 
         let mut batches = Batches::default();
         for member in &members {
             painter.paint(&mut batches, member, &members, anchor);
+        }
+        if let Some(occlusion) = &mut occlusion {
+            occlusion.darken(&mut batches);
         }
         groups.push(MeshGroup {
             anchor,
@@ -176,8 +185,13 @@ impl ShapePainter<'_> {
         let appearance = &self.appearances[placed.index];
         batches.fades = match self.purpose {
             BakePurpose::Stage => !is_avoided(placed.object),
-            BakePurpose::Model => true,
+            BakePurpose::Model | BakePurpose::Scenery => true,
             BakePurpose::Runner => false,
+        };
+        batches.role = match self.purpose {
+            BakePurpose::Stage | BakePurpose::Model => Role::Stage,
+            BakePurpose::Scenery => Role::Scenery,
+            BakePurpose::Runner => Role::Runner,
         };
         if placed.object.body == BodyKind::Trigger && self.filled_volumes < MOST_FILLED_VOLUMES {
             self.filled_volumes += 1;
@@ -231,33 +245,9 @@ impl ShapePainter<'_> {
         if let Some(material) = submesh.and_then(|submesh| submesh.material.as_ref())
             && subject.look.pattern().is_none()
         {
-            self.apply_gltf_material(&mut style, material, &subject.look);
+            gltf_style::apply(&mut style, material, &subject.look, &mut self.textures);
         }
         style.with_markings(markings)
-    }
-
-    fn apply_gltf_material(&mut self, style: &mut BaseStyle, material: &Material, look: &InheritedLook) {
-        let glow = if material.unlit { 1.0 } else { Vec3::from(material.emissive).max_element().min(1.0) };
-        let texture = material.texture.as_ref().map(|texture| self.textures.image_of(texture));
-        let paper = style.floor.paper;
-        for finish in [&mut style.floor, &mut style.rail, &mut style.side] {
-            finish.glow = look.number("glow").unwrap_or(glow);
-            finish.gloss = look.number("gloss").unwrap_or((1.0 - material.roughness).powi(2).max(0.1));
-            if let Some(texture) = &texture {
-                finish.material.pattern = Pattern::Texture;
-                finish.material.texture = texture.clone();
-                finish.size = 1.0;
-                finish.paper = paper;
-            }
-            if material.blends {
-                finish.material.layer = DrawLayer::Clear;
-                finish.paper.alpha = material.colour[3];
-                finish.ink.alpha = material.colour[3];
-            }
-        }
-        if texture.is_some() && look.colour("trim").is_none() {
-            style.trim = None;
-        }
     }
 
     fn paint_trim(

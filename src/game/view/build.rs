@@ -17,6 +17,7 @@ use super::particles::Particles;
 use super::picture::{NextPicture, Picture};
 use super::ready::Readiness;
 use super::spawner::{DrawTarget, MeshSpawner};
+use super::sun::Sun;
 
 /// A view has a new [`Picture`] and a new [`DrawTarget`]. All that was spawned for its old ones is gone.
 #[derive(Message)]
@@ -45,10 +46,10 @@ pub fn build_pictures(
     let mut taken_layers: Vec<_> = targets.iter().map(|target| target.layer).collect();
     for (camera, NextPicture(view)) in &waiting {
         readiness.start_waiting();
-        let Some(assets) = spawner.request_stage(&view.stage) else { continue };
+        let Some(assets) = spawner.request_stage(&view.stage, view.quality) else { continue };
         let layer = match targets.get(camera) {
             Ok(old_target) => old_target.layer,
-            Err(_) => (1..).find(|layer| !taken_layers.contains(layer)).unwrap_or(1),
+            Err(_) => (1..).step_by(2).find(|layer| !taken_layers.contains(layer)).unwrap_or(1),
         };
         taken_layers.push(layer);
         replace_picture(&mut spawner, camera, view, &assets, layer, Lighting::new(&device));
@@ -67,15 +68,16 @@ fn replace_picture(
 ) {
     spawner.commands.entity(camera).despawn_related::<PictureRoots>();
     let root = spawner.commands.spawn((Transform::IDENTITY, Visibility::default(), PictureRootOf(camera))).id();
-    let mut target = DrawTarget::new(root, layer, lighting.buffer.clone());
+    let mut target = DrawTarget::new(root, layer, lighting.buffer.clone(), view.quality);
     let contents = (
         Followers::spawn(spawner, &mut target, &view.stage, assets),
         Backdrop::spawn(spawner, &mut target, &view.stage, assets),
         DrawnBall::spawn(spawner, &mut target, view, assets),
+        Sun::spawn(&mut spawner.commands, &target),
         DrawnGhosts::default(),
         Particles::new(spawner, &mut target),
     );
-    let layers = RenderLayers::from_layers(&[0, layer]);
+    let layers = RenderLayers::from_layers(&[0, layer, target.caster_layer()]);
     let mut camera = spawner.commands.entity(camera);
     camera.insert((Picture::new(view.clone()), contents, lighting, target, layers));
     camera.remove::<NextPicture>();

@@ -10,8 +10,10 @@ use super::asset_buffer::AssetBuffer;
 use super::bake::{BakePurpose, MeshGroup, NewAssets, bake};
 use super::batch::{Batches, Finish};
 use super::fittings::{Fitting, FittingShape};
+use super::occlusion::OcclusionBaker;
 use super::{textures, worlds};
 use crate::game::platform::Task;
+use crate::game::settings::Quality;
 
 /// One of the game's own stage files that serves as a model.
 pub struct BakedModel {
@@ -21,6 +23,7 @@ pub struct BakedModel {
 
 /// All that is baked for the picture of one stage.
 pub struct StageAssets {
+    quality: Quality,
     /// Its objects' own shapes.
     pub shapes: Vec<MeshGroup>,
     /// The models that stand for its mechanics.
@@ -46,6 +49,7 @@ pub struct AssetCache {
 
 struct RunningBake {
     stage: Arc<Stage>,
+    quality: Quality,
     task: Task<(StageAssets, StageBaker)>,
 }
 
@@ -64,16 +68,23 @@ impl AssetCache {
     pub fn request_stage(
         &mut self,
         stage: &Arc<Stage>,
+        quality: Quality,
         meshes: &mut Assets<Mesh>,
         images: &mut Assets<Image>,
     ) -> Option<Arc<StageAssets>> {
         if let Some((latest, assets)) = &self.latest
             && latest.as_ptr() == Arc::as_ptr(stage)
+            && assets.quality == quality
         {
             return Some(assets.clone());
         }
+        self.bakes.retain(|bake| bake.quality == quality);
         let Some(index) = self.bakes.iter().position(|bake| Arc::ptr_eq(&bake.stage, stage)) else {
-            self.start_bake(stage, NewAssets { meshes: AssetBuffer::new(meshes), images: AssetBuffer::new(images) });
+            self.start_bake(
+                stage,
+                quality,
+                NewAssets { meshes: AssetBuffer::new(meshes), images: AssetBuffer::new(images) },
+            );
             return None;
         };
         let (assets, baker) = self.bakes[index].task.poll()?.expect("any stage that loads can be baked");
@@ -90,14 +101,14 @@ impl AssetCache {
         self.bakes.retain(|bake| is_wanted(&bake.stage));
     }
 
-    fn start_bake(&mut self, stage: &Arc<Stage>, new_assets: NewAssets) {
+    fn start_bake(&mut self, stage: &Arc<Stage>, quality: Quality, new_assets: NewAssets) {
         let mut baker = StageBaker { models: self.models.clone(), new_assets };
         let baked_stage = stage.clone();
         let task = Task::spawn(move || {
-            let assets = baker.bake_stage(&baked_stage);
+            let assets = baker.bake_stage(&baked_stage, quality);
             (assets, baker)
         });
-        self.bakes.push(RunningBake { stage: stage.clone(), task });
+        self.bakes.push(RunningBake { stage: stage.clone(), quality, task });
     }
 }
 
@@ -108,16 +119,16 @@ struct StageBaker {
 }
 
 impl StageBaker {
-    fn bake_stage(&mut self, stage: &Stage) -> StageAssets {
-        let baked = bake(stage, BakePurpose::Stage, &mut self.new_assets);
+    fn bake_stage(&mut self, stage: &Stage, quality: Quality) -> StageAssets {
+        let baked = bake(stage, BakePurpose::Stage, OcclusionBaker::of(quality), &mut self.new_assets);
         let mut fittings = Vec::new();
         for (object, fitting) in baked.fittings {
             self.bake_fitting(object, fitting, &mut fittings);
         }
-        let scenery = self.model(worlds::of(stage).name, BakePurpose::Model);
+        let scenery = self.model(worlds::of(stage).name, BakePurpose::Scenery);
         let runner_names = worlds::WORLDS.iter().map(|world| format!("runners/{}", world.name));
         let runners = runner_names.map(|name| self.model(&name, BakePurpose::Runner)).collect();
-        StageAssets { shapes: baked.groups, fittings, scenery, runners }
+        StageAssets { quality, shapes: baked.groups, fittings, scenery, runners }
     }
 
     fn bake_fitting(&mut self, object: usize, fitting: Fitting, groups: &mut Vec<MeshGroup>) {
@@ -138,7 +149,7 @@ impl StageBaker {
             return model.clone();
         }
         let stage = worlds::load_model(name);
-        let groups = bake(&stage, purpose, &mut self.new_assets).groups;
+        let groups = bake(&stage, purpose, None, &mut self.new_assets).groups;
         let model = Arc::new(BakedModel { stage, groups });
         self.models.insert(name.into(), model.clone());
         model

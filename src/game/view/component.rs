@@ -11,6 +11,7 @@ use tiltway::sim::{Event, State};
 use tiltway::stage::Stage;
 
 use crate::game::play::{Ghost, Seat};
+use crate::game::settings::Quality;
 
 /// One camera's picture of one run. The camera is on the same entity, and despawning that removes everything.
 #[derive(Component, Clone)]
@@ -26,6 +27,8 @@ pub struct View {
     pub events: Vec<Event>,
     pub ghosts: Vec<Ghost>,
     pub seat: Seat,
+    /// It follows the resource. Another quality builds the picture again.
+    pub quality: Quality,
     /// An index into [`balls`](super::balls), or `None` for the ball of the stage's world.
     pub ball: Option<usize>,
     pub shows_ball: bool,
@@ -44,6 +47,7 @@ impl View {
             events: Vec::new(),
             ghosts: Vec::new(),
             seat: Seat::ALONE,
+            quality: default(),
             ball: None,
             shows_ball: true,
             restarted: false,
@@ -57,13 +61,14 @@ impl View {
 
     /// Becomes like another view of the same stage, and keeps its memory. Events and a restart are added to its own.
     pub(super) fn catch_up_with(&mut self, other: &Self) {
-        let Self { stage: _, state, fraction, eye, events, ghosts, seat, ball, shows_ball, restarted } = other;
+        let Self { stage: _, state, fraction, eye, events, ghosts, seat, quality, ball, shows_ball, restarted } = other;
         self.state.clone_from(state);
         self.fraction = *fraction;
         self.eye = *eye;
         self.events.extend(events);
         self.ghosts.clone_from(ghosts);
         self.seat = *seat;
+        self.quality = *quality;
         self.ball = *ball;
         self.shows_ball = *shows_ball;
         self.restarted |= *restarted;

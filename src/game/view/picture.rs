@@ -8,6 +8,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::component::View;
+use crate::game::settings::Quality;
 
 /// A longer frame moves wobbles, particles and props by only this many seconds.
 const LONGEST_ADVANCE: f64 = 0.15;
@@ -34,7 +35,7 @@ impl Picture {
     }
 
     fn can_show(&self, view: &View) -> bool {
-        Arc::ptr_eq(&self.view.stage, &view.stage) && self.view.ball == view.ball
+        Arc::ptr_eq(&self.view.stage, &view.stage) && self.view.ball == view.ball && self.view.quality == view.quality
     }
 
     fn advance_to(&mut self, view: &View) {
@@ -46,6 +47,12 @@ impl Picture {
     fn stand_still(&mut self) {
         self.elapsed = 0.0;
         self.view.drain();
+    }
+}
+
+pub fn note_quality(mut views: Query<&mut View>, quality: Res<Quality>) {
+    for mut view in &mut views {
+        view.quality = *quality;
     }
 }
 
@@ -118,6 +125,15 @@ mod tests {
         assert!(Arc::ptr_eq(&picture.view.stage, &old.stage));
         assert_eq!(picture.view.state.tick(), 1);
         assert_eq!(picture.elapsed, 0.0);
+    }
+
+    #[test]
+    fn another_quality_asks_for_another_picture() {
+        let mut world = World::new();
+        let view = new_view(0);
+        let camera = world.spawn(Picture::new(view.clone())).id();
+        show(&mut world, camera, &View { quality: Quality::Low, ..view });
+        assert_eq!(world.get::<NextPicture>(camera).unwrap().0.quality, Quality::Low);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_4, PI, TAU};
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 use tiltway::geometry::{self, Zone};
-use tiltway::stage::Submesh;
+use tiltway::stage::{Material, Submesh};
 
 use super::batch::{Batches, Finish, Vertex};
 use super::material::{DrawLayer, MaterialKey};
@@ -81,7 +81,7 @@ impl Solid {
             tints: submesh.colours.clone(),
             ..default()
         };
-        if submesh.material.as_ref().is_some_and(|material| material.texture.is_some()) {
+        if submesh.material.as_ref().is_some_and(has_texture) {
             solid.uvs = submesh.uvs.iter().map(|&uv| uv.into()).collect();
         }
         let zone = |corners: &[u32; 3]| if solid.facing(*corners).y.abs() > 0.15 { Zone::Floor } else { Zone::Side };
@@ -137,9 +137,15 @@ impl Solid {
     }
 }
 
+fn has_texture(material: &Material) -> bool {
+    material.texture.is_some() || material.emission.as_ref().is_some_and(|emission| emission.texture.is_some())
+}
+
 fn tinted(finish: &Finish, tint: [f32; 4]) -> [[u8; 4]; 2] {
-    let linear = [finish.paper, finish.ink].map(|colour| LinearRgba::from(colour).to_vec4() * Vec4::from(tint));
-    linear.map(|colour| Srgba::from(LinearRgba::from_vec4(colour)).to_u8_array())
+    let tinted = |colour| Srgba::from(LinearRgba::from_vec4(LinearRgba::from(colour).to_vec4() * Vec4::from(tint)));
+    // A vertex's colour does not tint the light that it gives off.
+    let ink = if finish.material.emission.is_some() { finish.ink } else { tinted(finish.ink) };
+    [tinted(finish.paper).to_u8_array(), ink.to_u8_array()]
 }
 
 /// Gives points of a shape their places in a pattern.

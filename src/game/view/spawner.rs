@@ -14,6 +14,7 @@ use super::cache::{AssetCache, StageAssets};
 use super::material::{MaterialKey, PatternMaterial};
 use super::picture::Picture;
 use super::ready::ShaderWarmup;
+use crate::game::settings::Quality;
 
 #[derive(SystemParam)]
 pub struct MeshSpawner<'w, 's> {
@@ -28,22 +29,28 @@ pub struct MeshSpawner<'w, 's> {
 #[derive(Component)]
 pub struct DrawTarget {
     pub root: Entity,
-    /// The render layer that only this view's camera sees.
+    /// The first of the two render layers that only this view's camera sees.
     pub layer: usize,
+    pub quality: Quality,
     uniform: Buffer,
     materials: HashMap<MaterialKey, Handle<PatternMaterial>>,
 }
 
 impl DrawTarget {
-    pub fn new(root: Entity, layer: usize, uniform: Buffer) -> Self {
-        Self { root, layer, uniform, materials: default() }
+    pub fn new(root: Entity, layer: usize, uniform: Buffer, quality: Quality) -> Self {
+        Self { root, layer, quality, uniform, materials: default() }
+    }
+
+    /// The second render layer, which the view's sun sees too.
+    pub fn caster_layer(&self) -> usize {
+        self.layer + 1
     }
 }
 
 impl MeshSpawner<'_, '_> {
     /// See [`AssetCache::request_stage`].
-    pub fn request_stage(&mut self, stage: &Arc<Stage>) -> Option<Arc<StageAssets>> {
-        self.cache.request_stage(stage, &mut self.meshes, &mut self.images)
+    pub fn request_stage(&mut self, stage: &Arc<Stage>, quality: Quality) -> Option<Arc<StageAssets>> {
+        self.cache.request_stage(stage, quality, &mut self.meshes, &mut self.images)
     }
 
     /// Makes a few small meshes at once.
@@ -79,11 +86,16 @@ impl MeshSpawner<'_, '_> {
         target: &mut DrawTarget,
         key: &MaterialKey,
     ) -> (MeshMaterial3d<PatternMaterial>, RenderLayers) {
-        let layers = RenderLayers::layer(target.layer);
+        let layers = RenderLayers::layer(if key.casts_shadow() { target.caster_layer() } else { target.layer });
         if let Some(material) = target.materials.get(key) {
             return (MeshMaterial3d(material.clone()), layers);
         }
-        let material = self.materials.add(PatternMaterial { key: key.clone(), uniform: target.uniform.clone() });
+        let material = self.materials.add(PatternMaterial {
+            key: key.clone(),
+            quality: target.quality,
+            uniform: target.uniform.clone(),
+            noise: self.cache.noise.clone(),
+        });
         target.materials.insert(key.clone(), material.clone());
         let components = (MeshMaterial3d(material), layers);
         let empty_mesh = Mesh3d(self.cache.empty_mesh.clone());

@@ -66,10 +66,12 @@ impl BaseStyle {
         let (pattern, wrap) = look.pattern().unwrap_or((usual_pattern, Wrap::Flat));
         let finish = |pattern, paper: Srgba, ink: Srgba| {
             let alpha = 1.0 - 0.9 * look.number("glass").unwrap_or(0.0);
+            let metal = look.number("metal").unwrap_or(0.0);
             Finish {
                 wrap,
                 size: look.number("size").unwrap_or(1.0),
-                gloss: look.number("gloss").unwrap_or(if alpha < 1.0 { 0.9 } else { 0.2 }),
+                gloss: look.number("gloss").unwrap_or(if alpha < 1.0 || metal > 0.0 { 0.9 } else { 0.2 }),
+                metal,
                 glow: look.number("glow").unwrap_or(0.0),
                 ..Finish::of(pattern, paper.with_alpha(alpha), ink.with_alpha(alpha))
             }

@@ -7,6 +7,8 @@ use bevy::prelude::*;
 use super::batch::{Batch, Finish, Vertex};
 
 const WIDTH: f32 = 0.13;
+/// The tangent of the angle by which a normal leans on a crease.
+const ROUNDING: f32 = 0.9;
 /// The cosine of the largest bend that is not a crease: 30 degrees.
 const SMOOTH: f32 = 0.866;
 /// How far beyond a crease another surface is looked for.
@@ -48,6 +50,8 @@ pub struct Strip {
     ends: [Vec3; 2],
     insets: [Vec3; 2],
     normal: Vec3,
+    /// On the crease the normal leans outwards, so that the edge looks rounded and catches the light.
+    crease_normals: [Vec3; 2],
     patch: usize,
 }
 
@@ -57,7 +61,6 @@ pub fn paint(strips: &[Strip], batch: &mut Batch, place: Affine3A, finish: &Fini
     let is_mirrored = place.matrix3.determinant() < 0.0;
     let mut joints = HashMap::<_, (Vec3, [u32; 2])>::new();
     for strip in strips {
-        let normal = place.transform_vector3(strip.normal);
         let [[a, inner_a], [b, inner_b]] = [0, 1].map(|end| {
             let point = strip.ends[end];
             let inset = strip.insets[end];
@@ -65,8 +68,13 @@ pub fn paint(strips: &[Strip], batch: &mut Batch, place: Affine3A, finish: &Fini
             let joint = (strip.patch, (point + 0.0).to_array().map(f32::to_bits));
             let known = joints.remove(&joint).filter(|(other, _)| other.distance(inset) < 0.1 * inset.length());
             known.map(|(_, added)| added).unwrap_or_else(|| {
-                let vertex = |point| Vertex { position: place.transform_point3(point), normal, uv: Vec2::ZERO };
-                let added = [point, point + inset].map(|point| batch.vertex(vertex(point), finish, colours));
+                let vertex = |point, normal| Vertex {
+                    position: place.transform_point3(point),
+                    normal: place.transform_vector3(normal),
+                    uv: Vec2::ZERO,
+                };
+                let vertices = [vertex(point, strip.crease_normals[end]), vertex(point + inset, strip.normal)];
+                let added = vertices.map(|vertex| batch.vertex(vertex, finish, colours));
                 joints.insert(joint, (inset, added));
                 added
             })
@@ -116,6 +124,7 @@ pub fn strips(positions: &[Vec3], triangles: &[[u32; 3]], is_flush: impl Fn(Vec3
             ends: span.map(|fraction| a.lerp(b, fraction)),
             insets: span.map(|fraction| from_a.lerp(from_b, fraction)),
             normal: side.normal,
+            crease_normals: span.map(|fraction| rounded(side.normal, from_a.lerp(from_b, fraction))),
             patch,
         }));
     }
@@ -157,6 +166,10 @@ fn borders(positions: &[Vec3], triangles: &[[u32; 3]]) -> (Patches, Vec<(Triangl
         }
     }
     (patches, borders)
+}
+
+fn rounded(normal: Vec3, inset: Vec3) -> Vec3 {
+    (normal - inset.normalize_or_zero() * ROUNDING).normalize_or(normal)
 }
 
 fn mitre(inwards: &[Vec3], own: Vec3) -> Vec3 {

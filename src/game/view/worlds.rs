@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use tiltway::source::Embedded;
 use tiltway::stage::Stage;
 
+use super::grade::Grade;
 use super::pattern::Pattern;
 
 static MODELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/worlds");
@@ -43,6 +44,8 @@ pub struct WorldTheme {
     pub name: &'static str,
     pub palette: Palette,
     pub sky: Sky,
+    #[serde(default)]
+    pub grade: Grade,
     pub ball: BallStyle,
 }
 

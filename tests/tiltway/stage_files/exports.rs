@@ -248,7 +248,11 @@ fn whatever_is_left_out_is_named() {
         ("extensionsRequired", json!(["VENDOR_shape"]), "VENDOR_shape is required"),
         ("extensionsUsed", json!(["KHR_materials_sheen"]), "KHR_materials_sheen is left out"),
         ("materials", json!([{ "normalTexture": { "index": 0 } }]), "textures other than"),
-        ("materials", json!([{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }]), "no PNG, JPEG or WebP"),
+        (
+            "materials",
+            json!([{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }]),
+            "no PNG, JPEG or WebP",
+        ),
     ];
     for (key, value, words) in extras {
         let mut export = Export::new();
