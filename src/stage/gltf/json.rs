@@ -324,7 +324,7 @@ pub(super) struct TextureTransform {
 #[derive(Deserialize)]
 pub(super) struct Texture {
     /// A texture in a format that needs an extension may have none.
-    source: Option<Whole>,
+    pub source: Option<Whole>,
     #[serde(default, deserialize_with = "or_default")]
     pub sampler: Option<Whole>,
     #[serde(default, deserialize_with = "or_default")]
