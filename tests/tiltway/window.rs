@@ -1,6 +1,7 @@
 //! The game in a real window, played with real key presses.
 
 pub mod desktop;
+mod light;
 mod pictures;
 mod workshop;
 
