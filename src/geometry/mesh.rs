@@ -127,6 +127,19 @@ impl Mesh {
         nearest.filter(|near| near.distance(point) <= reach)
     }
 
+    /// For a track: how its path is turned at the triangle nearest to `point`, if one is about `reach` away or less.
+    pub(crate) fn path_frame_near(&self, point: DVec3, reach: f64) -> Option<DQuat> {
+        let mut nearest = (f64::INFINITY, usize::MAX);
+        self.bvh().within(Bounds::around(point, reach), |index| {
+            let (near, _) = Triangle::new(self.corners(index)).closest(point);
+            let rank = (near.distance_squared(point), index);
+            if rank < nearest {
+                nearest = rank;
+            }
+        });
+        self.path_frames.get(nearest.1).copied()
+    }
+
     /// The nearest point, after placing by `frame`, of the triangles that meet `region` of the mesh's own space.
     /// It comes with the count of the BVH's visits.
     pub(crate) fn nearest_in(&self, frame: &DAffine3, region: Bounds, point: DVec3) -> (Option<DVec3>, usize) {

@@ -14,7 +14,7 @@ impl Definition for Prop {
     const NEEDS: Needs = Needs::Scenery;
 
     fn fields() -> Vec<Field> {
-        vec![Field::defaulted("mass", Kind::number(0.001, 1000.0, "kg"), 0.5, "Against other props.")]
+        vec![Field::defaulted("mass", Kind::number(0.001, 1000.0, "kg"), 0.5, "Against other props, and the wind.")]
     }
 
     fn read(table: &Value) -> Self {

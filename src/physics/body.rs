@@ -3,8 +3,8 @@ use std::sync::Arc;
 use super::curve::Roll;
 use super::trailing_trace::TrailingTrace;
 use crate::geometry::Mesh;
-use crate::math::{Bounds, DAffine3, DVec3};
-use crate::scene::TICK;
+use crate::math::{Bounds, DAffine3, DQuat, DVec3, is_uniform};
+use crate::scene::{Frame, TICK};
 
 /// What an object registers with the service.
 #[derive(Clone, Debug)]
@@ -67,6 +67,18 @@ pub(crate) struct Belt {
     pub velocity: DVec3,
     /// Whether the velocity turns with the path of a track.
     pub follows_path: bool,
+}
+
+impl Belt {
+    /// Its velocity in the world. `path` is how a track is turned at the place in question.
+    pub fn velocity_in(&self, frame: &Frame, path: Option<DQuat>) -> DVec3 {
+        match path.filter(|_| self.follows_path).map(|path| path * self.velocity) {
+            None => frame.turn * self.velocity,
+            Some(onwards) if is_uniform(frame.place.matrix3) => frame.turn * onwards,
+            // A stretch turns the path, and the belt with it. It does not change the belt's speed.
+            Some(onwards) => (frame.place.matrix3 * onwards).normalize_or_zero() * onwards.length(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]

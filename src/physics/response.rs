@@ -7,7 +7,7 @@ use super::planes::{Plane, Solution, solve, solve_one};
 use super::step::Stepper;
 use super::tolerances::{MOST_ESCAPE_RATIO, RESTITUTION_THRESHOLD};
 use crate::geometry::FACET_BEND;
-use crate::math::{DVec3, is_uniform};
+use crate::math::DVec3;
 
 impl Stepper<'_> {
     /// The least change to `velocity` that takes it into none of the contacts, and the speed at which they squeeze
@@ -102,12 +102,7 @@ impl Stepper<'_> {
         if let Some(belt) = surface.belt {
             let frame = self.space.frame(body.owner, fraction);
             let path = body.collider.mesh().and_then(|mesh| mesh.path_frames.get(bearer.index));
-            carried += match path.filter(|_| belt.follows_path).map(|path| *path * belt.velocity) {
-                None => frame.turn * belt.velocity,
-                Some(onwards) if is_uniform(frame.place.matrix3) => frame.turn * onwards,
-                // A stretch turns the path, and the belt with it. It does not change the belt's speed.
-                Some(onwards) => (frame.place.matrix3 * onwards).normalize_or_zero() * onwards.length(),
-            };
+            carried += belt.velocity_in(&frame, path.copied());
         }
         let slowing = drag(self.ball.velocity - carried, bearer.normal, surface);
         self.work.log.drag = -slowing;

@@ -1,8 +1,10 @@
-//! What the overlays and the editor ask about a stage and a run. None of it changes either.
+//! What the overlays, the editor and the props ask about a stage and a run. None of it changes either.
 
 use super::{Hit, Input, Layout, State};
 use crate::geometry::{Triangle, line_through_sphere};
 use crate::math::{Bounds, DAffine3, DVec2, DVec3};
+use crate::mechanics::Conveyor;
+use crate::physics::Belt;
 use crate::scene::TICK_RATE;
 use crate::stage::{BodyKind, Object, Shape, Stage};
 
@@ -11,6 +13,8 @@ const FIRST_REACH: f64 = 2.0;
 const DOUBLINGS: usize = 9;
 /// An object with no shape is picked as a ball of this radius.
 const MARKER_RADIUS: f64 = 0.7;
+/// How far from a track a point may be and still count as on its belt.
+const BELT_REACH: f64 = 1.0;
 
 /// One line of the outline of a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,6 +115,16 @@ impl Layout {
     pub fn gravity_ray(&mut self, stage: &Stage, state: &State) -> Option<(DVec3, Option<Hit>)> {
         let line = state.down() * stage.service.ray_reach();
         (line != DVec3::ZERO).then(|| (line, self.cast_ray(stage, state, state.position(), line)))
+    }
+
+    /// How an object's belt moves at a point on its surface, if it is a conveyor.
+    pub fn belt_velocity(&mut self, stage: &Stage, state: &State, object: usize, point: DVec3) -> Option<DVec3> {
+        let &Conveyor { velocity, follows_path } = stage.objects[object].mechanic()?;
+        let frame = self.frame(stage, state, object, 1.0);
+        let mesh = stage.objects[object].shape.as_ref()?.mesh();
+        let own_point = frame.place.inverse().transform_point3(point);
+        let path = mesh.and_then(|mesh| mesh.path_frame_near(own_point, BELT_REACH));
+        Some(Belt { velocity, follows_path }.velocity_in(&frame, path))
     }
 
     /// Every object on a line, whatever its body: first what is drawn solid and then volumes, each from the nearest.

@@ -115,7 +115,11 @@ pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
     }
     warn_of_buried_wormholes(stage, reader);
     if stage.medals.is_some_and(|medals| !medals.is_sorted()) {
-        reader.warn(document.span_of("medals"), "the medals are out of order", "gold is shorter than silver, and silver than bronze");
+        reader.warn(
+            document.span_of("medals"),
+            "the medals are out of order",
+            "gold is shorter than silver, and silver than bronze",
+        );
     }
     if stage.author_time.zip(stage.medals).is_some_and(|(author, [gold, ..])| author > gold) {
         let span = document.table("medals").span_of("author");

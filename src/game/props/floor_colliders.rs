@@ -6,6 +6,7 @@ use avian3d::prelude::*;
 use bevy::math::DAffine3;
 use bevy::prelude::*;
 use tiltway::math::Bounds;
+use tiltway::mechanics::{Conveyor, Spring};
 use tiltway::sim::Layout;
 use tiltway::stage::BodyKind;
 
@@ -30,6 +31,7 @@ struct FloorCollider {
     body: Entity,
     /// The body's place in its object's frame. It undoes the turn and the scale that are built into the collider.
     rest: DAffine3,
+    is_belt_or_spring: bool,
 }
 
 impl FloorColliders {
@@ -45,7 +47,7 @@ impl FloorColliders {
             self.until_search = INTERVAL;
             self.search(sandbox, view, layout, loose.grown(REACH));
         }
-        self.floors.retain(|&object, &mut FloorCollider { body, rest }| {
+        self.floors.retain(|&object, &mut FloorCollider { body, rest, .. }| {
             if view.stage.objects[object].moves {
                 let place = layout.frame(&view.stage, &view.state, object, view.fraction).place;
                 sandbox.drive(body, to_transform(place * rest), seconds);
@@ -61,6 +63,11 @@ impl FloorColliders {
     /// Whether none of the floors near the loose things can move or vanish.
     pub fn are_fixed(&self, view: &View) -> bool {
         self.floors.keys().map(|&object| &view.stage.objects[object]).all(|object| !object.moves && !object.can_hide)
+    }
+
+    /// Each one's object and body.
+    pub fn belts_and_springs(&self) -> impl Iterator<Item = (usize, Entity)> {
+        self.floors.iter().filter(|(_, floor)| floor.is_belt_or_spring).map(|(&object, floor)| (object, floor.body))
     }
 
     pub fn clear(&mut self, sandbox: &mut Sandbox) {
@@ -83,8 +90,13 @@ impl FloorColliders {
                 && let Some(collider) = collider(shape, place, ColliderUse::Floor)
             {
                 let kind = if object.moves { RigidBody::Kinematic } else { RigidBody::Static };
-                let body = sandbox.add(kind, Transform::from_translation(place.translation.as_vec3()), collider);
-                self.floors.insert(index, FloorCollider { body, rest: DAffine3::from_mat3(place.matrix3.inverse()) });
+                let is_belt = object.has::<Conveyor>();
+                let hooks = if is_belt { ActiveCollisionHooks::MODIFY_CONTACTS } else { ActiveCollisionHooks::empty() };
+                let body =
+                    sandbox.add(kind, Transform::from_translation(place.translation.as_vec3()), (collider, hooks));
+                let rest = DAffine3::from_mat3(place.matrix3.inverse());
+                let is_belt_or_spring = is_belt || object.has::<Spring>();
+                self.floors.insert(index, FloorCollider { body, rest, is_belt_or_spring });
             }
         }
     }

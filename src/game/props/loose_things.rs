@@ -9,8 +9,9 @@ use tiltway::stage::Stage;
 
 use super::celebration::{Celebration, throw_confetti};
 use super::floor_colliders::FloorColliders;
+use super::forces::{PlacedWind, Winds, apply_floors};
 use super::loose_prop::LooseProp;
-use super::sandbox::Sandbox;
+use super::sandbox::{Sandbox, steps};
 use super::tape::Tape;
 use crate::game::view::View;
 use crate::game::view::extras::{BALL_RADIUS, DrawTarget, MeshSpawner, Placements, StageAssets, to_transform};
@@ -23,6 +24,7 @@ pub struct LooseThings {
     sandbox: Sandbox,
     layout: Layout,
     floors: FloorColliders,
+    winds: Winds,
     /// A kinematic body that follows the run's ball.
     ball: Entity,
     props: Vec<LooseProp>,
@@ -34,11 +36,16 @@ impl LooseThings {
     pub fn spawn(spawner: &mut MeshSpawner, target: &mut DrawTarget, stage: &Stage, assets: &StageAssets) -> Self {
         let props = LooseProp::spawn_all(spawner, target, stage, assets);
         let tapes = stage.goals().filter_map(|goal| Tape::spawn(spawner, target, stage, goal)).collect();
-        let mut sandbox = Sandbox::new(stage.physics.gravity as f32);
+        Self::new(stage, props, tapes)
+    }
+
+    pub fn new(stage: &Stage, props: Vec<LooseProp>, tapes: Vec<Tape>) -> Self {
+        let mut sandbox = Sandbox::new();
         let start = Transform::from_translation(stage.start.position.as_vec3());
         let body = (Collider::sphere(BALL_RADIUS), Restitution::new(0.4), SleepingDisabled);
         let ball = sandbox.add(RigidBody::Kinematic, start, body);
-        Self { sandbox, layout: Layout::new(stage), floors: default(), ball, props, tapes, celebration: None }
+        let winds = Winds::of(stage);
+        Self { sandbox, layout: Layout::new(stage), floors: default(), winds, ball, props, tapes, celebration: None }
     }
 
     pub fn is_celebrating(&self) -> bool {
@@ -91,7 +98,9 @@ impl LooseThings {
         if region.is_empty() || seconds < 1e-4 {
             return;
         }
-        if self.is_at_rest(view) {
+        let winds = self.winds.blowing_in(region, view, &mut self.layout);
+        let is_disturbed = self.accelerate_props(view, &winds, seconds);
+        if !is_disturbed && self.is_at_rest(view) {
             self.teleport_ball(view);
             return;
         }
@@ -102,7 +111,11 @@ impl LooseThings {
             let goal_place = self.place_of(view, goal);
             self.sandbox.drive(posts, to_transform(goal_place), seconds);
         }
-        self.sandbox.run(seconds);
+        for step in steps(seconds) {
+            self.accelerate_props(view, &winds, step);
+            self.sandbox.run(step);
+            apply_floors(&mut self.sandbox, &self.floors, view, &mut self.layout);
+        }
     }
 
     /// The most that any prop's speed has changed since this was last called, in m/s.
@@ -122,6 +135,20 @@ impl LooseThings {
         for piece in self.celebration.iter().flat_map(|celebration| &celebration.confetti) {
             placements.put(piece.entity, Some(self.sandbox.place(piece.body)));
         }
+    }
+
+    #[cfg(test)]
+    pub fn prop_positions(&self) -> Vec<Vec3> {
+        self.prop_bodies().map(|body| self.sandbox.place(body).translation).collect()
+    }
+
+    /// Says whether any prop's acceleration has changed.
+    fn accelerate_props(&mut self, view: &View, winds: &[PlacedWind], seconds: f32) -> bool {
+        let mut has_changed = false;
+        for prop in &mut self.props {
+            has_changed |= prop.accelerate(&mut self.sandbox, view, winds, seconds);
+        }
+        has_changed
     }
 
     fn place_of(&mut self, view: &View, object: usize) -> DAffine3 {

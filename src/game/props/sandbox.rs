@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use avian3d::prelude::*;
 use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::ecs::system::SystemParam;
 use bevy::math::DAffine3;
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use tiltway::stage::Shape;
@@ -18,14 +20,54 @@ const FASTEST: f32 = 150.0;
 const BOX_TRIANGLES: usize = 12;
 /// Tape and confetti meet the floor and the ball, and not each other.
 const PAPER_LAYERS: CollisionLayers = CollisionLayers::from_bits(0b10, 0b01);
+/// In m/s². A smaller change of a body's acceleration is not worth waking it for.
+const LEAST_CHANGE: f32 = 0.1;
 
+/// It has no gravity: each body has an acceleration of its own.
 pub struct Sandbox(World);
 
+/// A body that is pressing on another.
+pub struct Load {
+    pub body: Entity,
+    pub point: Vec3,
+}
+
+/// How fast a belt's surface moves under a body, by the belt and the body.
+#[derive(Resource, Default)]
+struct BeltVelocities(HashMap<(Entity, Entity), Vec3>);
+
+#[derive(SystemParam)]
+struct BeltHooks<'w> {
+    velocities: Res<'w, BeltVelocities>,
+}
+
+impl CollisionHooks for BeltHooks<'_> {
+    fn modify_contacts(&self, pair: &mut ContactPair, _: &mut Commands) -> bool {
+        let velocity = |belt, load| self.velocities.0.get(&(belt, load)).copied().unwrap_or_default();
+        let relative = velocity(pair.collider2, pair.collider1) - velocity(pair.collider1, pair.collider2);
+        for manifold in &mut pair.manifolds {
+            manifold.tangent_velocity = relative;
+        }
+        true
+    }
+}
+
+/// Splits a time into equal steps that are short enough for Avian.
+pub fn steps(seconds: f32) -> impl Iterator<Item = f32> {
+    let count = (seconds / STEP - 0.05).ceil().max(1.0);
+    std::iter::repeat_n(seconds / count, count as usize)
+}
+
 impl Sandbox {
-    pub fn new(gravity: f32) -> Self {
+    pub fn new() -> Self {
         let mut app = App::new();
-        app.add_plugins((TimePlugin, TransformPlugin, PhysicsPlugins::new(PostUpdate)));
-        app.insert_resource(SubstepCount(3)).insert_resource(Gravity(Vec3::NEG_Y * gravity)).finish();
+        app.add_plugins((
+            TimePlugin,
+            TransformPlugin,
+            PhysicsPlugins::new(PostUpdate).with_collision_hooks::<BeltHooks>(),
+        ));
+        app.init_resource::<BeltVelocities>();
+        app.insert_resource(SubstepCount(3)).insert_resource(Gravity::ZERO).finish();
         // This runs inside a system, perhaps on the pool's only thread, so it must never wait for the pool.
         for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
             schedule.set_executor(SingleThreadedExecutor::new());
@@ -76,16 +118,49 @@ impl Sandbox {
     }
 
     pub fn run(&mut self, seconds: f32) {
-        let steps = (seconds / STEP - 0.05).ceil().max(1.0);
-        self.0.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(seconds / steps)));
-        for _ in 0..steps as u32 {
+        for step in steps(seconds) {
+            self.0.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(step)));
             self.0.run_schedule(Main);
             self.0.clear_trackers();
         }
     }
 
-    pub fn speed(&self, body: Entity) -> f32 {
-        self.0.get::<LinearVelocity>(body).map_or(0.0, |velocity| velocity.length())
+    pub fn velocity(&self, body: Entity) -> Vec3 {
+        self.0.get::<LinearVelocity>(body).map_or(Vec3::ZERO, |velocity| velocity.0)
+    }
+
+    pub fn set_velocity(&mut self, body: Entity, velocity: Vec3) {
+        self.0.entity_mut(body).insert(LinearVelocity(velocity));
+    }
+
+    /// Says whether that is a change, which wakes the body in the next step.
+    pub fn set_acceleration(&mut self, body: Entity, acceleration: Vec3) -> bool {
+        let old = self.0.get::<ConstantLinearAcceleration>(body);
+        let is_change = old.is_none_or(|old| old.0.distance(acceleration) > LEAST_CHANGE);
+        if is_change {
+            self.0.entity_mut(body).insert(ConstantLinearAcceleration(acceleration));
+        }
+        is_change
+    }
+
+    /// The bodies that `floor` pushed in the last step.
+    pub fn loads_on(&self, floor: Entity) -> Vec<Load> {
+        let load = |pair: &ContactPair| {
+            let mut contacts = pair.manifolds.iter().flat_map(|manifold| &manifold.points);
+            let point = contacts.find(|contact| contact.normal_impulse > 0.0)?.point;
+            let body = if pair.collider1 == floor { pair.collider2 } else { pair.collider1 };
+            Some(Load { body, point })
+        };
+        self.0.resource::<ContactGraph>().contact_pairs_with(floor).filter_map(load).collect()
+    }
+
+    /// Moves the surface of `belt` under `load`. The belt needs [`ActiveCollisionHooks::MODIFY_CONTACTS`].
+    pub fn run_belt(&mut self, belt: Entity, load: Entity, velocity: Vec3) {
+        self.0.resource_mut::<BeltVelocities>().0.insert((belt, load), velocity);
+    }
+
+    pub fn stop_belts(&mut self) {
+        self.0.resource_mut::<BeltVelocities>().0.clear();
     }
 
     /// Whether a body is asleep, and further than `reach` from `point`.
@@ -101,15 +176,9 @@ impl Sandbox {
     }
 }
 
-/// Makes a body drift like paper, with its own acceleration in place of gravity.
+/// Makes a body drift like paper.
 pub fn paper_body(acceleration: Vec3, drag: f32) -> impl Bundle {
-    (
-        PAPER_LAYERS,
-        GravityScale(0.0),
-        ConstantLinearAcceleration(acceleration),
-        LinearDamping(drag),
-        ColliderDensity(50.0),
-    )
+    (PAPER_LAYERS, ConstantLinearAcceleration(acceleration), LinearDamping(drag), ColliderDensity(50.0))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -140,10 +209,11 @@ mod tests {
 
     fn crate_on_floor() -> (Sandbox, Entity, Entity) {
         TaskPoolOptions::default().create_default_pools();
-        let mut sandbox = Sandbox::new(35.0);
+        let mut sandbox = Sandbox::new();
         let floor =
             sandbox.add(RigidBody::Kinematic, Transform::from_xyz(0.0, -0.5, 0.0), Collider::cuboid(30.0, 1.0, 30.0));
         let load = sandbox.add(RigidBody::Dynamic, Transform::from_xyz(0.0, 0.5, 0.0), Collider::cuboid(1.0, 1.0, 1.0));
+        sandbox.set_acceleration(load, Vec3::NEG_Y * 35.0);
         (sandbox, floor, load)
     }
 
