@@ -86,7 +86,7 @@ pub struct Comfort {
     pub field_of_view: f32,
     /// The fraction of the lean by which the stage is drawn tilted.
     pub drawn_tilt: f32,
-    /// Stills the sky and the scenery, and leaves out sparks and confetti.
+    /// Stills the sky and the scenery, and leaves out sparks, dust, confetti and the signs of speed.
     pub reduced_motion: bool,
 }
 

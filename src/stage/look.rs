@@ -37,6 +37,11 @@ pub(super) fn of_object() -> Field {
             Field::optional("gloss", Kind::FRACTION, "How much it shines."),
             Field::optional("glow", Kind::FRACTION, "How much it is lit from within."),
             Field::optional("glass", Kind::FRACTION, "How much can be seen through it."),
+            Field::optional(
+                "stand",
+                Kind::LENGTH,
+                "The radius of a stand that reaches from under it to the world's ground. It is not handed down.",
+            ),
             Field::defaulted("invisible", Kind::Flag, false, "Leaves it out of the picture, though it still acts."),
         ],
     )

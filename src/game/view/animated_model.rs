@@ -6,6 +6,7 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 use tiltway::scene::TICK;
 use tiltway::sim::{Input, Layout, State, step};
+use tiltway::stage::Object;
 
 use super::cache::BakedModel;
 use super::placed::to_transform;
@@ -42,6 +43,17 @@ impl AnimatedModel {
 
     /// Plays on for `seconds`, at `place`. With `None` it is hidden.
     pub fn play(&mut self, seconds: f64, place: Option<Transform>, placements: &mut Placements) {
+        self.play_posed(seconds, place, placements, |_, animated| animated);
+    }
+
+    /// The same, but `pose` says where each moving object is, given where its animation has it.
+    pub fn play_posed(
+        &mut self,
+        seconds: f64,
+        place: Option<Transform>,
+        placements: &mut Placements,
+        pose: impl Fn(&Object, Transform) -> Transform,
+    ) {
         placements.put(self.root, place);
         self.fraction += seconds.min(LONGEST_STEP) / TICK;
         while self.fraction > 1.0 {
@@ -51,7 +63,8 @@ impl AnimatedModel {
         for (group, &entity) in self.model.groups.iter().zip(&self.entities) {
             if let Some(anchor) = group.anchor {
                 let frame = self.layout.frame(&self.model.stage, &self.state, anchor, self.fraction);
-                placements.put(entity, Some(to_transform(frame.place * group.rest)));
+                let posed = pose(&self.model.stage.objects[anchor], to_transform(frame.place));
+                placements.put(entity, Some(to_transform(posed.compute_affine().as_daffine3() * group.rest)));
             }
         }
     }

@@ -67,7 +67,7 @@ impl Backdrop {
 }
 
 /// Below the stage's middle, and turned so that the run starts facing the world's best side.
-fn placement(stage: &Stage) -> Transform {
+pub fn placement(stage: &Stage) -> Transform {
     let extent = stage.extent().join(Bounds::around(stage.start.position, 1.0));
     let size = extent.size().as_vec3();
     let scale = (size.xz().length().max(size.y) / 2.0 / CLEARING).max(1.0);

@@ -286,7 +286,7 @@ impl ShapePainter<'_> {
 }
 
 /// Nothing for a submesh that its maker left unpainted.
-fn model_colour(submesh: &Submesh) -> Option<Srgba> {
+pub fn model_colour(submesh: &Submesh) -> Option<Srgba> {
     let colour = match &submesh.material {
         Some(material) => material.colour,
         None if submesh.colours.is_empty() => return None,

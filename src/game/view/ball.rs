@@ -4,17 +4,19 @@ use bevy::math::Affine3A;
 use bevy::prelude::*;
 use tiltway::sim::Outcome;
 
-use super::animated_model::AnimatedModel;
 use super::batch::{Batches, Finish};
 use super::cache::StageAssets;
 use super::component::View;
 use super::followers::Followers;
 use super::material::{DrawLayer, Lighting};
+use super::mood::Mood;
 use super::pattern::{Pattern, Wrap};
 use super::picture::Picture;
+use super::runner::{Runner, Surroundings};
 use super::solid::Solid;
 use super::spawner::{DrawTarget, MeshSpawner, Placements};
 use super::worlds::{self, WORLDS};
+use crate::game::settings::Comfort;
 
 pub const BALL_RADIUS: f32 = tiltway::physics::BALL_RADIUS as f32;
 /// Metres below the ball that a floor can have its shadow.
@@ -25,23 +27,21 @@ const FASTEST_SPIN: f32 = 26.0;
 #[derive(Component)]
 pub struct DrawnBall {
     shell: Entity,
-    runner: AnimatedModel,
+    runner: Runner,
     rotation: Quat,
     /// Radians a second, which it keeps in the air.
     spin: Vec3,
-    facing: Quat,
 }
 
 impl DrawnBall {
     pub fn spawn(spawner: &mut MeshSpawner, target: &mut DrawTarget, view: &View, assets: &StageAssets) -> Self {
-        let world = view.ball.filter(|&ball| ball < WORLDS.len()).unwrap_or_else(|| worlds::index_of(&view.stage));
+        let world = worlds::ball_of(&view.stage, view.ball);
         let meshes = spawner.meshes(|batches| paint_shell(batches, WORLDS[world].ball.colour.0));
         Self {
             shell: spawner.spawn(target, &meshes, default()),
-            runner: AnimatedModel::spawn(spawner, target, &assets.runners[world]),
+            runner: Runner::spawn(spawner, target, view, &assets.runners[world]),
             rotation: Quat::from_rotation_y((view.stage.start.yaw as f32).to_radians()) * Quat::from_rotation_z(2.6),
             spin: Vec3::ZERO,
-            facing: standing(view, view.state.forward().as_vec3()),
         }
     }
 
@@ -53,28 +53,7 @@ impl DrawnBall {
             self.spin = Vec3::ZERO;
         }
         self.rotation = (Quat::from_scaled_axis(self.spin * seconds) * self.rotation).normalize();
-        let travel = self.spin.cross(-view.state.down().as_vec3());
-        let has_won = view.state.ending().is_some_and(|ending| ending.outcome == Outcome::Goal);
-        let direction = if view.restarted {
-            view.state.forward().as_vec3()
-        } else if has_won {
-            (view.eye.position - view.state.position()).as_vec3()
-        } else if travel.length() > 0.6 {
-            travel
-        } else {
-            self.facing * Vec3::NEG_Z
-        };
-        let fraction = if view.restarted { 1.0 } else { 1.0 - (-12.0 * seconds).exp() };
-        self.facing = self.facing.slerp(standing(view, direction), fraction);
     }
-}
-
-/// Upright against the tilted gravity, and facing `direction`.
-fn standing(view: &View, direction: Vec3) -> Quat {
-    let up = -(view.state.down() + view.state.lean() * 0.6).as_vec3().normalize_or(Vec3::NEG_Y);
-    Transform::IDENTITY
-        .looking_to(direction.reject_from_normalized(up).normalize_or(up.any_orthonormal_vector()), up)
-        .rotation
 }
 
 /// Half is tinted and half is clear. The near side is fainter than the far side, so that the runner always shows.
@@ -89,22 +68,29 @@ fn paint_shell(batches: &mut Batches, colour: Srgba) {
 }
 
 pub fn roll_balls(
-    mut pictures: Query<(&Picture, &mut DrawnBall, &mut Followers, &mut Lighting)>,
+    mut pictures: Query<(&Picture, &Transform, &mut DrawnBall, &mut Followers, &mut Lighting)>,
     mut placements: Placements,
+    comfort: Res<Comfort>,
 ) {
-    for (Picture { view, elapsed }, mut ball, mut followers, mut lighting) in &mut pictures {
+    for (Picture { view, elapsed }, eye, mut ball, mut followers, mut lighting) in &mut pictures {
         ball.roll(view, *elapsed);
         let centre = view.state.position_at(view.fraction);
         let down = view.state.down();
         let is_crushed = view.state.ending().is_some_and(|ending| ending.outcome == Outcome::Crushed);
         let place = (view.shows_ball && !is_crushed).then(|| Transform::from_translation(centre.as_vec3()));
         placements.put(ball.shell, place.map(|place| place.with_rotation(ball.rotation)));
-        // A runner's file has one stride a second.
-        let strides = (ball.spin.length() * 0.5).min(1.5 + ball.spin.length() * 0.12) * elapsed;
-        let standing = place.map(|place| place.with_rotation(ball.facing));
-        ball.runner.play(strides.into(), standing, &mut placements);
 
         let floor = followers.layout.cast_ray(&view.stage, &view.state, centre, down * SHADOW_REACH);
+        let around = Surroundings {
+            view,
+            eye,
+            centre: place.map(|place| place.translation),
+            spin: ball.spin,
+            mood: Mood::of(view, &mut followers.layout, floor.is_some()),
+            is_motion_reduced: comfort.reduced_motion,
+        };
+        ball.runner.play(&around, *elapsed, &mut placements);
+
         let reach = floor.map_or(SHADOW_REACH, |floor| floor.point.distance(centre) + 2.0);
         let uniform = &mut lighting.uniform;
         uniform.ball = centre.as_vec3();

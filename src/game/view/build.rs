@@ -6,11 +6,13 @@ use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
 use bevy::render::renderer::RenderDevice;
 
+use super::air::Air;
 use super::backdrop::Backdrop;
 use super::ball::DrawnBall;
 use super::cache::StageAssets;
 use super::component::View;
 use super::followers::Followers;
+use super::footings::Footings;
 use super::ghosts::DrawnGhosts;
 use super::material::Lighting;
 use super::particles::Particles;
@@ -71,9 +73,11 @@ fn replace_picture(
     let contents = (
         Followers::spawn(spawner, &mut target, &view.stage, assets),
         Backdrop::spawn(spawner, &mut target, &view.stage, assets),
+        Footings::spawn(spawner, &mut target, &view.stage, assets),
         DrawnBall::spawn(spawner, &mut target, view, assets),
         DrawnGhosts::default(),
         Particles::new(spawner, &mut target),
+        Air::spawn(spawner, &mut target),
     );
     let layers = RenderLayers::from_layers(&[0, layer]);
     let mut camera = spawner.commands.entity(camera);

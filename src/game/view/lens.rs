@@ -6,6 +6,7 @@ use tiltway::camera::drawn_tilt;
 
 use super::component::View;
 use super::picture::Picture;
+use super::rush::Rush;
 use crate::game::play::Seat;
 use crate::game::settings::{Comfort, Quality};
 
@@ -30,16 +31,16 @@ pub fn aim_cameras(mut pictures: Query<(&Picture, &mut Transform)>, comfort: Res
 
 /// Sets what a camera needs even before it has a picture.
 pub fn configure_cameras(
-    mut views: Query<(&View, &mut Camera, &mut Projection, &mut Msaa)>,
+    mut views: Query<(&View, &mut Camera, &mut Projection, &mut Msaa, Option<&Rush>)>,
     comfort: Res<Comfort>,
     quality: Res<Quality>,
 ) {
-    for (view, mut camera, mut projection, mut msaa) in &mut views {
+    for (view, mut camera, mut projection, mut msaa, rush) in &mut views {
         msaa.set_if_neq(if *quality == Quality::Low { Msaa::Off } else { Msaa::Sample4 });
         camera.order = view.seat.index as isize;
         camera.clear_color = if view.seat.index == 0 { Color::BLACK.into() } else { ClearColorConfig::None };
         camera.viewport = camera.physical_target_size().and_then(|size| viewport(view.seat, size));
-        let fov = comfort.field_of_view.clamp(20.0, 140.0).to_radians();
+        let fov = (comfort.field_of_view + rush.map_or(0.0, Rush::widening)).clamp(20.0, 140.0).to_radians();
         if !matches!(&*projection, Projection::Perspective(lens) if lens.fov == fov && lens.far == FAR) {
             *projection = PerspectiveProjection { fov, far: FAR, ..default() }.into();
         }

@@ -72,7 +72,7 @@ pub fn ice() -> Marking {
 
 pub fn gravity_floor(floor: &GravityFloor) -> Marking {
     let detail = if floor.trace_reach.is_some() { 0.0 } else { 1.0 };
-    on_floor_and_sides(Finish { detail, glow: 0.65, ..two_tone(Pattern::Grid, 0x43309e, 0x7df0ff) }, 0xff8af0)
+    on_floor_and_sides(Finish { detail, glow: 0.65, ..two_tone(Pattern::Grid, 0x4b45d6, 0x9df6ff) }, 0xff8af0)
 }
 
 pub fn seesaw(seesaw: &Seesaw) -> Marking {

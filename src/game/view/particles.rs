@@ -1,4 +1,4 @@
-//! Sparks at speed, a puff on landing, and a burst for pickups, launches, warps and the like.
+//! Sparks at speed, and a burst for pickups, launches, warps and the like.
 
 use bevy::math::Affine3A;
 use bevy::prelude::*;
@@ -16,23 +16,20 @@ use crate::game::settings::{Comfort, Quality};
 
 /// In m/s.
 const SPARKING_SPEED: f32 = 14.0;
-const PUFFING_IMPACT: f64 = 4.5;
 
 #[derive(Clone, Copy, PartialEq)]
 enum ParticleKind {
     Spark,
-    Puff,
     Gold,
     Magic,
 }
 
 impl ParticleKind {
-    const ALL: [Self; 4] = [Self::Spark, Self::Puff, Self::Gold, Self::Magic];
+    const ALL: [Self; 3] = [Self::Spark, Self::Gold, Self::Magic];
 
     fn colour(self) -> Srgba {
         rgb(match self {
             Self::Spark => 0xfff0a0,
-            Self::Puff => 0xffffff,
             Self::Gold => 0xffd21f,
             Self::Magic => 0x9df3ff,
         })
@@ -42,7 +39,6 @@ impl ParticleKind {
     fn radii(self) -> Vec3 {
         match self {
             Self::Spark => Vec3::new(0.022, 0.022, 0.16),
-            Self::Puff => Vec3::splat(0.17),
             Self::Gold => Vec3::new(0.06, 0.06, 0.2),
             Self::Magic => Vec3::new(0.05, 0.05, 0.28),
         }
@@ -52,7 +48,7 @@ impl ParticleKind {
 #[derive(Component)]
 pub struct Particles {
     /// For each kind.
-    meshes: [Meshes; 4],
+    meshes: [Meshes; 3],
     live: Vec<Particle>,
     random: Random,
     /// The fraction of a spark that is carried over to the next frame.
@@ -75,7 +71,7 @@ impl Particles {
             let finish = Finish::plain(kind.colour()).glowing(0.75);
             // Making the material now has its shader compiled before the first particle.
             spawner.material(target, &finish.material);
-            let sphere = Solid::sphere(1.0, if kind == ParticleKind::Puff { 3 } else { 1 });
+            let sphere = Solid::sphere(1.0, 1);
             spawner.meshes(|batches| sphere.paint(batches, Affine3A::from_scale(kind.radii()), &finish, |_| true))
         });
         Self { meshes, live: Vec::new(), random: Random::new(1), spark_remainder: 0.0 }
@@ -102,10 +98,6 @@ impl Particles {
                 move |direction: Vec3| direction.reject_from_normalized(up).normalize_or_zero() * speed + up * 0.8
             };
             match event.kind {
-                EventKind::Impact { speed } if speed > PUFFING_IMPACT => {
-                    let drift = velocity.reject_from_normalized(up) * 0.4;
-                    self.burst(ParticleKind::Puff, 9, at, drift, ring((speed as f32 * 0.4).clamp(3.0, 7.0)));
-                }
                 EventKind::Collect => self.burst(ParticleKind::Gold, 14, at, velocity, sphere(7.0)),
                 EventKind::Launch | EventKind::Switch => self.burst(ParticleKind::Gold, 10, at, up * 2.0, ring(7.0)),
                 EventKind::Checkpoint | EventKind::Unlock => {
@@ -113,9 +105,6 @@ impl Particles {
                 }
                 EventKind::Warp | EventKind::Return | EventKind::Gravity => {
                     self.burst(ParticleKind::Magic, 16, ball, velocity, sphere(8.0));
-                }
-                EventKind::Show | EventKind::Hide if self.live.len() < 60 => {
-                    self.burst(ParticleKind::Puff, 6, at, Vec3::ZERO, sphere(7.0));
                 }
                 _ => {}
             }

@@ -53,6 +53,12 @@ impl MeshSpawner<'_, '_> {
         batches.into_meshes(|mesh| self.meshes.add(mesh))
     }
 
+    /// Gives a handle another mesh, and gives the handle back.
+    pub fn replace_mesh(&mut self, handle: &Handle<Mesh>, mesh: Mesh) -> Handle<Mesh> {
+        self.meshes.insert(handle, mesh).expect("a handle is valid while it is held");
+        handle.clone()
+    }
+
     /// Spawns an entity under the target's root, with a child for each mesh.
     pub fn spawn(&mut self, target: &mut DrawTarget, meshes: &Meshes, place: Transform) -> Entity {
         self.spawn_under(target, target.root, meshes, place)

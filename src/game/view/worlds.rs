@@ -44,6 +44,7 @@ pub struct WorldTheme {
     pub palette: Palette,
     pub sky: Sky,
     pub ball: BallStyle,
+    pub stand: StandStyle,
 }
 
 /// How a floor with no `look` is painted.
@@ -83,6 +84,22 @@ pub struct BallStyle {
     pub colour: HexColour,
 }
 
+/// What a `look.stand` is in this world.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StandStyle {
+    /// Each point's radius and depth below the top, in the stand's radii.
+    pub neck: Vec<Vec2>,
+    /// Each point's radius and height above the ground, in the stand's radii.
+    pub foot: Vec<Vec2>,
+    pub sides: u32,
+    pub colour: HexColour,
+    pub accent: HexColour,
+    /// Metres from one band of colour to the next.
+    pub band: f32,
+    pub gloss: f32,
+}
+
 /// A stage's world.
 pub fn of(stage: &Stage) -> &'static WorldTheme {
     &WORLDS[index_of(stage)]
@@ -92,6 +109,11 @@ pub fn of(stage: &Stage) -> &'static WorldTheme {
 pub fn index_of(stage: &Stage) -> usize {
     let name = stage.look().map(|look| look.text("world"));
     NAMES.iter().position(|&world| Some(world) == name).unwrap_or(0)
+}
+
+/// The place in [`WORLDS`] of the ball that was chosen, or else of the stage's own.
+pub fn ball_of(stage: &Stage, chosen: Option<usize>) -> usize {
+    chosen.filter(|&ball| ball < WORLDS.len()).unwrap_or_else(|| index_of(stage))
 }
 
 /// The names of the balls.

@@ -1,0 +1,72 @@
+//! The one colour that stands for an object's floor.
+
+use bevy::math::DAffine3;
+use bevy::prelude::*;
+use tiltway::stage::{Shape, Stage};
+
+use super::appearance::MechanicAppearance;
+use super::bake::model_colour;
+use super::fittings::WormholePairs;
+use super::placed::Subject;
+use super::worlds;
+
+/// The colour behind its pattern: a mechanic's, or its own, or its model's first, or else the world's.
+pub fn floor_colour(stage: &Stage, object: usize) -> Srgba {
+    let subject = Subject::new(stage, object, &DAffine3::IDENTITY);
+    let markings = MechanicAppearance::of(&subject, &WormholePairs::new(stage)).markings;
+    let marked = markings.iter().find(|marking| !marking.is_decal).map(|marking| marking.finish.paper);
+    let modelled = || match &subject.object.shape {
+        Some(Shape::Model(model)) => model.submeshes().first().and_then(model_colour),
+        _ => None,
+    };
+    marked.or(subject.look.colour("colour")).or_else(modelled).unwrap_or(worlds::of(stage).palette.floor.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::color::color_difference::EuclideanDistance;
+    use tiltway::mechanics::Bumper;
+    use tiltway::stage::BodyKind;
+
+    use super::*;
+    use crate::shipped::{STAGES, stage_paths};
+
+    /// In Oklab, where black and white are 1 apart.
+    const LEAST_DIFFERENCE: f32 = 0.17;
+    /// In metres. A narrower thing is a post or a wall.
+    const NARROWEST_FLOOR: f32 = 1.5;
+
+    /// Light and shade change a colour's lightness, so that counts for only half.
+    fn difference(first: Srgba, second: Srgba) -> f32 {
+        let flattened = |colour: Srgba| {
+            let colour = Oklaba::from(colour);
+            colour.with_lightness(colour.lightness / 2.0)
+        };
+        flattened(first).distance(&flattened(second))
+    }
+
+    #[test]
+    fn no_worlds_ball_has_the_colour_of_its_floors_or_its_sky() {
+        let mut faults = Vec::new();
+        for world in worlds::WORLDS.iter() {
+            for colour in [world.palette.floor, world.sky.haze, world.sky.ground] {
+                if difference(colour.0, world.ball.colour.0) < LEAST_DIFFERENCE {
+                    faults.push(format!("{}: {}", world.name, colour.0.to_hex()));
+                }
+            }
+        }
+        for path in stage_paths() {
+            let stage = Stage::load(&STAGES, &path).unwrap();
+            let ball = worlds::of(&stage).ball.colour.0;
+            for (index, object) in stage.objects.iter().enumerate() {
+                let breadth = Subject::new(&stage, index, &DAffine3::IDENTITY).size().xz().min_element();
+                let is_floor = object.body == BodyKind::Hard && breadth >= NARROWEST_FLOOR && !object.has::<Bumper>();
+                if is_floor && difference(floor_colour(&stage, index), ball) < LEAST_DIFFERENCE {
+                    faults.push(format!("{}: {}", path.display(), floor_colour(&stage, index).to_hex()));
+                }
+            }
+        }
+        faults.dedup();
+        assert!(faults.is_empty(), "{faults:#?}");
+    }
+}
