@@ -16,6 +16,7 @@ use super::colour::{companion, dimmed};
 use super::followers::{Followers, moves_in_play};
 use super::lens;
 use super::look::InheritedLook;
+use super::material::Role;
 use super::pattern::Pattern;
 use super::picture::Picture;
 use super::placed::{bounds_of, scale_of};
@@ -61,6 +62,7 @@ impl Footings {
     pub fn spawn(spawner: &mut MeshSpawner, target: &mut DrawTarget, stage: &Stage, assets: &StageAssets) -> Self {
         let world = worlds::of(stage);
         let shadows = spawner.meshes(|batches| {
+            batches.role = Role::Scenery;
             for foot in feet(&assets.scenery.stage) {
                 paint_shadow(batches, foot, world);
             }
@@ -110,6 +112,7 @@ impl Stand {
         let foot = Affine3A::from_translation(Vec3::NEG_Y * self.height);
         let foot_radius = profile.first().map_or(self.radius, |point| point.x);
         batches.fades = false;
+        batches.role = Role::Scenery;
         paint_shadow(batches, foot * Affine3A::from_scale(Vec3::splat(foot_radius)), world);
     }
 

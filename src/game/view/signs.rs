@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::batch::{Batches, Finish};
 use super::colour::rgb;
+use super::material::Role;
 use super::mood::Mood;
 use super::spawner::{DrawTarget, MeshSpawner, Placements};
 
@@ -25,7 +26,10 @@ pub struct Signs {
 impl Signs {
     pub fn spawn(spawner: &mut MeshSpawner, target: &mut DrawTarget) -> Self {
         let mut spawn = |paint: fn(&mut Batches)| {
-            let meshes = spawner.meshes(paint);
+            let meshes = spawner.meshes(|batches| {
+                batches.role = Role::Runner;
+                paint(batches);
+            });
             spawner.spawn(target, &meshes, default())
         };
         Self { sweat: spawn(paint_sweat), cry: spawn(paint_cry), stars: spawn(paint_stars) }

@@ -15,9 +15,9 @@ pub struct SoftPoint {
     pub colour: Srgba,
 }
 
-/// It is unlit, and takes its colours from its points.
+/// It is unlit, never blooms, and takes its colours from its points.
 pub fn finish() -> Finish {
-    Finish::plain(Srgba::NONE).glowing(1.0)
+    Finish { radiance: Some(0.0), ..Finish::plain(Srgba::NONE).glowing(1.0) }
 }
 
 /// `point` places and colours a spot of the circle of radius 1, given how opaque the disc is there.
