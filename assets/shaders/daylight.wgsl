@@ -5,25 +5,26 @@
 #import tiltway::patterns::inked
 
 // The width and the steepness of the slope at the edge of a pattern's ink. The width is in squares.
-const RELIEF_WIDTH = 0.022;
-const RELIEF_SLOPE = 0.55;
+const RELIEF_WIDTH = 0.03;
+const RELIEF_SLOPE = 0.7;
 
 // `sun_seen` is the fraction of the sun that no shadow hides, and `occlusion` how much of the sky is hidden.
 fn daylight(normal: vec3<f32>, sun_seen: f32, occlusion: f32) -> vec3<f32> {
     let sunward = dot(normal, around.sunward);
     let upward = dot(normal, around.up);
-    let sky = around.shade.rgb * (1.0 + 0.1 * sunward);
-    let bounce = mix(around.shade.rgb, around.sunlight.rgb, 0.35) * 0.8;
-    let fill = mix(bounce, sky, saturate(0.5 + 0.5 * upward)) * (1.0 + 0.1 * sunward);
-    let direct = saturate(sunward) * (1.55 - 0.45 * saturate(sunward)) * sun_seen;
-    let corner = 1.0 - occlusion * vec3(0.72, 0.72, 0.6);
+    let sky = around.shade.rgb * 1.05;
+    // What the sunlit floor throws back, which keeps walls and undersides cheerful.
+    let bounce = mix(around.shade.rgb, around.sunlight.rgb, 0.35);
+    let fill = mix(bounce, sky, saturate(0.5 + 0.5 * upward)) * (1.0 + 0.15 * sunward);
+    let direct = saturate(sunward) * (2.1 - saturate(sunward)) * sun_seen;
+    let corner = 1.0 - occlusion * vec3(0.62, 0.66, 0.56);
     return mix(fill, around.sunlight.rgb, direct) * corner;
 }
 
 // The fraction of the sun that drifting clouds let through.
 fn sun_between_clouds(position: vec3<f32>) -> f32 {
     let puff = noise(position.xz * 0.006 + around.idle_time * 0.006).r;
-    return 1.0 - around.cloud_shade * smoothstep(0.5, 0.58, puff);
+    return 1.0 - around.cloud_shade * smoothstep(0.56, 0.62, puff);
 }
 
 // The sky, as a glossy surface mirrors it in the direction `way`.

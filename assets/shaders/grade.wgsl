@@ -7,7 +7,7 @@ const LUMINANCE = vec3(0.2126, 0.7152, 0.0722);
 // Contrast leaves this brightness as it is.
 const PIVOT = 0.55;
 // Above this brightness, colours are eased towards 1. So only what glows passes 1, and blooms.
-const SHOULDER = 0.85;
+const SHOULDER = 0.9;
 
 fn graded(colour: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
     let grade = around.grade;

@@ -125,7 +125,8 @@ fn fragment(in: Pixel, @builtin(front_facing) front: bool) -> @location(0) vec4<
 #ifdef SCENERY
     light = mix(light, mix(around.shade.rgb, around.sunlight.rgb, 0.6), 0.2);
 #endif
-    light = mix(light, vec3(1.05), in.traits.z);
+    // A faint glow counts for less in shadow, so that shadows still show on ice and belts.
+    light = mix(light, vec3(1.05), in.traits.z * mix(in.traits.z, 1.0, sun));
     var under_ball = vec3(1.0);
 #ifndef SHELL
 #ifndef SCENERY

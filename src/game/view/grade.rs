@@ -30,7 +30,7 @@ impl Default for Grade {
             contrast: 1.08,
             saturation: 1.06,
             vignette: 0.5,
-            bloom: 0.25,
+            bloom: 0.35,
         }
     }
 }

@@ -18,7 +18,7 @@ const HEIGHT: f32 = 0.8;
 /// Metres. Further than this, a shadow would be too coarse to be seen.
 const LONGEST_RANGE: f64 = 1000.0;
 /// The fraction of the sun that a cloud hides.
-const CLOUD_SHADE: f32 = 0.3;
+const CLOUD_SHADE: f32 = 0.25;
 
 /// The light's entity, unless the quality is low.
 #[derive(Component)]
