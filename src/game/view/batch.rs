@@ -7,6 +7,8 @@ use bevy::prelude::*;
 use super::material::{DrawLayer, INK, MATTER, MaterialKey, PAPER, Role, TRAITS};
 use super::pattern::{Pattern, Wrap};
 
+/// The depth bias of trim, which is drawn over all else in its plane.
+pub const TRIM_BIAS: f32 = 2e-3;
 /// The most light that a surface gives off, as a multiple of its colour. It matches `surface.wgsl`.
 const BRIGHTEST: f32 = 6.0;
 /// A surface that glows more than this gives off light, and so blooms.
@@ -132,6 +134,10 @@ impl Batch {
     /// Each vertex's position and normal.
     pub fn points(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
         self.positions.iter().zip(&self.normals).map(|(&position, &normal)| (position.into(), normal.into()))
+    }
+
+    pub fn is_trim(&self, vertex: u32) -> bool {
+        self.traits[vertex as usize][3] >= TRIM_BIAS
     }
 
     pub fn refine(&mut self, refinement: Refinement) {

@@ -1,7 +1,7 @@
 //! Darkens corners and the feet of things, by baking into each vertex how much of the sky is hidden from it.
 //!
 //! A floor may be two triangles, so triangles are split wherever the darkness varies. Whether an edge is split depends
-//! on that edge alone. So the two triangles that share it agree, and no crack opens between them.
+//! on that edge alone. So the two triangles that share it agree, and no crack opens between them. Trim is left bright.
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -14,17 +14,19 @@ use crate::game::settings::Quality;
 
 /// Spheres that rest on a vertex, largest first: each one's radius in metres, and its share of the darkness.
 const PROBES: [(f64, f32); 2] = [(1.1, 0.55), (0.35, 0.55)];
-/// Metres by which a triangle must rise above a surface to darken it. Trim lies lower than this.
+/// Metres by which a triangle must rise above a surface to darken it.
 const RISE: f64 = 0.03;
 /// Near anything that rises, no edge is left longer than this, so that the largest probe misses nothing.
-const SPACING: f32 = 1.5;
+const SPACING: f32 = 2.0;
+/// No patch of darkness fits between the two bright ends of a shorter edge than this.
+const NARROWEST_PATCH: f32 = 1.0;
 /// How many times an edge that short may be halved again. It keeps slivers from being split for ever.
-const GENERATIONS: u8 = 5;
+const GENERATIONS: u8 = 3;
 
 /// The limits for one stage. A mesh that would pass one is left as it is.
 const MOST_TRIANGLES: usize = 300_000;
 const MOST_NEW_VERTICES: usize = 400_000;
-const MOST_VISITS: usize = 60_000_000;
+const MOST_VISITS: usize = 100_000_000;
 
 /// Bakes the groups of one stage.
 pub struct OcclusionBaker {
@@ -44,8 +46,8 @@ impl OcclusionBaker {
     pub fn of(quality: Quality) -> Option<Self> {
         let (shortest_edge, tolerance) = match quality {
             Quality::Low => return None,
-            Quality::Medium => (0.4, 0.06),
-            Quality::High => (0.2, 0.03),
+            Quality::Medium => (0.6, 0.08),
+            Quality::High => (0.3, 0.045),
         };
         Some(Self {
             shortest_edge,
@@ -81,8 +83,8 @@ fn joined(batches: &[&mut Batch]) -> geometry::Mesh {
     for batch in batches {
         let first = mesh.positions.len() as u32;
         mesh.positions.extend(batch.points().map(|(position, _)| position.as_dvec3()));
-        let triangles = batch.indices.as_chunks::<3>().0;
-        mesh.triangles.extend(triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+        let triangles = batch.indices.as_chunks::<3>().0.iter().filter(|corners| !batch.is_trim(corners[0]));
+        mesh.triangles.extend(triangles.map(|corners| corners.map(|corner| first + corner)));
     }
     mesh
 }
@@ -113,13 +115,17 @@ impl<'a> Refiner<'a> {
     }
 
     fn refine(mut self, batch: &Batch) -> Result<Refinement, OverBudget> {
-        for (position, normal) in batch.points() {
-            let occlusion = self.occlusion(position, normal)?;
+        for ((position, normal), vertex) in batch.points().zip(0..) {
+            let occlusion = if batch.is_trim(vertex) { 0.0 } else { self.occlusion(position, normal)? };
             self.samples.push(Sample { position, normal, occlusion, generation: 0 });
         }
         let mut indices = Vec::new();
         let mut pending = Vec::new();
         for &whole in batch.indices.as_chunks::<3>().0 {
+            if batch.is_trim(whole[0]) {
+                indices.extend(whole);
+                continue;
+            }
             pending.push(whole);
             while let Some(triangle) = pending.pop() {
                 match self.halves(triangle)? {
@@ -183,7 +189,8 @@ impl<'a> Refiner<'a> {
             let occlusion = self.occlusion(position, normal)?;
             return Ok(Some(Sample { position, normal, occlusion, generation }));
         }
-        if generation >= GENERATIONS {
+        let is_bright = from.occlusion + to.occlusion < self.baker.tolerance && length < NARROWEST_PATCH;
+        if is_bright || generation >= GENERATIONS {
             return Ok(None);
         }
         let occlusion = self.occlusion(position, normal)?;
@@ -269,7 +276,7 @@ mod tests {
         assert!(refinement.occlusion.iter().any(|&occlusion| occlusion > 0.7));
         for corners in refinement.indices.chunks(3) {
             let is_dark = corners.iter().any(|&corner| refinement.occlusion[corner as usize] > 0.0);
-            assert!(!is_dark || corners.iter().all(|&corner| positions[corner as usize].distance(FOOT) < 3.2));
+            assert!(!is_dark || corners.iter().all(|&corner| positions[corner as usize].distance(FOOT) < 3.8));
         }
     }
 

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use tiltway::geometry::Zone;
 use tiltway::stage::BodyKind;
 
-use super::batch::Finish;
+use super::batch::{Finish, TRIM_BIAS};
 use super::colour::{companion, contrasting, dimmed};
 use super::look::InheritedLook;
 use super::markings::{ALL_ZONES, Marking};
@@ -15,7 +15,6 @@ use super::worlds::Palette;
 /// Coplanar surfaces are drawn in this order: large floors, small floors, markings, decals, trim.
 const MARKING_BIAS: f32 = 7e-4;
 const DECAL_BIAS: f32 = 1.6e-3;
-const TRIM_BIAS: f32 = 2e-3;
 
 /// A finish, and the zones of a shape that are painted with it.
 pub struct Coat {
