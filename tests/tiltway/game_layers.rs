@@ -177,8 +177,10 @@ fn has_word(code: &str, word: &str) -> bool {
 fn only_the_platform_module_touches_files_threads_or_the_clock() {
     for (module, code) in game_modules().iter().filter(|(module, _)| module.first().is_none_or(|top| top != "platform"))
     {
+        // Bevy's effects on the picture, which start no process.
+        let code = code.replace("bevy::post_process::", "");
         for word in PLATFORM_WORDS {
-            assert!(!has_word(code, word), "{} uses `{word}`: go through `platform`", module.join("::"));
+            assert!(!has_word(&code, word), "{} uses `{word}`: go through `platform`", module.join("::"));
         }
     }
 }
