@@ -107,7 +107,7 @@ impl MinimapZoom {
 
 /// How much work goes into the picture. The resource is the one in use, which may have come from the command line.
 #[derive(
-    Resource, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Serialize, Deserialize,
+    Resource, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum, Serialize, Deserialize,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Quality {
@@ -124,7 +124,7 @@ pub struct Comfort {
     pub field_of_view: f32,
     /// The fraction of the lean by which the stage is drawn tilted.
     pub drawn_tilt: f32,
-    /// Stills the sky and the scenery, and leaves out sparks and confetti.
+    /// Stills the sky and the scenery, and leaves out sparks, dust, confetti and the signs of speed.
     pub reduced_motion: bool,
 }
 

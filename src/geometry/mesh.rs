@@ -127,6 +127,29 @@ impl Mesh {
         nearest.filter(|near| near.distance(point) <= reach)
     }
 
+    /// How far `point` is from the nearest triangle whose corners `counts` accepts, or `reach` if that is less.
+    ///
+    /// It comes with the count of boxes and triangles that were looked at, by which a caller can bound its work.
+    pub fn clearance(&self, point: DVec3, reach: f64, counts: impl Fn(&[DVec3; 3]) -> bool) -> (f64, usize) {
+        self.bvh().least_distance(point, reach, |index| {
+            let corners = self.corners(index);
+            if counts(&corners) { Triangle::new(corners).closest(point).0.distance(point) } else { reach }
+        })
+    }
+
+    /// For a track: how its path is turned at the triangle nearest to `point`, if one is about `reach` away or less.
+    pub(crate) fn path_frame_near(&self, point: DVec3, reach: f64) -> Option<DQuat> {
+        let mut nearest = (f64::INFINITY, usize::MAX);
+        self.bvh().within(Bounds::around(point, reach), |index| {
+            let (near, _) = Triangle::new(self.corners(index)).closest(point);
+            let rank = (near.distance_squared(point), index);
+            if rank < nearest {
+                nearest = rank;
+            }
+        });
+        self.path_frames.get(nearest.1).copied()
+    }
+
     /// The nearest point, after placing by `frame`, of the triangles that meet `region` of the mesh's own space.
     /// It comes with the count of the BVH's visits.
     pub(crate) fn nearest_in(&self, frame: &DAffine3, region: Bounds, point: DVec3) -> (Option<DVec3>, usize) {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use tiltway::geometry::Zone;
 use tiltway::stage::BodyKind;
 
-use super::batch::Finish;
+use super::batch::{Finish, TRIM_BIAS};
 use super::colour::{companion, contrasting, dimmed};
 use super::look::InheritedLook;
 use super::markings::{ALL_ZONES, Marking};
@@ -15,7 +15,6 @@ use super::worlds::Palette;
 /// Coplanar surfaces are drawn in this order: large floors, small floors, markings, decals, trim.
 const MARKING_BIAS: f32 = 7e-4;
 const DECAL_BIAS: f32 = 1.6e-3;
-const TRIM_BIAS: f32 = 2e-3;
 
 /// A finish, and the zones of a shape that are painted with it.
 pub struct Coat {
@@ -66,10 +65,12 @@ impl BaseStyle {
         let (pattern, wrap) = look.pattern().unwrap_or((usual_pattern, Wrap::Flat));
         let finish = |pattern, paper: Srgba, ink: Srgba| {
             let alpha = 1.0 - 0.9 * look.number("glass").unwrap_or(0.0);
+            let metal = look.number("metal").unwrap_or(0.0);
             Finish {
                 wrap,
                 size: look.number("size").unwrap_or(1.0),
-                gloss: look.number("gloss").unwrap_or(if alpha < 1.0 { 0.9 } else { 0.2 }),
+                gloss: look.number("gloss").unwrap_or(if alpha < 1.0 || metal > 0.0 { 0.9 } else { 0.2 }),
+                metal,
                 glow: look.number("glow").unwrap_or(0.0),
                 ..Finish::of(pattern, paper.with_alpha(alpha), ink.with_alpha(alpha))
             }
