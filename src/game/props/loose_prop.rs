@@ -14,9 +14,11 @@ use crate::game::view::extras::{DrawTarget, MeshSpawner, StageAssets, to_transfo
 
 /// Metres beyond the stage, along *down*, at which a prop is forgotten.
 const LOST_DEPTH: f64 = 40.0;
-/// A prop that sleeps further than this from the ball, in metres, keeps its *down*. Otherwise one turn of *down* would
+/// A prop that lies further than this from the ball, in metres, keeps its *down*. Otherwise one turn of *down* would
 /// empty the whole stage before the player had seen it.
 const TURNING_REACH: f32 = 30.0;
+/// In m/s. A slower prop is only settling, and counts as lying.
+const SETTLING_SPEED: f32 = 3.0;
 /// Any more would stall the game. They are drawn where they stand.
 const MOST_SIMULATED: usize = 1000;
 
@@ -77,6 +79,7 @@ impl LooseProp {
 
     pub fn put_back(&mut self, sandbox: &mut Sandbox) {
         self.is_lost = false;
+        self.down = Vec3::NEG_Y;
         self.remove_body(sandbox);
     }
 
@@ -101,7 +104,8 @@ impl LooseProp {
     /// Sets its acceleration for a step of `seconds`. Says whether that is a change.
     pub fn accelerate(&mut self, sandbox: &mut Sandbox, view: &View, winds: &[PlacedWind], seconds: f32) -> bool {
         let Some(body) = self.body else { return false };
-        if !sandbox.sleeps_beyond(body, view.state.position().as_vec3(), TURNING_REACH) {
+        let is_near = sandbox.place(body).translation.distance(view.state.position().as_vec3()) < TURNING_REACH;
+        if is_near || sandbox.velocity(body).length() > SETTLING_SPEED {
             self.down = view.state.down().as_vec3();
         }
         let gravity = self.down * view.stage.physics.gravity as f32;

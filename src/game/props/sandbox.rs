@@ -198,6 +198,9 @@ pub fn collider(shape: &Shape, place: DAffine3, purpose: ColliderUse) -> Option<
     let points = mesh.positions.iter().map(|&point| place.transform_vector3(point).as_vec3()).collect();
     if purpose == ColliderUse::Loose || mesh.triangles.len() == BOX_TRIANGLES && mesh.is_closed() {
         Collider::convex_hull(points)
+    } else if matches!(shape, Shape::Built(_)) && mesh.is_closed() && place.matrix3.determinant() > 0.0 {
+        // A sliding prop would catch on the edges between triangles. The cure needs every face to turn outwards.
+        Collider::try_trimesh_with_config(points, mesh.triangles.clone(), TrimeshFlags::FIX_INTERNAL_EDGES).ok()
     } else {
         Collider::try_trimesh(points, mesh.triangles.clone()).ok()
     }

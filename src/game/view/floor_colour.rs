@@ -25,7 +25,7 @@ pub fn floor_colour(stage: &Stage, object: usize) -> Srgba {
 #[cfg(test)]
 mod tests {
     use bevy::color::color_difference::EuclideanDistance;
-    use tiltway::mechanics::Bumper;
+    use tiltway::mechanics::{Bumper, Spring};
     use tiltway::stage::BodyKind;
 
     use super::*;
@@ -60,7 +60,9 @@ mod tests {
             let ball = worlds::of(&stage).ball.colour.0;
             for (index, object) in stage.objects.iter().enumerate() {
                 let breadth = Subject::new(&stage, index, &DAffine3::IDENTITY).size().xz().min_element();
-                let is_floor = object.body == BodyKind::Hard && breadth >= NARROWEST_FLOOR && !object.has::<Bumper>();
+                // The ball never rolls on what throws it off at a touch.
+                let throws = object.has::<Bumper>() || object.has::<Spring>();
+                let is_floor = object.body == BodyKind::Hard && breadth >= NARROWEST_FLOOR && !throws;
                 if is_floor && difference(floor_colour(&stage, index), ball) < LEAST_DIFFERENCE {
                     faults.push(format!("{}: {}", path.display(), floor_colour(&stage, index).to_hex()));
                 }

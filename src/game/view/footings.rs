@@ -31,7 +31,7 @@ const MOST_STANDS: usize = 100;
 const SHORTEST_STAND: f32 = 1.0;
 /// Far scenery that comes within this many metres of the ground darkens it.
 const SHADING_HEIGHT: f64 = 10.0;
-const SHADOW_OPACITY: f32 = 0.5;
+const SHADOW_OPACITY: f32 = 0.68;
 /// A shadow's radius, in those of the foot that casts it.
 const SHADOW_SPREAD: f32 = 1.7;
 /// A stand with more sides is shaded as round.

@@ -90,7 +90,9 @@ impl Rush {
             // Each streak joins in at a speed of its own.
             let opacity = (4.0 * self.strength - 3.0 * index as f32 / most_streaks as f32).min(1.0);
             if opacity > 0.0 {
-                self.paint_streak(wisps, frame, index, opacity);
+                // White alone would be lost against a pale sky.
+                let tint = Srgba::WHITE.mix(&colour, if index.is_multiple_of(2) { 0.0 } else { 0.7 });
+                self.paint_streak(wisps, frame, index, tint.with_alpha(opacity));
             }
         }
         for side in [frame.left(), frame.right()] {
@@ -99,19 +101,21 @@ impl Rush {
     }
 
     /// `frame` is at the ball, and faces the way it goes.
-    fn paint_streak(&self, wisps: &mut Wisps, frame: Transform, index: u32, opacity: f32) {
+    fn paint_streak(&self, wisps: &mut Wisps, frame: Transform, index: u32, colour: Srgba) {
         // Steps of the golden ratio spread any number of streaks evenly.
         let laps = self.laps + index as f32 * 0.618;
         let mut random = Random::new((u64::from(index) << 32) + laps as u64);
         let mut between = |low, high| random.between(low, high) as f32;
-        let aside = Vec2::from_angle(between(-0.12, 0.62) * TAU) * between(2.4, 5.0) * Vec2::new(1.15, 0.85);
+        let aside = Vec2::from_angle(between(-0.1, 0.6) * TAU) * between(2.0, 4.2) * Vec2::new(1.15, 0.8);
+        // Those that would be under the floor skim it.
+        let aside = aside.with_y(aside.y.max(-BALL_RADIUS / 2.0));
         let ahead = (1.0 - laps.fract()) * STREAK_RANGE - STREAKS_BEHIND;
         let length = between(1.5, 3.0) * (0.6 + 1.2 * self.strength);
-        let opacity = 0.85 * opacity * (2.5 * laps.fract()).min(1.0);
+        let opacity = 0.85 * colour.alpha * (2.5 * laps.fract()).min(1.0);
         let knots = [(0.0, 0.0), (0.3, 1.0), (1.0, 0.0)].map(|(along, fullness)| Knot {
             position: frame * aside.extend(-ahead - along * length),
             half_width: 0.055 * fullness,
-            colour: Srgba::WHITE.with_alpha(opacity),
+            colour: colour.with_alpha(opacity),
         });
         wisps.ribbon(&knots);
     }

@@ -58,7 +58,7 @@ fn paint_sweat(batches: &mut Batches) {
     let round = (0..=8).map(|step| Vec2::from_angle(-0.5 + step as f32 / 8.0 * (PI + 1.0)) * 0.052);
     let drop: Vec<_> = round.chain([Vec2::NEG_Y * 0.12]).collect();
     for angle in [-1.15, -0.72, 0.72, 1.15] {
-        paint_figure(batches, &drop, angle, 0.72, rgb(0x4fc8ff), Srgba::WHITE);
+        paint_figure(batches, &drop, angle, 0.72, rgb(0xa8e6ff), rgb(0x1560c8));
     }
 }
 
@@ -85,7 +85,7 @@ fn paint_stars(batches: &mut Batches) {
 /// An outlined figure, `distance` above the origin and then turned about it. Its corners go round its own origin.
 fn paint_figure(batches: &mut Batches, corners: &[Vec2], angle: f32, distance: f32, fill: Srgba, outline: Srgba) {
     for (colour, growth, depth) in [(outline, OUTLINE_WIDTH, 0.0), (fill, 0.0, 0.01)] {
-        let finish = Finish::plain(colour).glowing(1.0);
+        let finish = Finish { radiance: Some(0.0), ..Finish::plain(colour).glowing(1.0) };
         let place = |corner: Vec2| {
             let grown = corner + corner.normalize_or_zero() * growth;
             (Vec2::from_angle(angle).rotate(grown + Vec2::Y * distance).extend(depth), Vec2::ZERO)
