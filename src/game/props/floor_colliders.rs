@@ -90,12 +90,11 @@ impl FloorColliders {
                 && let Some(collider) = collider(shape, place, ColliderUse::Floor)
             {
                 let kind = if object.moves { RigidBody::Kinematic } else { RigidBody::Static };
-                let is_belt = object.has::<Conveyor>();
-                let hooks = if is_belt { ActiveCollisionHooks::MODIFY_CONTACTS } else { ActiveCollisionHooks::empty() };
+                let hooks = ActiveCollisionHooks::MODIFY_CONTACTS;
                 let body =
                     sandbox.add(kind, Transform::from_translation(place.translation.as_vec3()), (collider, hooks));
                 let rest = DAffine3::from_mat3(place.matrix3.inverse());
-                let is_belt_or_spring = is_belt || object.has::<Spring>();
+                let is_belt_or_spring = object.has::<Conveyor>() || object.has::<Spring>();
                 self.floors.insert(index, FloorCollider { body, rest, is_belt_or_spring });
             }
         }

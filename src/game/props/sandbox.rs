@@ -22,6 +22,8 @@ const BOX_TRIANGLES: usize = 12;
 const PAPER_LAYERS: CollisionLayers = CollisionLayers::from_bits(0b10, 0b01);
 /// In m/s². A smaller change of a body's acceleration is not worth waking it for.
 const LEAST_CHANGE: f32 = 0.1;
+/// In metres. A point that is this near to a plane lies in it.
+const FLUSH: f32 = 0.03;
 
 /// It has no gravity: each body has an acceleration of its own.
 pub struct Sandbox(World);
@@ -37,19 +39,34 @@ pub struct Load {
 struct BeltVelocities(HashMap<(Entity, Entity), Vec3>);
 
 #[derive(SystemParam)]
-struct BeltHooks<'w> {
+struct FloorHooks<'w> {
     velocities: Res<'w, BeltVelocities>,
 }
 
-impl CollisionHooks for BeltHooks<'_> {
+impl CollisionHooks for FloorHooks<'_> {
     fn modify_contacts(&self, pair: &mut ContactPair, _: &mut Commands) -> bool {
         let velocity = |belt, load| self.velocities.0.get(&(belt, load)).copied().unwrap_or_default();
         let relative = velocity(pair.collider2, pair.collider1) - velocity(pair.collider1, pair.collider2);
         for manifold in &mut pair.manifolds {
             manifold.tangent_velocity = relative;
         }
+        let seams: Vec<_> = pair.manifolds.iter().map(|manifold| is_seam(manifold, &pair.manifolds)).collect();
+        if seams.contains(&false) {
+            let mut seams = seams.into_iter();
+            pair.manifolds.retain(|_| seams.next() == Some(false));
+        }
         true
     }
+}
+
+/// Whether a contact is only the edge between two triangles of a flat floor, which would stop a sliding body dead.
+fn is_seam(contact: &ContactManifold, all: &[ContactManifold]) -> bool {
+    let lies_in = |own: &ContactManifold, plane: &ContactManifold| {
+        let Some(origin) = plane.points.first() else { return false };
+        own.points.iter().all(|own| (own.point - origin.point).dot(plane.normal).abs() < FLUSH)
+    };
+    all.iter()
+        .any(|floor| floor.normal.dot(contact.normal) < 0.5 && lies_in(contact, floor) && !lies_in(floor, contact))
 }
 
 /// Splits a time into equal steps that are short enough for Avian.
@@ -64,7 +81,7 @@ impl Sandbox {
         app.add_plugins((
             TimePlugin,
             TransformPlugin,
-            PhysicsPlugins::new(PostUpdate).with_collision_hooks::<BeltHooks>(),
+            PhysicsPlugins::new(PostUpdate).with_collision_hooks::<FloorHooks>(),
         ));
         app.init_resource::<BeltVelocities>();
         app.insert_resource(SubstepCount(3)).insert_resource(Gravity::ZERO).finish();
@@ -198,9 +215,6 @@ pub fn collider(shape: &Shape, place: DAffine3, purpose: ColliderUse) -> Option<
     let points = mesh.positions.iter().map(|&point| place.transform_vector3(point).as_vec3()).collect();
     if purpose == ColliderUse::Loose || mesh.triangles.len() == BOX_TRIANGLES && mesh.is_closed() {
         Collider::convex_hull(points)
-    } else if matches!(shape, Shape::Built(_)) && mesh.is_closed() && place.matrix3.determinant() > 0.0 {
-        // A sliding prop would catch on the edges between triangles. The cure needs every face to turn outwards.
-        Collider::try_trimesh_with_config(points, mesh.triangles.clone(), TrimeshFlags::FIX_INTERNAL_EDGES).ok()
     } else {
         Collider::try_trimesh(points, mesh.triangles.clone()).ok()
     }

@@ -112,6 +112,14 @@ fn a_belt_carries_a_prop_round_a_bend() {
 }
 
 #[test]
+fn a_rail_keeps_a_prop_on_a_belt_that_runs_into_it() {
+    let track = "shape.track = { width = 4, rails = 0.5, path = [{ straight = 6 }] }";
+    let mut scene = Scene::with(&format!("[[object]]\nposition = [0, 0, 3]\n{track}\nconveyor.velocity = [2, 0, 0]"));
+    let at_the_rail = scene.after(3.0);
+    assert!(at_the_rail.abs_diff_eq(Vec3::new(1.7, 0.3, 0.0), 0.2), "{at_the_rail}");
+}
+
+#[test]
 fn a_spring_throws_a_prop_as_high_as_it_would_the_ball() {
     let mut scene = Scene::with(&format!("{FLOOR}spring.velocity = [0, 20, 0]"));
     let rise = 20.0 * 20.0 / (2.0 * scene.view.stage.physics.gravity as f32);
