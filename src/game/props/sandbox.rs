@@ -22,6 +22,8 @@ const BOX_TRIANGLES: usize = 12;
 const PAPER_LAYERS: CollisionLayers = CollisionLayers::from_bits(0b10, 0b01);
 /// In m/s². A smaller change of a body's acceleration is not worth waking it for.
 const LEAST_CHANGE: f32 = 0.1;
+/// In metres. A point that is this near to a plane lies in it.
+const FLUSH: f32 = 0.03;
 
 /// It has no gravity: each body has an acceleration of its own.
 pub struct Sandbox(World);
@@ -37,19 +39,34 @@ pub struct Load {
 struct BeltVelocities(HashMap<(Entity, Entity), Vec3>);
 
 #[derive(SystemParam)]
-struct BeltHooks<'w> {
+struct FloorHooks<'w> {
     velocities: Res<'w, BeltVelocities>,
 }
 
-impl CollisionHooks for BeltHooks<'_> {
+impl CollisionHooks for FloorHooks<'_> {
     fn modify_contacts(&self, pair: &mut ContactPair, _: &mut Commands) -> bool {
         let velocity = |belt, load| self.velocities.0.get(&(belt, load)).copied().unwrap_or_default();
         let relative = velocity(pair.collider2, pair.collider1) - velocity(pair.collider1, pair.collider2);
         for manifold in &mut pair.manifolds {
             manifold.tangent_velocity = relative;
         }
+        let seams: Vec<_> = pair.manifolds.iter().map(|manifold| is_seam(manifold, &pair.manifolds)).collect();
+        if seams.contains(&false) {
+            let mut seams = seams.into_iter();
+            pair.manifolds.retain(|_| seams.next() == Some(false));
+        }
         true
     }
+}
+
+/// Whether a contact is only the edge between two triangles of a flat floor, which would stop a sliding body dead.
+fn is_seam(contact: &ContactManifold, all: &[ContactManifold]) -> bool {
+    let lies_in = |own: &ContactManifold, plane: &ContactManifold| {
+        let Some(origin) = plane.points.first() else { return false };
+        own.points.iter().all(|own| (own.point - origin.point).dot(plane.normal).abs() < FLUSH)
+    };
+    all.iter()
+        .any(|floor| floor.normal.dot(contact.normal) < 0.5 && lies_in(contact, floor) && !lies_in(floor, contact))
 }
 
 /// Splits a time into equal steps that are short enough for Avian.
@@ -64,7 +81,7 @@ impl Sandbox {
         app.add_plugins((
             TimePlugin,
             TransformPlugin,
-            PhysicsPlugins::new(PostUpdate).with_collision_hooks::<BeltHooks>(),
+            PhysicsPlugins::new(PostUpdate).with_collision_hooks::<FloorHooks>(),
         ));
         app.init_resource::<BeltVelocities>();
         app.insert_resource(SubstepCount(3)).insert_resource(Gravity::ZERO).finish();
