@@ -29,6 +29,8 @@ const MOST_DODGE: DVec2 = DVec2::new(18.0, 90.0);
 const STEEPEST: f64 = 84.0;
 /// Metres of room that it aims for. It is more than the clearance, so that the eye dodges before it has to.
 const ROOM: f64 = 0.6;
+/// Ticks between searches for a dodge. In a cramped place a search asks about every one.
+const TICKS_A_SEARCH: u32 = 4;
 /// How quickly the dodge follows its aim, in radians a second of a critically damped spring.
 const DODGE_FREQUENCY: f64 = 11.0;
 /// The degrees by which a surface may push the eye aside in one tick, and the directions in which it may.
@@ -41,7 +43,7 @@ const EXTENDING: f64 = 0.03;
 const SMOOTH_FRACTION: f64 = 0.97;
 /// Nearer than this many metres, the ball fills the screen. The eye jumps to its aim instead.
 const CLOSEST: f64 = 1.3;
-/// A post may pass in front of the ball for this many ticks. To jump in front of each would jerk the view.
+/// A wall or a post may hide the ball for this many ticks. To jump in front of each would jerk the view.
 const MOST_HIDDEN_TICKS: u32 = 15;
 
 /// Where the eye would be with nothing in the way.
@@ -77,6 +79,9 @@ pub(super) struct Boom {
     /// Degrees, and degrees a second.
     dodge: DVec2,
     dodge_rate: DVec2,
+    /// The dodge that the latest search chose, and the ticks until the next.
+    aim: DVec2,
+    ticks_to_search: u32,
     /// The fraction of its length that walls leave.
     reach: f64,
     hidden_ticks: u32,
@@ -85,27 +90,38 @@ pub(super) struct Boom {
 }
 
 impl Boom {
-    pub const AFTER_A_CUT: Self =
-        Self { dodge: DVec2::ZERO, dodge_rate: DVec2::ZERO, reach: 1.0, hidden_ticks: 0, last_places: None };
+    pub const AFTER_A_CUT: Self = Self {
+        dodge: DVec2::ZERO,
+        dodge_rate: DVec2::ZERO,
+        aim: DVec2::ZERO,
+        ticks_to_search: 0,
+        reach: 1.0,
+        hidden_ticks: 0,
+        last_places: None,
+    };
 
     /// Moves on by a tick, and gives the eye.
     pub fn hold(&mut self, sight: &mut Sight, framing: &Framing) -> Eye {
-        let aim = best_dodge(sight, framing);
-        if self.last_places.is_none() {
-            self.dodge = aim;
+        if self.ticks_to_search == 0 {
+            self.aim = best_dodge(sight, framing);
+            self.ticks_to_search = TICKS_A_SEARCH;
         }
-        let pull = DODGE_FREQUENCY * (aim - self.dodge) - 2.0 * self.dodge_rate;
+        self.ticks_to_search -= 1;
+        if self.last_places.is_none() {
+            self.dodge = self.aim;
+        }
+        let pull = DODGE_FREQUENCY * (self.aim - self.dodge) - 2.0 * self.dodge_rate;
         self.dodge_rate += DODGE_FREQUENCY * pull * TICK;
         self.dodge += self.dodge_rate * TICK;
         self.reach += (1.0 - self.reach) * EXTENDING;
-        self.clear_the_view(sight, framing, aim);
+        self.clear_the_view(sight, framing);
         let offset = self.offset(framing, self.dodge);
         self.last_places = Some(sight.places(offset));
         Eye { position: sight.ball() + offset, ..framing.dodged(self.dodge) }
     }
 
-    /// Takes the gentlest way that works: waiting, being pushed aside, shortening, or jumping to `aim`.
-    fn clear_the_view(&mut self, sight: &mut Sight, framing: &Framing, aim: DVec2) {
+    /// Takes the gentlest way that works: waiting, being pushed aside, shortening, or jumping to the best dodge.
+    fn clear_the_view(&mut self, sight: &mut Sight, framing: &Framing) {
         let offset = self.offset(framing, self.dodge);
         let fraction = sight.clear_fraction(offset, CLEARANCE);
         let may_wait = fraction < 1.0 && self.hidden_ticks < MOST_HIDDEN_TICKS;
@@ -122,6 +138,7 @@ impl Boom {
         }
         self.reach *= fraction;
         if fraction < SMOOTH_FRACTION && offset.length() * fraction < CLOSEST {
+            let aim = best_dodge(sight, framing);
             let reach = sight.clear_fraction(framing.dodged(aim).position, CLEARANCE);
             if reach > 2.0 * self.reach {
                 *self = Self { dodge: aim, reach, ..Self::AFTER_A_CUT };
