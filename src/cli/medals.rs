@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use tiltway::replay::{Replay, proof_path, proofs};
+use tiltway::save::Medal;
 use tiltway::sim::Outcome;
-use tiltway::solver::{MedalTimes, Yardsticks, held_key_wins};
+use tiltway::solver::{SuggestedMedals, Yardsticks, held_key_wins};
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
-
-pub const GOLD: &str = "gold";
 
 /// The runs that are known to win a stage.
 pub struct KnownRuns {
@@ -73,7 +72,21 @@ impl KnownRuns {
 
 /// Where the quickest careful run is kept. On a stage with no medals, it stands as the gold run.
 pub fn brisk_proof_path(stage: &Stage) -> PathBuf {
-    proof_path(&Disk, &stage.path, if stage.medals.is_some() { "brisk" } else { GOLD })
+    if stage.medals.is_some() { proof_path(&Disk, &stage.path, "brisk") } else { medal_proof_path(stage, Medal::Gold) }
+}
+
+pub fn medal_proof_path(stage: &Stage, medal: Medal) -> PathBuf {
+    proof_path(&Disk, &stage.path, medal_key(medal))
+}
+
+/// What a stage's `medals` and the name of a proof call a medal.
+pub fn medal_key(medal: Medal) -> &'static str {
+    match medal {
+        Medal::Bronze => "bronze",
+        Medal::Silver => "silver",
+        Medal::Gold => "gold",
+        Medal::Author => "author",
+    }
 }
 
 /// The steady run or, without one, the slow or the brisk.
@@ -86,7 +99,7 @@ pub fn quickest<'a>(runs: impl Iterator<Item = &'a Replay>) -> Option<&'a Replay
 }
 
 /// Whether a run verifies, and reaches a goal with no more time than the stage gives.
-fn wins(run: &Replay, stage: &Stage) -> bool {
+pub fn wins(run: &Replay, stage: &Stage) -> bool {
     run.header.outcome == Some(Outcome::Goal) && !run.header.marks.more_time && run.verify(stage).is_ok()
 }
 
@@ -96,18 +109,18 @@ pub fn is_to_plain_goal(run: &Replay, stage: &Stage) -> bool {
 }
 
 /// The line to paste into a stage.
-pub fn medals_line(MedalTimes { author, gold, silver, bronze, .. }: MedalTimes) -> String {
+pub fn medals_line(SuggestedMedals { author, gold, silver, bronze, .. }: SuggestedMedals) -> String {
     format!("medals = {{ author = {author}, gold = {gold}, silver = {silver}, bronze = {bronze} }}")
 }
 
 /// Adds `medals`, which is gold, silver and bronze, and `author_time` to a line of JSON.
-pub fn add_medals(line: &mut serde_json::Value, medals: MedalTimes) {
+pub fn add_medals(line: &mut serde_json::Value, medals: SuggestedMedals) {
     line["medals"] = serde_json::json!([medals.gold, medals.silver, medals.bronze]);
     line["author_time"] = medals.author.into();
 }
 
 /// What to tell a designer about a held key that wins in `seconds`.
-pub fn held_key_note(seconds: f64, medals: MedalTimes) -> String {
+pub fn held_key_note(seconds: f64, medals: SuggestedMedals) -> String {
     if seconds <= medals.gold {
         format!("A held key wins in {seconds:.3} s, and no run was found to be quicker: steering does not matter here.")
     } else {

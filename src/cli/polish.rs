@@ -9,7 +9,7 @@ use tiltway::solver::{Pace, polish, solve_carefully};
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
-use super::medals::{KnownRuns, add_medals, held_key_note, is_to_plain_goal, medals_line};
+use super::medals::{KnownRuns, add_medals, held_key_note, is_to_plain_goal, medals_line, wins};
 use super::overwrite::spare_inputs;
 use super::solve::{SearchOptions, progress_bar};
 use super::{Done, Failure, about, read_replay, say, write_replay};
@@ -21,6 +21,8 @@ use super::{Done, Failure, about, read_replay, say, write_replay};
 pub struct PolishCommand {
     stage: PathBuf,
     /// Where to write the run. Name the stage's NAME.author.replay to keep it, and to go on from it next time
+    ///
+    /// A quicker win that is already there is left as it is.
     #[arg(short, long, value_name = "REPLAY")]
     output: Option<PathBuf>,
     /// Start from this run instead, such as one that takes another way
@@ -63,18 +65,25 @@ impl PolishCommand {
         let error = if starts.is_empty() { PolishError::NoCarefulRun } else { PolishError::NoRun };
         let run = polish(&stage, starts, &self.search.request(began), &mut progress_bar());
         let mut run = run.ok_or_else(|| about(&self.stage, error))?;
-        if let Some(path) = &self.output {
+        let time = run.header.time;
+        let kept = self.output.as_deref().and_then(|path| winning_time(path, &stage)).filter(|&kept| kept < time);
+        if let Some(path) = &self.output
+            && kept.is_none()
+        {
             if path.parent() == self.stage.parent() {
                 // It is found by being beside its stage, as a proof is.
                 run.header.stage_path.clear();
             }
             write_replay(&run, path)?;
         }
-        self.print(&stage, &known, run.header.time, json)
+        self.print(&stage, &known, time, kept, json)
     }
 
-    fn print(&self, stage: &Stage, known: &KnownRuns, time: f64, json: bool) -> Done {
-        let mut yardsticks = known.yardsticks(stage, time);
+    /// `kept` is the time of the run that was left in the output, for being quicker.
+    fn print(&self, stage: &Stage, known: &KnownRuns, time: f64, kept: Option<f64>, json: bool) -> Done {
+        let quickest_known = known.quickest(stage).map(|run| run.header.time);
+        let best = kept.into_iter().chain(quickest_known).fold(time, f64::min);
+        let mut yardsticks = known.yardsticks(stage, best);
         if self.easy_silver {
             yardsticks.gold_bar = yardsticks.silver_bar.take();
         }
@@ -82,15 +91,29 @@ impl PolishCommand {
         if json {
             let KnownRuns { brisk, steady, held, .. } = known;
             let mut line = json!({ "simulated": true, "time": time, "brisk": brisk, "steady": steady, "held": held });
+            line["kept"] = kept.into();
             add_medals(&mut line, medals);
             return say(line);
         }
         say(format_args!("polished to {time:.3} s, by a simulated player"))?;
+        if let (Some(path), Some(kept)) = (&self.output, kept) {
+            say(format_args!("{} holds a quicker run, of {kept:.3} s, and was left as it is.", path.display()))?;
+        }
         if let Some(held) = known.held {
             say(held_key_note(held, medals))?;
         }
         say(format_args!("Suggested: {}", medals_line(medals)))
     }
+}
+
+/// The time of the run in this file, if there is one and it wins the stage at a plain goal.
+fn winning_time(path: &Path, stage: &Stage) -> Option<f64> {
+    // Opening a pipe may never end.
+    if !path.is_file() {
+        return None;
+    }
+    let run = Replay::read(path).ok()?;
+    (wins(&run, stage) && is_to_plain_goal(&run, stage)).then_some(run.header.time)
 }
 
 fn read_start(path: &Path, stage: &Stage) -> Result<Replay, Failure> {

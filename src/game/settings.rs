@@ -210,6 +210,11 @@ impl SaveDocument for Settings {
     fn migrate(&mut self, from_format: u32) {
         if from_format <= 1 {
             self.kept_ball = self.ball;
+            // Format 1 stored this as its default, so it need not have been chosen.
+            if self.ghost == GhostChoice::Best {
+                self.ghost = GhostChoice::Next;
+                self.best_ghost_too = true;
+            }
         }
     }
 }

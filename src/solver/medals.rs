@@ -23,7 +23,7 @@ pub struct Yardsticks {
 /// The slowest time that earns each medal, in seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct MedalTimes {
+pub struct SuggestedMedals {
     pub author: f64,
     pub gold: f64,
     pub silver: f64,
@@ -37,7 +37,7 @@ impl Yardsticks {
     }
 
     /// Some known run earns each of them. So a bar that is as quick as the best run earns gold, but does not beat it.
-    pub fn medals(&self) -> MedalTimes {
+    pub fn medals(&self) -> SuggestedMedals {
         let silver_bar = self.silver_bar.map_or(u64::MAX, milliseconds);
         let gold_bar = self.gold_bar.map_or(u64::MAX, milliseconds).min(silver_bar);
         let best = milliseconds(self.best).min(gold_bar).max(1);
@@ -56,7 +56,7 @@ impl Yardsticks {
         let gold = under(best + (silver - best) * 3 / 4, gold, best);
         let author = under(gold, author, best);
         let [author, gold, silver, bronze] = [author, gold, silver, bronze].map(|time| time.min(limit) as f64 / 1000.0);
-        MedalTimes { author, gold, silver, bronze }
+        SuggestedMedals { author, gold, silver, bronze }
     }
 }
 

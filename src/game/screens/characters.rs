@@ -12,7 +12,6 @@ use tiltway::stage::Stage;
 
 use super::navigation::{Navigation, ScreenParams};
 use super::screen::{AddScreen, Current, Screen};
-use super::totals::counted;
 use crate::game::FrameSystems;
 use crate::game::input::Active;
 use crate::game::library::{CHARACTER_MEDALS, Unlocks};
@@ -80,7 +79,7 @@ fn show(
             let lock = unlocks.character_lock(index);
             let choose = || match lock {
                 Some(needed) => {
-                    let missing = counted(needed - medals, "more medal");
+                    let missing = counted(needed - medals, "more medal", "more medals");
                     commands.trigger(Toast::new(format!("Win {missing} to play as {name} in every world.")));
                 }
                 None => commands.trigger(BallChosen(Some(index))),
@@ -99,7 +98,7 @@ fn show(
 
     let cards = row().gap(CARD_GAP).with_all(cards);
     let body = column().gap(6.0).align(AlignItems::Center).with_all([row().height(150.0), cards, own]);
-    let note = format!("You have won {}.", counted(medals, "medal"));
+    let note = format!("You have won {}.", counted(medals, "medal", "medals"));
     menu.page("Characters", SKY, body, &note).fill(Color::NONE)
 }
 

@@ -8,7 +8,8 @@ use tiltway::stage::Stage;
 use crate::game::FrameSystems;
 use crate::game::input::Active;
 use crate::game::platform::FrameClock;
-use crate::game::play::{Phase, Session};
+use crate::game::play::arcade::Arcade;
+use crate::game::play::{Phase, Players, Race, Run, Session, TimeTrial};
 use crate::game::settings::Settings;
 use crate::game::ui::*;
 
@@ -33,15 +34,29 @@ impl HintsRead {
     }
 }
 
+/// The modes whose screens show the display.
+type WithHud = Or<(With<TimeTrial>, With<Arcade>, With<Race>)>;
+
 fn time_reading(
-    session: Single<&Session, With<Active>>,
+    session: Single<(&Session, &Players), (With<Active>, WithHud)>,
+    runs: Query<&Run>,
     mut read: ResMut<HintsRead>,
     settings: Res<Settings>,
     clock: FrameClock,
-) {
-    if settings.hints && session.phase != Phase::Preparing && !session.is_paused && !session.has_results {
+) -> Result {
+    let (session, players) = *session;
+    let is_shown = match session.phase {
+        Phase::Preparing => false,
+        Phase::FlyOver { .. } => true,
+        // A split screen has no room for it.
+        Phase::Countdown { .. } | Phase::Rolling | Phase::Frozen => {
+            players.len() == 1 && runs.get(players.first())?.outcome().is_none()
+        }
+    };
+    if is_shown && settings.hints && !session.is_paused && !session.has_results {
         *read.0.entry(session.stage.hint.clone()).or_default() += clock.seconds();
     }
+    Ok(())
 }
 
 /// None if the stage has no hint, or the player wants none.

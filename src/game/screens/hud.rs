@@ -123,7 +123,8 @@ impl Hud<'_, '_> {
         let top = row().align(AlignItems::Start).with_all([third(left), timer, third(corner)]);
 
         let is_unread = !self.hints_read.is_read(&session.stage) && state.ending().is_none() && !session.is_paused;
-        let hint = row().grow().centred().with_all(self.hint(&session.stage, menu).filter(|_| is_unread));
+        let hint =
+            row().grow().centred().with_all(hint_block(&session.stage, menu, &self.settings).filter(|_| is_unread));
         let is_mouse_steering = self.controls.steering == Device::Mouse && self.settings.stick.mouse;
         let dial = is_mouse_steering.then(|| stick_dial(self.controls.tilt(None)));
         let dials = column().gap(3.0).align(AlignItems::Start).with_all(dial).with(speedometer(state));
@@ -138,13 +139,9 @@ impl Hud<'_, '_> {
         if !stage.author.is_empty() {
             middle = middle.with(plate().with(text(format!("by {}", short(&stage.author, 40)), SMALL, WHITE)));
         }
-        let middle = middle.with(space()).with_all(self.hint(stage, menu));
+        let middle = middle.with(space()).with_all(hint_block(stage, menu, &self.settings));
         let skip = row().with(space()).with(plate().with(text("Any key skips", SMALL, WHITE)));
         layer().pad(8.0, 6.0).with(middle).with(skip)
-    }
-
-    fn hint(&self, stage: &Stage, menu: &Menu) -> Option<Element> {
-        hint_block(stage, menu, &self.settings)
     }
 }
 

@@ -7,7 +7,6 @@ use tiltway::stage::Stage;
 
 use super::hud::mark_badges;
 use super::rivals::rival_name;
-use super::totals::counted;
 use crate::game::library::{Reward, StageFacts, Unlocks};
 use crate::game::play::{RivalKind, TimeTrial, Verdict, may_set_record};
 use crate::game::ui::*;
@@ -86,7 +85,7 @@ impl Results<'_> {
     }
 
     fn coins_and_attempts(&self, facts: StageFacts, progress: Progress) -> Element {
-        let attempts = line(&counted(progress.attempts as usize, "attempt"));
+        let attempts = line(&counted(progress.attempts as usize, "attempt", "attempts"));
         if facts.top_score == 0 {
             return attempts;
         }

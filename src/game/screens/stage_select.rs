@@ -11,7 +11,7 @@ use super::navigation::{Navigation, ScreenParams};
 use super::race;
 use super::screen::{AddScreen, Current, Screen};
 use super::thumbnails::Thumbnails;
-use super::totals::{counted, sum_of_best, totals_line};
+use super::totals::{sum_of_best, totals_line};
 use crate::game::library::{Library, RescanLibrary, StageEntry, StageList, StageSlot, Totals, Unlocks};
 use crate::game::play::Racer;
 use crate::game::toast::Toast;
@@ -222,7 +222,7 @@ fn card(unlocks: &Unlocks, slot: &StageSlot, thumbnail: Option<Handle<Image>>, i
 
 fn list_details(list: &StageList, totals: Totals) -> [Element; 2] {
     let about = list.course.as_ref().map_or("", |course| &course.about);
-    let figures = format!("{} · sum of best times {}", counted(totals.medals, "medal"), sum_of_best(totals));
+    let figures = format!("{} · sum of best times {}", counted(totals.medals, "medal", "medals"), sum_of_best(totals));
     let name = row().with_all([text(short(&list.name, 34), BODY, INK), space(), text(figures, SMALL, SLATE)]);
     [name, text(short(about, 85), SMALL, SLATE)]
 }
@@ -249,7 +249,8 @@ fn stage_details(unlocks: &Unlocks, slot: &StageSlot) -> [Element; 2] {
         let words = if progress.all_coins { "All coins".into() } else { format!("{best} of {}", facts.top_score) };
         row().gap(4.0).with(gem(if progress.all_coins { MINT } else { SUN })).with(text(words, SMALL, INK))
     });
-    let attempts = (progress.attempts > 0).then(|| text(counted(progress.attempts as usize, "attempt"), SMALL, SLATE));
+    let attempts =
+        (progress.attempts > 0).then(|| text(counted(progress.attempts as usize, "attempt", "attempts"), SMALL, SLATE));
     let name = text(format!("{}. {}", slot.index + 1, short(&entry.name, 36)), BODY, INK);
     let first = row().gap(10.0).with(name).with(space()).with_all(attempts).with_all(coins);
     [first, row().gap(4.0).height(20.0).with(text(status, SMALL, SLATE)).with(space()).with_all(medals)]

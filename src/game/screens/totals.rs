@@ -23,8 +23,3 @@ pub fn sum_of_best(totals: Totals) -> String {
         _ => clock(totals.time),
     }
 }
-
-/// Such as "1 attempt" or "3 medals".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -265,6 +265,17 @@ fn a_suspended_ball_goes_on_falling_from_the_same_tick() {
 }
 
 #[test]
+fn a_suspended_try_is_logged_once() {
+    let mut rig = Rig::playing(home());
+    rig.keep_log();
+    rig.roll_off_the_edge();
+    let mut rig = Rig::resumed(rig.closed());
+    rig.wait_for("Fall out");
+    let home = rig.closed();
+    assert_eq!(fs::read_to_string(home.path().join("playtest.jsonl")).unwrap().lines().count(), 1);
+}
+
+#[test]
 fn a_try_that_was_left_by_closing_the_window_can_still_set_a_record() {
     let mut rig = Rig::playing(home());
     rig.push(0, Vec2::Y);
@@ -345,6 +356,8 @@ fn the_score_that_an_earlier_release_stored_is_in_the_table() {
     let mut rig = Rig::at_course(home);
     rig.wait_for("Old");
     assert!(rig.shows("12,345") && rig.shows("1:01.500"));
+    rig.press(&[East]);
+    rig.wait_for("12,345 points · All clear · old");
 }
 
 #[test]

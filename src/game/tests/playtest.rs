@@ -38,9 +38,13 @@ impl Rig {
 
     pub(super) fn with_log() -> Self {
         let mut rig = Self::new();
-        let consent = Consent { keeps_log: true, tester: Some(Tester::new(Skill::Novice)) };
-        rig.app.world_mut().resource_mut::<Settings>().playtest = consent;
+        rig.keep_log();
         rig
+    }
+
+    pub(super) fn keep_log(&mut self) {
+        let consent = Consent { keeps_log: true, tester: Some(Tester::new(Skill::Novice)) };
+        self.app.world_mut().resource_mut::<Settings>().playtest = consent;
     }
 
     fn outbox(&self) -> PathBuf {

@@ -197,12 +197,13 @@ fn the_medals_of_the_first_release_stay_won_on_the_built_in_stages() {
 }
 
 #[test]
-fn settings_of_format_one_keep_their_ghost_and_their_ball() {
+fn settings_of_format_one_gain_a_rival_and_keep_their_ghost_and_their_ball() {
     let home = tempfile::tempdir().unwrap();
     let earlier = include_str!("../../../tests/formats/settings-1.json").replace("\"ball\": null", "\"ball\": 4");
     std::fs::write(home.path().join("settings.json"), earlier).unwrap();
     let mut rig = campaign(home, &[]);
-    assert_eq!(rig.settings().ghost, GhostChoice::Best);
+    assert_eq!(rig.settings().ghost, GhostChoice::Next);
+    assert!(rig.settings().best_ghost_too);
     rig.press(&[DPadRight, South]);
     rig.wait_for("Win 50 medals");
     rig.press(&[DPadRight, South]);

@@ -40,6 +40,11 @@ pub fn short(text: &str, most: usize) -> String {
     if text.chars().nth(most).is_none() { line.collect() } else { line.take(most - 1).chain(['…']).collect() }
 }
 
+/// A number with the word that agrees with it.
+pub fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -169,3 +169,45 @@ fn polish_says_why_it_cannot_start() {
     sandbox.run("polish chute.toml --from still.replay").assert_fails(1, "another stage");
     sandbox.run("polish empty.toml").assert_fails(1, "nothing to polish");
 }
+
+#[test]
+fn prove_keeps_the_proofs_of_an_earlier_release() {
+    let sandbox = Sandbox::new();
+    let write = |medals: &str| sandbox.write("a.toml", format!("{HEADER}{medals}\n{}", bridge(3.0)));
+    let read = |name: &str| std::fs::read(sandbox.path(name)).unwrap();
+    write("");
+    let mut run = careful_run(&Stage::load(&tiltway::source::Disk, &sandbox.path("a.toml")).unwrap());
+    // A proof that `prove` writes names no path.
+    run.header.stage_path = "a.toml".into();
+    sandbox.write("a.replay", run.to_bytes());
+    let proof = read("a.replay");
+    assert_eq!(sandbox.run(&format!("prove a.toml {BUDGET} --json")).json()["simulated"], true);
+    assert_eq!(read("a.replay"), proof);
+
+    // This budget is too small for the solver to win.
+    let gold = read("a.gold.replay");
+    let [first, second, third] = [1.0, 2.0, 3.0].map(|more| run.header.time.ceil() + more);
+    write(&format!("medals = {{ gold = {first}, silver = {second}, bronze = {third} }}"));
+    assert_eq!(sandbox.run("prove a.toml --budget-ticks 100 --json").json()["proved"], true);
+    assert_eq!(read("a.replay"), proof);
+    assert_eq!(read("a.brisk.replay"), gold);
+}
+
+#[test]
+fn polish_leaves_a_quicker_run_in_its_output_and_suggests_medals_from_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.toml", format!("{HEADER}{}", bridge(3.0)));
+    let stage = Stage::load(&tiltway::source::Disk, &sandbox.path("a.toml")).unwrap();
+    let careful = [careful_run(&stage)];
+    let quick = polish(&stage, &careful, &within(300_000), &mut |_| true).unwrap();
+    sandbox.write("slow.replay", careful[0].to_bytes());
+    sandbox.write("a.author.replay", quick.to_bytes());
+    let read = || std::fs::read(sandbox.path("a.author.replay")).unwrap();
+    let before = read();
+    let command = "polish a.toml --from slow.replay -o a.author.replay --budget-ticks 1";
+    assert!(sandbox.run(command).stdout.contains("a.author.replay holds a quicker run"));
+    let line = sandbox.run(&format!("{command} --json")).json();
+    let [time, kept, author] = ["time", "kept", "author_time"].map(|key| line[key].as_f64().unwrap());
+    assert!(kept < time && author < time, "{line}");
+    assert_eq!(read(), before);
+}

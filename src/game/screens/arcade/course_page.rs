@@ -8,7 +8,7 @@ use tiltway::save::{Edition, Record};
 use super::initials::Initials;
 use super::play::GameLoader;
 use super::score_table::ScoreTable;
-use super::words::{counted, grouped, stage_reached};
+use super::words::{grouped, stage_reached};
 use crate::game::library::StageList;
 use crate::game::platform::Task;
 use crate::game::play::arcade::{Game, GameEnded, GiveUpSuspendedGame, HighScores, Saved, SuspendedGames};
@@ -32,7 +32,6 @@ pub struct CoursePage {
     name: String,
     /// None if it has gone, and left a suspended game.
     course: Option<Arc<StageList>>,
-    /// Loads the course's stages. Their fingerprints tell a present score from an old one.
     _loading: Option<Task<()>>,
     table: ScoreTable,
     /// When the game began whose score is waiting for initials.
@@ -46,13 +45,7 @@ impl ScreenParams for CoursePage {
 
 impl CoursePage {
     pub fn of(course: Arc<StageList>) -> Self {
-        let entries = course.stages.clone();
-        let loading = Task::spawn(move || {
-            for entry in entries {
-                // A stage that fails to load says why when a game is begun.
-                _ = entry.facts_or_load();
-            }
-        });
+        let loading = load_edition(&course);
         Self {
             key: course.key(),
             name: course.name.clone(),
@@ -90,6 +83,17 @@ impl CoursePage {
         }
         column().gap(4.0).with_all(buttons)
     }
+}
+
+/// Loads a course's stages. Their fingerprints tell a present score from an old one.
+pub(super) fn load_edition(course: &StageList) -> Task<()> {
+    let entries = course.stages.clone();
+    Task::spawn(move || {
+        for entry in entries {
+            // A stage that fails to load says why when a game is begun.
+            _ = entry.facts_or_load();
+        }
+    })
 }
 
 /// The page is beneath the game, and is the next thing that the player sees.

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use tiltway::save::Edition;
 
-use super::course_page::CoursePage;
-use super::words::{counted, grouped, how_far, stage_reached};
+use super::course_page::{CoursePage, load_edition};
+use super::words::{grouped, how_far, stage_reached};
 use crate::game::library::{Library, RescanLibrary, StageList, Unlocks};
+use crate::game::platform::Task;
 use crate::game::play::arcade::{Game, HighScore, HighScores, Saved, SuspendedGames};
 use crate::game::screens::navigation::{Navigation, ScreenParams};
 use crate::game::screens::screen::{AddScreen, Current, Screen};
@@ -22,6 +24,8 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Default)]
 pub struct Courses {
     list: PagedList,
+    /// The courses whose editions have been asked for. A rescan may put a new list in the place of one.
+    loading: Vec<(Arc<StageList>, Task<()>)>,
 }
 
 impl ScreenParams for Courses {
@@ -41,7 +45,8 @@ fn show(
     let has_no_course = |game: &&Game| courses.iter().all(|course| course.key() != game.course_key);
     let stranded: Vec<_> = suspended.all().filter(has_no_course).collect();
     let count = courses.len() + stranded.len();
-    let list = screen.list.show(&mut menu, count, "No courses were found.", |menu, index| {
+    let Courses { list, loading } = &mut **screen;
+    let list = list.show(&mut menu, count, "No courses were found.", |menu, index| {
         let Some(&course) = courses.get(index) else {
             return stranded_line(&mut commands, menu, stranded[index - courses.len()]);
         };
@@ -52,7 +57,15 @@ fn show(
         let status = match (&lock, game) {
             (Some(lock), _) => text(short(lock, 36), SMALL, INK),
             (None, Some(game)) => badge(&format!("Suspended · {}", stage_reached(game)), MINT),
-            (None, None) => highest(&high_scores.table(&key, unlocks.saves.records().all(&key), None)),
+            (None, None) => {
+                let edition = course.edition();
+                let table = high_scores.table(&key, unlocks.saves.records().all(&key), edition);
+                let is_asked_for = loading.iter().any(|(asked, _)| Arc::ptr_eq(asked, course));
+                if !table.is_empty() && edition.is_none() && !is_asked_for {
+                    loading.push((course.clone(), load_edition(course)));
+                }
+                highest(&table, edition)
+            }
         };
         let name = text(short(&course.name, 22), BODY, if lock.is_some() { SLATE } else { INK });
         let length = text(counted(course.stages.len(), "stage", "stages"), SMALL, SLATE);
@@ -80,10 +93,15 @@ fn stranded_line(commands: &mut Commands, menu: &mut Menu, game: &Game) -> Eleme
     line.grow().with_all([dot(SAND), name, space(), badge("Suspended · course missing", SAND)])
 }
 
-fn highest(table: &[HighScore]) -> Element {
+/// `edition` is the course's, if that is known yet.
+fn highest(table: &[HighScore], edition: Option<Edition>) -> Element {
     let Some(score) = table.first() else { return row() };
-    let assisted = if score.assisted { " · assisted" } else { "" };
-    text(format!("{} points · {}{assisted}", grouped(score.points), how_far(score)), SMALL, INK)
+    let mark = match (score.is_old(edition), score.assisted) {
+        (true, _) => " · old",
+        (false, true) => " · assisted",
+        (false, false) => "",
+    };
+    text(format!("{} points · {}{mark}", grouped(score.points), how_far(score)), SMALL, INK)
 }
 
 fn dot(colour: Color) -> Element {

@@ -7,7 +7,7 @@ use tiltway::sound::Effect;
 use super::words::grouped;
 use crate::game::audio::Sounds;
 use crate::game::input::{Action, InputContext};
-use crate::game::play::arcade::{HighScore, HighScores, Saved};
+use crate::game::play::arcade::{HighScore, SignScore};
 use crate::game::screens::navigation::{Navigation, ScreenParams};
 use crate::game::screens::screen::{AddScreen, Current, Screen};
 use crate::game::ui::*;
@@ -59,7 +59,6 @@ fn show(
     mut menu: Current<Menu>,
     mut initials: Current<Initials>,
     mut keys: MessageReader<KeyboardInput>,
-    mut high_scores: ResMut<Saved<HighScores>>,
     mut sounds: ResMut<Sounds>,
 ) -> Element {
     commands.close_screen_on_cancel(&mut menu);
@@ -72,7 +71,7 @@ fn show(
         row().gap(8.0).centred().with_all(wheels).with(menu.button("Done", || is_done = true))
     });
     if is_done && let Some(began) = initials.score.began {
-        high_scores.sign(&initials.course_key, began, initials.text());
+        commands.trigger(SignScore { course_key: initials.course_key.clone(), began, initials: initials.text() });
         commands.close_screen();
     }
 

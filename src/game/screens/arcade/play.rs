@@ -6,7 +6,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::tally::{tally_card, time_figure};
-use super::words::{counted, grouped, stage_reached};
+use super::words::{grouped, stage_reached};
 use crate::game::input::Active;
 use crate::game::library::StageList;
 use crate::game::platform::Storage;

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::words::{counted, grouped};
+use super::words::grouped;
 use crate::game::play::arcade::{Arcade, PICKUPS_A_LIFE, Points, StageClear};
 use crate::game::screens::cards::figure;
 use crate::game::ui::*;

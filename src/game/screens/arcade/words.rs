@@ -7,11 +7,6 @@ pub fn grouped(points: u64) -> String {
     if points < 1000 { points.to_string() } else { format!("{},{:03}", grouped(points / 1000), points % 1000) }
 }
 
-/// A number with the word that agrees with it.
-pub fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
-}
-
 pub fn stage_reached(game: &Game) -> String {
     format!("Stage {} of {}", game.stage_number(), game.stages.len())
 }

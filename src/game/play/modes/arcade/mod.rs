@@ -14,7 +14,7 @@ pub use game::{Game, PICKUPS_A_LIFE};
 pub use high_scores::{GameEnding, HighScore, HighScores};
 pub use mode::{Arcade, ContinueGame, EndGame, GiveUpTry, StageClear};
 pub(in crate::game::play) use mode::{handle_input, judge, play_tally};
-pub use saved::{GameEnded, GiveUpSuspendedGame, Saved};
+pub use saved::{GameEnded, GiveUpSuspendedGame, Saved, SignScore};
 pub use suspended::SuspendedGames;
 pub use tally::Points;
 
@@ -28,6 +28,7 @@ pub(in crate::game::play) fn plugin(app: &mut App) {
     app.add_observer(mode::end_game);
     app.add_observer(mode::suspend);
     app.add_observer(saved::give_up_suspended_game);
+    app.add_observer(saved::sign_score);
     // A game's score is written before the game is struck out, so a crash between the two loses nothing.
     let write = (saved::write::<HighScores>, saved::write::<SuspendedGames>);
     app.add_systems(Last, write.chain().in_set(FrameSystems::Save));

@@ -12,7 +12,7 @@ use super::tally::{Goal, Tally};
 use crate::game::input::{Action, Active, Controls};
 use crate::game::library::StageList;
 use crate::game::platform::FrameClock;
-use crate::game::play::player::{Player, Players, RecordedRun, RunArchive};
+use crate::game::play::player::{Player, Players, RecordedRun};
 use crate::game::play::run::Run;
 use crate::game::play::session::{Countdown, Phase, Restart, Session, SessionCue};
 use crate::game::saves::Saves;
@@ -238,18 +238,19 @@ pub(super) fn end_game(
 pub(super) fn suspend(
     despawn: On<Despawn, Arcade>,
     mut games: Query<(&mut Arcade, &Players)>,
-    mut runs: Query<(&Player, &mut Run)>,
+    mut runs: Query<&mut Run>,
     mut suspended: ResMut<Saved<SuspendedGames>>,
-    mut archive: RunArchive,
+    mut saves: ResMut<Saves>,
 ) -> Result {
     let (mut arcade, players) = games.get_mut(despawn.entity)?;
-    let (player, mut run) = runs.get_mut(players.first())?;
+    let mut run = runs.get_mut(players.first())?;
     if arcade.game.open_try.is_none() {
         return Ok(());
     }
     if arcade.game.open_try == Some(OpenTry::Rolling) {
-        let recorded = archive.keep(player, run.stage(), run.replay());
-        let name = recorded.file.file_name().unwrap_or_default().to_string_lossy();
+        // The try is not over, so it is no `RecordedRun` yet.
+        let file = saves.keep_replay(Arc::new(run.replay()));
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
         arcade.game.open_try = Some(OpenTry::Replay(name.into()));
         suspended.keep(&arcade.game);
     }

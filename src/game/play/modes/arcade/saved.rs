@@ -87,6 +87,14 @@ pub struct GiveUpSuspendedGame {
     pub edition: Option<Edition>,
 }
 
+/// Puts initials to the score of the game that began then.
+#[derive(Event)]
+pub struct SignScore {
+    pub course_key: String,
+    pub began: u64,
+    pub initials: String,
+}
+
 #[derive(SystemParam)]
 pub struct ArcadeSaves<'w, 's> {
     commands: Commands<'w, 's>,
@@ -122,4 +130,8 @@ pub(super) fn give_up_suspended_game(give_up: On<GiveUpSuspendedGame>, mut saves
     if let Some(game) = saves.suspended.get(&give_up.course_key).cloned() {
         saves.end(&game, give_up.edition);
     }
+}
+
+pub(super) fn sign_score(sign: On<SignScore>, mut high_scores: ResMut<Saved<HighScores>>) {
+    high_scores.sign(&sign.course_key, sign.began, sign.initials.clone());
 }
