@@ -1,5 +1,6 @@
 //! Opens the window, or says in plain words why it cannot.
 
+mod adapter;
 mod latency;
 
 use std::any::Any;
@@ -15,6 +16,8 @@ use bevy::render::settings::{InstanceFlags, WgpuSettings};
 use bevy::render::{RenderApp, RenderPlugin, RenderStartup, init_gpu_resource};
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
+
+pub(super) use adapter::DefaultQualityPlugin;
 
 use super::settings::Quality;
 use super::{order_frame, props, view};

@@ -44,6 +44,8 @@ pub fn start(options: &WindowOptions, storage: Storage, opening: Opening) -> Res
     app.add_plugins((core_plugin, devices_plugin, playtest::crash::plugin));
     if let Some(quality) = options.quality.or(app.world().resource::<Settings>().quality) {
         app.insert_resource(quality);
+    } else {
+        app.add_plugins(launch::DefaultQualityPlugin);
     }
     opening.open(&mut app);
     match app.run() {

@@ -7,6 +7,9 @@ use crate::mechanics::{DESCRIPTIONS, Definition, Goal, Mechanic, Needs};
 use crate::physics::Collider;
 use crate::source::Value;
 
+/// The most objects whose looks are read for one: itself, and then its shapeless ancestors.
+const GENERATIONS: usize = 16;
+
 /// A place in the scene graph, an optional shape, and any number of mechanics.
 #[derive(Clone, Debug)]
 pub struct Object {
@@ -33,6 +36,7 @@ pub struct Object {
     pub goal_model: Option<Arc<Value>>,
     pub(crate) keys: Arc<Value>,
     pub(super) mechanics: Arc<[Mechanic]>,
+    pub(super) is_invisible: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -93,10 +97,17 @@ impl Object {
         self.mechanic::<Goal>().map(|goal| goal.warp)
     }
 
-    /// Whether its own `look` says that it is not drawn.
+    /// Whether its `look`, or one that it inherits, says that it is not drawn.
     pub fn is_invisible(&self) -> bool {
-        self.get("look").is_some_and(|look| look.flag("invisible"))
+        self.is_invisible
     }
+}
+
+/// An object's `look`, and then those that it inherits, from the nearest.
+pub(super) fn looks_of(objects: &[Object], object: usize) -> impl Iterator<Item = &Value> {
+    let parent = |&child: &usize| objects[child].parent.filter(|&parent| objects[parent].shape.is_none());
+    let family = std::iter::successors(Some(object), parent).take(GENERATIONS);
+    family.filter_map(|member| objects[member].get("look"))
 }
 
 impl Shape {

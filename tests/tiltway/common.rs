@@ -194,7 +194,13 @@ impl Sandbox {
 
     /// Runs `tiltway` with arguments that are parted by spaces.
     pub fn run(&self, arguments: &str) -> Output {
+        self.run_with(arguments, &[])
+    }
+
+    /// The same, with these environment variables.
+    pub fn run_with(&self, arguments: &str, variables: &[(&str, &str)]) -> Output {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tiltway"));
+        command.envs(variables.iter().copied());
         command.args(arguments.split(' ')).current_dir(self.0.path()).env("TILTWAY_HOME", self.path("home"));
         let output = command.output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());

@@ -5,8 +5,8 @@ use std::num::NonZero;
 use bevy::ecs::schedule::MainThreadExecutor;
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::RenderExtractApp;
-use bevy::render::renderer::RenderAdapterInfo;
-use wgpu_types::DeviceType;
+
+use super::adapter::is_software;
 
 /// The adapter is known only once the plugins are built, so it works in `finish`.
 pub(super) struct LowLatencyPlugin;
@@ -16,8 +16,7 @@ impl Plugin for LowLatencyPlugin {
 
     fn finish(&self, app: &mut App) {
         // A software renderer is short of processor time, and queued frames keep every core at work.
-        let is_software = app.world().resource::<RenderAdapterInfo>().device_type == DeviceType::Cpu;
-        if !is_software {
+        if !is_software(app) {
             shorten_queues(app);
         }
     }
@@ -31,5 +30,27 @@ fn shorten_queues(app: &mut App) {
     let world = app.world_mut();
     for mut window in world.query::<&mut Window>().iter_mut(world) {
         window.desired_maximum_frame_latency = NonZero::new(1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::render::RenderApp;
+    use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+
+    use super::*;
+
+    #[test]
+    fn short_queues_have_no_render_thread_and_a_latency_of_one_frame() {
+        let mut app = App::new();
+        app.insert_sub_app(RenderApp, SubApp::new());
+        app.add_plugins(PipelinedRenderingPlugin);
+        let window = app.world_mut().spawn(Window::default()).id();
+        assert!(app.get_sub_app(RenderExtractApp).is_some());
+
+        shorten_queues(&mut app);
+        assert!(app.get_sub_app(RenderExtractApp).is_none());
+        assert!(!app.world().contains_resource::<MainThreadExecutor>());
+        assert_eq!(app.world().get::<Window>(window).unwrap().desired_maximum_frame_latency, NonZero::new(1));
     }
 }

@@ -49,8 +49,11 @@ impl LooseProp {
         for group in &assets.shapes {
             let Some(object) = group.anchor.filter(|&object| stage.objects[object].has::<Prop>()) else { continue };
             let entity = spawner.spawn(target, &group.meshes, default());
-            let new = if props.len() < MOST_SIMULATED { Self::new } else { Self::fixed };
-            props.push(new(stage, object, group.rest, entity));
+            if props.len() < MOST_SIMULATED {
+                props.push(Self::new(stage, object, group.rest, entity));
+            } else {
+                props.push(Self::fixed(stage, object, group.rest, entity));
+            }
         }
         props
     }

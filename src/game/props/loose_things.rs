@@ -11,7 +11,7 @@ use super::celebration::{Celebration, throw_confetti};
 use super::floor_colliders::FloorColliders;
 use super::forces::{PlacedWind, Winds, apply_floors};
 use super::loose_prop::LooseProp;
-use super::sandbox::{Sandbox, steps};
+use super::sandbox::{Sandbox, step_length, steps};
 use super::tape::Tape;
 use crate::game::view::View;
 use crate::game::view::extras::{BALL_RADIUS, DrawTarget, MeshSpawner, Placements, StageAssets, to_transform};
@@ -99,7 +99,7 @@ impl LooseThings {
             return;
         }
         let winds = self.winds.blowing_in(region, view, &mut self.layout);
-        let is_disturbed = self.accelerate_props(view, &winds, seconds);
+        let is_disturbed = self.accelerate_props(view, &winds, step_length(seconds));
         if !is_disturbed && self.is_at_rest(view) {
             self.teleport_ball(view);
             return;

@@ -24,6 +24,8 @@ const PAPER_LAYERS: CollisionLayers = CollisionLayers::from_bits(0b10, 0b01);
 const LEAST_CHANGE: f32 = 0.1;
 /// In metres. A point that is this near to a plane lies in it.
 const FLUSH: f32 = 0.03;
+/// A seam is sought against only this many of the deepest contacts, since a fine mesh can give hundreds.
+const MOST_FLOORS: usize = 8;
 
 /// It has no gravity: each body has an acceleration of its own.
 pub struct Sandbox(World);
@@ -50,29 +52,54 @@ impl CollisionHooks for FloorHooks<'_> {
         for manifold in &mut pair.manifolds {
             manifold.tangent_velocity = relative;
         }
-        let seams: Vec<_> = pair.manifolds.iter().map(|manifold| is_seam(manifold, &pair.manifolds)).collect();
-        if seams.contains(&false) {
-            let mut seams = seams.into_iter();
-            pair.manifolds.retain(|_| seams.next() == Some(false));
-        }
+        remove_seams(&mut pair.manifolds);
         true
     }
 }
 
+fn remove_seams(contacts: &mut Vec<ContactManifold>) {
+    if contacts.len() < 2 {
+        return;
+    }
+    let floors = deepest(contacts);
+    let seams: Vec<_> = contacts.iter().map(|contact| is_seam(contact, &floors)).collect();
+    if seams.contains(&false) {
+        let mut seams = seams.into_iter();
+        contacts.retain(|_| seams.next() == Some(false));
+    }
+}
+
+fn deepest(contacts: &[ContactManifold]) -> Vec<&ContactManifold> {
+    let depth = |contact: &ContactManifold| contact.find_deepest_contact().map_or(f32::MIN, |point| point.penetration);
+    let mut deepest: Vec<_> = contacts.iter().collect();
+    deepest.sort_by(|first, second| depth(second).total_cmp(&depth(first)));
+    deepest.truncate(MOST_FLOORS);
+    deepest
+}
+
 /// Whether a contact is only the edge between two triangles of a flat floor, which would stop a sliding body dead.
-fn is_seam(contact: &ContactManifold, all: &[ContactManifold]) -> bool {
+fn is_seam(contact: &ContactManifold, floors: &[&ContactManifold]) -> bool {
     let lies_in = |own: &ContactManifold, plane: &ContactManifold| {
         let Some(origin) = plane.points.first() else { return false };
         own.points.iter().all(|own| (own.point - origin.point).dot(plane.normal).abs() < FLUSH)
     };
-    all.iter()
+    floors
+        .iter()
         .any(|floor| floor.normal.dot(contact.normal) < 0.5 && lies_in(contact, floor) && !lies_in(floor, contact))
 }
 
 /// Splits a time into equal steps that are short enough for Avian.
 pub fn steps(seconds: f32) -> impl Iterator<Item = f32> {
-    let count = (seconds / STEP - 0.05).ceil().max(1.0);
-    std::iter::repeat_n(seconds / count, count as usize)
+    std::iter::repeat_n(step_length(seconds), step_count(seconds))
+}
+
+/// The length of each of the [`steps`] of a time.
+pub fn step_length(seconds: f32) -> f32 {
+    seconds / step_count(seconds) as f32
+}
+
+fn step_count(seconds: f32) -> usize {
+    (seconds / STEP - 0.05).ceil().max(1.0) as usize
 }
 
 impl Sandbox {

@@ -8,9 +8,7 @@ use tiltway::stage::Stage;
 
 use super::sandbox::{Sandbox, paper_body};
 use crate::game::view::View;
-use crate::game::view::extras::{
-    DrawTarget, Finish, InheritedLook, MeshSpawner, Meshes, Placements, rgb, to_transform,
-};
+use crate::game::view::extras::{DrawTarget, Finish, MeshSpawner, Meshes, Placements, rgb, to_transform};
 
 const LINKS: usize = 12;
 const BREADTH: f32 = 0.2;
@@ -42,7 +40,7 @@ impl Tape {
     /// Nothing for a goal that is invisible, or whose model has no tape.
     pub fn spawn(spawner: &mut MeshSpawner, target: &mut DrawTarget, stage: &Stage, goal: usize) -> Option<Self> {
         let tape = stage.objects[goal].goal_model.as_ref()?.get("tape")?;
-        if InheritedLook::of(stage, goal).is_invisible() {
+        if stage.objects[goal].is_invisible() {
             return None;
         }
         let link_length = tape.number("width") as f32 / LINKS as f32;

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::cache::StageAssets;
 use super::dust::{Dust, DustBudget};
 use super::picture::Picture;
 use super::rush::Rush;
@@ -18,8 +19,8 @@ pub struct Air {
 }
 
 impl Air {
-    pub fn spawn(spawner: &mut MeshSpawner, target: &mut DrawTarget) -> Self {
-        Self { mesh: WispMesh::spawn(spawner, target), dust: Dust::new() }
+    pub fn spawn(spawner: &mut MeshSpawner, target: &mut DrawTarget, assets: &StageAssets) -> Self {
+        Self { mesh: WispMesh::spawn(spawner, target), dust: Dust::new(assets.floor_colours.clone()) }
     }
 }
 

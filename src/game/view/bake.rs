@@ -15,6 +15,7 @@ use super::asset_buffer::AssetBuffer;
 use super::badges::Badges;
 use super::batch::{Batches, Finish, Meshes};
 use super::fittings::{Fitting, MeshAnimation, WormholePairs};
+use super::floor_colour::floor_colour;
 use super::markings::Marking;
 use super::material::{DrawLayer, Role};
 use super::occlusion::OcclusionBaker;
@@ -63,6 +64,8 @@ pub struct BakedStage {
     pub groups: Vec<MeshGroup>,
     /// Each with its object.
     pub fittings: Vec<(usize, Fitting)>,
+    /// For each object.
+    pub floor_colours: Vec<Srgba>,
 }
 
 pub fn bake(
@@ -83,7 +86,7 @@ pub fn bake(
         let subject = Subject::new(stage, index, place);
         let mut appearance = MechanicAppearance::of(&subject, &wormholes);
         let own_fittings = std::mem::take(&mut appearance.fittings);
-        if !subject.look.is_invisible() {
+        if !subject.object.is_invisible() {
             fittings.extend(own_fittings.into_iter().map(|fitting| (index, fitting)));
             if subject.object.shape.is_some() {
                 drawn_shapes.push(index);
@@ -107,6 +110,7 @@ pub fn bake(
         textures: TextureCache::new(&mut new_assets.images),
         finest_sphere: finest_sphere(purpose, spheres),
         flips: stage.objects.iter().map(is_mirrored_by_its_animation).collect(),
+        model_colours: vec![None; stage.objects.len()],
         trimmed_triangles: 0,
         filled_volumes: 0,
     };
@@ -130,7 +134,10 @@ pub fn bake(
             meshes: batches.into_meshes(|mesh| new_assets.meshes.add(mesh)),
         });
     }
-    BakedStage { groups, fittings }
+    let colour_of =
+        |index: usize| floor_colour(stage, index, &appearances[index].markings, painter.model_colours[index]);
+    let floor_colours = (0..stage.objects.len()).map(colour_of).collect();
+    BakedStage { groups, fittings, floor_colours }
 }
 
 /// The most divisions along a side of each of a sphere's six faces.
@@ -173,6 +180,8 @@ struct ShapePainter<'a> {
     finest_sphere: u32,
     /// For each object, whether it turns into its mirror image during a run.
     flips: Vec<bool>,
+    /// For each object that has been painted, the colour of its model's first submesh.
+    model_colours: Vec<Option<Srgba>>,
     trimmed_triangles: usize,
     filled_volumes: usize,
 }
@@ -203,7 +212,10 @@ impl ShapePainter<'_> {
         let mut markings = appearance.markings.clone();
         markings.extend(self.badges.marking(&subject, group));
         let flips = lineage(stage, placed.index).any(|member| self.flips[member]);
-        for (mut solid, submesh) in self.solids(placed.shape, subject.scale.as_vec3()) {
+        let solids = self.solids(placed.shape, subject.scale.as_vec3());
+        let first_submesh = solids.first().and_then(|(_, submesh)| submesh.as_ref());
+        self.model_colours[placed.index] = first_submesh.and_then(model_colour);
+        for (mut solid, submesh) in solids {
             // A mirror swaps a triangle's sides, so neither may be left out.
             solid.is_closed &= !flips;
             let style = self.style(&subject, &markings, submesh.as_ref());

@@ -12,7 +12,7 @@ use super::material::{DrawLayer, Lighting};
 use super::mood::Mood;
 use super::pattern::{Pattern, Wrap};
 use super::picture::Picture;
-use super::runner::{Runner, Surroundings};
+use super::runner::{Runner, RunnerInput};
 use super::solid::Solid;
 use super::spawner::{DrawTarget, MeshSpawner, Placements};
 use super::worlds::{self, WORLDS};
@@ -81,15 +81,16 @@ pub fn roll_balls(
         placements.put(ball.shell, place.map(|place| place.with_rotation(ball.rotation)));
 
         let floor = followers.layout.cast_ray(&view.stage, &view.state, centre, down * SHADOW_REACH);
-        let around = Surroundings {
+        let input = RunnerInput {
             view,
             eye,
             centre: place.map(|place| place.translation),
             spin: ball.spin,
+            rolling_speed: ball.spin.length() * BALL_RADIUS,
             mood: Mood::of(view, &mut followers.layout, floor.is_some()),
             is_motion_reduced: comfort.reduced_motion,
         };
-        ball.runner.play(&around, *elapsed, &mut placements);
+        ball.runner.play(&input, *elapsed, &mut placements);
 
         let reach = floor.map_or(SHADOW_REACH, |floor| floor.point.distance(centre) + 2.0);
         let uniform = &mut lighting.uniform;

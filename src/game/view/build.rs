@@ -9,7 +9,7 @@ use bevy::render::renderer::RenderDevice;
 use super::air::Air;
 use super::backdrop::Backdrop;
 use super::ball::DrawnBall;
-use super::cache::StageAssets;
+use super::cache::{BakeOptions, StageAssets};
 use super::component::View;
 use super::followers::Followers;
 use super::footings::Footings;
@@ -48,7 +48,8 @@ pub fn build_pictures(
     let mut taken_layers: Vec<_> = targets.iter().map(|target| target.layer).collect();
     for (camera, NextPicture(view)) in &waiting {
         readiness.start_waiting();
-        let Some(assets) = spawner.request_stage(&view.stage, view.quality) else { continue };
+        let options = BakeOptions { quality: view.quality, is_draft: view.is_draft };
+        let Some(assets) = spawner.request_stage(&view.stage, options) else { continue };
         let layer = match targets.get(camera) {
             Ok(old_target) => old_target.layer,
             Err(_) => (1..).step_by(2).find(|layer| !taken_layers.contains(layer)).unwrap_or(1),
@@ -79,7 +80,7 @@ fn replace_picture(
         DrawnGhosts::new(assets),
         Sun::spawn(&mut spawner.commands, &target),
         Particles::new(spawner, &mut target),
-        Air::spawn(spawner, &mut target),
+        Air::spawn(spawner, &mut target, assets),
     );
     let layers = RenderLayers::from_layers(&[0, layer, target.caster_layer()]);
     let mut camera = spawner.commands.entity(camera);

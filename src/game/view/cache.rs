@@ -21,11 +21,21 @@ pub struct BakedModel {
     pub groups: Vec<MeshGroup>,
 }
 
+/// What a bake depends on, besides its stage.
+#[derive(Clone, Copy, PartialEq)]
+pub struct BakeOptions {
+    pub quality: Quality,
+    /// A draft has no dark corners.
+    pub is_draft: bool,
+}
+
 /// All that is baked for the picture of one stage.
 pub struct StageAssets {
-    quality: Quality,
+    options: BakeOptions,
     /// Its objects' own shapes.
     pub shapes: Vec<MeshGroup>,
+    /// For each object.
+    pub floor_colours: Arc<[Srgba]>,
     /// The models that stand for its mechanics.
     pub fittings: Vec<MeshGroup>,
     /// Its world's far scenery.
@@ -49,7 +59,7 @@ pub struct AssetCache {
 
 struct RunningBake {
     stage: Arc<Stage>,
-    quality: Quality,
+    options: BakeOptions,
     task: Task<(StageAssets, StageBaker)>,
 }
 
@@ -68,21 +78,21 @@ impl AssetCache {
     pub fn request_stage(
         &mut self,
         stage: &Arc<Stage>,
-        quality: Quality,
+        options: BakeOptions,
         meshes: &mut Assets<Mesh>,
         images: &mut Assets<Image>,
     ) -> Option<Arc<StageAssets>> {
         if let Some((latest, assets)) = &self.latest
             && latest.as_ptr() == Arc::as_ptr(stage)
-            && assets.quality == quality
+            && assets.options == options
         {
             return Some(assets.clone());
         }
-        self.bakes.retain(|bake| bake.quality == quality);
+        self.bakes.retain(|bake| bake.options == options);
         let Some(index) = self.bakes.iter().position(|bake| Arc::ptr_eq(&bake.stage, stage)) else {
             self.start_bake(
                 stage,
-                quality,
+                options,
                 NewAssets { meshes: AssetBuffer::new(meshes), images: AssetBuffer::new(images) },
             );
             return None;
@@ -101,14 +111,14 @@ impl AssetCache {
         self.bakes.retain(|bake| is_wanted(&bake.stage));
     }
 
-    fn start_bake(&mut self, stage: &Arc<Stage>, quality: Quality, new_assets: NewAssets) {
+    fn start_bake(&mut self, stage: &Arc<Stage>, options: BakeOptions, new_assets: NewAssets) {
         let mut baker = StageBaker { models: self.models.clone(), new_assets };
         let baked_stage = stage.clone();
         let task = Task::spawn(move || {
-            let assets = baker.bake_stage(&baked_stage, quality);
+            let assets = baker.bake_stage(&baked_stage, options);
             (assets, baker)
         });
-        self.bakes.push(RunningBake { stage: stage.clone(), quality, task });
+        self.bakes.push(RunningBake { stage: stage.clone(), options, task });
     }
 }
 
@@ -119,8 +129,9 @@ struct StageBaker {
 }
 
 impl StageBaker {
-    fn bake_stage(&mut self, stage: &Stage, quality: Quality) -> StageAssets {
-        let baked = bake(stage, BakePurpose::Stage, OcclusionBaker::of(quality), &mut self.new_assets);
+    fn bake_stage(&mut self, stage: &Stage, options: BakeOptions) -> StageAssets {
+        let occlusion = if options.is_draft { None } else { OcclusionBaker::of(options.quality) };
+        let baked = bake(stage, BakePurpose::Stage, occlusion, &mut self.new_assets);
         let mut fittings = Vec::new();
         for (object, fitting) in baked.fittings {
             self.bake_fitting(object, fitting, &mut fittings);
@@ -128,7 +139,14 @@ impl StageBaker {
         let scenery = self.model(worlds::of(stage).name, BakePurpose::Scenery);
         let runner_names = worlds::WORLDS.iter().map(|world| format!("runners/{}", world.name));
         let runners = runner_names.map(|name| self.model(&name, BakePurpose::Runner)).collect();
-        StageAssets { quality, shapes: baked.groups, fittings, scenery, runners }
+        StageAssets {
+            options,
+            shapes: baked.groups,
+            floor_colours: baked.floor_colours.into(),
+            fittings,
+            scenery,
+            runners,
+        }
     }
 
     fn bake_fitting(&mut self, object: usize, fitting: Fitting, groups: &mut Vec<MeshGroup>) {

@@ -1,9 +1,9 @@
-//! Who is in which ball. A character is an index into [`WORLDS`], since each world has one.
+//! Who is in which ball. A character is an index into [`worlds::WORLDS`], since each world has one.
 
 use tiltway::save::Medal;
 use tiltway::stage::Stage;
 
-use super::worlds::{self, WORLDS};
+use super::worlds;
 use crate::game::play::Character;
 
 /// The rival of any medal whose own holder is in the player's ball.
@@ -11,7 +11,7 @@ const STAND_IN: usize = 0;
 
 /// Which character this is on a stage, for a player who has chosen `ball`.
 pub fn character_index(character: Character, stage: &Stage, ball: Option<usize>) -> usize {
-    let player = ball.filter(|&ball| ball < WORLDS.len()).unwrap_or_else(|| worlds::index_of(stage));
+    let player = worlds::ball_of(stage, ball);
     match character {
         Character::Player => player,
         Character::Rival(medal) if holder_of(medal) == player => STAND_IN,
@@ -43,7 +43,7 @@ mod tests {
         for ball in 0..CHARACTER_MEDALS.len() {
             let rivals = Medal::ALL.map(|medal| character_index(Character::Rival(medal), &stage, Some(ball)));
             let all: BTreeSet<_> = rivals.into_iter().chain([ball]).collect();
-            assert!(all.into_iter().eq(0..WORLDS.len()));
+            assert!(all.into_iter().eq(0..worlds::WORLDS.len()));
         }
     }
 }

@@ -29,12 +29,18 @@ pub struct View {
     pub seat: Seat,
     /// It follows the resource. Another quality builds the picture again.
     pub quality: Quality,
+    /// Whether its run is a [`Draft`]. A change builds the picture again.
+    pub is_draft: bool,
     /// An index into [`balls`](super::balls), or `None` for the ball of the stage's world.
     pub ball: Option<usize>,
     pub shows_ball: bool,
     /// Set it on a retry, a rewind or a seek, to put loose things back. The view clears it.
     pub restarted: bool,
 }
+
+/// On a run whose stage is baked again after every edit. It is drawn without dark corners, which are slow to bake.
+#[derive(Component, Default)]
+pub struct Draft;
 
 impl View {
     /// A whole-window view of the stage's start.
@@ -48,6 +54,7 @@ impl View {
             ghosts: Vec::new(),
             seat: Seat::ALONE,
             quality: default(),
+            is_draft: false,
             ball: None,
             shows_ball: true,
             restarted: false,
@@ -61,7 +68,20 @@ impl View {
 
     /// Becomes like another view of the same stage, and keeps its memory. Events and a restart are added to its own.
     pub(super) fn catch_up_with(&mut self, other: &Self) {
-        let Self { stage: _, state, fraction, eye, events, ghosts, seat, quality, ball, shows_ball, restarted } = other;
+        let Self {
+            stage: _,
+            state,
+            fraction,
+            eye,
+            events,
+            ghosts,
+            seat,
+            quality,
+            is_draft,
+            ball,
+            shows_ball,
+            restarted,
+        } = other;
         self.state.clone_from(state);
         self.fraction = *fraction;
         self.eye = *eye;
@@ -69,6 +89,7 @@ impl View {
         self.ghosts.clone_from(ghosts);
         self.seat = *seat;
         self.quality = *quality;
+        self.is_draft = *is_draft;
         self.ball = *ball;
         self.shows_ball = *shows_ball;
         self.restarted |= *restarted;

@@ -1,7 +1,7 @@
 //! Dust: a ring of it on landing, and a wake where the ball is steered hard. It has the colour of the floor.
 
-use std::collections::BTreeMap;
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
 use bevy::prelude::*;
 use tiltway::math::Random;
@@ -9,7 +9,6 @@ use tiltway::sim::EventKind;
 
 use super::ball::BALL_RADIUS;
 use super::component::View;
-use super::floor_colour::floor_colour;
 use super::wisps::Wisps;
 
 /// In m/s: the least blow that raises dust, and the one that raises the most.
@@ -31,8 +30,8 @@ const DRIFT_DRAG: f32 = 0.9;
 pub struct Dust {
     puffs: Vec<Puff>,
     random: Random,
-    /// By object, since a floor's colour is slow to find.
-    colours: BTreeMap<usize, Srgba>,
+    /// For each object.
+    floor_colours: Arc<[Srgba]>,
     /// The fraction of a puff that a skid carries over to the next frame.
     skid_remainder: f32,
 }
@@ -74,8 +73,8 @@ impl Puff {
 }
 
 impl Dust {
-    pub fn new() -> Self {
-        Self { puffs: Vec::new(), random: Random::new(2), colours: BTreeMap::new(), skid_remainder: 0.0 }
+    pub fn new(floor_colours: Arc<[Srgba]>) -> Self {
+        Self { puffs: Vec::new(), random: Random::new(2), floor_colours, skid_remainder: 0.0 }
     }
 
     pub fn clear(&mut self) {
@@ -103,7 +102,7 @@ impl Dust {
                     let drift = velocity.reject_from_normalized(up) * 0.85;
                     // The ball has rolled on since the blow, and its dust with it.
                     let rolled = (view.state.position().as_vec3() - position).reject_from_normalized(up);
-                    let colour = self.colour_of(view, event.object);
+                    let colour = self.colour_of(event.object);
                     let full_radius = 0.4 + 0.35 * force;
                     let puff = Puff { position: position + rolled, up, drift, colour, full_radius, ..default() };
                     self.ring(puff, budget.puffs_a_landing, 4.0 + 4.0 * force);
@@ -129,6 +128,9 @@ impl Dust {
 
     /// Raises `count` puffs, which may be a fraction, if the ball is skidding.
     fn skid(&mut self, view: &View, count: f32) {
+        if count <= 0.0 {
+            return;
+        }
         let Some(contact) = view.state.contact() else { return };
         let (way, speed) = (view.state.velocity() - contact.surface_velocity).as_vec3().normalize_and_length();
         let lean = view.state.lean().as_vec3();
@@ -142,7 +144,7 @@ impl Dust {
         let position = view.state.position_at(view.fraction).as_vec3() - up * BALL_RADIUS;
         let drift = view.state.velocity().as_vec3() - way * 1.5;
         let spread = -unhelpful_lean.normalize().reject_from_normalized(up) * 4.5;
-        let colour = self.colour_of(view, contact.object);
+        let colour = self.colour_of(contact.object);
         for _ in 0..count as u32 {
             self.add(Puff { position, up, spread, drift, colour, full_radius: 0.32, ..default() });
         }
@@ -174,8 +176,8 @@ impl Dust {
         self.puffs.push(varied);
     }
 
-    fn colour_of(&mut self, view: &View, object: usize) -> Srgba {
-        *self.colours.entry(object).or_insert_with(|| floor_colour(&view.stage, object).mix(&Srgba::WHITE, PALENESS))
+    fn colour_of(&self, object: usize) -> Srgba {
+        self.floor_colours[object].mix(&Srgba::WHITE, PALENESS)
     }
 }
 
@@ -195,13 +197,14 @@ fn impact_normal(view: &View, object: usize, position: Vec3) -> Vec3 {
 mod tests {
     use tiltway::sim::{Input, step};
 
+    use super::super::floor_colour::floor_colour;
     use super::super::tests::view_of;
     use super::*;
 
     #[test]
     fn a_landing_raises_dust_of_the_floors_colour_which_grows_and_fades() {
         let mut view = view_of("[[object]]\nposition = [0, -3, 0]\nshape.box = [9, 1, 9]\nlook.colour = '#ff0000'");
-        let mut dust = Dust::new();
+        let mut dust = Dust::new([floor_colour(&view.stage, 0, &[], None)].into());
         for _ in 0..120 {
             step(&view.stage, &mut view.state, Input::default());
             view.events = view.state.events().to_vec();

@@ -1,33 +1,30 @@
 //! The one colour that stands for an object's floor.
 
-use bevy::math::DAffine3;
 use bevy::prelude::*;
-use tiltway::stage::{Shape, Stage};
+use tiltway::stage::Stage;
 
-use super::appearance::MechanicAppearance;
-use super::bake::model_colour;
-use super::fittings::WormholePairs;
-use super::placed::Subject;
+use super::look::InheritedLook;
+use super::markings::Marking;
 use super::worlds;
 
 /// The colour behind its pattern: a mechanic's, or its own, or its model's first, or else the world's.
-pub fn floor_colour(stage: &Stage, object: usize) -> Srgba {
-    let subject = Subject::new(stage, object, &DAffine3::IDENTITY);
-    let markings = MechanicAppearance::of(&subject, &WormholePairs::new(stage)).markings;
+pub fn floor_colour(stage: &Stage, object: usize, markings: &[Marking], model_colour: Option<Srgba>) -> Srgba {
     let marked = markings.iter().find(|marking| !marking.is_decal).map(|marking| marking.finish.paper);
-    let modelled = || match &subject.object.shape {
-        Some(Shape::Model(model)) => model.submeshes().first().and_then(model_colour),
-        _ => None,
-    };
-    marked.or(subject.look.colour("colour")).or_else(modelled).unwrap_or(worlds::of(stage).palette.floor.0)
+    let own = InheritedLook::of(stage, object).colour("colour");
+    marked.or(own).or(model_colour).unwrap_or(worlds::of(stage).palette.floor.0)
 }
 
 #[cfg(test)]
 mod tests {
     use bevy::color::color_difference::EuclideanDistance;
+    use bevy::math::DAffine3;
     use tiltway::mechanics::{Bumper, Spring};
-    use tiltway::stage::BodyKind;
+    use tiltway::stage::{BodyKind, Shape};
 
+    use super::super::appearance::MechanicAppearance;
+    use super::super::bake::model_colour;
+    use super::super::fittings::WormholePairs;
+    use super::super::placed::Subject;
     use super::*;
     use crate::shipped::{STAGES, stage_paths};
 
@@ -35,6 +32,16 @@ mod tests {
     const LEAST_DIFFERENCE: f32 = 0.17;
     /// In metres. A narrower thing is a post or a wall.
     const NARROWEST_FLOOR: f32 = 1.5;
+
+    fn colour_of(stage: &Stage, object: usize) -> Srgba {
+        let subject = Subject::new(stage, object, &DAffine3::IDENTITY);
+        let markings = MechanicAppearance::of(&subject, &WormholePairs::new(stage)).markings;
+        let modelled = match &subject.object.shape {
+            Some(Shape::Model(model)) => model.submeshes().first().and_then(model_colour),
+            _ => None,
+        };
+        floor_colour(stage, object, &markings, modelled)
+    }
 
     /// Light and shade change a colour's lightness, so that counts for only half.
     fn difference(first: Srgba, second: Srgba) -> f32 {
@@ -63,8 +70,8 @@ mod tests {
                 // The ball never rolls on what throws it off at a touch.
                 let throws = object.has::<Bumper>() || object.has::<Spring>();
                 let is_floor = object.body == BodyKind::Hard && breadth >= NARROWEST_FLOOR && !throws;
-                if is_floor && difference(floor_colour(&stage, index), ball) < LEAST_DIFFERENCE {
-                    faults.push(format!("{}: {}", path.display(), floor_colour(&stage, index).to_hex()));
+                if is_floor && difference(colour_of(&stage, index), ball) < LEAST_DIFFERENCE {
+                    faults.push(format!("{}: {}", path.display(), colour_of(&stage, index).to_hex()));
                 }
             }
         }

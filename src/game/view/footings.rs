@@ -96,7 +96,7 @@ fn stands(stage: &Stage) -> Vec<Stand> {
             radius: (radius * scale_of(&place).x) as f32,
             height: top.y - ground,
         };
-        let is_drawn = !InheritedLook::of(stage, index).is_invisible();
+        let is_drawn = !stage.objects[index].is_invisible();
         (is_drawn && stand.height > SHORTEST_STAND).then_some(stand)
     };
     (0..stage.objects.len()).filter_map(stand).take(MOST_STANDS).collect()

@@ -14,6 +14,7 @@ use super::component::View;
 use super::material::DrawLayer;
 use super::pattern::{Pattern, Wrap};
 use super::picture::Picture;
+use super::runner::pace_at;
 use super::solid::Solid;
 use super::spawner::{DrawTarget, MeshSpawner, Placements};
 use super::worlds::WORLDS;
@@ -133,8 +134,7 @@ impl DrawnGhost {
         if travel.length() > SLOWEST_TURN {
             self.facing = Transform::IDENTITY.looking_to(travel, up).rotation;
         }
-        // A runner's file has one stride a second.
-        let strides = travel.length().min(1.5 + travel.length() * 0.15) * seconds;
+        let strides = pace_at(travel.length()) * seconds;
         model.play(strides.into(), place.map(|place| place.with_rotation(self.facing)), placements);
     }
 

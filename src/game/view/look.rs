@@ -6,22 +6,12 @@ use tiltway::stage::Stage;
 
 use super::pattern::{Pattern, Wrap};
 
-/// How many shapeless ancestors can hand a look down.
-const GENERATIONS: usize = 16;
-
 /// An object's `look`, and then those that it inherits.
 pub struct InheritedLook<'a>(Vec<&'a Value>);
 
 impl<'a> InheritedLook<'a> {
     pub fn of(stage: &'a Stage, object: usize) -> Self {
-        let parent =
-            |&child: &usize| stage.objects[child].parent.filter(|&parent| stage.objects[parent].shape.is_none());
-        let family = std::iter::successors(Some(object), parent).take(GENERATIONS);
-        Self(family.filter_map(|member| stage.objects[member].get("look")).collect())
-    }
-
-    pub fn is_invisible(&self) -> bool {
-        self.flag("invisible").unwrap_or(false)
+        Self(stage.looks_of(object).collect())
     }
 
     pub fn flag(&self, key: &str) -> Option<bool> {

@@ -35,7 +35,8 @@ impl Picture {
     }
 
     fn can_show(&self, view: &View) -> bool {
-        Arc::ptr_eq(&self.view.stage, &view.stage) && self.view.ball == view.ball && self.view.quality == view.quality
+        let is_baked_alike = self.view.quality == view.quality && self.view.is_draft == view.is_draft;
+        Arc::ptr_eq(&self.view.stage, &view.stage) && self.view.ball == view.ball && is_baked_alike
     }
 
     fn advance_to(&mut self, view: &View) {
@@ -134,6 +135,15 @@ mod tests {
         let camera = world.spawn(Picture::new(view.clone())).id();
         show(&mut world, camera, &View { quality: Quality::Low, ..view });
         assert_eq!(world.get::<NextPicture>(camera).unwrap().0.quality, Quality::Low);
+    }
+
+    #[test]
+    fn the_picture_of_a_draft_is_not_kept_for_play() {
+        let mut world = World::new();
+        let view = new_view(0);
+        let camera = world.spawn(Picture::new(View { is_draft: true, ..view.clone() })).id();
+        show(&mut world, camera, &view);
+        assert!(!world.get::<NextPicture>(camera).unwrap().0.is_draft);
     }
 
     #[test]

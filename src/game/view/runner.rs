@@ -33,7 +33,7 @@ pub struct Runner {
 }
 
 /// What the runner answers to in one frame.
-pub struct Surroundings<'a> {
+pub struct RunnerInput<'a> {
     pub view: &'a View,
     /// The camera, as it is drawn.
     pub eye: &'a Transform,
@@ -41,6 +41,8 @@ pub struct Surroundings<'a> {
     pub centre: Option<Vec3>,
     /// The ball's, in radians a second.
     pub spin: Vec3,
+    /// In m/s.
+    pub rolling_speed: f32,
     pub mood: Mood,
     pub is_motion_reduced: bool,
 }
@@ -58,48 +60,47 @@ impl Runner {
         }
     }
 
-    pub fn play(&mut self, around: &Surroundings, seconds: f32, placements: &mut Placements) {
-        self.take_mood(around, seconds);
-        self.turn(around, seconds);
-        let time = if around.is_motion_reduced { HELD_MOMENT } else { self.time };
+    pub fn play(&mut self, input: &RunnerInput, seconds: f32, placements: &mut Placements) {
+        self.take_mood(input, seconds);
+        self.turn(input, seconds);
+        let time = if input.is_motion_reduced { HELD_MOMENT } else { self.time };
         self.pose = self.old_pose.blended(Pose::of(self.mood, time, self.facing), (self.time / CHANGE).min(1.0));
-        self.signs.show(self.mood, time, around.centre, around.eye, placements);
+        self.signs.show(self.mood, time, input.centre, input.eye, placements);
 
-        // A runner's file has one stride a second.
-        let pace = (around.spin.length() * 0.5).min(1.5 + around.spin.length() * 0.12);
+        let pace = pace_at(input.rolling_speed);
         let strides = if self.mood == Mood::Running { pace * seconds } else { 0.0 };
         let pose = self.pose;
         let place =
-            around.centre.map(|centre| Transform::from_translation(centre).with_rotation(self.facing) * pose.body);
+            input.centre.map(|centre| Transform::from_translation(centre).with_rotation(self.facing) * pose.body);
         self.model.play_posed(strides.into(), place, placements, |joint, striding| {
             Limb::at(joint).map_or(striding, |limb| pose.joint(limb, striding))
         });
     }
 
-    fn take_mood(&mut self, around: &Surroundings, seconds: f32) {
+    fn take_mood(&mut self, input: &RunnerInput, seconds: f32) {
         self.time += seconds;
         let is_wobble_brief = matches!(self.mood, Mood::Wobbling(_)) && self.time < SHORTEST_WOBBLE;
-        if around.view.restarted {
+        if input.view.restarted {
             self.time = CHANGE;
-        } else if around.mood == Mood::Running && is_wobble_brief {
+        } else if input.mood == Mood::Running && is_wobble_brief {
             return;
-        } else if discriminant(&around.mood) != discriminant(&self.mood) {
+        } else if discriminant(&input.mood) != discriminant(&self.mood) {
             self.time = 0.0;
             self.old_pose = self.pose;
         }
-        self.mood = match (self.mood, around.mood) {
+        self.mood = match (self.mood, input.mood) {
             // The drop is found in steps of direction, which would show as jerks.
             (Mood::Wobbling(old), Mood::Wobbling(new)) => Mood::Wobbling(old.move_towards(new, 4.0 * seconds)),
             (_, new) => new,
         };
     }
 
-    fn turn(&mut self, around: &Surroundings, seconds: f32) {
-        let view = around.view;
-        let travel = around.spin.cross(-view.state.down().as_vec3());
-        let to_eye = around.eye.translation - view.state.position().as_vec3();
+    fn turn(&mut self, input: &RunnerInput, seconds: f32) {
+        let view = input.view;
+        let travel = input.spin.cross(-view.state.down().as_vec3());
+        let to_eye = input.eye.translation - view.state.position().as_vec3();
         let wanted = match self.mood {
-            Mood::Falling => Transform::IDENTITY.looking_to(to_eye, around.eye.up()).rotation,
+            Mood::Falling => Transform::IDENTITY.looking_to(to_eye, input.eye.up()).rotation,
             Mood::Winning => standing(view, to_eye),
             _ if view.restarted => standing(view, view.state.forward().as_vec3()),
             _ if travel.length() > 0.6 => standing(view, travel),
@@ -108,6 +109,11 @@ impl Runner {
         let fraction = if view.restarted { 1.0 } else { 1.0 - (-12.0 * seconds).exp() };
         self.facing = self.facing.slerp(wanted, fraction);
     }
+}
+
+/// Strides a second, in a ball that rolls at `speed` m/s. A runner's file has one stride a second.
+pub fn pace_at(speed: f32) -> f32 {
+    speed.min(1.5 + speed * 0.24)
 }
 
 /// Upright against the tilted gravity, and facing `direction`.

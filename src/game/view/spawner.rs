@@ -10,7 +10,7 @@ use bevy::render::render_resource::Buffer;
 use tiltway::stage::Stage;
 
 use super::batch::{Batches, Meshes};
-use super::cache::{AssetCache, StageAssets};
+use super::cache::{AssetCache, BakeOptions, StageAssets};
 use super::material::{MaterialKey, PatternMaterial};
 use super::picture::Picture;
 use super::ready::ShaderWarmup;
@@ -49,8 +49,8 @@ impl DrawTarget {
 
 impl MeshSpawner<'_, '_> {
     /// See [`AssetCache::request_stage`].
-    pub fn request_stage(&mut self, stage: &Arc<Stage>, quality: Quality) -> Option<Arc<StageAssets>> {
-        self.cache.request_stage(stage, quality, &mut self.meshes, &mut self.images)
+    pub fn request_stage(&mut self, stage: &Arc<Stage>, options: BakeOptions) -> Option<Arc<StageAssets>> {
+        self.cache.request_stage(stage, options, &mut self.meshes, &mut self.images)
     }
 
     /// Makes a few small meshes at once.

@@ -22,11 +22,11 @@ pub struct WispMesh {
 /// One frame's wisps. Their mesh has its origin at the ball.
 pub struct Wisps {
     batches: Batches,
-    sight: Sight,
+    cone: ViewCone,
 }
 
 #[derive(Clone, Copy)]
-struct Sight {
+struct ViewCone {
     eye: Vec3,
     ball: Vec3,
 }
@@ -49,42 +49,42 @@ impl WispMesh {
 
     pub fn show(&self, wisps: Wisps, spawner: &mut MeshSpawner, placements: &mut Placements) {
         let drawn = wisps.batches.into_meshes(|mesh| spawner.replace_mesh(&self.mesh, mesh));
-        placements.put(self.entity, (!drawn.is_empty()).then(|| Transform::from_translation(wisps.sight.ball)));
+        placements.put(self.entity, (!drawn.is_empty()).then(|| Transform::from_translation(wisps.cone.ball)));
     }
 }
 
 impl Wisps {
     pub fn new(eye: Vec3, ball: Vec3) -> Self {
-        Self { batches: default(), sight: Sight { eye, ball } }
+        Self { batches: default(), cone: ViewCone { eye, ball } }
     }
 
     /// A lumpy cloud that faces the eye, and is paler towards `up`. `shape` is any number, and chooses its lumps.
     pub fn puff(&mut self, centre: Vec3, radius: f32, colour: Srgba, up: Vec3, shape: f32) {
-        let sight = self.sight;
-        let facing = Transform::from_translation(centre).looking_at(sight.eye, up);
+        let cone = self.cone;
+        let facing = Transform::from_translation(centre).looking_at(cone.eye, up);
         soft::disc(&mut self.batches, PUFF_SIDES, |spot, opacity| {
             let lumps = 1.0 + 0.16 * (3.0 * spot.to_angle() + shape).sin();
             let brightness = 0.92 + 0.16 * spot.y;
             let colour = (colour * brightness).with_alpha(colour.alpha * opacity);
-            sight.point(facing * (spot * radius * lumps).extend(0.0), colour)
+            cone.point(facing * (spot * radius * lumps).extend(0.0), colour)
         });
     }
 
     /// A band through the knots that faces the eye, and fades towards both its edges.
     pub fn ribbon(&mut self, knots: &[Knot]) {
-        let sight = self.sight;
+        let cone = self.cone;
         let row = |(index, knot): (usize, &Knot)| {
             let along = knots[(index + 1).min(knots.len() - 1)].position - knots[index.saturating_sub(1)].position;
-            let across = along.cross(sight.eye - knot.position).normalize_or_zero() * knot.half_width;
+            let across = along.cross(cone.eye - knot.position).normalize_or_zero() * knot.half_width;
             let edge = knot.colour.with_alpha(0.0);
             [(-1.0, edge), (0.0, knot.colour), (1.0, edge)]
-                .map(|(side, colour)| sight.point(knot.position + across * side, colour))
+                .map(|(side, colour)| cone.point(knot.position + across * side, colour))
         };
         soft::sheet(&mut self.batches, knots.iter().enumerate().map(row));
     }
 }
 
-impl Sight {
+impl ViewCone {
     /// Thinned out where it would cover the ball.
     fn point(self, position: Vec3, colour: Srgba) -> SoftPoint {
         let to_ball = self.ball - self.eye;
@@ -105,8 +105,8 @@ mod tests {
 
     #[test]
     fn a_wisp_is_clear_in_front_of_the_ball_and_whole_beside_or_behind_it() {
-        let sight = Sight { eye: Vec3::Z * 4.0, ball: Vec3::ZERO };
-        let opacity = |x, z| sight.point(Vec3::new(x, 0.0, z), Srgba::WHITE).colour.alpha;
+        let cone = ViewCone { eye: Vec3::Z * 4.0, ball: Vec3::ZERO };
+        let opacity = |x, z| cone.point(Vec3::new(x, 0.0, z), Srgba::WHITE).colour.alpha;
         assert_eq!([opacity(0.0, 1.0), opacity(0.24, 2.0), opacity(0.45, 0.1)], [0.0; 3]);
         assert_eq!([opacity(0.5, 2.0), opacity(1.0, 0.0), opacity(0.0, -1.0)], [1.0; 3]);
     }

@@ -109,7 +109,7 @@ pub fn of(stage: &Stage) -> &'static WorldTheme {
 }
 
 /// The place of a stage's world in [`WORLDS`].
-pub fn index_of(stage: &Stage) -> usize {
+fn index_of(stage: &Stage) -> usize {
     let name = stage.look().map(|look| look.text("world"));
     NAMES.iter().position(|&world| Some(world) == name).unwrap_or(0)
 }

@@ -54,6 +54,23 @@ fn a_tall_wall_is_drawn_and_an_invisible_one_is_not() {
 }
 
 #[test]
+fn a_wall_inherits_being_invisible_from_a_parent_with_no_shape() {
+    let wall = "{ parent = 'secret', position = [0, 1, 3.2], shape.box = [4, 2, 0.2] }";
+    let shown = "{ parent = 'secret', position = [0, 5, -3.2], shape.box = [4, 10, 0.2], look.invisible = false }";
+    let with_parent = |keys: &str| stage(&[FLOOR, &format!("{{ id = 'secret'{keys} }}"), wall, shown]);
+    let hidden = with_parent(", look.invisible = true");
+    let at = |point| pixel_at(&hidden, &State::new(&hidden), point);
+    assert!(is_level_floor(at([0.0, 0.0, 3.1])));
+    assert!(at([0.0, 0.0, -3.1])[0] < 128);
+
+    let plain = with_parent("");
+    assert!(hidden.objects[2].is_invisible() && !plain.objects[2].is_invisible());
+    assert_eq!(hidden.fingerprint(), plain.fingerprint());
+    assert_eq!(hidden.digest(), plain.digest());
+    assert!(!with_parent(", look.invisible = true, shape.sphere = 0.1, body = 'none'").objects[2].is_invisible());
+}
+
+#[test]
 fn a_moving_floor_is_drawn_where_it_is_now() {
     let arm = "{ position = [6, -0.5, 0], shape.box = [1, 1, 6], spin = [0, 90, 0] }";
     let stage = stage(&[FLOOR, arm]);

@@ -4,7 +4,8 @@ use std::io;
 use std::sync::Arc;
 
 use super::allowance::{
-    MAX_BYTES, MAX_FILES, MAX_JSON_OBJECTS, MAX_OPTIONAL_TEXELS, MAX_SPARSE_ELEMENTS, MAX_TEXELS, MAX_VALUES,
+    MAX_BYTES, MAX_FILES, MAX_JSON_OBJECTS, MAX_OPTIONAL_BYTES, MAX_OPTIONAL_FILES, MAX_OPTIONAL_TEXELS,
+    MAX_SPARSE_ELEMENTS, MAX_TEXELS, MAX_VALUES,
 };
 use super::texture::MAX_TEXTURE_SIDE;
 
@@ -65,6 +66,10 @@ pub(in crate::stage) enum GltfError {
     TooManyTexels,
     #[error("with it the stage's emissive and WebP textures go past the limit of {MAX_OPTIONAL_TEXELS} pixels")]
     TooManyOptionalTexels,
+    #[error("with it the stage's emissive and WebP textures go past the limit of {} MB", MAX_OPTIONAL_BYTES >> 20)]
+    TooManyOptionalBytes,
+    #[error("with it the stage's emissive and WebP textures go past the limit of {MAX_OPTIONAL_FILES} files")]
+    TooManyOptionalFiles,
     #[error("with it the stage's meshes go past the limit of {MAX_VALUES} JSON values")]
     TooManyValues,
     #[error("with it the stage's meshes go past the limit of {MAX_JSON_OBJECTS} JSON objects")]

@@ -43,9 +43,9 @@ pub(super) struct Image {
     pub decoded: OnceLock<Option<Arc<Texture>>>,
 }
 
-/// What becomes of a stage when one of its pictures is past a limit.
+/// What becomes of a stage when one of its buffers or pictures is past a limit.
 #[derive(Clone, Copy, PartialEq)]
-enum PictureNeed {
+enum Need {
     /// It is refused.
     Required,
     /// It loads without the picture. Emissive and WebP pictures are optional, since stored stages have them at any size.
@@ -88,7 +88,7 @@ impl GltfFile {
         let mut buffers = Vec::new();
         for buffer in &root.buffers {
             let bytes = match &buffer.uri {
-                Some(uri) => fetcher.fetch(uri)?,
+                Some(uri) => fetcher.fetch(uri, Need::Required)?,
                 None => blob.take().unwrap_or_default(),
             };
             let is_stand_in = buffer.uri.is_none() && buffer.extensions.is_some();
@@ -132,10 +132,10 @@ impl GltfFile {
         let mut wanted = Vec::new();
         for info in base_colours {
             let is_plain = item(&self.root.textures, info.index, "texture")?.source.is_some();
-            wanted.push((if is_plain { PictureNeed::Required } else { PictureNeed::Optional }, info.index));
+            wanted.push((if is_plain { Need::Required } else { Need::Optional }, info.index));
         }
         let emissives = materials.iter().filter_map(|material| material.emissive_texture.as_ref());
-        wanted.extend(emissives.map(|info| (PictureNeed::Optional, info.index)));
+        wanted.extend(emissives.map(|info| (Need::Optional, info.index)));
 
         for (need, texture) in wanted {
             let Some(source) = self.root.textures.get(texture.index()).and_then(|texture| texture.image()) else {
@@ -146,7 +146,7 @@ impl GltfFile {
             let Some(slot @ None) = images.get_mut(source.index()) else { continue };
             let bytes = match self.read_image(source, need, fetcher) {
                 Ok(bytes) => bytes,
-                Err(cause @ GltfError::TextureTooLarge { .. }) if need == PictureNeed::Required => return Err(cause),
+                Err(cause @ GltfError::TextureTooLarge { .. }) if need == Need::Required => return Err(cause),
                 Err(cause) => {
                     fetcher.allowance.check()?;
                     let message = format!("picture {} will not be drawn: {cause}", source.0);
@@ -159,11 +159,11 @@ impl GltfFile {
         Ok(images.into_iter().map(Option::unwrap_or_default).collect())
     }
 
-    fn read_image(&self, source: Whole, need: PictureNeed, fetcher: &mut Fetcher) -> Result<Vec<u8>, GltfError> {
+    fn read_image(&self, source: Whole, need: Need, fetcher: &mut Fetcher) -> Result<Vec<u8>, GltfError> {
         let image = &self.root.images[source.index()];
         let bytes = match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => fetcher.fetch(uri)?,
-            (None, Some(view)) => fetcher.copy(self.view(view)?.0)?,
+            (Some(uri), _) => fetcher.fetch(uri, need)?,
+            (None, Some(view)) => fetcher.copy(self.view(view)?.0, need)?,
             (None, None) => return Err(GltfError::ImageWithoutData),
         };
         let (width, height) = picture_size(&bytes)?;
@@ -171,8 +171,8 @@ impl GltfFile {
             return Err(GltfError::TextureTooLarge { width, height });
         }
         match need {
-            PictureNeed::Required => fetcher.allowance.spend_texels(width, height)?,
-            PictureNeed::Optional => fetcher.allowance.spend_optional_texels(width, height)?,
+            Need::Required => fetcher.allowance.spend_texels(width, height)?,
+            Need::Optional => fetcher.allowance.spend_optional_texels(width, height)?,
         }
         Ok(bytes)
     }
@@ -214,18 +214,24 @@ fn parse_json(json: &[u8], allowance: &mut Allowance) -> Result<Root, GltfError>
 }
 
 impl Fetcher<'_> {
-    fn fetch(&mut self, uri: &str) -> Result<Vec<u8>, GltfError> {
+    fn fetch(&mut self, uri: &str, need: Need) -> Result<Vec<u8>, GltfError> {
         if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
             return base64::prelude::BASE64_STANDARD.decode(data).map_err(GltfError::DamagedDataUri);
         }
         let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
         let path = beside(self.path, &name);
         self.findings.sources.push(path.clone());
-        self.allowance.read(self.files, &path, &name)
+        match need {
+            Need::Required => self.allowance.read(self.files, &path, &name),
+            Need::Optional => self.allowance.read_optional(self.files, &path, &name),
+        }
     }
 
-    fn copy(&mut self, bytes: &[u8]) -> Result<Vec<u8>, GltfError> {
-        self.allowance.spend_bytes(bytes)?;
+    fn copy(&mut self, bytes: &[u8], need: Need) -> Result<Vec<u8>, GltfError> {
+        match need {
+            Need::Required => self.allowance.spend_bytes(bytes)?,
+            Need::Optional => self.allowance.spend_optional_bytes(bytes)?,
+        }
         Ok(bytes.into())
     }
 }

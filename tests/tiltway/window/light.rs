@@ -97,3 +97,20 @@ fn a_roof_out_of_sight_shades_the_floor_unless_it_is_glass() {
     let floor = |picture: &RgbImage| picture.get_pixel(30, 70).0[1];
     assert!(floor(&solid) + 30 < floor(&glass), "{} and {}", floor(&solid), floor(&glass));
 }
+
+#[test]
+fn high_quality_is_drawn_within_the_limits_of_webgl2() {
+    let wall =
+        r##"{ position = [0, 1.5, -4], shape.box = [6, 3, 1], look = { colour = "#00ff00", side = "#00ff00" } }"##;
+    let sandbox = Sandbox::new();
+    sandbox.write("wall.toml", format!("{HEADER}{START}\nobject = [{FLOOR}, {wall}]"));
+    let arguments = "shot wall.toml -o wall.png --window 160x90 --quality high";
+    let shot = sandbox.run_with(arguments, &[("WGPU_SETTINGS_PRIO", "webgl2")]);
+    assert!(shot.status == 0 && !shot.stderr.contains("ERROR"), "{shot:?}");
+    let picture = image::open(sandbox.path("wall.png")).unwrap().into_rgb8();
+
+    let wall_pixels = count(&picture, |[red, green, blue]| green.saturating_sub(red.max(blue)) > 40);
+    assert!((300..7000).contains(&wall_pixels), "{wall_pixels}");
+    let floor = picture.get_pixel(30, 70).0;
+    assert!(floor.iter().all(|&channel| channel > 80), "{floor:?}");
+}

@@ -131,3 +131,13 @@ fn a_wrong_value_in_what_only_refines_a_look_is_taken_as_left_out() {
     assert_eq!(material.transmission, 0.0);
     assert!(material.emission.is_none());
 }
+
+#[test]
+fn emissive_pictures_do_not_count_towards_the_limit_of_files() {
+    const PICTURES: usize = 10_001;
+    let mut export = Export::new();
+    export.0["images"] = (0..PICTURES).map(|index| json!({ "uri": format!("{index}.png") })).collect();
+    export.0["textures"] = (0..PICTURES).map(|index| json!({ "source": index })).collect();
+    export.0["materials"] = (0..PICTURES).map(|index| json!({ "emissiveTexture": { "index": index } })).collect();
+    assert!(export.load("").warnings.to_string().contains("will not be drawn: it needs"));
+}
