@@ -4,6 +4,7 @@ use std::mem::discriminant;
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use tiltway::camera::USUAL_TILT_SHARE;
 
 use super::animated_model::AnimatedModel;
 use super::cache::BakedModel;
@@ -118,7 +119,7 @@ pub fn pace_at(speed: f32) -> f32 {
 
 /// Upright against the tilted gravity, and facing `direction`.
 fn standing(view: &View, direction: Vec3) -> Quat {
-    let up = -(view.state.down() + view.state.lean() * 0.6).as_vec3().normalize_or(Vec3::NEG_Y);
+    let up = -(view.state.down() + view.state.lean() * USUAL_TILT_SHARE).as_vec3().normalize_or(Vec3::NEG_Y);
     Transform::IDENTITY
         .looking_to(direction.reject_from_normalized(up).normalize_or(up.any_orthonormal_vector()), up)
         .rotation
