@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Remakes the menus' pictures, the medals, or the table of simulated clear rates, for the campaign. Needs Python 3.11."""
+"""Remakes the campaign's menu pictures, medals, or table of simulated clear rates. Needs Python 3.11."""
 
 import argparse
 import json
