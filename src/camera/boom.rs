@@ -158,14 +158,14 @@ impl Boom {
     }
 }
 
-/// The first dodge that has room, or else the one that sees the ball from farthest.
+/// The first dodge that has room and shows the whole ball, or else the one that sees its centre from farthest.
 fn best_dodge(sight: &mut Sight, framing: &Framing) -> DVec2 {
     let mut best = DVec2::ZERO;
     let mut best_fraction = 0.0;
     for dodge in DODGES.map(DVec2::from) {
         let offset = framing.dodged(dodge).position;
         let fraction = sight.seen_fraction(offset, ROOM);
-        if fraction == 1.0 && !sight.is_cramped(offset, ROOM) {
+        if fraction == 1.0 && !sight.is_cramped(offset, ROOM) && sight.sees_the_foot(offset) {
             return dodge;
         }
         if fraction > best_fraction {

@@ -1,17 +1,19 @@
 //! What stands between the ball and a place for the eye.
 
-use super::drawn_tilt;
+use super::{USUAL_TILT_SHARE, drawn_tilt};
 use crate::math::{DQuat, DVec3};
 use crate::mechanics::Quicksand;
 use crate::sim::{Hit, Layout, State};
 use crate::stage::{BodyKind, Object, Stage};
 
 /// The player chooses how much of the lean is drawn, so the eye is kept clear over the whole range.
-const TILT_SHARES: [f64; 4] = [0.0, 0.3, 0.6, 1.0];
+const TILT_SHARES: [f64; 6] = [0.0, 0.2, 0.4, 0.6, 0.8, 1.0];
 /// Metres that the eye keeps from a surface, which is more than the corners of the near plane reach.
 pub(super) const CLEARANCE: f64 = 0.25;
 /// Metres by which an eye is drawn in at a time, until it has its clearance.
 const SHORTENING: f64 = 0.03;
+/// The ball's foot is this many metres below its centre. A rail that hides it covers a fifth of the ball's height.
+const FOOT: f64 = 0.3;
 /// A face is a floor if its normal has at least this much along *up*.
 const FLOOR: f64 = 0.25;
 
@@ -38,6 +40,13 @@ impl<'a> Sight<'a> {
     /// Whether an eye sees the ball, and is `clearance` from every surface.
     pub fn is_clear(&mut self, offset: DVec3, clearance: f64) -> bool {
         self.seen_fraction(offset, clearance) == 1.0 && !self.is_cramped(offset, clearance)
+    }
+
+    /// Whether an eye sees the ball's foot too, with the usual tilt.
+    pub fn sees_the_foot(&mut self, offset: DVec3) -> bool {
+        let foot = self.ball() + self.state.down() * FOOT;
+        let eye = self.ball() + drawn_tilt(self.state, USUAL_TILT_SHARE) * offset;
+        self.obstacle_between(foot, eye).is_none()
     }
 
     /// The fraction of `offset` at which an eye sees the ball, and is `clearance` from every surface.

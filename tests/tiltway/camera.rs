@@ -5,7 +5,7 @@ mod drawn;
 use tiltway::camera::{Chase, Eye, MAX_TURN_RATE, USUAL_TILT_SHARE, fly_over};
 use tiltway::math::{DVec2, DVec3};
 use tiltway::scene::TICK;
-use tiltway::sim::{EventKind, Input, State, step};
+use tiltway::sim::{EventKind, Input, Layout, State, step};
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
@@ -92,6 +92,14 @@ fn on_a_small_planet_the_ground_ahead_is_in_view() {
             assert!(degrees_between(eye.rotation * DVec3::Z, to_eye) < 15.0, "{radius} at tick {}", state.tick());
         }
     }
+}
+
+#[test]
+fn it_rises_over_a_rail_that_would_hide_the_lower_half_of_the_ball() {
+    let stage = throw(RESTING, STILL, "", &[SLAB, "position = [0, 0.35, 0.7], shape.box = [9, 0.7, 0.3]"]);
+    let (state, eye) = film(&stage, [DVec2::ZERO; 60]).pop().unwrap();
+    let foot = state.position().with_y(0.2);
+    assert_eq!(Layout::new(&stage).cast_ray(&stage, &state, foot, eye.position - foot), None);
 }
 
 #[test]

@@ -4,7 +4,6 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use tiltway::replay::Marks;
 use tiltway::sim::{Outcome, State};
-use tiltway::stage::Stage;
 
 use super::hints::{HintsRead, hint_block};
 use super::loading::cover;
@@ -87,7 +86,7 @@ impl Hud<'_, '_> {
     pub fn show(&self, session: &Session, menu: &Menu, corner: impl Fn(usize) -> Vec<Element>) -> Element {
         match session.phase {
             Phase::Preparing => return cover(&session.stage.name, menu),
-            Phase::FlyOver { .. } => return self.name_card(&session.stage, menu),
+            Phase::FlyOver { .. } => return self.name_card(session, menu),
             Phase::Countdown { .. } | Phase::Rolling | Phase::Frozen => {}
         }
         let count = self.players.len();
@@ -133,7 +132,8 @@ impl Hud<'_, '_> {
         layer().pad(8.0, 8.0).with_all([top, space(), bottom])
     }
 
-    fn name_card(&self, stage: &Stage, menu: &Menu) -> Element {
+    fn name_card(&self, session: &Session, menu: &Menu) -> Element {
+        let stage = &session.stage;
         let name = outlined(&short(&stage.name, 36), HEADING, SUN);
         let mut middle = column().grow().gap(4.0).pad(0.0, 14.0).align(AlignItems::Center).with(name);
         if !stage.author.is_empty() {
@@ -141,7 +141,7 @@ impl Hud<'_, '_> {
         }
         let middle = middle.with(space()).with_all(hint_block(stage, menu, &self.settings));
         let skip = row().with(space()).with(plate().with(text("Any key skips", SMALL, WHITE)));
-        layer().pad(8.0, 6.0).with(middle).with(skip)
+        layer().pad(8.0, 6.0).with(middle).with_all((!session.is_paused).then_some(skip))
     }
 }
 
@@ -181,7 +181,7 @@ fn hurry_count(run: &Run, reduced_motion: bool) -> Option<Element> {
     let left = seconds_to_hurry(run)?;
     let settling = if reduced_motion { 0.0 } else { (1.0 - 4.0 * (left.ceil() - left) as f32).max(0.0) };
     let words = format!("Hurry! {:.0}", left.ceil());
-    Some(outlined(&words, HEADING, CORAL).scaled(1.0 + 0.4 * settling * settling))
+    Some(outlined(&words, HEADING, SUN).scaled(1.0 + 0.4 * settling * settling))
 }
 
 /// The score, out of that of all the stage's coins.

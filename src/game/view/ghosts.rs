@@ -106,9 +106,14 @@ impl DrawnGhost {
         });
         let faint_shell =
             spawner.meshes(|batches| paint_shell(batches, tint.with_alpha(0.06), DrawLayer::ShellOutside));
+        // In the tint, a gold rival's beads would look like coins.
         let bead = spawner.meshes(|batches| {
-            Solid::sphere(BEAD_RADIUS, 2)
-                .paint(batches, Affine3A::IDENTITY, &Finish::plain(tint).glowing(0.6), |_| true);
+            Solid::sphere(BEAD_RADIUS, 2).paint(
+                batches,
+                Affine3A::IDENTITY,
+                &Finish::plain(Srgba::WHITE).glowing(0.6),
+                |_| true,
+            );
         });
         let bead_count = if look.has_trail { TRAIL_BEADS } else { 0 };
         let character = look.character.map(|character| character_index(character, &view.stage, view.ball));

@@ -12,8 +12,8 @@ use tiltway::stage::{Shape, Stage};
 use super::degrees_between;
 use crate::common::{random_inputs, stages_in, ticks};
 
-/// 0.8 lies between the shares that the camera checks.
-const TILT_SHARES: [f64; 4] = [0.0, USUAL_TILT_SHARE, 0.8, 1.0];
+/// 0.7 lies between the shares that the camera checks.
+const TILT_SHARES: [f64; 5] = [0.0, USUAL_TILT_SHARE, 0.7, 0.8, 1.0];
 const LONGEST_HIDDEN: f64 = 0.2;
 /// Seconds of the shot after the run's end.
 const AFTERMATH: f64 = 3.0;

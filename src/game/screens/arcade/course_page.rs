@@ -67,7 +67,7 @@ impl CoursePage {
     fn game_buttons(&mut self, commands: &mut Commands, menu: &mut Menu, game: &Game, loader: &GameLoader) -> Element {
         let mut buttons = Vec::new();
         if self.is_asking_to_end {
-            buttons.push(menu.button("Keep it", || self.is_asking_to_end = false));
+            buttons.push(menu.button("No, go back", || self.is_asking_to_end = false));
             buttons.push(menu.button("Yes, end it", || {
                 self.is_asking_to_end = false;
                 commands.trigger(GiveUpSuspendedGame { course_key: self.key.clone(), edition: self.edition() });

@@ -184,7 +184,7 @@ fn end_card(commands: &mut Commands, menu: &mut Menu, entity: Entity, cards: &mu
     }
     let parts = [
         paragraph("Its score is kept, but it cannot be resumed.", SMALL, INK, Justify::Left),
-        menu.button("Keep it", || cards.is_asking_to_end = false),
+        menu.button("No, go back", || cards.is_asking_to_end = false),
         menu.button("Yes, end it", || commands.trigger(EndGame(entity))),
     ];
     card("End this game?", WHITE, parts)
