@@ -165,13 +165,23 @@ impl Batch {
             .with_inserted_attribute(INK, VertexAttributeValues::Unorm8x4(shrunk(self.inks)))
             .with_inserted_attribute(TRAITS, shrunk(self.traits))
             .with_inserted_attribute(MATTER, VertexAttributeValues::Unorm8x4(shrunk(self.matters)))
-            .with_inserted_indices(Indices::U32(shrunk(self.indices)))
+            .with_inserted_indices(narrowed(self.indices))
     }
 }
 
 fn push_middle<T: Copy, const N: usize>(values: &mut Vec<[T; N]>, edge: [u32; 2], midpoint: fn(T, T) -> T) {
     let [from, to] = edge.map(|end| values[end as usize]);
     values.push(std::array::from_fn(|index| midpoint(from[index], to[index])));
+}
+
+/// Uses 16 bits where they are enough, which saves memory on a stage of many small meshes.
+fn narrowed(indices: Vec<u32>) -> Indices {
+    // WebGL2 takes the largest index as the end of a strip.
+    if indices.iter().all(|&index| index < u16::MAX.into()) {
+        Indices::U16(indices.iter().map(|&index| index as u16).collect())
+    } else {
+        Indices::U32(shrunk(indices))
+    }
 }
 
 /// Frees a list's spare capacity, which over 100,000 small meshes comes to hundreds of megabytes.
@@ -227,5 +237,16 @@ impl Batches {
     pub fn into_meshes(self, mut add: impl FnMut(Mesh) -> Handle<Mesh>) -> Meshes {
         let drawn = self.batches.into_iter().filter(|(_, batch)| !batch.indices.is_empty());
         drawn.map(|(material, batch)| (material, add(batch.into_mesh()))).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn indices_are_narrowed_only_if_all_of_them_fit() {
+        assert_eq!(narrowed(vec![0, 1, 65_534]), Indices::U16(vec![0, 1, 65_534]));
+        assert_eq!(narrowed(vec![0, 1, 65_535]), Indices::U32(vec![0, 1, 65_535]));
     }
 }
