@@ -165,7 +165,7 @@ fn is_mirrored_by_its_animation(object: &Object) -> bool {
 }
 
 /// An object, and then its ancestors.
-fn lineage(stage: &Stage, object: usize) -> impl Iterator<Item = usize> {
+pub fn lineage(stage: &Stage, object: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(object), |&child| stage.objects[child].parent)
 }
 

@@ -7,6 +7,7 @@ use tiltway::sim::{EventKind, Layout, State};
 use tiltway::stage::{BodyKind, Stage};
 
 use super::bake::MeshGroup;
+use super::bake::lineage;
 use super::cache::StageAssets;
 use super::fittings::MeshAnimation;
 use super::material::Lighting;
@@ -57,18 +58,17 @@ impl Followers {
 
 /// For each object, whether its motion tells the player something: it is, or moves with, a body or a mechanic.
 pub fn moves_in_play(stage: &Stage) -> Vec<bool> {
-    let lineage = |object: usize| std::iter::successors(Some(object), |&child| stage.objects[child].parent);
     let mut carries = vec![false; stage.objects.len()];
     for (index, object) in stage.objects.iter().enumerate() {
         if object.body != BodyKind::None || !object.mechanics().is_empty() || object.group.is_some() {
-            for member in lineage(index) {
+            for member in lineage(stage, index) {
                 if std::mem::replace(&mut carries[member], true) {
                     break;
                 }
             }
         }
     }
-    let moving_lineage = |object| lineage(object).take_while(|&member| stage.objects[member].moves);
+    let moving_lineage = |object| lineage(stage, object).take_while(|&member| stage.objects[member].moves);
     (0..stage.objects.len()).map(|object| moving_lineage(object).any(|member| carries[member])).collect()
 }
 
