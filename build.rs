@@ -29,6 +29,11 @@ fn checked_out_commit() -> Option<String> {
 }
 
 fn main() {
+    // `#[cfg(web)]` marks code that is for a browser.
+    println!("cargo::rustc-check-cfg=cfg(web)");
+    if std::env::var("TARGET").is_ok_and(|target| target == "wasm32-unknown-unknown") {
+        println!("cargo::rustc-cfg=web");
+    }
     for folder in ["stages", "goal_db", "assets"] {
         println!("cargo::rerun-if-changed={folder}");
     }

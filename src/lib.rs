@@ -132,13 +132,15 @@
 //! | draw a stage, or follow the ball | [`geometry`], [`scene`], [`camera`], [`map`] |
 //! | look into the physics, or test it on your own stages | [`physics`], [`soak`] |
 //!
-//! Three more modules serve the game itself, and are left out of these pages: `home` is its data folder, `mechanics`
-//! has each mechanic's values as a type, and `sound` makes its music and effects. They keep working, as all that is
-//! public does. A renamed item keeps its old name as a deprecated alias.
+//! Four more modules serve the game itself, and are left out of these pages: `disk` has the calls that touch a file,
+//! `home` is its data folder, `mechanics` has each mechanic's values as a type, and `sound` makes its music and effects.
+//! They keep working, as all that is public does. A renamed item keeps its old name as a deprecated alias.
 
 pub mod camera;
 pub mod course;
 mod deprecated;
+#[doc(hidden)]
+pub mod disk;
 pub mod geometry;
 #[doc(hidden)]
 pub mod home;

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use tiltway::home;
 use tiltway::playtest::{self, Details, Report};
 use tiltway::replay::{self, Header, Replay};
+use tiltway::{disk, home};
 
 /// In characters.
 const MAX_SHOWN_NAME: usize = 200;
@@ -81,5 +81,5 @@ fn is_on_network(path: &str) -> bool {
 
 /// The files of `/proc` claim to be empty, and reading some of them never ends.
 fn has_contents(path: &Path) -> bool {
-    path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0)
+    disk::metadata(path).is_ok_and(|metadata| metadata.kind == disk::Kind::File && metadata.bytes > 0)
 }

@@ -1,7 +1,9 @@
 # shellcheck shell=bash
-# The set-up that tools/play, tools/test, tools/release, tools/fuzz and .ci/run share. They source this file.
+# The set-up that the scripts in tools and .ci/run share. They source this file.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# Outside the clone, for the tools that are fetched once.
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/tiltway
 
 has() { command -v "$1" >/dev/null; }
 
@@ -50,6 +52,31 @@ need_rust() {
     fail "Tiltway needs Rust $wanted or newer, and this is $found. Run 'rustup update', or see https://rustup.rs."
 }
 
+has_target() { [ -d "$(rustc --print target-libdir --target "$1")" ]; }
+
+# A whole toolchain from conda-forge, for when rustup is missing or cannot add a target.
+use_conda_rust() {
+  local version=1.96.0 folder=$cache/rust-cross
+  [ -x "$folder/bin/cargo" ] ||
+    micromamba create --yes --quiet --prefix "$folder" --channel conda-forge \
+      "rust=$version" "rust-src=$version" "rust-std-wasm32-unknown-unknown=$version" >&2
+  PATH=$folder/bin:$PATH
+}
+
+# need_target TARGET: sets up this shell's cargo to build for another platform, in a target folder of its own.
+# It changes the environment, so call it in a subshell if a native build follows.
+need_target() {
+  need_rust
+  export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}/cross
+  if has_target "$1" || rustup target add "$1" >/dev/null 2>&1; then
+    return
+  fi
+  has micromamba || fail "Rust's library for $1 is missing. Add it with 'rustup target add $1', then run this again."
+  use_conda_rust
+  # conda-forge has the standard library of few targets. For the rest, cargo builds it from source.
+  has_target "$1" || export RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std
+}
+
 can_build() { has cc && has pkg-config && pkg-config --exists alsa libudev wayland-client xkbcommon; }
 
 need_game() {
@@ -67,4 +94,13 @@ can_run_python() { has python3 && python3 -c 'import sys; sys.exit(sys.version_i
 need_python() {
   can_run_python || need can_run_python python3
   can_run_python || fail "The tools need Python 3.10 or newer, as python3."
+}
+
+can_run_node() { has node && has npm; }
+
+# Installs the packages that tools/page/package.json names.
+need_node() {
+  can_run_node || need can_run_node nodejs npm
+  [ "$root/tools/page/node_modules/.package-lock.json" -nt "$root/tools/page/package-lock.json" ] ||
+    npm ci --prefix "$root/tools/page" --silent >&2
 }

@@ -1,21 +1,19 @@
 //! Opens the window, or says in plain words why it cannot.
 
 mod adapter;
+#[cfg(not(web))]
 mod latency;
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 
-use bevy::app::{PluginGroupBuilder, TerminalCtrlCHandlerPlugin};
+use bevy::app::PluginGroupBuilder;
 use bevy::log::{Level, LogPlugin};
 use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
 use bevy::render::batching::gpu_preprocessing::{GpuPreprocessingMode, GpuPreprocessingSupport};
-use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::settings::{InstanceFlags, WgpuSettings};
 use bevy::render::{RenderApp, RenderPlugin, RenderStartup, init_gpu_resource};
-use bevy::window::ExitCondition;
-use bevy::winit::WinitPlugin;
 
 pub(super) use adapter::DefaultQualityPlugin;
 
@@ -75,14 +73,29 @@ fn parse_size(text: &str) -> Result<UVec2, BadWindowSize> {
 }
 
 /// An app with a window, Bevy's plugins and the view.
+#[cfg(not(web))]
 pub fn windowed(options: &WindowOptions) -> Result<App, LaunchError> {
     let window = Window { title: "Tiltway".into(), resolution: options.size().into(), ..default() };
     let plugins = plugins(false).set(WindowPlugin { primary_window: Some(window), ..default() });
     start(plugins.add(latency::LowLatencyPlugin), options)
 }
 
+/// An app that fills its page, with Bevy's plugins and the view.
+#[cfg(web)]
+pub fn windowed(options: &WindowOptions) -> Result<App, LaunchError> {
+    let canvas = Some(super::platform::page::CANVAS.into());
+    let window = Window { title: "Tiltway".into(), canvas, fit_canvas_to_parent: true, ..default() };
+    start(plugins(false).set(WindowPlugin { primary_window: Some(window), ..default() }), options)
+}
+
 /// The same with no window, for drawing into images. Call `finish` and `cleanup`, then `update` for each frame.
+#[cfg(not(web))]
 pub fn windowless(options: &WindowOptions) -> Result<App, LaunchError> {
+    use bevy::app::TerminalCtrlCHandlerPlugin;
+    use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+    use bevy::window::ExitCondition;
+    use bevy::winit::WinitPlugin;
+
     let no_window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
     let plugins = plugins(true).set(no_window).disable::<WinitPlugin>().disable::<PipelinedRenderingPlugin>();
     start(plugins.disable::<GilrsPlugin>().disable::<TerminalCtrlCHandlerPlugin>(), options)

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::names::{common_folder, is_system_file, member_name, member_path};
 use super::{MAX_BYTES, Pack, check_limits, insert};
 use crate::course::Course;
+use crate::disk;
 use crate::replay::{Replay, proofs};
 use crate::source::{Disk, Files, Memory, Problem, Problems, Severity, beside, has_extension};
 use crate::stage::{FileKind, Stage};
@@ -29,7 +30,7 @@ impl Pack {
     pub fn gather(paths: &[PathBuf]) -> Result<(Self, Problems), Problems> {
         let mut builder = PackBuilder::default();
         for path in paths {
-            let absolute = std::path::absolute(path).map_err(|error| about(path, error))?;
+            let absolute = disk::absolute(path).map_err(|error| about(path, error))?;
             builder.add(&beside(&absolute, &absolute.file_name().unwrap_or_default().to_string_lossy()))?;
         }
         let PackBuilder { files, roots, name, warnings, .. } = builder;
@@ -90,7 +91,7 @@ impl PackBuilder {
     fn add_stage(&mut self, stage: &Stage) -> Result<(), Problems> {
         self.name.get_or_insert_with(|| stage.name.clone());
         // A texture that is missing has been warned of, and the stage plays without it.
-        for source in stage.sources.iter().filter(|source| source.is_file()) {
+        for source in stage.sources.iter().filter(|source| disk::is_file(source)) {
             self.add_file(source)?;
         }
         if let Some(picture) = picture(&stage.path) {

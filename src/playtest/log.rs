@@ -1,13 +1,13 @@
 //! The playtest log: a line of JSON for each attempt and rating. Lines are only added, so a crash costs one at most.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::archive::{self, ArchiveError, MAX_BYTES, ZipReader};
 use super::{Attempt, FORMAT, StageLabel, now, random_id, text};
+use crate::disk;
 use crate::solver::Skill;
 use crate::stage::Stage;
 
@@ -104,21 +104,13 @@ impl Log {
     }
 
     pub fn append(&self, entry: &Entry) -> io::Result<()> {
-        if let Some(folder) = self.path.parent() {
-            std::fs::create_dir_all(folder)?;
-        }
-        let mut file = File::options().read(true).append(true).create(true).open(&self.path)?;
-        let size = file.metadata()?.len();
-        let mut line = entry.to_line();
+        let size = disk::metadata(&self.path).map_or(0, |metadata| metadata.bytes);
+        let line = entry.to_line();
         if size + line.len() as u64 >= MAX_BYTES {
             let cause = format!("it has reached its limit of {} MB: export it, and then erase it", MAX_BYTES >> 20);
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
         }
-        // A line that a crash cut short must not spoil this one.
-        if size > 0 && last_byte(&mut file)? != b'\n' {
-            line.insert(0, b'\n');
-        }
-        file.write_all(&line)
+        disk::append_line(&self.path, &line)
     }
 
     /// All that it holds, but for lines that cannot be read.
@@ -130,7 +122,7 @@ impl Log {
     }
 
     pub fn erase(&self) -> io::Result<()> {
-        std::fs::remove_file(&self.path).or_else(|error| if self.path.exists() { Err(error) } else { Ok(()) })
+        disk::remove(&self.path).or_else(|error| if disk::exists(&self.path) { Err(error) } else { Ok(()) })
     }
 
     /// Writes a file to send.
@@ -153,13 +145,6 @@ impl Log {
     pub fn import(bytes: &[u8]) -> Result<Vec<Entry>, ArchiveError> {
         lines(&ZipReader::open(bytes)?.member(MEMBER, MAX_BYTES)?).map(Entry::from_line).collect()
     }
-}
-
-fn last_byte(file: &mut File) -> io::Result<u8> {
-    let mut byte = [0];
-    file.seek(SeekFrom::End(-1))?;
-    file.read_exact(&mut byte)?;
-    Ok(byte[0])
 }
 
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -26,7 +26,11 @@ impl Recorder {
             fingerprint: stage.fingerprint(),
             stage_name: stage.name.clone(),
             stage_id: stage.id.clone(),
-            stage_path: if stage.path.is_file() { crate::home::abbreviate(&stage.path) } else { String::new() },
+            stage_path: if crate::disk::is_file(&stage.path) {
+                crate::home::abbreviate(&stage.path)
+            } else {
+                String::new()
+            },
             outcome: None,
             time: 0.0,
             ticks: 0,

@@ -1,21 +1,16 @@
 //! One versioned JSON file, with a backup and a lock.
 
-use std::fs::{self, File};
+use std::io;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
-use std::{io, thread};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use web_time::Instant;
 
-use crate::home::write_atomically;
+use crate::disk::{while_locked, write_atomically};
 use crate::source::{Disk, Files, decode};
 
 const MAX_BYTES: u64 = 64 << 20;
-/// How long to wait for another copy of the game to finish saving.
-const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Something that is saved as one versioned JSON file.
 pub trait SaveDocument: Serialize + DeserializeOwned + Default {
@@ -103,8 +98,12 @@ impl<T: SaveDocument> Store<T> {
     }
 
     fn change(&self, change: impl FnOnce(&mut T)) -> Result<Opened<T>, SaveError> {
+        let changed = while_locked(&self.file("lock"), || self.change_in_lock(change));
+        changed.map_err(|error| SaveError::Disk(self.path(), error))?
+    }
+
+    fn change_in_lock(&self, change: impl FnOnce(&mut T)) -> Result<Opened<T>, SaveError> {
         let failed = |error| SaveError::Disk(self.path(), error);
-        let _lock = self.lock().map_err(failed)?;
         let mut opened = match read(&self.path())? {
             FileState::Good(document) => Opened { document, notice: None },
             FileState::Missing => Opened { document: T::default(), notice: None },
@@ -131,21 +130,6 @@ impl<T: SaveDocument> Store<T> {
         match read(&self.file("backup.json"))? {
             FileState::Good(document) => Ok(Some(document)),
             FileState::Missing | FileState::Damaged(_) => Ok(None),
-        }
-    }
-
-    /// The system lets go of the lock when its holder dies, so a killed game never leaves one behind.
-    fn lock(&self) -> io::Result<File> {
-        fs::create_dir_all(&self.folder)?;
-        let file = File::options().create(true).append(true).read(true).open(self.file("lock"))?;
-        let asked = Instant::now();
-        loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(file),
-                Err(fs::TryLockError::Error(error)) => return Err(error),
-                Err(_) if asked.elapsed() < LOCK_TIMEOUT => thread::sleep(Duration::from_millis(2)),
-                Err(_) => return Err(io::Error::other("another copy of the game is holding it")),
-            }
         }
     }
 

@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
+
+use crate::disk;
 
 /// Somewhere to read a stage and the files that it names.
 pub trait Files: Send + Sync {
@@ -31,21 +33,18 @@ pub struct Memory(pub BTreeMap<PathBuf, Vec<u8>>);
 
 impl Files for Disk {
     fn read(&self, path: &Path, limit: u64) -> io::Result<Cow<'_, [u8]>> {
-        let metadata = std::fs::metadata(path)?;
+        let metadata = disk::metadata(path)?;
         // Reading a pipe or a device may never end.
-        if !metadata.is_file() {
+        if metadata.kind != disk::Kind::File {
             return Err(io::Error::other("it is not an ordinary file"));
         }
-        check_size(metadata.len(), limit)?;
+        check_size(metadata.bytes, limit)?;
         // Some of the system's files claim to be empty, and then never end.
-        let mut bytes = Vec::with_capacity(metadata.len() as usize);
-        std::fs::File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
-        Ok(bytes.into())
+        Ok(disk::read(path, metadata.bytes)?.into())
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
-        let entries = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
-        names(entries.map(|entry| entry.path()))
+        names(disk::walk(&Path::new(".").join(folder), 1).into_iter())
     }
 }
 

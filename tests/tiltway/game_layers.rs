@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::common::{files_in, repository};
 
 /// A module of the game may import those before it.
-const ORDER: [&str; 22] = [
+const ORDER: [&str; 23] = [
     "palette",
     "toast",
     "platform",
@@ -27,6 +27,7 @@ const ORDER: [&str; 22] = [
     "shot",
     "timing",
     "start",
+    "web",
     "tests",
 ];
 

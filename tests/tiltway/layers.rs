@@ -3,8 +3,9 @@
 use crate::common::{files_in, repository};
 
 /// A module may import those of the layers before its own.
-const LAYERS: [&[&str]; 12] = [
-    &["math", "home"],
+const LAYERS: [&[&str]; 13] = [
+    &["math", "disk"],
+    &["home"],
     &["source"],
     &["geometry", "course", "sound"],
     &["scene"],

@@ -6,10 +6,11 @@ use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
 use jiff::Timestamp;
+use tiltway::disk;
 use tiltway::pack::Pack;
 use tiltway::source::Problems;
 
-pub use tiltway::home::write_atomically as write;
+pub use tiltway::disk::{absolute, is_folder, remove, write_atomically as write};
 pub use tiltway::source::Disk as LocalFiles;
 
 pub use crate::runs::{ReadRunError, read as read_run, stage_name, stage_paths};
@@ -28,8 +29,8 @@ pub struct FileStamp {
 }
 
 pub fn stamp(path: &Path) -> Option<FileStamp> {
-    let metadata = std::fs::metadata(path).ok()?;
-    Some(FileStamp { modified: metadata.modified().ok()?, bytes: metadata.len() })
+    let metadata = disk::metadata(path).ok()?;
+    Some(FileStamp { modified: metadata.modified?, bytes: metadata.bytes })
 }
 
 pub fn modified(path: &Path) -> Option<Timestamp> {
@@ -38,9 +39,9 @@ pub fn modified(path: &Path) -> Option<Timestamp> {
 
 /// The files and folders in `folder`, down to `depth` levels, but for hidden ones.
 pub fn find(folder: &Path, depth: usize) -> Vec<PathBuf> {
-    let found = walkdir::WalkDir::new(folder).min_depth(1).max_depth(depth).into_iter().flatten();
-    let visible = found.filter(|file| !file.file_name().as_encoded_bytes().starts_with(b"."));
-    visible.map(walkdir::DirEntry::into_path).collect()
+    let mut found = disk::walk(folder, depth);
+    found.retain(|path| !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"."));
+    found
 }
 
 pub fn read_pack(path: &Path) -> Result<Pack, Problems> {
@@ -58,20 +59,7 @@ pub fn reveal(folder: &Path) -> io::Result<()> {
 
 /// Whether anything has this name, even a link that leads nowhere.
 pub fn is_taken(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
-}
-
-pub fn is_folder(path: &Path) -> bool {
-    path.is_dir()
-}
-
-/// The path from the top of the file system. The file need not exist.
-pub fn absolute(path: &Path) -> io::Result<PathBuf> {
-    std::path::absolute(path)
-}
-
-pub fn remove(path: &Path) -> io::Result<()> {
-    std::fs::remove_file(path)
+    disk::exists(path) || path.is_symlink()
 }
 
 /// Makes a pack of a stage and all that it names. The problems that come with the pack are warnings.

@@ -1,13 +1,18 @@
-//! The one seam to the platform: storage, background work and the clock.
+//! The one seam to the platform: storage, background work, sound and the clock.
 //!
 //! No other part of the game touches a file, starts a thread or asks the time, and a test holds it to that.
+//! Where a browser differs, a folder has `desktop.rs` and `web.rs`, and the second calls the page in `src/web`.
 
 pub mod clock;
 pub mod console;
 pub mod files;
 mod pacing;
+#[cfg(web)]
+pub mod page;
 mod queue;
+mod replies;
 mod shared;
+mod speaker;
 mod storage;
 mod task;
 mod watcher;
@@ -16,8 +21,9 @@ use bevy::prelude::*;
 
 pub use clock::{FrameClock, Instant};
 pub use pacing::FrameCap;
-pub use queue::Replies;
+pub use replies::Replies;
 pub use shared::Shared;
+pub use speaker::Speaker;
 pub use storage::Storage;
 pub use task::Task;
 pub use watcher::FileWatcher;

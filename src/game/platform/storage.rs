@@ -5,20 +5,22 @@
 use std::cmp::Reverse;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use bevy::prelude::*;
 use tiltway::pack::Pack;
 use tiltway::playtest::{self, Log, Report};
 use tiltway::replay::{self, Replay};
 use tiltway::save::{Opened, SaveDocument, SaveError, Store};
-use tiltway::source::{Problems, has_extension};
+use tiltway::source::{Files, Problems, has_extension};
 
 use super::files;
-use super::queue::{Replies, WriteQueue};
+use super::queue::WriteQueue;
+use super::replies::Replies;
 
 /// Holds the path of a crash's report until the player has been told of it.
 const CRASH_MARKER: &str = "last-crash.txt";
+const MAX_MARKER_BYTES: u64 = 1 << 16;
 
 /// A handle, which is cheap to clone.
 #[derive(Resource, Clone)]
@@ -28,9 +30,12 @@ pub struct Storage {
 }
 
 impl Storage {
-    /// The platform's folder for the game's data, or `$TILTWAY_HOME`.
+    /// The platform's folder for the game's data, or `$TILTWAY_HOME`. In a browser, the site's storage.
     pub fn standard() -> Self {
-        Self::at(&tiltway::home::folder())
+        let storage = Self::at(&tiltway::home::folder());
+        #[cfg(web)]
+        storage.writes.connect(storage.home());
+        storage
     }
 
     pub fn at(home: &Path) -> Self {
@@ -62,9 +67,8 @@ impl Storage {
 
     /// Queues a job and waits for its result, so call it only from a task. Unlike the task, the job outlasts quitting.
     pub fn run_in_turn<T: Send + 'static>(&self, job: impl FnOnce(&Self) -> T + Send + 'static) -> T {
-        let (sender, receiver) = mpsc::channel();
-        self.queue(move |storage, _| _ = sender.send(job(storage)));
-        receiver.recv().expect("a queued job gives a result unless it panics")
+        let storage = self.clone();
+        self.writes.run_in_turn(move || job(&storage))
     }
 
     /// Waits for every queued job. It is for quitting.
@@ -124,15 +128,15 @@ impl Storage {
     }
 
     pub fn mark_crash(&self, report_path: &str) -> io::Result<()> {
-        std::fs::write(self.home.join(CRASH_MARKER), report_path)
+        files::write(&self.home.join(CRASH_MARKER), report_path.as_bytes())
     }
 
     /// What [`mark_crash`](Self::mark_crash) was given, once.
     pub fn take_crash_mark(&self) -> Option<String> {
         let marker = self.home.join(CRASH_MARKER);
-        let report_path = std::fs::read_to_string(&marker).ok()?;
-        _ = std::fs::remove_file(marker);
-        Some(report_path)
+        let report_path = files::LocalFiles.read(&marker, MAX_MARKER_BYTES).ok()?;
+        _ = files::remove(&marker);
+        Some(String::from_utf8_lossy(&report_path).into_owned())
     }
 
     fn log(&self) -> Log {

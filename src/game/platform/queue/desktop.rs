@@ -1,38 +1,19 @@
-//! Jobs that run off the frame, one at a time and in order, so that a replay is stored before the record that names it.
+//! Each job is a background task, which waits for the one before it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc;
 
-use bevy::ecs::world::CommandQueue;
 use bevy::prelude::*;
 use bevy::tasks::{IoTaskPool, TaskPool, block_on};
 
-use super::console;
-use super::shared::Shared;
-use crate::game::toast::Toast;
+use crate::game::platform::replies::Replies;
+use crate::game::platform::shared::Shared;
 
 #[derive(Default)]
-pub(super) struct WriteQueue {
+pub struct WriteQueue {
     /// The newest job, which waits for the one before it.
     newest: Shared<Option<bevy::tasks::Task<()>>>,
-    replies: Shared<CommandQueue>,
-}
-
-/// What a job has to say to the game. It arrives in a later frame.
-#[derive(Default)]
-pub struct Replies(CommandQueue);
-
-impl Replies {
-    /// Runs the observers of an event.
-    pub fn trigger<'a>(&mut self, event: impl Event<Trigger<'a>: Default>) {
-        self.0.push(move |world: &mut World| world.trigger(event));
-    }
-
-    /// Tells the player. Standard error gets it too, since the window may be closing.
-    pub fn notify(&mut self, text: impl Into<String>) {
-        let toast = Toast::new(text);
-        console::print_error(&toast.text);
-        self.trigger(toast);
-    }
+    replies: Shared<Replies>,
 }
 
 impl WriteQueue {
@@ -47,9 +28,15 @@ impl WriteQueue {
             let mut replies = Replies::default();
             // A fault in one job must not lose every later save.
             _ = catch_unwind(AssertUnwindSafe(|| job(&mut replies)));
-            delivered.lock().append(&mut replies.0);
+            delivered.lock().append(replies);
         };
         *newest = Some(IoTaskPool::get_or_init(TaskPool::new).spawn(in_turn));
+    }
+
+    pub fn run_in_turn<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> T {
+        let (sender, receiver) = mpsc::channel();
+        self.push(move |_| _ = sender.send(job()));
+        receiver.recv().expect("a queued job gives a result unless it panics")
     }
 
     pub fn flush(&self) {
@@ -60,6 +47,6 @@ impl WriteQueue {
     }
 
     pub fn deliver_replies(&self, commands: &mut Commands) {
-        commands.append(&mut self.replies.lock());
+        self.replies.lock().deliver(commands);
     }
 }

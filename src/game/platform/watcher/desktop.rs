@@ -1,4 +1,4 @@
-//! Notices when files are saved. `notify` is met only here.
+//! The system says when a file changes. `notify` is met only here.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -9,8 +9,8 @@ use std::time::Duration;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use tiltway::source::{Disk, Files};
 
-use super::clock::Instant;
-use super::shared::Shared;
+use crate::game::platform::clock::Instant;
+use crate::game::platform::shared::Shared;
 
 /// A change is given out once the files have been still for this long, so that none is read half written.
 const SETTLING_TIME: Duration = Duration::from_millis(100);

@@ -1,18 +1,15 @@
-//! The frame cap.
+//! The renderer sleeps until the next frame is due.
 
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy::render::extract_resource::{ExtractResource, ExtractResourcePlugin};
+use bevy::render::extract_resource::ExtractResourcePlugin;
 use bevy::render::{Render, RenderApp, RenderSystems};
 
-use super::clock::Instant;
+use super::cap::FrameCap;
+use crate::game::platform::clock::Instant;
 
-/// The most frames in a second, if there is a limit.
-#[derive(Resource, ExtractResource, Clone, Copy, Default, PartialEq)]
-pub struct FrameCap(pub Option<u32>);
-
-pub(super) fn plugin(app: &mut App) {
+pub fn plugin(app: &mut App) {
     app.init_resource::<FrameCap>();
     let Some(renderer) = app.get_sub_app_mut(RenderApp) else { return };
     renderer.add_systems(Render, wait_for_next_frame.after(RenderSystems::PostCleanup));

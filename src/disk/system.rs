@@ -1,0 +1,105 @@
+//! The operating system's files.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::metadata::{Kind, Metadata};
+
+/// How long to wait for another copy of the game to let go of a lock.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
+
+pub fn metadata(path: &Path) -> io::Result<Metadata> {
+    let metadata = fs::metadata(path)?;
+    let kind = if metadata.is_file() {
+        Kind::File
+    } else if metadata.is_dir() {
+        Kind::Folder
+    } else {
+        Kind::Other
+    };
+    Ok(Metadata { kind, bytes: metadata.len(), modified: metadata.modified().ok() })
+}
+
+/// The start of a file, up to `length` bytes.
+pub(crate) fn read(path: &Path, length: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(length as usize);
+    File::open(path)?.take(length).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The files and folders in `folder`, down to `depth` levels. What cannot be listed is left out.
+pub fn walk(folder: &Path, depth: usize) -> Vec<PathBuf> {
+    let found = walkdir::WalkDir::new(folder).min_depth(1).max_depth(depth).into_iter().flatten();
+    found.map(walkdir::DirEntry::into_path).collect()
+}
+
+/// Writes a whole file or leaves the old one as it was. It makes any missing folders.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Writing through a link keeps the link.
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let old = path.metadata().ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(&path)?;
+    Ok(())
+}
+
+/// Adds a line, with its line feed, to a file that need not be there yet.
+pub(crate) fn append_line(path: &Path, line: &[u8]) -> io::Result<()> {
+    let mut file = open_to_append(path)?;
+    // A line that a crash cut short must not spoil this one.
+    let is_cut_short = file.metadata()?.len() > 0 && last_byte(&mut file)? != b'\n';
+    let ending: &[u8] = if is_cut_short { b"\n" } else { b"" };
+    file.write_all(&[ending, line].concat())
+}
+
+fn last_byte(file: &mut File) -> io::Result<u8> {
+    let mut byte = [0];
+    file.seek(SeekFrom::End(-1))?;
+    file.read_exact(&mut byte)?;
+    Ok(byte[0])
+}
+
+pub fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)
+}
+
+/// The path from the top of the file system. The file need not exist.
+pub fn absolute(path: &Path) -> io::Result<PathBuf> {
+    std::path::absolute(path)
+}
+
+/// Does some work while no other copy of the game holds the lock at `path`.
+///
+/// The system lets go of a lock when its holder dies, so a killed game never leaves one behind.
+pub(crate) fn while_locked<T>(path: &Path, work: impl FnOnce() -> T) -> io::Result<T> {
+    let file = open_to_append(path)?;
+    let asked = Instant::now();
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(work()),
+            Err(fs::TryLockError::Error(error)) => return Err(error),
+            Err(_) if asked.elapsed() < LOCK_TIMEOUT => thread::sleep(Duration::from_millis(2)),
+            Err(_) => return Err(io::Error::other("another copy of the game is holding it")),
+        }
+    }
+}
+
+fn open_to_append(path: &Path) -> io::Result<File> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    File::options().read(true).append(true).create(true).open(path)
+}

@@ -1,0 +1,17 @@
+//! The web page round the game.
+
+use wasm_bindgen::prelude::*;
+
+/// The element that the game is drawn in.
+pub const CANVAS: &str = "#game";
+
+#[wasm_bindgen(raw_module = "./page.js")]
+extern "C" {
+    /// Takes away the progress bar, which covers the game until now.
+    #[wasm_bindgen(js_name = showGame)]
+    pub fn show_game();
+
+    /// Whether the player's main pointer is a finger, as on a phone.
+    #[wasm_bindgen(js_name = isHandheld)]
+    pub fn is_handheld() -> bool;
+}
