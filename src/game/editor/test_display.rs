@@ -14,7 +14,11 @@ pub fn show(editor: Single<(&Menu, Option<&TestedBy>), With<Active>>, runs: Quer
     let (menu, tested_by) = *editor;
     let Some((test, run)) = tested_by.and_then(|tested_by| runs.get(tested_by.run()).ok()) else { return layer() };
     let time = plate().with(text(clock(run.state().time()), HEADING, WHITE));
-    let back = plate().with(keycap("F5")).with(text("Edit", SMALL, WHITE));
+    let back = if menu.is_touched() {
+        menu.prompt(Action::Pause, "Edit")
+    } else {
+        plate().with(keycap("F5")).with(text("Edit", SMALL, WHITE))
+    };
     let foot = row().gap(6.0).with_all([speedometer(run.state()), space(), menu.prompt(Action::Retry, "Retry"), back]);
     let ending = ending_words(run).map(|(words, colour)| banner(words, colour, test.aftermath));
     let middle = column().grow().centred().with_all(ending);

@@ -22,7 +22,7 @@ pub struct InputSettings {
 }
 
 /// One of a pad's two sticks. The settings say which hand has the main one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum StickRole {
     Main,
     Other,
@@ -42,6 +42,8 @@ pub enum Device {
     Pad(Entity),
     #[default]
     Mouse,
+    /// The touchscreen, and the tilt of the phone that it is on.
+    Touch,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +70,9 @@ pub struct Controls {
     /// Whether anything at all was pressed, flicked or clicked.
     pub touched: bool,
     pub clicked: bool,
+    pub(super) has_finger_landed: bool,
+    /// Whether a phone's tilt is being read as a stick.
+    pub is_phone_tilting: bool,
     pub pointer_moved: bool,
     pub lost_focus: bool,
     /// The pads that went this frame.
@@ -123,6 +128,7 @@ impl Controls {
         let method = match self.latest {
             Device::Pad(_) => InputMethod::Pad { right_stick: settings.stick.right_hand },
             Device::Mouse if settings.stick.mouse => InputMethod::Mouse,
+            Device::Touch => InputMethod::Touch { is_tilting: self.is_phone_tilting },
             _ => InputMethod::Keys,
         };
         ControlNames { bindings: settings.bindings.clone(), method }

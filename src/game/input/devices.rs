@@ -70,7 +70,7 @@ fn map(device: Device, settings: &InputSettings) -> InputMap<Action> {
                 .with_dual_axis(Action::OtherStick, other)
                 .with_gamepad(pad)
         }
-        Device::Mouse => InputMap::default(),
+        Device::Mouse | Device::Touch => InputMap::default(),
     }
 }
 

@@ -27,6 +27,9 @@ pub enum InputMethod {
     Pad {
         right_stick: bool,
     },
+    Touch {
+        is_tilting: bool,
+    },
 }
 
 /// ControlNames controls for whatever the player is holding.
@@ -38,6 +41,10 @@ pub struct ControlNames {
 
 impl ControlNames {
     pub fn of(&self, action: Action) -> String {
+        // A button on the screen is named by what it does.
+        if matches!(self.method, InputMethod::Touch { .. }) {
+            return action.label().into();
+        }
         let [first, second, button] = self.bindings.get(action).controls();
         let key = first.or(second);
         let control = if matches!(self.method, InputMethod::Pad { .. }) { button.or(key) } else { key.or(button) };
@@ -60,6 +67,8 @@ impl ControlNames {
         let steering = |way: &str| match self.method {
             InputMethod::Keys => None,
             InputMethod::Mouse => Some(format!("the mouse{way}")),
+            InputMethod::Touch { is_tilting: false } => Some(format!("your thumb{way}")),
+            InputMethod::Touch { is_tilting: true } => Some(format!("the phone{way}")),
             InputMethod::Pad { right_stick } => {
                 Some(format!("the {} stick{way}", if right_stick { "right" } else { "left" }))
             }
@@ -134,5 +143,7 @@ mod tests {
         assert_eq!(names.hint(hint), "2ASD; 2; R; {other}");
         names.method = InputMethod::Pad { right_stick: false };
         assert_eq!(names.hint(hint), "the left stick; the left stick forward; Y; {other}");
+        names.method = InputMethod::Touch { is_tilting: false };
+        assert_eq!(names.hint(hint), "your thumb; your thumb forward; Retry; {other}");
     }
 }

@@ -35,6 +35,9 @@ pub(super) fn queue_mouse_buttons(
     mut turned_at: Local<f64>,
 ) {
     controls.clicked = buttons.just_pressed(MouseButton::Left);
+    if controls.clicked && controls.latest == Device::Touch {
+        controls.latest = Device::Mouse;
+    }
     if buttons.just_pressed(MouseButton::Right) {
         let action = if controls.context == InputContext::Rolling { Action::Pause } else { Action::Cancel };
         controls.send(Device::Mouse, action);
@@ -48,7 +51,7 @@ pub(super) fn queue_mouse_buttons(
 pub(super) fn take_next_press(settings: Res<InputSettings>, mut controls: ResMut<Controls>) {
     controls.press = None;
     controls.control = None;
-    controls.touched = controls.clicked;
+    controls.touched = controls.clicked || controls.has_finger_landed;
     while !controls.is_waiting
         && let Some((mut device, queued)) = controls.queue.pop_front()
     {

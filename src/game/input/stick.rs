@@ -15,11 +15,13 @@ pub struct Stick {
     pub right_hand: bool,
     /// Whether the pointer's place in the window is a stick too.
     pub mouse: bool,
+    /// Whether the tilt of a phone is one.
+    pub phone_tilt: bool,
 }
 
 impl Default for Stick {
     fn default() -> Self {
-        Self { dead_zone: 0.12, curve: 1.8, right_hand: false, mouse: false }
+        Self { dead_zone: 0.12, curve: 1.8, right_hand: false, mouse: false, phone_tilt: false }
     }
 }
 

@@ -9,12 +9,14 @@ pub mod files;
 mod pacing;
 #[cfg(web)]
 pub mod page;
+pub mod phone;
 mod queue;
 mod replies;
 mod shared;
 mod speaker;
 mod storage;
 mod task;
+pub mod tilt;
 mod watcher;
 
 use bevy::prelude::*;
@@ -32,6 +34,7 @@ use crate::game::FrameSystems;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(pacing::plugin);
+    app.add_plugins((phone::plugin, tilt::plugin));
     app.add_systems(Update, storage::deliver_replies.in_set(FrameSystems::Receive));
     app.add_systems(Last, storage::flush.run_if(on_message::<AppExit>).in_set(FrameSystems::Flush));
 }

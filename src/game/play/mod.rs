@@ -54,6 +54,7 @@ pub fn plugin(app: &mut App) {
             step.chain().in_set(FrameSystems::Step),
             react.chain().in_set(FrameSystems::React),
             present.chain().in_set(FrameSystems::Present),
+            session::recentre_phone.in_set(FrameSystems::Follow),
         ),
     );
     app.add_systems(Last, player::print_endings.in_set(FrameSystems::Save));

@@ -11,7 +11,7 @@ use tiltway::stage::Stage;
 use super::frame::{Ghost, HasPicture, ReadyPicture};
 use super::player::{Player, Players, RunArchive};
 use super::run::{GameSpeed, Run};
-use crate::game::input::{Action, Active, Controls, Device, InputContext};
+use crate::game::input::{Action, Active, Controls, Device, InputContext, Touchscreen};
 use crate::game::json_events::JsonEvents;
 use crate::game::platform::FrameClock;
 use crate::game::settings::Settings;
@@ -33,7 +33,7 @@ pub struct Session {
     pub is_paused: bool,
     /// The mode sets it when play is over. A restart clears it.
     pub has_results: bool,
-    pub(super) allows_practice: bool,
+    pub allows_practice: bool,
     /// Balls to draw beside the players' own.
     pub(super) ghosts: Vec<Ghost>,
     pub(super) fly_over: Flight,
@@ -274,6 +274,13 @@ pub(super) fn advance_phase(
         }
         Phase::Rolling | Phase::Frozen => return,
     };
+}
+
+/// However a phone is held as the countdown begins, or as a pause ends, is level. A retry keeps that.
+pub(super) fn recentre_phone(session: Single<&Session, With<Active>>, mut touchscreen: ResMut<Touchscreen>) {
+    if session.is_paused || matches!(session.phase, Phase::Preparing | Phase::FlyOver { .. }) {
+        touchscreen.recentre();
+    }
 }
 
 pub(super) fn choose_input_context(session: Single<(&Session, &mut InputContext), With<Active>>) {

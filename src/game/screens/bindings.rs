@@ -14,7 +14,6 @@ use crate::game::ui::*;
 const PATIENCE: f64 = 4.0;
 /// The two columns before it are the keys.
 const BUTTON_COLUMN: usize = 2;
-const CELL_WIDTH: f32 = 100.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_screen(Screen::Bindings, show);
@@ -75,7 +74,8 @@ fn show(
     }
 
     let tabs = menu.tabs(&mut page.tab, &GROUPS.map(|(name, _)| name));
-    let heading = |name| row().width(CELL_WIDTH).centred().with(text(name, SMALL, SLATE));
+    let width = cell_width(&menu);
+    let heading = |name| row().width(width).centred().with(text(name, SMALL, SLATE));
     let headings = row().gap(4.0).with(space()).with_all(["Key", "Other key", "Pad"].map(heading));
     let mut table = panel().size(480.0, 286.0).gap(2.0).pad(10.0, 4.0).with(headings);
     let mut note = String::new();
@@ -99,6 +99,10 @@ fn show(
     menu.page("", SKY, body, &note)
 }
 
+fn cell_width(menu: &Menu) -> f32 {
+    if menu.layout.is_narrow { 66.0 } else { 100.0 }
+}
+
 impl BindingsPage {
     /// A cell with a conflict explains it in `note`, if it has the focus or is the first such cell.
     fn cell(
@@ -113,6 +117,7 @@ impl BindingsPage {
         let conflict = control.and_then(|control| bindings.conflict(action, control));
         let is_asked_for = self.question.is_some_and(|asked| asked.action == action && asked.column == column);
         let ask = || self.question = Some(BindingQuestion { action, column, seconds_left: PATIENCE });
+        let width = cell_width(menu);
         menu.choosable(ask, |is_focused| {
             let control_name = control.map_or_else(|| "–".into(), Control::name);
             let mut label = if is_asked_for { "…".into() } else { control_name.clone() };
@@ -124,7 +129,7 @@ impl BindingsPage {
                     *note = format!("{control_name} means both “{}” and “{}”.", action.label(), other.label());
                 }
             }
-            let cell = row().size(CELL_WIDTH, 22.0).round(7.0).fill(fill).centred().clipped();
+            let cell = row().size(width, 22.0).round(7.0).fill(fill).centred().clipped();
             cell.edge(if is_focused { INK } else { SAND }, 2.0, 0.0).with(text(label, SMALL, INK))
         })
     }

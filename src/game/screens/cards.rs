@@ -10,6 +10,7 @@ use tiltway::stage::Stage;
 use super::navigation::Navigation;
 use super::report::ReportForm;
 use super::settings::SettingsPage;
+use super::touch_buttons::tilt_switch;
 use crate::game::input::{Control, Controls};
 use crate::game::library::record_key;
 use crate::game::play::Session;
@@ -18,6 +19,8 @@ use crate::game::ui::*;
 
 const RATING_KEYS: [(KeyCode, u8); 5] =
     [(KeyCode::Digit1, 1), (KeyCode::Digit2, 2), (KeyCode::Digit3, 3), (KeyCode::Digit4, 4), (KeyCode::Digit5, 5)];
+
+const WIDTH_FOR_FINGERS: f32 = 296.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Ratings>();
@@ -36,10 +39,43 @@ pub struct StageRated {
 }
 
 /// A heading over a panel, at one side so that the ball can still be seen.
-pub fn card(heading: &str, colour: Color, parts: impl IntoIterator<Item = Element>) -> Element {
-    let card = column().gap(2.0).align(AlignItems::Center).with(outlined(heading, HEADING, colour));
-    let card = card.with(panel().width(250.0).with_all(parts));
-    layer().fill(INK.with_alpha(0.25)).pad(20.0, 0.0).centred().align(AlignItems::End).with(card)
+pub struct Card {
+    heading: Element,
+    panel: Element,
+    asides: Vec<Aside>,
+}
+
+/// Something that is shown with a card.
+pub struct Aside {
+    /// The layer that it stands in. A layout for fingers has no room for that, and puts every aside in one column.
+    pub place: Element,
+    pub content: Element,
+}
+
+pub fn card(heading: &str, colour: Color, parts: impl IntoIterator<Item = Element>) -> Card {
+    Card { heading: outlined(heading, HEADING, colour), panel: panel().with_all(parts), asides: Vec::new() }
+}
+
+impl Card {
+    /// Also takes an `Option`.
+    pub fn beside(mut self, asides: impl IntoIterator<Item = Aside>) -> Self {
+        self.asides.extend(asides);
+        self
+    }
+
+    pub fn show(self, menu: &Menu) -> Element {
+        let shade = layer().fill(INK.with_alpha(0.25)).centred().align(AlignItems::End);
+        let stack = |gap| column().gap(gap).centred();
+        if !menu.layout.is_for_fingers {
+            let card = stack(2.0).with(self.heading).with(self.panel.width(250.0));
+            let asides = self.asides.into_iter().map(|aside| aside.place.with(aside.content));
+            return shade.pad(20.0, 0.0).with(card).with_all(asides);
+        }
+        let asides = stack(6.0).with(self.heading).with_all(self.asides.into_iter().map(|aside| aside.content));
+        let panel = self.panel.width(WIDTH_FOR_FINGERS).gap(2.0).pad(8.0, 6.0);
+        let both = if menu.layout.is_narrow { stack(6.0) } else { row().justify(JustifyContent::SpaceBetween) };
+        shade.pad(8.0, 0.0).align(AlignItems::Stretch).with(menu.scrolling(both.with_all([asides, panel])))
+    }
 }
 
 /// A label and its figure.
@@ -52,9 +88,10 @@ pub fn pause_card(
     commands: &mut Commands,
     menu: &mut Menu,
     session: &mut Session,
+    settings: &Settings,
     leave: &str,
     own_widgets: impl FnOnce(&mut Commands, &mut Menu) -> Vec<Element>,
-) -> Element {
+) -> Card {
     if menu.take_cancel() {
         session.is_paused = false;
     }
@@ -66,7 +103,9 @@ pub fn pause_card(
         row().gap(4.0).with_all([settings, report].map(Element::grow))
     }));
     parts.push(menu.button(leave, || commands.close_screen()));
-    card("Paused", WHITE, parts)
+    let tilt =
+        tilt_switch(commands, menu, settings).map(|switch| Aside { place: layer(), content: switch.width(232.0) });
+    card("Paused", WHITE, parts).beside(tilt)
 }
 
 /// Asks a tester to rate the stage.
@@ -80,7 +119,7 @@ pub struct RatingPrompt<'w, 's> {
 
 impl RatingPrompt<'_, '_> {
     /// A row of marks to put beside a card, if the log is on. The number keys work it too, unless they are bound.
-    pub fn show(&mut self, menu: &mut Menu, stage: &Arc<Stage>) -> Option<Element> {
+    pub fn show(&mut self, menu: &mut Menu, stage: &Arc<Stage>) -> Option<Aside> {
         self.settings.playtest.tester()?;
         let given = self.ratings.0.get(&key_of(stage)).copied();
         let unbound = self.controls.control.filter(|_| self.controls.press.is_none());
@@ -107,7 +146,10 @@ impl RatingPrompt<'_, '_> {
         }
         let scale = row().gap(3.0).with(text("None", SMALL, WHITE)).with_all(marks).with(text("Lots", SMALL, WHITE));
         let both = plate().with(column().gap(2.0).pad(0.0, 2.0).align(AlignItems::Center).with(question).with(scale));
-        Some(layer().pad(120.0, 8.0).align(AlignItems::Start).justify(JustifyContent::End).with(both))
+        Some(Aside {
+            place: layer().pad(120.0, 8.0).align(AlignItems::Start).justify(JustifyContent::End),
+            content: both,
+        })
     }
 }
 

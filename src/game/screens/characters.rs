@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use bevy::window::PrimaryWindow;
 use tiltway::camera::Eye;
 use tiltway::math::DVec3;
 use tiltway::scene::TICK;
@@ -12,6 +11,7 @@ use tiltway::stage::Stage;
 
 use super::navigation::{Navigation, ScreenParams};
 use super::screen::{AddScreen, Current, Screen};
+use super::totals::medal_disc;
 use crate::game::FrameSystems;
 use crate::game::input::Active;
 use crate::game::library::{CHARACTER_MEDALS, Unlocks};
@@ -23,6 +23,7 @@ use crate::game::ui::*;
 use crate::game::view;
 
 const CARD_WIDTH: f32 = 112.0;
+const NARROW_CARD_WIDTH: f32 = 64.0;
 const CARD_GAP: f32 = 6.0;
 /// Metres from one character to the next, as in the podium's file.
 const SPACING: f64 = 1.25;
@@ -73,6 +74,7 @@ fn show(
         menu.focus = WidgetId { row: 0, column: ball.unwrap_or(0) };
     }
     let medals = unlocks.campaign_totals().medals;
+    let layout = menu.layout;
     select.focused = None;
     let cards: Vec<_> = menu.row(|menu| {
         let widget = |(index, &name): (usize, &&str)| {
@@ -88,7 +90,7 @@ fn show(
                 if is_focused {
                     select.focused = Some(index);
                 }
-                card(name, status(lock, medals, ball == Some(index)), is_focused)
+                card(name, status(lock, medals, ball == Some(index), layout), is_focused, layout)
             })
         };
         names.iter().enumerate().map(widget).collect()
@@ -102,28 +104,36 @@ fn show(
     menu.page("Characters", SKY, body, &note).fill(Color::NONE)
 }
 
-fn status(lock: Option<usize>, medals: usize, is_chosen: bool) -> Element {
+fn status(lock: Option<usize>, medals: usize, is_chosen: bool, layout: Layout) -> Element {
     match lock {
+        Some(needed) if layout.is_narrow => {
+            row().gap(3.0).with(medal_disc()).with(text(needed.to_string(), SMALL, INK))
+        }
         Some(needed) => {
             let bar = meter(medals as f32 / needed as f32, TANGERINE).width(88.0).fill(SLATE);
             column().gap(2.0).align(AlignItems::Center).with(text(format!("Win {needed} medals"), SMALL, INK)).with(bar)
         }
+        None if is_chosen && layout.is_narrow => badge("Chosen", MINT).pad(2.0, 0.0),
         None if is_chosen => badge("Chosen", MINT),
         None => text("Open", SMALL, SLATE),
     }
 }
 
-fn card(name: &str, status: Element, is_focused: bool) -> Element {
-    let card = column().size(CARD_WIDTH, 64.0).pad(0.0, 2.0).round(10.0).edge(INK, 2.0, 2.0).align(AlignItems::Center);
+fn card_width(layout: Layout) -> f32 {
+    if layout.is_narrow { NARROW_CARD_WIDTH } else { CARD_WIDTH }
+}
+
+fn card(name: &str, status: Element, is_focused: bool, layout: Layout) -> Element {
+    let card =
+        column().size(card_width(layout), 64.0).pad(0.0, 2.0).round(10.0).edge(INK, 2.0, 2.0).align(AlignItems::Center);
     let card = card.fill(if is_focused { SUN } else { CREAM }).scaled(if is_focused { 1.06 } else { 1.0 });
-    card.with(text(name, BODY, INK)).with(status)
+    card.with(text(name, if layout.is_narrow { SMALL } else { BODY }, INK)).with(status)
 }
 
 fn present_podium(
     mut commands: Commands,
     select: Single<(Entity, &mut CharacterSelect), With<Active>>,
-    window: Single<&Window, With<PrimaryWindow>>,
-    scale: Res<UiScale>,
+    layout: Res<Layout>,
     comfort: Res<Comfort>,
     clock: FrameClock,
 ) {
@@ -136,7 +146,7 @@ fn present_podium(
         step(&select.podium, &mut select.state, Input::default());
         select.fraction -= 1.0;
     }
-    let eye = eye_over_cards(window.height() / scale.0, comfort.field_of_view);
+    let eye = eye_over_cards(*layout, view::vertical_field_of_view(comfort.field_of_view, layout.window));
     let mut frame = RunFrame::still(&select.podium, &select.state, eye);
     let seconds = select.state.tick() as f32 * TICK as f32;
     for index in 0..CHARACTER_MEDALS.len() {
@@ -152,10 +162,10 @@ fn present_podium(
     commands.entity(entity).insert(frame);
 }
 
-/// The eye from which the characters are as far apart as their cards, in a window of this height in the menus' units.
-fn eye_over_cards(height: f32, field_of_view: f32) -> Eye {
-    let units_a_metre = (CARD_WIDTH + CARD_GAP) / SPACING as f32;
-    let distance = height / 2.0 / units_a_metre / (field_of_view / 2.0).to_radians().tan();
+/// The eye from which the characters are as far apart as their cards.
+fn eye_over_cards(layout: Layout, field_of_view: f32) -> Eye {
+    let units_a_metre = (card_width(layout) + CARD_GAP) / SPACING as f32;
+    let distance = layout.window.y / 2.0 / units_a_metre / (field_of_view / 2.0).to_radians().tan();
     let target = DVec3::Y * 0.1;
     Eye::looking_at(target + DVec3::new(0.0, 0.18, 1.0) * f64::from(distance), target, DVec3::Y)
 }

@@ -7,8 +7,9 @@ use tiltway::sim::{Outcome, State};
 
 use super::hints::{HintsRead, hint_block};
 use super::loading::cover;
+use super::touch_buttons::{buttons, run_buttons, top_right};
 use crate::game::audio::HURRY_SECONDS;
-use crate::game::input::{Active, Controls, Device};
+use crate::game::input::{Action, Active, Controls, Device};
 use crate::game::play::{BEAT, Countdown, Phase, Player, Players, Run, Seat, Session};
 use crate::game::settings::Settings;
 use crate::game::ui::*;
@@ -16,6 +17,7 @@ use crate::game::ui::*;
 const GO_SECONDS: f64 = 0.5;
 /// How much higher than a banner the last seconds are counted, so that the way ahead stays clear.
 const HURRY_LIFT: f32 = 26.0;
+const RACE_PAUSE_DROP: f32 = 56.0;
 /// The timer's plate in the last seconds.
 const ALARM: Color = Color::srgb_u8(0x8c, 0x10, 0x2a);
 /// The speed that fills the meter, in m/s.
@@ -67,7 +69,7 @@ pub struct Hud<'w, 's> {
     runs: Query<'w, 's, (&'static Player, &'static Run)>,
     hints_read: Res<'w, HintsRead>,
     controls: Res<'w, Controls>,
-    settings: Res<'w, Settings>,
+    pub settings: Res<'w, Settings>,
 }
 
 impl Hud<'_, '_> {
@@ -84,9 +86,12 @@ impl Hud<'_, '_> {
 
     /// The display of every seat. `corner` gives what the mode shows at the top right of a seat.
     pub fn show(&self, session: &Session, menu: &Menu, corner: impl Fn(usize) -> Vec<Element>) -> Element {
+        let pause = run_buttons(menu, &[]).filter(|_| !session.is_paused && !session.has_results).map(top_right);
         match session.phase {
-            Phase::Preparing => return cover(&session.stage.name, menu),
-            Phase::FlyOver { .. } => return self.name_card(session, menu),
+            Phase::Preparing => return cover(&session.stage.name, menu).with_all(pause),
+            // The pause menu then needs all the room.
+            _ if session.is_paused && menu.layout.is_for_fingers => return layer(),
+            Phase::FlyOver { .. } => return self.name_card(session, menu).with_all(pause),
             Phase::Countdown { .. } | Phase::Rolling | Phase::Frozen => {}
         }
         let count = self.players.len();
@@ -110,44 +115,71 @@ impl Hud<'_, '_> {
             let name = text(short(&session.stage.name, 30), BODY, WHITE);
             seats = seats.with(seat_area(Seat { index: 3, count }).fill(INK).centred().with(name));
         }
-        seats
+        // It stands below a racer's place.
+        seats.with_all(pause.filter(|_| count > 1).map(|pause| pause.pad(8.0, RACE_PAUSE_DROP)))
     }
 
     fn lone_dials(&self, session: &Session, menu: &Menu, run: &Run, timer: Element, corner: Element) -> Element {
         let state = run.state();
-        let name = plate().with(text(short(&session.stage.name, 26), SMALL, WHITE));
+        let is_narrow = menu.layout.is_narrow;
+        let name = plate().with(text(short(&session.stage.name, if is_narrow { 18 } else { 26 }), SMALL, WHITE));
         let left = column().gap(3.0).align(AlignItems::Start).with(name).with_all(coins(run)).with_all(shut_goal(run));
         let left = left.with_all(mark_badges(run.marks()));
         let third = |side: Element| side.grow().node(|node| node.flex_basis = px(0));
-        let top = row().align(AlignItems::Start).with_all([third(left), timer, third(corner)]);
+        let buttons = lone_buttons(session, menu, run);
+        let top = if is_narrow {
+            let line = || row().align(AlignItems::Start).justify(JustifyContent::SpaceBetween).wrapping();
+            column().gap(4.0).with(line().with(timer).with_all(buttons)).with(line().with_all([left, corner]))
+        } else {
+            let right = column().gap(4.0).align(AlignItems::End).with_all(buttons).with(corner);
+            row().align(AlignItems::Start).with_all([third(left), timer, third(right)])
+        };
 
         let is_unread = !self.hints_read.is_read(&session.stage) && state.ending().is_none() && !session.is_paused;
         let hint =
             row().grow().centred().with_all(hint_block(&session.stage, menu, &self.settings).filter(|_| is_unread));
         let is_mouse_steering = self.controls.steering == Device::Mouse && self.settings.stick.mouse;
-        let dial = is_mouse_steering.then(|| stick_dial(self.controls.tilt(None)));
+        let is_phone_steering = self.controls.steering == Device::Touch && self.controls.is_phone_tilting;
+        let dial = (is_mouse_steering || is_phone_steering).then(|| stick_dial(self.controls.tilt(None)));
         let dials = column().gap(3.0).align(AlignItems::Start).with_all(dial).with(speedometer(state));
-        let room_for_minimap = row().width(100.0);
-        let bottom = row().gap(8.0).align(AlignItems::End).with_all([dials, hint, room_for_minimap]);
+        let room_for_minimap = row().size(100.0, if is_narrow { 100.0 } else { 0.0 });
+        let bottom = if is_narrow {
+            column().with(hint).with(row().align(AlignItems::End).with_all([dials, room_for_minimap]))
+        } else {
+            row().gap(8.0).align(AlignItems::End).with_all([dials, hint, room_for_minimap])
+        };
         layer().pad(8.0, 8.0).with_all([top, space(), bottom])
     }
 
     fn name_card(&self, session: &Session, menu: &Menu) -> Element {
         let stage = &session.stage;
         let name = outlined(&short(&stage.name, 36), HEADING, SUN);
-        let mut middle = column().grow().gap(4.0).pad(0.0, 14.0).align(AlignItems::Center).with(name);
+        // A narrow window has no room for the name beside the pause button.
+        let margin = if menu.layout.is_narrow { 14.0 + FINGER } else { 14.0 };
+        let mut middle = column().grow().gap(4.0).pad(0.0, margin).align(AlignItems::Center).with(name);
         if !stage.author.is_empty() {
             middle = middle.with(plate().with(text(format!("by {}", short(&stage.author, 40)), SMALL, WHITE)));
         }
         let middle = middle.with(space()).with_all(hint_block(stage, menu, &self.settings));
-        let skip = row().with(space()).with(plate().with(text("Any key skips", SMALL, WHITE)));
+        let skip = row().with(space()).with(plate().with(text(
+            if menu.is_touched() { "A tap skips" } else { "Any key skips" },
+            SMALL,
+            WHITE,
+        )));
         layer().pad(8.0, 6.0).with(middle).with_all((!session.is_paused).then_some(skip))
     }
 }
 
+/// The buttons of a touchscreen. Those for practice come once the run is practice, and leave the way clear until then.
+fn lone_buttons(session: &Session, menu: &Menu, run: &Run) -> Option<Element> {
+    let actions: &[_] = if session.allows_practice { &[Action::Rewind, Action::Retry] } else { &[Action::Retry] };
+    let practice = run.marks().practice.then(|| buttons(menu, &[Action::Slow, Action::Save, Action::Load]));
+    Some(column().gap(4.0).align(AlignItems::End).with(run_buttons(menu, actions)?).with_all(practice))
+}
+
 fn racer_dials(session: &Session, seat: usize, run: &Run, timer: Element, corner: Element) -> Element {
     let left = column().gap(3.0).align(AlignItems::Start).with(timer).with(player_badge(seat)).with_all(shut_goal(run));
-    let top = row().align(AlignItems::Start).with_all([left, space(), corner]);
+    let top = row().align(AlignItems::Start).wrapping().with_all([left, space(), corner]);
     let bottom = row().with_all((!session.has_results).then(|| speedometer(run.state())));
     layer().pad(5.0, 5.0).edge(INK, 1.5, 0.0).with_all([top, space(), bottom])
 }

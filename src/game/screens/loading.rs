@@ -9,6 +9,7 @@ use tiltway::source::Problems;
 
 use super::navigation::{Destination, Navigation, ScreenParams};
 use super::screen::{AddScreen, Current, Screen};
+use super::touch_buttons::back_button;
 use crate::game::library::{FindReplayError, Library, StageEntry, StageSlot, StagedReplay};
 use crate::game::platform::{FrameClock, Task};
 use crate::game::play::{HasPicture, ReplayViewer, TimeTrial};
@@ -104,10 +105,11 @@ fn show(mut commands: Commands, mut menu: Current<Menu>, mut loading: Current<Lo
     if let Some(error) = &loading.error {
         let heading = format!("{} cannot be opened", short(&loading.name, 40));
         let back = menu.button("Back", || commands.close_screen());
-        return layer().fill(SKY).centred().gap(10.0).with(error_panel(&heading, &error.to_string())).with(back);
+        let both = column().centred().gap(10.0).with(error_panel(&heading, &error.to_string())).with(back);
+        return layer().fill(SKY).pad(8.0, 0.0).centred().with(menu.scrolling(both));
     }
     loading.seconds_until_cover -= clock.seconds();
-    if loading.seconds_until_cover > 0.0 { layer() } else { cover(&loading.name, &menu) }
+    if loading.seconds_until_cover > 0.0 { layer() } else { cover(&loading.name, &menu).with_all(back_button(&menu)) }
 }
 
 /// Hides the picture while it is made.
@@ -117,5 +119,5 @@ pub fn cover(name: &str, menu: &Menu) -> Element {
         row().size(18.0, 18.0).round(9.0).fill(colour).edge(INK, 2.0, 0.0).shifted(0.0, -10.0 * hop)
     });
     let name = outlined(&short(name, 36), HEADING, WHITE);
-    layer().fill(SKY).centred().gap(20.0).with(name).with(row().gap(8.0).with_all(balls))
+    layer().fill(SKY).pad(8.0, 0.0).centred().gap(20.0).with(name).with(row().gap(8.0).with_all(balls))
 }

@@ -7,6 +7,7 @@ use super::screen::{AddScreen, Current, Screen};
 use super::stage_select::StageSelect;
 use crate::game::input::{Action, Controls, Device, Press, TILT};
 use crate::game::play::Racer;
+use crate::game::toast::Toast;
 use crate::game::ui::*;
 
 const FEWEST_RACERS: usize = 2;
@@ -48,15 +49,22 @@ fn show(
         if lobby.seated.len() != seated_before {
             return;
         }
-        if !is_ready && let Some(&device) = free.first() {
-            lobby.seat(device);
-        } else {
+        if is_ready {
             let racers = lobby.seated.iter().map(|&device| Racer { device, wins: 0 }).collect();
             commands.open_screen(StageSelect::for_race(racers));
+        } else if let Some(&device) = free.first() {
+            lobby.seat(device);
+        } else {
+            commands.trigger(Toast::new("The next player needs a pad or a keyboard."));
         }
     });
-    let body = column().gap(12.0).align(AlignItems::Center).with(row().gap(8.0).with_all(seats)).with(start);
-    menu.page("Split-screen race", MINT, body, "Press up to join, and down to leave.")
+    let body = column()
+        .gap(12.0)
+        .align(AlignItems::Center)
+        .with(row().gap(8.0).centred().wrapping().with_all(seats))
+        .with(start);
+    let note = if menu.is_touched() { "One player can race by touch." } else { "Press up to join, and down to leave." };
+    menu.page("Split-screen race", MINT, body, note)
 }
 
 impl Lobby {
@@ -66,12 +74,20 @@ impl Lobby {
         }
     }
 
-    /// The keyboard's two sides come before the pads.
+    /// The keyboard's two sides come before the pads. A player who is using touch may have no keyboard.
     fn free_devices(&self, controls: &Controls) -> Vec<Device> {
-        let is_free = |device: &Device| *device != Device::Mouse && !self.seated.contains(device);
+        let is_touched = controls.latest == Device::Touch;
+        let is_offered = |device: &Device| match device {
+            Device::Keys(_) => !is_touched,
+            Device::Pad(_) => true,
+            Device::Mouse => false,
+            Device::Touch => is_touched,
+        };
+        let is_free = |device: &Device| is_offered(device) && !self.seated.contains(device);
         let mut free: Vec<_> = controls.devices().filter(is_free).collect();
         free.sort_by_key(|device| match device {
             Device::Keys(side) => *side,
+            Device::Touch => 0,
             _ => usize::MAX,
         });
         free
@@ -80,6 +96,7 @@ impl Lobby {
     fn card(&self, menu: &Menu, index: usize, free: &[Device]) -> Element {
         let name = |device: Device| match device {
             Device::Keys(side) => menu.names.cross(TILT, side).unwrap_or_else(|| "keys that are not all bound".into()),
+            Device::Touch => "the touchscreen".into(),
             _ => "a pad".into(),
         };
         let colour = if index < self.seated.len() { PLAYER_COLOURS[index] } else { SAND };

@@ -78,6 +78,7 @@ fn show(
     session: Query<(&Session, &Players), With<Active>>,
     frames: Query<(&RunFrame, &Ground)>,
     settings: Res<Settings>,
+    layout: Res<Layout>,
 ) {
     let mut seats = layer();
     if let Some(reach) = reach(settings.minimap)
@@ -91,7 +92,7 @@ fn show(
             seats = seats.with(corner.with_all(disc(frame, ground, reach)));
         }
     }
-    canvas.show(seats);
+    canvas.show(layout.fit(seats));
 }
 
 fn disc(frame: &RunFrame, ground: &Ground, reach: f64) -> Option<Element> {

@@ -79,5 +79,7 @@ fn show(
     }
     let halves = |buttons: [Element; 2]| row().gap(6.0).with_all(buttons.map(|button| button.width(204.0)));
     let body = panel().width(440.0).with(paragraph(PROMISE, SMALL, SLATE, Justify::Left)).with_all(choices);
-    menu.page("Playtesting", GRAPE, body.with_all([files, last].map(halves)), "F8 reports a problem at any time.")
+    let note =
+        if menu.is_touched() { "To report a problem, pause a run." } else { "F8 reports a problem at any time." };
+    menu.page("Playtesting", GRAPE, body.with_all([files, last].map(halves)), note)
 }

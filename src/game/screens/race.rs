@@ -48,11 +48,13 @@ fn show(
     if !session.is_paused {
         return shown;
     }
-    let card = pause_card(&mut commands, &mut menu, &mut session, "Stage select", |commands, menu| {
-        vec![menu.button("Start again", || commands.trigger(Restart { entity, countdown: Countdown::Full }))]
-    });
+    let card =
+        pause_card(&mut commands, &mut menu, &mut session, &unlocks.settings, "Stage select", |commands, menu| {
+            vec![menu.button("Start again", || commands.trigger(Restart { entity, countdown: Countdown::Full }))]
+        });
     // A card at one side would cover one racer.
-    shown.with(card.align(AlignItems::Center))
+    let card = card.show(&menu);
+    shown.with(if menu.layout.is_for_fingers { card } else { card.align(AlignItems::Center) })
 }
 
 /// A racer's place or, once someone else has won, the time that they have left.
@@ -93,7 +95,7 @@ fn results(
         [winner] => outlined(&format!("Player {} wins!", winner + 1), HEADING, PLAYER_COLOURS[winner]),
         _ => outlined("Dead heat!", HEADING, WHITE),
     };
-    let strip = row().height(STRIP_HEIGHT).fill(INK).pad(12.0, 0.0).gap(6.0).with(heading).with(space());
+    let strip = row().height(STRIP_HEIGHT).fill(INK).pad(12.0, 0.0).gap(6.0).wrapping().with(heading).with(space());
     layer().justify(JustifyContent::End).with(strip.with_all(buttons))
 }
 

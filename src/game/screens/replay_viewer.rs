@@ -7,6 +7,7 @@ use super::loading::{Loading, cover};
 use super::navigation::{Navigation, ScreenParams};
 use super::report::caption;
 use super::screen::{AddScreen, Current, Screen};
+use super::touch_buttons::back_button;
 use crate::game::input::{Action, FLY, InputMethod, LOOK};
 use crate::game::play::{ReadyPicture, ReplayViewer, TimeTrial};
 use crate::game::toast::Toast;
@@ -28,7 +29,7 @@ fn show(
 ) -> Element {
     commands.close_screen_on_cancel(&mut menu);
     if !picture.is_of(&viewer.staged.stage) {
-        return cover(&viewer.staged.stage.name, &menu);
+        return cover(&viewer.staged.stage.name, &menu).with_all(back_button(&menu));
     }
     if menu.action == Some(Action::TakeOver) {
         take_over(&mut commands, &viewer);
@@ -75,6 +76,7 @@ fn bar(viewer: &ReplayViewer, menu: &Menu) -> Element {
         .node(|node| node.flex_wrap = FlexWrap::Wrap)
         .with_all(keys.map(|(action, label)| menu.prompt(action, label)));
     let scrub = [Action::ScrubBack, Action::ScrubOn].map(|action| keycap(&menu.names.of(action)));
+    let scrub = scrub.into_iter().filter(|_| !menu.is_touched() && !menu.layout.is_narrow);
     column().gap(3.0).with(plate().gap(8.0).with_all([speed, time, track, length]).with_all(scrub)).with(keys)
 }
 
@@ -82,17 +84,19 @@ fn heading(viewer: &ReplayViewer, menu: &Menu) -> Element {
     let header = &viewer.staged.replay.header;
     let old = (!viewer.playhead.playback().is_exact()).then(|| badge("From an earlier version", TANGERINE));
     let name = plate().with(text(format!("Replay · {}", short(&header.stage_name, 26)), SMALL, WHITE));
-    let name = row().gap(4.0).with(name).with_all(mark_badges(header.marks)).with_all(old);
-    name.with(space()).with(menu.prompt(Action::Cancel, "Back"))
+    let name = row().gap(4.0).wrapping().with(name).with_all(mark_badges(header.marks)).with_all(old);
+    row().gap(4.0).with(name).with(space()).with(menu.prompt(Action::Cancel, "Back"))
 }
 
 fn dials(viewer: &ReplayViewer, menu: &Menu) -> Element {
     let keys = |cross| menu.names.cross(cross, 0).unwrap_or_default();
     let help = viewer.free_eye.map(|_| match menu.names.method {
         InputMethod::Pad { .. } => "Fly with one stick, and look with the other".into(),
+        InputMethod::Touch { .. } => "Fly with your left thumb, and look with your right".into(),
         _ => format!("Fly with {}. Look with {}, or drag", keys(FLY), keys(LOOK)),
     });
-    let help = row().grow().centred().with_all(help.map(|help| plate().with(text(help, SMALL, WHITE))));
+    let help =
+        row().grow().centred().with_all(help.map(|help| plate().with(paragraph(help, SMALL, WHITE, Justify::Center))));
     let stick = stick_dial(viewer.playhead.playback().input().stick().as_vec2());
     row().align(AlignItems::End).with_all([speedometer(viewer.playhead.playback().state()), help, stick])
 }

@@ -91,15 +91,15 @@ impl ReplayFolder {
         self.reading = Some(Task::spawn(|| files.into_iter().map(read).collect()));
     }
 
-    fn row_of(&self, file: &Path) -> Vec<Element> {
+    fn row_of(&self, file: &Path, layout: Layout) -> Vec<Element> {
         let Some(summary) = self.summaries.get(file) else { return Vec::new() };
         let date = summary.made.map(|made| replay_date::words(made, platform::clock::now())).unwrap_or_default();
         let mut parts = vec![row().width(80.0).with(text(date, SMALL, SLATE))];
         match &summary.header {
-            Some(header) => parts.extend(describe(header)),
+            Some(header) => parts.extend(describe(header, layout)),
             None => {
                 let name = file.file_name().unwrap_or_default().to_string_lossy();
-                parts.extend([name_cell(&short(&name, 40), SLATE), badge("Unreadable", CORAL)]);
+                parts.extend([name_cell(&short(&name, 40), SLATE, layout), badge("Unreadable", CORAL)]);
             }
         }
         parts
@@ -125,8 +125,11 @@ fn show(
         let file = &files[index];
         let watch = menu.line(|| commands.open_screen(Loading::replay_file(file, &library)));
         let race = menu.line(|| commands.open_screen(Loading::race_against(file, &library, &settings)));
-        let watch = fill_row(watch).with_all(folder.row_of(file));
-        fill_row(row()).gap(4.0).with(watch).with(race.with(text("Race it", SMALL, INK)))
+        let watch = fill_row(watch).with_all(folder.row_of(file, menu.layout));
+        fill_row(row())
+            .gap(4.0)
+            .with(watch)
+            .with(race.node(|node| node.flex_shrink = 0.0).with(text("Race it", SMALL, INK)))
     });
     let shown = files[lists[*tab].shown(files.len())].to_vec();
     folder.read_summaries(&storage, shown);
@@ -134,9 +137,9 @@ fn show(
     menu.page("Replays", GRAPE, body, "Drop anyone's replay on the window to watch it.")
 }
 
-fn describe(header: &Header) -> Vec<Element> {
+fn describe(header: &Header, layout: Layout) -> Vec<Element> {
     let (outcome, colour) = header.outcome.map_or(("Unfinished", SAND), outcome_words);
-    let mut parts = vec![name_cell(&short(&header.stage_name, 20), INK)];
+    let mut parts = vec![name_cell(&short(&header.stage_name, 20), INK, layout)];
     parts.extend(mark_badges(header.marks).take(1));
     parts.extend((header.physics != PHYSICS_VERSION).then(|| badge("Old", SAND)));
     parts.push(badge(outcome, colour));
@@ -144,8 +147,10 @@ fn describe(header: &Header) -> Vec<Element> {
     parts
 }
 
-fn name_cell(name: &str, colour: Color) -> Element {
-    fill_row(row()).clipped().with(text(name, BODY, colour))
+/// In a narrow layout it keeps its room, and the badges go to a second line.
+fn name_cell(name: &str, colour: Color, layout: Layout) -> Element {
+    let least = if layout.is_narrow { 130.0 } else { 0.0 };
+    fill_row(row()).node(|node| node.min_width = px(least)).clipped().with(text(name, BODY, colour))
 }
 
 /// It takes the room that the rest of its row leaves, and no more.

@@ -10,7 +10,7 @@ use super::navigation::{Navigation, ScreenParams};
 use super::screen::{AddScreen, Current, Screen};
 use crate::game::FrameSystems;
 use crate::game::input::InputContext;
-use crate::game::platform::{FrameClock, Shared};
+use crate::game::platform::{FrameClock, Shared, phone};
 use crate::game::ui::*;
 
 /// For those who have no keyboard.
@@ -21,6 +21,8 @@ const ROOM: usize = 300;
 const PATIENCE: f64 = 2.0;
 const HELP: &str = "Type a note. Enter saves it, with the run so far, a picture, your settings and the name of your \
                     graphics adapter. Escape cancels.";
+const HELP_FOR_TOUCH: &str =
+    "Your note is saved with the run so far, a picture, your settings and the name of your graphics adapter.";
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<TypedNote>();
@@ -131,20 +133,22 @@ fn show(
     });
     let length_before = note.len();
     let phrases = menu.row(|menu| PHRASES.map(|phrase| menu.chip(phrase, WHITE, || add_phrase(note, phrase))));
+    let keyboard =
+        (phone::CAN_ASK_FOR_TEXT && menu.is_touched()).then(|| menu.button("Type a note", || ask_for_note(note)));
     if note.len() != length_before {
         menu.focus = WidgetId::default();
     }
     if form.choice == Some(ReportChoice::Cancel) {
         commands.close_screen();
     }
-    let body = panel().width(470.0).gap(6.0).with_all([
-        note_field(note, menu.time),
-        paragraph(HELP, SMALL, SLATE, Justify::Left),
+    let body = panel().width(470.0).gap(6.0).with(note_field(note, menu.time)).with_all(keyboard).with_all([
+        paragraph(if menu.is_touched() { HELP_FOR_TOUCH } else { HELP }, SMALL, SLATE, Justify::Left),
         row().gap(6.0).with_all(buttons.map(Element::grow)),
         row().gap(4.0).with(text("Or add", SMALL, SLATE)).with_all(phrases.map(Element::grow)),
     ]);
     let heading = outlined("What happened?", HEADING, WHITE);
-    layer().fill(INK.with_alpha(0.35)).centred().gap(4.0).with(heading).with(body)
+    let both = column().centred().gap(4.0).with(heading).with(body);
+    layer().fill(INK.with_alpha(0.35)).pad(8.0, 0.0).centred().with(menu.scrolling(both))
 }
 
 /// A note that is still being typed when the window closes is saved too.
@@ -171,6 +175,13 @@ fn save_on_closing(
 fn add_text(note: &mut String, text: &str) {
     let room = MAX_NOTE.saturating_sub(note.chars().count());
     note.extend(text.chars().filter(|letter| !letter.is_control()).take(room));
+}
+
+fn ask_for_note(note: &mut String) {
+    if let Some(typed) = phone::ask_for_text("What happened?", note) {
+        note.clear();
+        add_text(note, &typed);
+    }
 }
 
 fn add_phrase(note: &mut String, phrase: &str) {

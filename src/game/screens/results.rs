@@ -5,6 +5,7 @@ use tiltway::save::{Medal, Progress};
 use tiltway::sim::Outcome;
 use tiltway::stage::Stage;
 
+use super::cards::Aside;
 use super::hud::mark_badges;
 use super::rivals::rival_name;
 use crate::game::library::{Reward, StageFacts, Unlocks};
@@ -30,7 +31,7 @@ pub struct Results<'a> {
 
 impl Results<'_> {
     /// It stands at the left, across from the buttons.
-    pub fn show(&self, menu: &Menu) -> Element {
+    pub fn show(&self, menu: &Menu) -> Aside {
         let header = &self.verdict.replay.header;
         let facts = StageFacts::of(self.stage);
         let progress = self.unlocks.saves.records().progress(&self.trial.entry.key);
@@ -48,7 +49,8 @@ impl Results<'_> {
             let line = block(colour).width(WIDTH).height(24.0).centred().with(text(words, SMALL, INK));
             line.scaled(self.springing_in(index + 1))
         });
-        layer().pad(12.0, 0.0).gap(3.0).centred().align(AlignItems::Start).with(panel).with_all(news)
+        let place = layer().pad(12.0, 0.0).centred().align(AlignItems::Start);
+        Aside { place, content: column().gap(3.0).with(panel).with_all(news) }
     }
 
     fn time_and_medal(&self, won: Option<Medal>, menu: &Menu) -> Element {

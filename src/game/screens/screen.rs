@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::game::FrameSystems;
 use crate::game::input::Active;
-use crate::game::ui::{Canvas, Element, layer};
+use crate::game::ui::{Canvas, Element, Layout};
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Screen {
@@ -55,6 +55,6 @@ impl AddScreen for App {
     }
 }
 
-fn put_on_canvas(In(element): In<Element>, mut canvas: Single<&mut Canvas, With<ScreenCanvas>>) {
-    canvas.show(layer().with(element));
+fn put_on_canvas(In(element): In<Element>, mut canvas: Single<&mut Canvas, With<ScreenCanvas>>, layout: Res<Layout>) {
+    canvas.show(layout.fit(element));
 }

@@ -8,6 +8,7 @@ use super::bindings::BindingsPage;
 use super::characters::CharacterSelect;
 use super::navigation::{Navigation, ScreenParams};
 use super::screen::{AddScreen, Current, Screen};
+use super::touch_buttons::tilt_switch;
 use crate::game::settings::*;
 use crate::game::ui::*;
 
@@ -90,16 +91,18 @@ fn game_tab(menu: &mut Menu, settings: &mut Settings, commands: &mut Commands) -
 }
 
 fn controls_tab(menu: &mut Menu, settings: &mut Settings, commands: &mut Commands) -> Vec<Element> {
+    let tilt = tilt_switch(commands, menu, settings);
     let stick = &mut settings.stick;
     let dead_zones = SliderScale { range: DEAD_ZONE, notches: 20, write: percentage };
     let curves = SliderScale { range: CURVE, notches: 10, write: |curve| format!("{curve:.1}") };
-    vec![
+    let lines = [
         menu.button("Keys and buttons", || commands.open_screen(BindingsPage::default())),
         menu.choice("Steering stick", &mut stick.right_hand, &[(false, "Left"), (true, "Right")]),
         menu.slider("Dead zone", &mut stick.dead_zone, dead_zones),
         menu.slider("Stick curve", &mut stick.curve, curves),
         menu.toggle("Steer with the mouse", &mut stick.mouse),
-    ]
+    ];
+    tilt.into_iter().chain(lines).collect()
 }
 
 fn picture_tab(menu: &mut Menu, settings: &mut Settings, quality_in_use: &mut ResMut<Quality>) -> Vec<Element> {

@@ -20,6 +20,8 @@ use crate::game::ui::*;
 const COLUMNS: usize = 5;
 const STAGES_A_PAGE: usize = 2 * COLUMNS;
 const CARD_WIDTH: f32 = 118.0;
+const NARROW_COLUMNS: usize = 3;
+const NARROW_CARD_WIDTH: f32 = 110.0;
 /// A list's name with more letters than this is written smaller.
 const LONGEST_LARGE_NAME: usize = 15;
 /// Behind the time of a medal that is won.
@@ -91,8 +93,10 @@ impl StageSelect {
         let pager = menu.pager(&mut self.page_index, pages.len());
         let colour = if pager.is_focused { SUN } else { WHITE };
         let name = &pages[self.page_index].list.name;
-        let size = if name.chars().count() > LONGEST_LARGE_NAME { BODY } else { HEADING };
-        let heading = row().size(240.0, 36.0).centred().with(outlined(&short(name, 24), size, colour));
+        let is_narrow = menu.layout.is_narrow;
+        let size = if is_narrow || name.chars().count() > LONGEST_LARGE_NAME { BODY } else { HEADING };
+        let name = outlined(&short(name, if is_narrow { 18 } else { 24 }), size, colour);
+        let heading = row().size(if is_narrow { 160.0 } else { 240.0 }, 36.0).centred().with(name);
         menu.between_page_keys(heading.target(MouseTarget::Widget(pager.id)))
     }
 }
@@ -116,24 +120,27 @@ fn show(
     let page = &pages[select.page_index];
     let totals = Totals::of(&page.list.stages, unlocks.saves.records());
     let both = [totals_line("Here", totals), totals_line("In all", unlocks.campaign_totals())];
-    let heading = row().with_all([heading, space(), plate().width(282.0).pad(8.0, 0.0).with(column().with_all(both))]);
+    let figures = plate().width(282.0).pad(8.0, 0.0).with(column().with_all(both));
     let page_number = select.page_index + 1;
     let thumbnails = select.thumbnails(page);
     thumbnails.poll(&mut images);
 
-    let mut grid = column().size(614.0, 214.0).gap(6.0);
+    let (columns, width) =
+        if menu.layout.is_narrow { (NARROW_COLUMNS, NARROW_CARD_WIDTH) } else { (COLUMNS, CARD_WIDTH) };
+    let span = |count: usize, each: f32| count as f32 * (each + 6.0) - 6.0;
+    let mut grid = column().size(span(columns, width), span(STAGES_A_PAGE.div_ceil(columns), 104.0)).gap(6.0);
     let mut focused = None;
     let mut chosen = None;
-    for start in page.range.clone().step_by(COLUMNS) {
+    for start in page.range.clone().step_by(columns) {
         let mut cards = row().gap(6.0);
         cards = menu.row(|menu| {
-            for index in start..page.range.end.min(start + COLUMNS) {
+            for index in start..page.range.end.min(start + columns) {
                 let slot = StageSlot { list: page.list.clone(), index };
                 let look = |is_focused| {
                     if is_focused {
                         focused = Some(slot.clone());
                     }
-                    card(&unlocks, &slot, thumbnails.get(index - page.range.start), is_focused)
+                    card(&unlocks, &slot, thumbnails.get(index - page.range.start), width, is_focused)
                 };
                 cards = cards.with(menu.choosable(|| chosen = Some(slot.clone()), look));
             }
@@ -149,10 +156,17 @@ fn show(
         Some(slot) => stage_details(&unlocks, &slot),
         None => list_details(&page.list, totals),
     };
-    let strip = panel().size(614.0, 58.0).pad(10.0, 2.0).gap(0.0).justify(JustifyContent::Center).with_all(lines);
+    // Its lines wrap in a narrow layout, and the cards must not move when they do.
+    let height = if menu.layout.is_narrow { 96.0 } else { 58.0 };
+    let strip = panel().size(614.0, height).pad(10.0, 2.0).gap(0.0).justify(JustifyContent::Center).with_all(lines);
     let mode = if select.racers.is_some() { "Race" } else { "Time trial" };
     let note =
         format!("{mode} · page {page_number} of {} · {} of {} cleared", pages.len(), totals.cleared, totals.stages);
+    if menu.layout.is_for_fingers {
+        let body = column().gap(6.0).align(AlignItems::Center).with_all([grid, strip, figures]);
+        return menu.page_for_fingers(heading, colour_of(&page.list), body, &note);
+    }
+    let heading = row().with_all([heading, space(), figures]);
     menu.page("", colour_of(&page.list), column().gap(6.0).with_all([heading, grid, strip]), &note)
 }
 
@@ -199,24 +213,30 @@ impl BestTime {
     }
 }
 
-fn card(unlocks: &Unlocks, slot: &StageSlot, thumbnail: Option<Handle<Image>>, is_focused: bool) -> Element {
+fn card(
+    unlocks: &Unlocks,
+    slot: &StageSlot,
+    thumbnail: Option<Handle<Image>>,
+    width: f32,
+    is_focused: bool,
+) -> Element {
     let art = match thumbnail {
         Some(thumbnail) => image(thumbnail),
         None => row().fill(colour_of(&slot.list)).centred().with(text((slot.index + 1).to_string(), HEADING, WHITE)),
     };
-    let mut top = row().with(art.size(CARD_WIDTH - 10.0, 61.0).round(6.0));
+    let mut top = row().with(art.size(width - 10.0, 61.0).round(6.0));
     if unlocks.stage_lock(slot).is_some() {
         top = top.with(layer().fill(GLASS).round(6.0).centred().with(padlock()));
     }
     let progress = unlocks.saves.records().progress(&slot.entry().key);
-    top = top.with_all(progress.medal.map(|won| medal(won).at(87.0, 2.0)));
-    top = top.with_all(progress.all_coins.then(|| gem(MINT).scaled(1.3).at(91.0, 26.0)));
+    top = top.with_all(progress.medal.map(|won| medal(won).at(width - 31.0, 2.0)));
+    top = top.with_all(progress.all_coins.then(|| gem(MINT).scaled(1.3).at(width - 27.0, 26.0)));
     if let Some(best) = BestTime::of(slot.entry(), unlocks.saves.records()) {
         top = top.with(plate().pad(4.0, 0.0).round(6.0).at(0.0, 45.0).with(text(best.label(), SMALL, WHITE)));
     }
     let name = paragraph(short(&slot.entry().name, 26), SMALL, INK, Justify::Center);
-    let name = column().size(CARD_WIDTH - 10.0, 32.0).justify(JustifyContent::Center).clipped().with(name);
-    let card = column().size(CARD_WIDTH, 104.0).pad(3.0, 3.0).round(10.0).edge(INK, 2.0, 2.0);
+    let name = column().size(width - 10.0, 32.0).justify(JustifyContent::Center).clipped().with(name);
+    let card = column().size(width, 104.0).pad(3.0, 3.0).round(10.0).edge(INK, 2.0, 2.0);
     card.fill(if is_focused { SUN } else { CREAM }).scaled(if is_focused { 1.06 } else { 1.0 }).with_all([top, name])
 }
 

@@ -7,7 +7,7 @@ use tiltway::replay::Replay;
 use tiltway::save::MedalTimes;
 use tiltway::sim::Outcome;
 
-use super::cards::{RatingPrompt, card, pause_card};
+use super::cards::{Aside, Card, RatingPrompt, card, pause_card};
 use super::hints::hint_block;
 use super::hud::{Hud, outcome_words};
 use super::loading::Loading;
@@ -15,6 +15,7 @@ use super::navigation::{Navigation, ScreenParams};
 use super::results::Results;
 use super::rivals::{ghost_widgets, rival_plate};
 use super::screen::{AddScreen, Current, Screen};
+use super::touch_buttons::buttons;
 use crate::game::input::{Action, Active};
 use crate::game::library::{StagedReplay, Unlocks};
 use crate::game::play::{Countdown, ReplayViewer, Restart, RivalKind, Run, Session, TimeTrial, Verdict};
@@ -53,14 +54,14 @@ fn show(
     {
         let age = hud.players().map(|(player, _)| player.seconds_since_done()).sum();
         let figures = Results { trial, verdict, stage: &session.stage, unlocks: &unlocks, age }.show(&menu);
-        let card = results_card(&mut commands, &mut menu, entity, trial, &session, verdict, &unlocks).with(figures);
-        let card = card.with_all(run.state().passed_limit().map(|_| text(TOO_HEAVY, SMALL, INK)));
-        shown = shown.with(card.with_all(rating.show(&mut menu, &session.stage)));
+        let card = results_card(&mut commands, &mut menu, entity, trial, &session, verdict, &unlocks);
+        let too_heavy = run.state().passed_limit().map(|_| too_heavy());
+        let card = card.beside([figures]).beside(too_heavy).beside(rewind_button(&menu, run));
+        shown = shown.with(card.beside(rating.show(&mut menu, &session.stage)).show(&menu));
     } else if session.is_paused {
         let card = pause(&mut commands, &mut menu, entity, trial, &mut session, &unlocks.settings);
-        let hint = hint_block(&session.stage, &menu, &unlocks.settings).map(|hint| hint.widest(PAUSED_HINT_WIDTH));
-        let card = card.with(layer().pad(186.0, 70.0).align(AlignItems::Start).with_all(hint));
-        shown = shown.with(card.with_all(rating.show(&mut menu, &session.stage)).with(practice_keys(&menu)));
+        let card = card.beside(paused_hint(&session, &menu, &unlocks.settings)).beside([practice_keys(&menu)]);
+        shown = shown.with(card.beside(rating.show(&mut menu, &session.stage)).show(&menu));
     }
     if let Some(problems) = &trial.problems {
         let problems = error_panel("The last good stage is still in play", &problems.to_string());
@@ -95,9 +96,9 @@ fn pause(
     trial: &TimeTrial,
     session: &mut Session,
     settings: &Settings,
-) -> Element {
+) -> Card {
     let ghost = trial.rivals.racing.first().map(|rival| staged(trial, session, &rival.replay));
-    pause_card(commands, menu, session, leave_label(trial), |commands, menu| {
+    pause_card(commands, menu, session, settings, leave_label(trial), |commands, menu| {
         let mut parts = vec![retry_button(commands, menu, entity)];
         parts.extend(ghost_widgets(commands, menu, trial, settings));
         if let Some(ghost) = ghost {
@@ -107,12 +108,33 @@ fn pause(
     })
 }
 
-fn practice_keys(menu: &Menu) -> Element {
+fn paused_hint(session: &Session, menu: &Menu, settings: &Settings) -> Option<Aside> {
+    let width = if menu.layout.is_for_fingers { 290.0 } else { PAUSED_HINT_WIDTH };
+    let content = hint_block(&session.stage, menu, settings)?.widest(width);
+    Some(Aside { place: layer().pad(186.0, 70.0).align(AlignItems::Start), content })
+}
+
+fn too_heavy() -> Aside {
+    let place = layer().pad(20.0, 8.0).align(AlignItems::End).justify(JustifyContent::End);
+    Aside { place, content: plate().widest(290.0).with(paragraph(TOO_HEAVY, SMALL, WHITE, Justify::Center)) }
+}
+
+/// The way back into a run that was lost, for a touchscreen.
+fn rewind_button(menu: &Menu, run: &Run) -> Option<Aside> {
+    let is_offered = menu.is_touched() && run.outcome() != Some(Outcome::Goal);
+    is_offered.then(|| Aside { place: layer(), content: menu.prompt(Action::Rewind, "Hold to rewind") })
+}
+
+fn practice_keys(menu: &Menu) -> Aside {
     let key =
         |action: Action| row().gap(5.0).with(keycap(&menu.names.of(action))).with(text(action.label(), SMALL, WHITE));
-    let keys = [Action::Rewind, Action::Slow, Action::Save, Action::Load].map(key);
+    let keys = if menu.is_touched() {
+        vec![buttons(menu, &[Action::Save, Action::Load]).centred()]
+    } else {
+        [Action::Rewind, Action::Slow, Action::Save, Action::Load].map(key).into()
+    };
     let list = column().gap(3.0).pad(0.0, 3.0).with(text("Practice (sets no record)", SMALL, SUN)).with_all(keys);
-    layer().pad(8.0, 0.0).centred().align(AlignItems::Start).with(plate().with(list))
+    Aside { place: layer().pad(8.0, 0.0).centred().align(AlignItems::Start), content: plate().with(list) }
 }
 
 fn results_card(
@@ -123,7 +145,7 @@ fn results_card(
     session: &Session,
     verdict: &Verdict,
     unlocks: &Unlocks,
-) -> Element {
+) -> Card {
     // With no stage select to go back to, a stray Escape would quit the game.
     if trial.slot.is_some() {
         commands.close_screen_on_cancel(menu);

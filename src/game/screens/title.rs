@@ -60,14 +60,33 @@ fn show(mut commands: Commands, mut menu: Current<Menu>, unlocks: Unlocks) -> El
             side_by_side([credits, quit])
         }),
     ];
+    if menu.layout.is_for_fingers {
+        return for_fingers(&menu, progress(unlocks.campaign_totals()).with(characters), buttons);
+    }
     let side = column().width(270.0).gap(8.0).align(AlignItems::Center).with(logo(menu.time));
     let side = side.with(column().width(216.0).gap(4.0).with_all(buttons));
-    let version = plate().with(text(format!("Version {BUILD}"), SMALL, WHITE));
     // The footer keeps to the right, since the buttons take the whole height of the smallest window.
-    let footer = row().gap(6.0).with(version).with(menu.prompt(Action::Accept, "Choose"));
+    let footer = row().gap(6.0).with(version()).with(menu.prompt(Action::Accept, "Choose"));
     let progress = progress(unlocks.campaign_totals()).with(characters);
     let right = layer().pad(8.0, 6.0).align(AlignItems::End).with_all([progress, space(), footer]);
     layer().with(row().grow().pad(20.0, 0.0).with(side)).with(right)
+}
+
+/// The buttons are too tall to stand under the logo, unless the window is upright.
+fn for_fingers(menu: &Menu, progress: Element, buttons: impl IntoIterator<Item = Element>) -> Element {
+    let buttons = column().width(216.0).gap(3.0).with_all(buttons);
+    let stack = column().gap(8.0).align(AlignItems::Center).with(logo(menu.time));
+    let content = if menu.layout.is_narrow {
+        stack.with_all([buttons, progress.width(216.0), version()])
+    } else {
+        let stack = stack.width(270.0).with_all([progress, version()]);
+        row().pad(12.0, 0.0).justify(JustifyContent::SpaceBetween).with_all([stack, buttons])
+    };
+    layer().pad(8.0, 0.0).justify(JustifyContent::Center).with(menu.scrolling(content))
+}
+
+fn version() -> Element {
+    plate().with(text(format!("Version {BUILD}"), SMALL, WHITE))
 }
 
 fn progress(totals: Totals) -> Element {

@@ -23,6 +23,15 @@ impl Canvas {
     }
 }
 
+/// The node whose content scrolls.
+#[derive(Component)]
+pub(super) struct ScrollArea;
+
+/// Where a node was last laid out, in the screen's own pixels.
+pub(super) fn area_of(node: &ComputedNode, transform: &UiGlobalTransform) -> Rect {
+    Rect::from_center_size(transform.translation, node.size)
+}
+
 /// What a node and its children show now.
 #[derive(Default)]
 struct MountedElement {
@@ -65,6 +74,13 @@ impl MountedElement {
         entity.insert((appearance.fill, appearance.edge, appearance.transform));
         if appearance.node != self.appearance.node {
             entity.insert(appearance.node.clone());
+        }
+        if appearance.node.overflow != self.appearance.node.overflow {
+            if appearance.node.overflow == Overflow::scroll_y() {
+                entity.insert((ScrollArea, ScrollPosition::default()));
+            } else {
+                entity.remove::<ScrollArea>();
+            }
         }
         if appearance.content != self.appearance.content {
             match &appearance.content {

@@ -8,6 +8,10 @@ use super::menu::MouseTarget;
 pub struct Element {
     pub(super) appearance: Appearance,
     pub(super) children: Vec<Element>,
+    /// Whether it breaks into lines in a narrow layout.
+    pub(super) may_wrap: bool,
+    /// Whether it stays small in a layout for fingers, though it is a target.
+    pub(super) is_fine: bool,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -77,7 +81,7 @@ pub fn part_of_image(image: Handle<Image>, part: Rect) -> Element {
 }
 
 fn holding(content: ElementContent) -> Element {
-    Element { appearance: Appearance { content, ..default() }, children: Vec::new() }
+    Element { appearance: Appearance { content, ..default() }, ..default() }
 }
 
 impl Element {
@@ -157,6 +161,12 @@ impl Element {
         self.node(|node| node.border_radius = BorderRadius::all(px(radius)))
     }
 
+    /// Lets a row break into lines where the layout is narrow.
+    pub fn wrapping(mut self) -> Self {
+        self.may_wrap = true;
+        self
+    }
+
     pub fn clipped(self) -> Self {
         self.node(|node| node.overflow = Overflow::clip())
     }
@@ -191,5 +201,11 @@ impl Element {
     pub fn target(mut self, target: MouseTarget) -> Self {
         self.appearance.target = Some(target);
         self
+    }
+
+    /// A target that is one of many in a widget, and has a larger one to stand in for it.
+    pub(super) fn fine_target(mut self, target: MouseTarget) -> Self {
+        self.is_fine = true;
+        self.target(target)
     }
 }

@@ -1,11 +1,15 @@
-//! The focus of a screen's widgets. They are made in rows, which the pad, the keys and the mouse all move among.
+//! The focus of a screen's widgets. They are made in rows, which every device moves among.
+
+use std::collections::VecDeque;
+use std::ops::Range;
 
 use bevy::prelude::*;
 use bevy::ui::RelativeCursorPosition;
 use tiltway::sound::Effect;
 
+use super::layout::Layout;
 use crate::game::audio::Sounds;
-use crate::game::input::{Action, Active, ControlNames, Controls, Device, InputSettings};
+use crate::game::input::{Action, Active, ControlNames, Controls, Device, InputMethod, InputSettings};
 use crate::game::settings::Comfort;
 
 /// Where a widget is in its menu.
@@ -15,7 +19,7 @@ pub struct WidgetId {
     pub column: usize,
 }
 
-/// What the mouse can point at.
+/// What the mouse or a finger can point at.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub enum MouseTarget {
     Widget(WidgetId),
@@ -47,13 +51,19 @@ pub struct Menu {
     pub focus: WidgetId,
     pub action: Option<Action>,
     pub names: ControlNames,
-    /// The fraction of the way along the track at which the mouse is holding it.
+    pub layout: Layout,
+    /// The fraction of the way along the track at which the mouse or a finger is holding it.
     pub dragged: Option<f32>,
     /// Seconds for things to bob by. It stands still under reduced motion.
     pub time: f32,
     /// What to play at the end of this frame.
     pub(super) sound: Option<Effect>,
     pub(super) hovered: Option<MouseTarget>,
+    pub(super) under_finger: Option<MouseTarget>,
+    /// They are taken one a frame, so that a slow frame loses none.
+    pub(super) taps: VecDeque<MouseTarget>,
+    /// The fractions of the scrolling content that are in view, if some of it is not.
+    pub(super) scrolled: Option<Range<f32>>,
     /// How many widgets each row has.
     rows: Vec<usize>,
     /// The row that going up from the top passes over.
@@ -72,23 +82,28 @@ pub(super) fn begin_menu(
     mut controls: ResMut<Controls>,
     input_settings: Res<InputSettings>,
     comfort: Res<Comfort>,
+    layout: Res<Layout>,
     time: Res<Time<Real>>,
 ) {
     menu.action = controls.action();
     menu.names = controls.names(&input_settings);
+    menu.layout = *layout;
     menu.input = None;
     if !comfort.reduced_motion {
         menu.time = time.elapsed_secs_wrapped();
     }
 
-    menu.hovered = None;
-    menu.dragged = None;
-    for (&target, &interaction, cursor) in &targets {
-        menu.track_pointer(target, interaction, cursor);
-    }
-
     let focus_before = menu.focus;
-    menu.follow_mouse(&mut controls);
+    if menu.is_touched() {
+        menu.follow_fingers();
+    } else {
+        menu.hovered = None;
+        menu.dragged = None;
+        for (&target, &interaction, cursor) in &targets {
+            menu.track_pointer(target, interaction, cursor);
+        }
+        menu.follow_mouse(&mut controls);
+    }
     menu.follow_action();
     menu.has_focus_moved = menu.focus != focus_before;
     menu.sound = menu.has_focus_moved.then_some(Effect::MenuMove);
@@ -136,6 +151,11 @@ impl Menu {
         self.row(widgets)
     }
 
+    /// Whether the touchscreen is what the player last used. No key may then be named.
+    pub fn is_touched(&self) -> bool {
+        matches!(self.names.method, InputMethod::Touch { .. })
+    }
+
     /// Whether the player moved the focus in this frame.
     pub fn has_focus_moved(&self) -> bool {
         self.has_focus_moved
@@ -181,6 +201,19 @@ impl Menu {
         if !matches!(self.hovered, Some(MouseTarget::Step(..))) {
             self.hovered = Some(target);
         }
+    }
+
+    /// A finger has the focus while it is on a widget, and works the widget as it lifts.
+    fn follow_fingers(&mut self) {
+        self.hovered = self.under_finger;
+        let tap = self.taps.pop_front();
+        let (id, input) = match tap.or(self.under_finger) {
+            Some(MouseTarget::Widget(id)) => (id, WidgetInput::Accept),
+            Some(MouseTarget::Step(id, steps)) => (id, WidgetInput::Step(steps)),
+            _ => return,
+        };
+        self.focus = id;
+        self.input = tap.map(|_| input);
     }
 
     fn follow_mouse(&mut self, controls: &mut Controls) {

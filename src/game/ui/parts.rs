@@ -97,5 +97,5 @@ pub fn error_panel(heading: &str, message: &str) -> Element {
 pub(super) fn flat_button(is_focused: bool) -> Element {
     let fill = if is_focused { SUN } else { WHITE };
     let edge = if is_focused { INK } else { SAND };
-    row().height(29.0).pad(8.0, 0.0).gap(8.0).round(9.0).fill(fill).edge(edge, 2.0, 0.0)
+    row().height(29.0).pad(8.0, 0.0).gap(8.0).round(9.0).fill(fill).edge(edge, 2.0, 0.0).wrapping()
 }

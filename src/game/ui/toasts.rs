@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::canvas::Canvas;
 use super::element::{layer, paragraph};
+use super::layout::Layout;
 use super::parts::block;
 use super::theme::{SMALL, short};
 use crate::game::palette::{INK, SUN};
@@ -39,6 +40,7 @@ pub(super) fn queue_toast(toast: On<Toast>, mut queue: ResMut<ToastQueue>) {
 pub(super) fn show_toasts(
     mut canvas: Single<&mut Canvas, With<ToastCanvas>>,
     mut queue: ResMut<ToastQueue>,
+    layout: Res<Layout>,
     clock: FrameClock,
 ) {
     for toast in queue.0.iter_mut().take(MOST_AT_ONCE) {
@@ -50,5 +52,5 @@ pub(super) fn show_toasts(
             block(SUN).widest(520.0).pad(10.0, 4.0).with(paragraph(&toast.text, SMALL, INK, Justify::Center))
         });
     let stack = layer().pad(8.0, 34.0).gap(4.0).align(AlignItems::Center).justify(JustifyContent::End);
-    canvas.show(stack.with_all(toasts));
+    canvas.show(layout.fit(stack.with_all(toasts)));
 }

@@ -3,16 +3,17 @@
 use bevy::prelude::*;
 use bevy::window::{CursorOptions, PrimaryWindow};
 
+use super::layout::Layout;
 use crate::game::input::{Controls, Device, InputContext};
+use crate::game::platform::phone::Handset;
 use crate::game::settings::{Settings, TextSize};
-
-const SMALLEST_CANVAS: Vec2 = Vec2::new(640.0, 360.0);
-/// Each scale has glyph atlases of its own, so dragging the window's edge must not make a scale for every pixel.
-const SCALE_STEPS: f32 = 8.0;
 
 pub(super) fn fit_to_window(
     window: Single<&Window, With<PrimaryWindow>>,
     settings: Res<Settings>,
+    handset: Res<Handset>,
+    controls: Res<Controls>,
+    mut layout: ResMut<Layout>,
     mut scale: ResMut<UiScale>,
 ) {
     let fraction = match settings.text_size {
@@ -20,10 +21,11 @@ pub(super) fn fit_to_window(
         TextSize::Normal => 0.875,
         TextSize::Large => 1.0,
     };
-    let largest = (window.size() / SMALLEST_CANVAS).min_element();
-    let fitted = (largest * SCALE_STEPS).floor().max(1.0) / SCALE_STEPS * fraction;
-    if scale.0 != fitted {
-        scale.0 = fitted;
+    let is_touched = handset.is_handheld || controls.latest == Device::Touch;
+    *layout = Layout::new(window.size(), handset.insets, fraction, is_touched);
+    layout.is_handheld = handset.is_handheld;
+    if scale.0 != layout.scale {
+        scale.0 = layout.scale;
     }
 }
 

@@ -14,6 +14,17 @@ use crate::game::settings::{Comfort, Quality};
 const GUTTER: u32 = 1;
 /// Beyond the scenery of the largest stage.
 const FAR: f32 = 1e7;
+/// The most degrees to which an upright window widens the view.
+const WIDEST_UPRIGHT: f32 = 115.0;
+
+/// In degrees. The `chosen` angle is that of the window's shorter side, so an upright phone sees as far to each side.
+pub fn vertical_field_of_view(chosen: f32, window: Vec2) -> f32 {
+    if window.x >= window.y {
+        return chosen;
+    }
+    let half_height = (chosen / 2.0).to_radians().tan() * window.y / window.x;
+    (2.0 * half_height.atan().to_degrees()).min(WIDEST_UPRIGHT).max(chosen)
+}
 
 /// Turns the sky about the ball, as the camera is turned.
 pub fn tilt(view: &View, comfort: &Comfort) -> Transform {
@@ -40,7 +51,9 @@ pub fn configure_cameras(
         camera.order = view.seat.index as isize;
         camera.clear_color = if view.seat.index == 0 { Color::BLACK.into() } else { ClearColorConfig::None };
         camera.viewport = camera.physical_target_size().and_then(|size| viewport(view.seat, size));
-        let fov = (comfort.field_of_view + rush.map_or(0.0, Rush::widening)).clamp(20.0, 140.0).to_radians();
+        let window = camera.physical_target_size().unwrap_or_default().as_vec2();
+        let at_rest = vertical_field_of_view(comfort.field_of_view, window);
+        let fov = (at_rest + rush.map_or(0.0, Rush::widening)).clamp(20.0, 140.0).to_radians();
         if !matches!(&*projection, Projection::Perspective(lens) if lens.fov == fov && lens.far == FAR) {
             *projection = PerspectiveProjection { fov, far: FAR, ..default() }.into();
         }
@@ -64,6 +77,13 @@ fn viewport(seat: Seat, window: UVec2) -> Option<Viewport> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_upright_window_sees_the_chosen_angle_from_side_to_side() {
+        assert_eq!(vertical_field_of_view(60.0, Vec2::new(844.0, 390.0)), 60.0);
+        assert!((vertical_field_of_view(60.0, Vec2::new(390.0, 844.0)) - 102.66).abs() < 0.01);
+        assert_eq!(vertical_field_of_view(100.0, Vec2::new(390.0, 844.0)), WIDEST_UPRIGHT);
+    }
 
     #[test]
     fn seats_stay_in_the_window_and_apart() {

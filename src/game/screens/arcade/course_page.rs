@@ -145,7 +145,9 @@ fn show(
         side = side.with(space()).with(menu.button("Back", || commands.close_screen()));
     }
     let table = page.table.show(&mut menu, &scores, edition);
-    let body = row().gap(6.0).align(AlignItems::Stretch).with(side).with(table);
+    let both =
+        if menu.layout.is_narrow { column().with(side.node(|node| node.width = Val::Auto)) } else { row().with(side) };
+    let body = both.gap(6.0).align(AlignItems::Stretch).with(table);
     menu.page(&short(&page.name, 30), colour, body, "")
 }
 

@@ -7,6 +7,7 @@ use tiltway::sound::Effect;
 use super::words::grouped;
 use crate::game::audio::Sounds;
 use crate::game::input::{Action, InputContext};
+use crate::game::platform::phone;
 use crate::game::play::arcade::{HighScore, SignScore};
 use crate::game::screens::navigation::{Navigation, ScreenParams};
 use crate::game::screens::screen::{AddScreen, Current, Screen};
@@ -37,16 +38,21 @@ impl ScreenParams for Initials {
 impl Initials {
     /// The letters start as the `latest` that were entered.
     pub fn new(course_key: &str, score: &HighScore, place: usize, colour: Color, latest: Option<&str>) -> Self {
-        let mut letters = [0; LENGTH];
-        for (letter, given) in letters.iter_mut().zip(latest.unwrap_or_default().chars()) {
-            *letter = index_of(given).unwrap_or(0);
-        }
+        let letters = letters_of(latest.unwrap_or_default());
         Self { course_key: course_key.into(), score: score.clone(), place, colour, letters }
     }
 
     fn text(&self) -> String {
         self.letters.iter().map(|&letter| char::from(ALPHABET[letter])).collect()
     }
+}
+
+fn letters_of(text: &str) -> [usize; LENGTH] {
+    let mut letters = [0; LENGTH];
+    for (letter, given) in letters.iter_mut().zip(text.chars().filter_map(index_of)) {
+        *letter = given;
+    }
+    letters
 }
 
 fn index_of(letter: char) -> Option<usize> {
@@ -70,6 +76,13 @@ fn show(
         let wheels = [(); LENGTH].map(|()| wheel(menu, &mut initials, &mut sounds));
         row().gap(8.0).centred().with_all(wheels).with(menu.button("Done", || is_done = true))
     });
+    let keyboard = (phone::CAN_ASK_FOR_TEXT && menu.is_touched()).then(|| {
+        menu.button("Type them", || {
+            if let Some(typed) = phone::ask_for_text("Your three initials", &initials.text()) {
+                initials.letters = letters_of(&typed);
+            }
+        })
+    });
     if is_done && let Some(began) = initials.score.began {
         commands.trigger(SignScore { course_key: initials.course_key.clone(), began, initials: initials.text() });
         commands.close_screen();
@@ -78,7 +91,12 @@ fn show(
     let score = format!("Number {} in the table, with {} points", initials.place, grouped(initials.score.points));
     let body = panel().width(400.0).align(AlignItems::Center).with(text(score, BODY, INK)).with(widgets);
     let heading = if initials.place == 1 { "Top score!" } else { "High score!" };
-    menu.page(heading, initials.colour, body, "Type your initials, or turn them up and down.")
+    let note = if menu.is_touched() {
+        "Tap the arrows to turn each letter."
+    } else {
+        "Type your initials, or turn them up and down."
+    };
+    menu.page(heading, initials.colour, body.with_all(keyboard), note)
 }
 
 fn type_key(key: &Key, initials: &mut Initials, column: &mut usize) {

@@ -12,7 +12,7 @@ use crate::game::library::StageList;
 use crate::game::platform::Storage;
 use crate::game::play::arcade::{Arcade, ContinueGame, EndGame, Game, GiveUpTry, StageClear};
 use crate::game::play::{Run, Session};
-use crate::game::screens::cards::{RatingPrompt, card, figure, pause_card};
+use crate::game::screens::cards::{Card, RatingPrompt, card, figure, pause_card};
 use crate::game::screens::hud::Hud;
 use crate::game::screens::loading::Loading;
 use crate::game::screens::navigation::{Navigation, ScreenParams};
@@ -34,11 +34,11 @@ impl ScreenParams for Arcade {
 struct Cards {
     is_asking_to_end: bool,
     /// The one that was up in the last frame.
-    latest: Option<Card>,
+    latest: Option<CardKind>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Card {
+enum CardKind {
     Pause,
     EndQuestion,
     Continue,
@@ -47,14 +47,14 @@ enum Card {
 
 impl Cards {
     /// The card that is due. A new one starts with the focus on its first button.
-    fn choose(&mut self, arcade: &Arcade, session: &Session, menu: &mut Menu) -> Option<Card> {
+    fn choose(&mut self, arcade: &Arcade, session: &Session, menu: &mut Menu) -> Option<CardKind> {
         self.is_asking_to_end &= session.is_paused;
         let card = if session.has_results {
-            Some(if arcade.result.is_some() { Card::Result } else { Card::Continue })
+            Some(if arcade.result.is_some() { CardKind::Result } else { CardKind::Continue })
         } else if self.is_asking_to_end {
-            Some(Card::EndQuestion)
+            Some(CardKind::EndQuestion)
         } else {
-            session.is_paused.then_some(Card::Pause)
+            session.is_paused.then_some(CardKind::Pause)
         };
         if card != self.latest {
             menu.focus = WidgetId::default();
@@ -110,18 +110,18 @@ fn show(
     let has_hud = !session.has_results && tally.is_none();
     let shown = layer().with_all(has_hud.then(|| hud.show(&session, &menu, |_| standing(arcade, run))));
     let card = match cards.choose(arcade, &session, &mut menu) {
-        Some(Card::Pause) => paused_card(&mut commands, &mut menu, &mut session, entity, arcade, run, &mut cards),
-        Some(Card::EndQuestion) => end_card(&mut commands, &mut menu, entity, &mut cards),
-        Some(Card::Continue) => continue_card(&mut commands, &mut menu, entity, &arcade.game),
-        Some(Card::Result) => result_card(&mut commands, &mut menu, arcade),
+        Some(CardKind::Pause) => paused_card(&mut commands, &mut menu, &mut session, entity, arcade, &hud, &mut cards),
+        Some(CardKind::EndQuestion) => end_card(&mut commands, &mut menu, entity, &mut cards),
+        Some(CardKind::Continue) => continue_card(&mut commands, &mut menu, entity, &arcade.game),
+        Some(CardKind::Result) => result_card(&mut commands, &mut menu, arcade),
         None => {
             if tally.is_some_and(StageClear::is_done) && arcade.result.is_none() {
                 commands.replace_screen(loader.next_stage(arcade));
             }
-            return shown.with_all(tally.map(|cleared| tally_card(arcade, cleared)));
+            return shown.with_all(tally.map(|cleared| tally_card(arcade, cleared, &menu)));
         }
     };
-    shown.with(card.with_all(rating.show(&mut menu, &session.stage)))
+    shown.with(card.beside(rating.show(&mut menu, &session.stage)).show(&menu))
 }
 
 /// The points, the lives and the time of the whole game.
@@ -146,13 +146,13 @@ fn paused_card(
     session: &mut Session,
     entity: Entity,
     arcade: &Arcade,
-    run: &Run,
+    hud: &Hud,
     cards: &mut Cards,
-) -> Element {
+) -> Card {
     // A game that has just ended has nothing left to suspend.
     let leave = if arcade.result.is_some() { "Leave" } else { "Suspend and leave" };
-    let can_give_up = Arcade::can_give_up(session, run);
-    pause_card(commands, menu, session, leave, |commands, menu| {
+    let can_give_up = Arcade::can_give_up(session, hud.run());
+    pause_card(commands, menu, session, &hud.settings, leave, |commands, menu| {
         let mut parts = Vec::new();
         if can_give_up {
             let label = if arcade.game.lives > 1 { "Retry, for a life" } else { "Give up the last life" };
@@ -165,7 +165,7 @@ fn paused_card(
     })
 }
 
-fn continue_card(commands: &mut Commands, menu: &mut Menu, entity: Entity, game: &Game) -> Element {
+fn continue_card(commands: &mut Commands, menu: &mut Menu, entity: Entity, game: &Game) -> Card {
     let left = counted(game.continues_left as usize, "continue is", "continues are");
     let terms = format!("{left} left. You keep your points, and play this stage again with new lives.");
     let parts = [
@@ -178,7 +178,7 @@ fn continue_card(commands: &mut Commands, menu: &mut Menu, entity: Entity, game:
     card("Continue?", SUN, parts)
 }
 
-fn end_card(commands: &mut Commands, menu: &mut Menu, entity: Entity, cards: &mut Cards) -> Element {
+fn end_card(commands: &mut Commands, menu: &mut Menu, entity: Entity, cards: &mut Cards) -> Card {
     if menu.take_cancel() {
         cards.is_asking_to_end = false;
     }
@@ -190,7 +190,7 @@ fn end_card(commands: &mut Commands, menu: &mut Menu, entity: Entity, cards: &mu
     card("End this game?", WHITE, parts)
 }
 
-fn result_card(commands: &mut Commands, menu: &mut Menu, arcade: &Arcade) -> Element {
+fn result_card(commands: &mut Commands, menu: &mut Menu, arcade: &Arcade) -> Card {
     commands.close_screen_on_cancel(menu);
     let game = &arcade.game;
     let is_cleared = game.is_finished();

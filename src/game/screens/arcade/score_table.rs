@@ -46,7 +46,9 @@ impl ScoreTable {
             None => line(index, [text((index + 1).to_string(), SMALL, SLATE), text("–", SMALL, SLATE)]),
         });
         let headings = line(1, COLUMNS.map(|(heading, ..)| text(heading, SMALL, SLATE)));
-        panel().width(428.0).gap(0.0).with(heading).with(headings).with_all(lines)
+        let gap = if menu.layout.is_narrow { 4.0 } else { 9.0 };
+        let lines = [headings].into_iter().chain(lines).map(|line| line.gap(gap));
+        panel().width(428.0).gap(0.0).with(heading).with_all(lines)
     }
 
     fn pager(&mut self, menu: &mut Menu, pages: usize) -> Element {
@@ -82,6 +84,6 @@ impl ScoreTable {
 fn line(index: usize, cells: impl IntoIterator<Item = Element>) -> Element {
     let cells =
         cells.into_iter().zip(COLUMNS).map(|(cell, (_, width, side))| row().width(width).justify(side).with(cell));
-    let line = row().height(LINE_HEIGHT).gap(9.0).pad(3.0, 0.0).round(6.0).with_all(cells);
+    let line = row().height(LINE_HEIGHT).pad(3.0, 0.0).round(6.0).with_all(cells);
     if index.is_multiple_of(2) { line.fill(WHITE) } else { line }
 }

@@ -5,10 +5,11 @@ use bevy::prelude::*;
 use super::words::grouped;
 use crate::game::play::arcade::{Arcade, PICKUPS_A_LIFE, Points, StageClear};
 use crate::game::screens::cards::figure;
+use crate::game::screens::touch_buttons::run_buttons;
 use crate::game::ui::*;
 
 /// It stands at one side, so that the ball can still be seen.
-pub fn tally_card(arcade: &Arcade, cleared: &StageClear) -> Element {
+pub fn tally_card(arcade: &Arcade, cleared: &StageClear, menu: &Menu) -> Element {
     let lines_counted = cleared.lines_counted.unwrap_or(0.0);
     let game = &arcade.game;
     let mut sheet = panel().width(258.0).gap(2.0);
@@ -36,10 +37,11 @@ pub fn tally_card(arcade: &Arcade, cleared: &StageClear) -> Element {
     } else {
         ("Stage clear!".into(), MINT)
     };
-    let hurry = plate().with(text("Any key hurries", SMALL, WHITE));
+    let hurry = plate().with(text(if menu.is_touched() { "A tap hurries" } else { "Any key hurries" }, SMALL, WHITE));
     let card =
         column().gap(3.0).align(AlignItems::Center).with_all([outlined(&heading, HEADING, colour), sheet, hurry]);
-    layer().pad(8.0, 0.0).centred().align(AlignItems::End).with(card)
+    let pause = run_buttons(menu, &[]).map(|pause| pause.at(8.0, 8.0));
+    layer().pad(8.0, 0.0).centred().align(AlignItems::End).with(card).with_all(pause)
 }
 
 /// The game's time, and how it compares with the best game's at the stage that was just cleared.
