@@ -1,0 +1,85 @@
+// The page round the running game: its keys, its focus, the full screen, and what can stop it.
+
+import { RELOAD, hideCover, showStop } from "./cover.js";
+import { workOffline } from "./offline.js";
+
+const LOST_GRAPHICS =
+  "The browser has taken away the game's graphics, as it may when memory is short or a driver restarts. " +
+  "Your records are kept. Reload to go on.";
+const CRASHED = "Sorry: Tiltway has stopped on a fault. Your records are kept.";
+
+/** The game would keep every key to itself. These stay the browser's. */
+const BROWSER_KEYS = ["F5", "F11", "F12"];
+const BROWSER_SHORTCUTS = ["r", "l", "+", "=", "-", "0"];
+
+function canvas() {
+  return /** @type {HTMLCanvasElement} */ (document.getElementById("game"));
+}
+
+/** @param {KeyboardEvent} event */
+function leaveToBrowser(event) {
+  const isShortcut = (event.ctrlKey || event.metaKey) && BROWSER_SHORTCUTS.includes(event.key.toLowerCase());
+  if (isShortcut || BROWSER_KEYS.includes(event.key)) {
+    event.stopPropagation();
+  }
+}
+
+export function attendToPage() {
+  window.addEventListener("keydown", leaveToBrowser, { capture: true });
+  canvas().addEventListener("webglcontextlost", () => showStop(LOST_GRAPHICS, [RELOAD]));
+  // A run pauses when the game loses the focus, and a phone can hide a page without taking that.
+  document.addEventListener("visibilitychange", () => (document.hidden ? canvas().blur() : canvas().focus()));
+  // Running out of memory stops the program with no panic.
+  window.addEventListener("error", ({ error }) => {
+    if (error instanceof WebAssembly.RuntimeError) {
+      showStop(CRASHED, [RELOAD]);
+    }
+  });
+}
+
+export function showGame() {
+  hideCover();
+  canvas().focus();
+  performance.mark("shown");
+  // Until now, it would have competed with the download.
+  workOffline();
+}
+
+/**
+ * For styles, and for scripts that play the game.
+ * @param {string} name
+ */
+export function nameScreen(name) {
+  document.documentElement.dataset.screen = name;
+}
+
+/** @param {(() => void) | undefined} downloadReport */
+export function showCrash(downloadReport) {
+  if (downloadReport) {
+    showStop(`${CRASHED} Please send us its report.`, [{ label: "Download the report", act: downloadReport }, RELOAD]);
+  } else {
+    showStop(CRASHED, [RELOAD]);
+  }
+}
+
+export function isHandheld() {
+  return matchMedia("(pointer: coarse)").matches;
+}
+
+/** An iPhone lets no page fill the screen. */
+export function canFillScreen() {
+  return document.fullscreenEnabled === true;
+}
+
+export function fillsScreen() {
+  return Boolean(document.fullscreenElement);
+}
+
+/**
+ * A browser agrees only just after a press.
+ * @param {boolean} isWanted
+ */
+export function fillScreen(isWanted) {
+  const changing = isWanted ? document.documentElement.requestFullscreen() : document.exitFullscreen();
+  changing.catch(console.warn);
+}
