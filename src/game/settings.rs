@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use bevy::prelude::*;
-use bevy::window::{PresentMode, PrimaryWindow, WindowMode};
+use bevy::window::{PresentMode, PrimaryWindow};
 use serde::{Deserialize, Serialize};
 use tiltway::camera::USUAL_TILT_SHARE;
 use tiltway::playtest::Tester;
@@ -11,7 +11,7 @@ use tiltway::save::SaveDocument;
 
 use crate::game::FrameSystems;
 use crate::game::input::{Bindings, InputSettings, Stick};
-use crate::game::platform::FrameCap;
+use crate::game::platform::{FrameCap, display};
 
 pub const FRACTION: RangeInclusive<f32> = 0.0..=1.0;
 pub const DEAD_ZONE: RangeInclusive<f32> = 0.0..=0.4;
@@ -229,9 +229,8 @@ fn apply(
     input.set_if_neq(InputSettings { bindings: settings.bindings.clone(), stick: settings.stick });
     comfort.set_if_neq(settings.comfort);
     frame_cap.set_if_neq(FrameCap(settings.frame_cap));
-    let borderless = WindowMode::BorderlessFullscreen(MonitorSelection::Current);
     for mut window in &mut windows {
-        window.mode = if settings.fullscreen { borderless } else { WindowMode::Windowed };
+        display::fill_screen(&mut window, settings.fullscreen);
         // Every display has these two modes.
         window.present_mode = if settings.vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
     }

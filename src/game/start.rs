@@ -37,7 +37,16 @@ pub enum GameError {
 }
 
 /// Opens the window and plays until it is closed.
+#[cfg(not(web))]
 pub fn start(options: &WindowOptions, storage: Storage, opening: Opening) -> Result<(), GameError> {
+    match assemble(options, storage, opening)?.run() {
+        AppExit::Error(status) if status.get() != INTERRUPTED => Err(GameError::Stopped),
+        _ => Ok(()),
+    }
+}
+
+/// The whole game, ready to run.
+pub(super) fn assemble(options: &WindowOptions, storage: Storage, opening: Opening) -> Result<App, LaunchError> {
     let mut app = launch::windowed(options)?;
     app.insert_resource(Library::standard(&storage));
     app.insert_resource(storage);
@@ -48,10 +57,7 @@ pub fn start(options: &WindowOptions, storage: Storage, opening: Opening) -> Res
         app.add_plugins(launch::DefaultQualityPlugin);
     }
     opening.open(&mut app);
-    match app.run() {
-        AppExit::Error(status) if status.get() != INTERRUPTED => Err(GameError::Stopped),
-        _ => Ok(()),
-    }
+    Ok(app)
 }
 
 /// All of the game that runs with no window, renderer or sound device. The app must have a `Storage` and a `Library`.

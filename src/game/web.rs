@@ -1,14 +1,49 @@
-//! How a web page starts the game.
+//! How a web page starts the game, and what the game tells it.
 
+use bevy::prelude::*;
 use wasm_bindgen::prelude::*;
 
+use super::FrameSystems;
+use super::json_events::JsonEvents;
 use super::launch::WindowOptions;
-use super::platform::Storage;
-use super::start::{Opening, start};
+use super::platform::{Storage, console, display, page};
+use super::screens::Screen;
+use super::settings::Settings;
+use super::start::{Opening, assemble};
+
+/// The menus are laid out, and their shaders compiled, within this many frames.
+const FRAMES_UNTIL_SHOWN: u32 = 4;
 
 /// It returns at once, and the browser then runs each frame.
 #[wasm_bindgen]
 pub fn play() -> Result<(), JsError> {
-    start(&WindowOptions::default(), Storage::standard(), Opening::Title)?;
+    std::panic::set_hook(Box::new(|panic| console::print_error(panic)));
+    let storage = Storage::standard();
+    let mut app = assemble(&WindowOptions::default(), storage.clone(), Opening::Title)?;
+    if page::asks_for_events() {
+        app.insert_resource(JsonEvents::printing(storage));
+    }
+    let systems = (show_game, name_screen.run_if(state_changed::<Screen>), follow_full_screen);
+    app.add_systems(Last, systems.in_set(FrameSystems::End));
+    app.run();
     Ok(())
+}
+
+fn show_game(mut frames: Local<u32>) {
+    *frames = frames.saturating_add(1);
+    if *frames == FRAMES_UNTIL_SHOWN {
+        page::show_game();
+    }
+}
+
+fn name_screen(screen: Res<State<Screen>>) {
+    page::name_screen(&format!("{:?}", screen.get()));
+}
+
+/// A page starts in its window, and the browser has its own ways back there.
+fn follow_full_screen(mut settings: ResMut<Settings>, mut filled_screen: Local<Option<bool>>) {
+    let fills_screen = display::fills_screen();
+    if filled_screen.replace(fills_screen) != Some(fills_screen) {
+        settings.fullscreen = fills_screen;
+    }
 }

@@ -1,4 +1,4 @@
-// The page round the running game: its keys, its focus, the full screen, and what can stop it.
+// The page round the running game: its keys, its focus, and what can stop it.
 
 import { RELOAD, hideCover, showStop } from "./cover.js";
 import { workOffline } from "./offline.js";
@@ -62,24 +62,11 @@ export function showCrash(downloadReport) {
   }
 }
 
+export function asksForEvents() {
+  return new URLSearchParams(location.search).has("events");
+}
+
 export function isHandheld() {
   return matchMedia("(pointer: coarse)").matches;
 }
 
-/** An iPhone lets no page fill the screen. */
-export function canFillScreen() {
-  return document.fullscreenEnabled === true;
-}
-
-export function fillsScreen() {
-  return Boolean(document.fullscreenElement);
-}
-
-/**
- * A browser agrees only just after a press.
- * @param {boolean} isWanted
- */
-export function fillScreen(isWanted) {
-  const changing = isWanted ? document.documentElement.requestFullscreen() : document.exitFullscreen();
-  changing.catch(console.warn);
-}

@@ -6,19 +6,29 @@ use wgpu_types::DeviceType;
 
 use crate::game::settings::Quality;
 
-/// For a player who has chosen no quality. It lowers the default on a computer with no GPU.
+/// For a player who has chosen no quality. It lowers the default on a computer with no GPU, and in a browser.
 pub struct DefaultQualityPlugin;
 
 impl Plugin for DefaultQualityPlugin {
     fn build(&self, _: &mut App) {}
 
     fn finish(&self, app: &mut App) {
-        if is_software(app) {
-            app.insert_resource(Quality::Low);
-        }
+        let quality = if is_software(app) { Quality::Low } else { quality_for_gpu() };
+        app.insert_resource(quality);
     }
 }
 
 pub(super) fn is_software(app: &App) -> bool {
     app.world().resource::<RenderAdapterInfo>().device_type == DeviceType::Cpu
+}
+
+#[cfg(not(web))]
+fn quality_for_gpu() -> Quality {
+    Quality::default()
+}
+
+/// WebGL2 is slower than a desktop's own interface, and a phone has many pixels for its GPU.
+#[cfg(web)]
+fn quality_for_gpu() -> Quality {
+    if crate::game::platform::page::is_handheld() { Quality::Low } else { Quality::Medium }
 }

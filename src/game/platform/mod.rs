@@ -5,6 +5,7 @@
 
 pub mod clock;
 pub mod console;
+pub mod display;
 pub mod files;
 mod pacing;
 #[cfg(web)]

@@ -11,6 +11,13 @@ extern "C" {
     #[wasm_bindgen(js_name = showGame)]
     pub fn show_game();
 
+    #[wasm_bindgen(js_name = nameScreen)]
+    pub fn name_screen(name: &str);
+
+    /// Whether the page's address has `?events`, which prints what `play --json` does.
+    #[wasm_bindgen(js_name = asksForEvents)]
+    pub fn asks_for_events() -> bool;
+
     /// Whether the player's main pointer is a finger, as on a phone.
     #[wasm_bindgen(js_name = isHandheld)]
     pub fn is_handheld() -> bool;

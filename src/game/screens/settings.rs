@@ -8,6 +8,7 @@ use super::bindings::BindingsPage;
 use super::characters::CharacterSelect;
 use super::navigation::{Navigation, ScreenParams};
 use super::screen::{AddScreen, Current, Screen};
+use crate::game::platform::display;
 use crate::game::settings::*;
 use crate::game::ui::*;
 
@@ -68,7 +69,7 @@ fn show(
     };
     settings.set_if_neq(edited);
     let note = match tab {
-        SettingsTab::Display => "With no vsync the picture lags less, but may tear.",
+        SettingsTab::Display if display::CAN_SKIP_VSYNC => "With no vsync the picture lags less, but may tear.",
         SettingsTab::Assists => "More time and a slower game are marked on their records.",
         _ => "",
     };
@@ -129,12 +130,16 @@ fn display_tab(menu: &mut Menu, settings: &mut Settings) -> Vec<Element> {
     let names: Vec<_> = rates.iter().map(|rate| format!("{rate} a second")).collect();
     let mut caps = vec![(None, "None")];
     caps.extend(rates.into_iter().map(Some).zip(names.iter().map(String::as_str)));
-    vec![
-        menu.toggle("Full screen", &mut settings.fullscreen),
-        menu.toggle("Vsync", &mut settings.vsync),
-        menu.choice("Frame cap", &mut settings.frame_cap, &caps),
-        menu.choice("Minimap", &mut settings.minimap, &MinimapZoom::NAMED),
-    ]
+    let mut lines = Vec::new();
+    if display::can_fill_screen() {
+        lines.push(menu.toggle("Full screen", &mut settings.fullscreen));
+    }
+    if display::CAN_SKIP_VSYNC {
+        lines.push(menu.toggle("Vsync", &mut settings.vsync));
+    }
+    lines.push(menu.choice("Frame cap", &mut settings.frame_cap, &caps));
+    lines.push(menu.choice("Minimap", &mut settings.minimap, &MinimapZoom::NAMED));
+    lines
 }
 
 fn sound_tab(menu: &mut Menu, settings: &mut Settings) -> Vec<Element> {
