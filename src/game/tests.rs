@@ -8,12 +8,15 @@ mod minimap;
 mod navigation;
 mod order;
 mod pad;
+mod phone_layout;
+mod phone_rig;
 mod playtest;
 mod progress;
 mod race;
 mod renewal;
 mod rewind;
 mod rig;
+mod touch;
 mod waiting;
 
 use bevy::prelude::GamepadButton::{DPadDown, DPadRight, DPadUp, East, North, South, Start, West};

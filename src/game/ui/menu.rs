@@ -97,6 +97,7 @@ pub(super) fn begin_menu(
     if menu.is_touched() {
         menu.follow_fingers();
     } else {
+        menu.taps.clear();
         menu.hovered = None;
         menu.dragged = None;
         for (&target, &interaction, cursor) in &targets {
