@@ -22,7 +22,9 @@ let deadline;
  * @param {boolean} isWanted
  */
 export function wantTilt(isWanted) {
-  if (isWanted === isListening) return;
+  if (isWanted === isListening) {
+    return;
+  }
   isListening = isWanted;
   angles = undefined;
   clearTimeout(deadline);
@@ -34,7 +36,9 @@ export function wantTilt(isWanted) {
   addEventListener("deviceorientation", keepAngles);
   // Until the player has answered once, iOS throws unless it is asked from a click. A frame of the game is no click.
   askPermission().catch(() => {
-    if (isListening && !angles) showNotice(TOPIC, ASK, [{ label: "Allow tilting", act: askAtClick }]);
+    if (isListening && !angles) {
+      showNotice(TOPIC, ASK, [{ label: "Allow tilting", act: askAtClick }]);
+    }
   });
 }
 
@@ -66,14 +70,20 @@ async function askPermission() {
  * @param {string} reason
  */
 function explain(reason) {
-  if (isListening && !angles) showNotice(TOPIC, reason);
+  if (isListening && !angles) {
+    showNotice(TOPIC, reason);
+  }
 }
 
 /** @param {DeviceOrientationEvent} event */
 function keepAngles({ beta, gamma }) {
   // A device with no sensor sends one event, with no angles.
-  if (beta === null || gamma === null) return;
-  if (!angles) hideNotice(TOPIC);
+  if (beta === null || gamma === null) {
+    return;
+  }
+  if (!angles) {
+    hideNotice(TOPIC);
+  }
   angles = { beta, gamma };
 }
 
