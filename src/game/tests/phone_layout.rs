@@ -11,6 +11,9 @@ use crate::game::ui::{FINGER, Layout, MouseTarget};
 
 const KEY_NAMES: [&str; 7] = ["Enter", "Esc", "Escape", "Space", "WASD", "F8", "key"];
 
+#[derive(Resource, Default)]
+struct FaultCount(usize);
+
 impl Rig {
     /// Waits for these words. Then no text or target may be outside the safe area, and no two widgets may overlap.
     fn check(&mut self, words: &str) {
@@ -24,18 +27,31 @@ impl Rig {
         for node in self.placed().into_iter().filter(|node| node.text.is_some() || node.target.is_some()) {
             let what = format!("{:?} {:?} {place}", node.text, node.target);
             let seen = node.area.intersect(node.clip);
-            assert!(seen.is_empty() || safe.union(seen) == safe, "{what} is outside, at {:?}", node.area);
+            if !seen.is_empty() && safe.union(seen) != safe {
+                self.note_fault(format!("{what} is outside, at {:?}", node.area));
+            }
             // A slider's pips are empty. Its arrows are for fingers.
-            if node.target.is_some() && node.has_children {
-                assert!(node.area.size().min_element() >= FINGER - 4.5, "{what} is only {}", node.area.size());
+            if node.target.is_some() && node.has_children && node.area.size().min_element() < FINGER - 4.5 {
+                self.note_fault(format!("{what} is only {}", node.area.size()));
             }
             if matches!(node.target, Some(MouseTarget::Widget(_) | MouseTarget::Action(_))) && !seen.is_empty() {
-                assert!(widgets.iter().all(|other| other.intersect(seen.inflate(-1.0)).is_empty()), "{what} overlaps");
+                if widgets.iter().any(|other| !other.intersect(seen.inflate(-1.0)).is_empty()) {
+                    self.note_fault(format!("{what} overlaps another"));
+                }
                 widgets.push(seen);
             }
             let names_key = node.text.iter().flat_map(|text| text.split(' ')).any(|word| KEY_NAMES.contains(&word));
-            assert!(!names_key || words == "Tilt forward", "{what} names a key");
+            // The screen that binds the keys must name them.
+            if names_key && words != "Tilt forward" {
+                self.note_fault(format!("{what} names a key"));
+            }
         }
+    }
+
+    /// The tour goes on, so that one run lists every fault.
+    fn note_fault(&mut self, fault: String) {
+        println!("{fault}");
+        self.app.world_mut().resource_mut::<FaultCount>().0 += 1;
     }
 
     fn visit(&mut self, button: &str, words: &str) {
@@ -128,11 +144,13 @@ impl Rig {
     }
 
     fn tour(mut self) {
+        self.app.init_resource::<FaultCount>();
         self.tour_menus();
         self.tour_time_trial();
         self.tour_arcade();
         self.tour_race();
         self.wait_for("Credits");
+        assert_eq!(self.app.world().resource::<FaultCount>().0, 0, "the faults are listed above");
     }
 }
 

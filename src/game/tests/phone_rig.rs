@@ -58,13 +58,18 @@ impl Rig {
         let mut nodes = world.query::<(Entity, &ComputedNode, &UiGlobalTransform)>();
         let logical = |area: Rect| Rect { min: area.min / DENSITY, max: area.max / DENSITY };
         let everywhere = Rect { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY };
-        let placed = nodes.iter(world).map(|(entity, node, transform)| Placed {
-            area: logical(Rect::from_center_size(transform.translation, node.size)),
-            clip: world.get::<CalculatedClip>(entity).map_or(everywhere, |clip| logical(clip.clip)),
-            text: world.get::<Text>(entity).map(|text| text.0.clone()),
-            target: world.get::<MouseTarget>(entity).copied(),
-            has_children: world.get::<Children>(entity).is_some(),
-        });
+        let is_hidden = |entity: Entity| {
+            let mut ancestry = std::iter::successors(Some(entity), |&node| Some(world.get::<ChildOf>(node)?.parent()));
+            ancestry.any(|node| world.get::<Visibility>(node) == Some(&Visibility::Hidden))
+        };
+        let placed =
+            nodes.iter(world).filter(|&(entity, ..)| !is_hidden(entity)).map(|(entity, node, transform)| Placed {
+                area: logical(Rect::from_center_size(transform.translation, node.size)),
+                clip: world.get::<CalculatedClip>(entity).map_or(everywhere, |clip| logical(clip.clip)),
+                text: world.get::<Text>(entity).map(|text| text.0.clone()),
+                target: world.get::<MouseTarget>(entity).copied(),
+                has_children: world.get::<Children>(entity).is_some(),
+            });
         placed.collect()
     }
 

@@ -83,12 +83,15 @@ fn keep_within(element: &mut Element, mut room: f32) {
         node.row_gap = px(pixels(node.row_gap).min(LINE_GAP));
         loosen_height(node);
     }
-    if let ElementContent::Text(lettering) = &mut element.appearance.content
-        && lettering.wrap.is_none()
-    {
-        lettering.wrap = Some(Justify::Left);
-        node.max_width = px(room);
-        node.flex_shrink = 0.0;
+    if let ElementContent::Text(lettering) = &mut element.appearance.content {
+        if node.max_width == Val::Auto {
+            node.max_width = px(room);
+        }
+        // A label wraps only if it is too long for a line of its own.
+        if lettering.wrap.is_none() {
+            lettering.wrap = Some(Justify::Left);
+            node.flex_shrink = 0.0;
+        }
     }
 
     if is_column && let Val::Px(width) = node.width {
