@@ -132,8 +132,9 @@
 //! | draw a stage, or follow the ball | [`geometry`], [`scene`], [`camera`], [`map`] |
 //! | look into the physics, or test it on your own stages | [`physics`], [`soak`] |
 //!
-//! Four more modules serve the game itself, and are left out of these pages: `disk` has the calls that touch a file,
-//! `home` is its data folder, `mechanics` has each mechanic's values as a type, and `sound` makes its music and effects.
+//! Five more modules serve the game itself, and are left out of these pages: `disk` has the calls that touch a file,
+//! `home` is its data folder, `mechanics` has each mechanic's values as a type, `pausing` spreads long work over frames,
+//! and `sound` makes its music and effects.
 //! They keep working, as all that is public does. A renamed item keeps its old name as a deprecated alias.
 
 pub mod camera;
@@ -149,6 +150,8 @@ pub mod math;
 #[doc(hidden)]
 pub mod mechanics;
 pub mod pack;
+#[doc(hidden)]
+pub mod pausing;
 pub mod physics;
 pub mod playtest;
 pub mod replay;

@@ -1,6 +1,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use tiltway::pausing::run_through;
+
 use super::{Done, Failure, about};
 use crate::game::launch::WindowOptions;
 use crate::game::library::{Library, StageEntry, StagedReplay};
@@ -25,7 +27,7 @@ impl WatchCommand {
         let storage = Storage::standard();
         let staged = match &self.stage {
             Some(stage) => self.on_stage(stage)?,
-            None => StagedReplay::find(&self.replay, &Library::standard(&storage))
+            None => run_through(StagedReplay::find(&self.replay, &Library::standard(&storage)))
                 .map_err(|cause| about(&self.replay, cause))?,
         };
         game::start(&self.window, storage, Opening::Watch(staged)).map_err(Failure::game)

@@ -3,8 +3,10 @@ use std::cell::Cell;
 use glam::{Vec3, Vec3A};
 
 use crate::math::{Bounds, DVec3};
+use crate::pausing::pause;
 
 const LEAF_SIZE: usize = 4;
+const ITEMS_BETWEEN_PAUSES: usize = 1024;
 
 /// A bounding volume hierarchy over numbered boxes. It finds every item that a query meets, and a few more.
 #[derive(Clone, Debug, Default)]
@@ -53,39 +55,73 @@ struct BuildItem {
     item: u32,
 }
 
+/// Parts the entries at their median, along the axis on which they spread most.
+fn halves(entries: &mut [BuildItem]) -> (&mut [BuildItem], &mut [BuildItem]) {
+    // A sample of the centres is enough to choose the axis.
+    let sample = entries.iter().step_by(entries.len() / 64 + 1);
+    let axis = Bounds::of(sample.map(|entry| entry.centre.map(f64::from).into())).size().max_position();
+    let half = entries.len() / 2;
+    entries.select_nth_unstable_by(half, |a, b| a.centre[axis].total_cmp(&b.centre[axis]));
+    entries.split_at_mut(half)
+}
+
 impl Bvh {
-    pub fn new(count: usize, bounds_of: impl Fn(usize) -> Bounds) -> Self {
+    pub async fn new(count: usize, bounds_of: impl Fn(usize) -> Bounds) -> Self {
         let centre = |item| bounds_of(item).centre().to_array().map(|x| x as f32);
         let mut entries: Vec<_> =
             (0..count).map(|item| BuildItem { centre: centre(item), item: item as u32 }).collect();
         let mut bvh = Self::default();
         if count > 0 {
-            bvh.split(&mut entries, 0, &bounds_of);
+            bvh.split_pausing(&mut entries, 0, &bounds_of).await;
         }
         bvh.items = entries.iter().map(|entry| entry.item).collect();
         bvh
     }
 
+    async fn split_pausing(
+        &mut self,
+        entries: &mut [BuildItem],
+        first: u32,
+        bounds_of: &impl Fn(usize) -> Bounds,
+    ) -> Bounds {
+        if entries.len() <= ITEMS_BETWEEN_PAUSES {
+            return self.split(entries, first, bounds_of);
+        }
+        pause().await;
+        let index = self.begin_node(first);
+        let (low, high) = halves(entries);
+        let low_bounds = Box::pin(self.split_pausing(low, first, bounds_of)).await;
+        pause().await;
+        let high_bounds = Box::pin(self.split_pausing(high, first + low.len() as u32, bounds_of)).await;
+        let bounds = low_bounds.join(high_bounds);
+        self.end_node(index, bounds);
+        bounds
+    }
+
     fn split(&mut self, entries: &mut [BuildItem], first: u32, bounds_of: &impl Fn(usize) -> Bounds) -> Bounds {
-        let index = self.nodes.len();
-        self.nodes.push(BvhNode { bounds: RoughBounds::around(Bounds::EMPTY), skip: 0, first, last: first });
+        let index = self.begin_node(first);
         let bounds = if entries.len() <= LEAF_SIZE {
             self.nodes[index].last += entries.len() as u32;
             entries.iter().map(|entry| bounds_of(entry.item as usize)).fold(Bounds::EMPTY, Bounds::join)
         } else {
-            // A sample of the centres is enough to choose the axis.
-            let sample = entries.iter().step_by(entries.len() / 64 + 1);
-            let axis = Bounds::of(sample.map(|entry| entry.centre.map(f64::from).into())).size().max_position();
-            let half = entries.len() / 2;
-            entries.select_nth_unstable_by(half, |a, b| a.centre[axis].total_cmp(&b.centre[axis]));
-            let (low, high) = entries.split_at_mut(half);
+            let (low, high) = halves(entries);
             let low_bounds = self.split(low, first, bounds_of);
-            let high_bounds = self.split(high, first + half as u32, bounds_of);
+            let high_bounds = self.split(high, first + low.len() as u32, bounds_of);
             low_bounds.join(high_bounds)
         };
+        self.end_node(index, bounds);
+        bounds
+    }
+
+    /// Gives the node's index. Its descendants are added next.
+    fn begin_node(&mut self, first: u32) -> usize {
+        self.nodes.push(BvhNode { bounds: RoughBounds::around(Bounds::EMPTY), skip: 0, first, last: first });
+        self.nodes.len() - 1
+    }
+
+    fn end_node(&mut self, index: usize, bounds: Bounds) {
         self.nodes[index].bounds = RoughBounds::around(bounds);
         self.nodes[index].skip = self.nodes.len() as u32;
-        bounds
     }
 
     /// Visits the items in a region. Like each query, it gives how many nodes and items it looked at.
@@ -151,5 +187,27 @@ impl Bvh {
             index += 1;
         }
         visits
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Random;
+    use crate::pausing::run_through;
+
+    #[test]
+    fn a_tree_that_is_built_with_pauses_is_the_same_tree() {
+        let mut random = Random::new(0);
+        let mut point = || DVec3::from(std::array::from_fn(|_| random.between(-50.0, 50.0)));
+        let boxes: Vec<_> = (0..4 * ITEMS_BETWEEN_PAUSES + 3).map(|_| Bounds::around(point(), 1.0)).collect();
+        let paused = run_through(Bvh::new(boxes.len(), |item| boxes[item]));
+
+        let entry = |(bounds, item): (&Bounds, u32)| BuildItem { centre: bounds.centre().as_vec3().into(), item };
+        let mut entries: Vec<_> = boxes.iter().zip(0..).map(entry).collect();
+        let mut whole = Bvh::default();
+        whole.split(&mut entries, 0, &|item| boxes[item]);
+        whole.items = entries.iter().map(|entry| entry.item).collect();
+        assert_eq!(format!("{paused:?}"), format!("{whole:?}"));
     }
 }

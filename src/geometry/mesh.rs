@@ -3,6 +3,7 @@ use std::sync::OnceLock;
 use super::shells::Shells;
 use super::{Bvh, Triangle};
 use crate::math::{Bounds, DAffine3, DQuat, DVec3, Hasher};
+use crate::pausing::run_through;
 
 /// Which part of a built-in shape a vertex belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +102,20 @@ impl Mesh {
     }
 
     pub(crate) fn bvh(&self) -> &Bvh {
-        self.bvh.get_or_init(|| Bvh::new(self.triangles.len(), |triangle| Bounds::of(self.corners(triangle))))
+        self.bvh.get_or_init(|| run_through(self.build_bvh()))
+    }
+
+    /// Builds the tree of its triangles, which its first query would otherwise build with no pause.
+    #[doc(hidden)]
+    pub async fn prepare_queries(&self) {
+        if self.bvh.get().is_none() {
+            let bvh = self.build_bvh().await;
+            self.bvh.get_or_init(|| bvh);
+        }
+    }
+
+    async fn build_bvh(&self) -> Bvh {
+        Bvh::new(self.triangles.len(), |triangle| Bounds::of(self.corners(triangle))).await
     }
 
     /// Visits each triangle whose box meets `region` of the mesh's own space, after placing it by `frame`. Gives the

@@ -10,6 +10,7 @@ use super::heights::{Heights, Sample};
 use crate::geometry::Mesh;
 use crate::math::{Bounds, DAffine3, DMat3, DVec2, DVec3};
 use crate::mechanics::{Pickup, Wormhole};
+use crate::pausing::{pause, run_through};
 use crate::physics::BALL_RADIUS;
 use crate::sim::{Layout, State};
 use crate::stage::{BodyKind, Shape, Stage};
@@ -42,6 +43,11 @@ pub struct Surroundings {
 impl Surroundings {
     /// `reach` is the metres from the ball to each edge. `side` is in pixels, and is clamped to between 16 and 4,096.
     pub fn of(stage: &Stage, state: &State, reach: f64, side: u32) -> Self {
+        run_through(Self::of_pausing(stage, state, reach, side))
+    }
+
+    #[doc(hidden)]
+    pub async fn of_pausing(stage: &Stage, state: &State, reach: f64, side: u32) -> Self {
         let side = side.clamp(16, 4096);
         let pixels_a_metre = f64::from(side) / (2.0 * reach);
         let projection = projection(state, pixels_a_metre, side);
@@ -53,6 +59,7 @@ impl Surroundings {
             if !state.is_shown(stage, index) || object.is_invisible() {
                 continue;
             }
+            pause().await;
             let place = layout.frame(stage, state, index, 1.0).place;
             match &object.shape {
                 Some(Shape::Sphere(radius)) if object.body == BodyKind::Hard => {
@@ -61,7 +68,7 @@ impl Surroundings {
                 }
                 Some(shape) if object.body == BodyKind::Hard => {
                     if let Some(mesh) = shape.mesh() {
-                        drawn.add_mesh(&mut heights, mesh, &place, object.moves);
+                        drawn.add_mesh(&mut heights, mesh, &place, object.moves).await;
                     }
                 }
                 _ => {}
@@ -72,8 +79,11 @@ impl Surroundings {
                 dots.push((place.translation, 0.025, WORMHOLE));
             }
         }
-        for (x, y, pixel) in drawn.picture.enumerate_pixels_mut() {
-            *pixel = heights.get(x, y).map_or(Rgba([0; 4]), colour);
+        for (_, row) in drawn.picture.enumerate_rows_mut() {
+            pause().await;
+            for (x, y, pixel) in row {
+                *pixel = heights.get(x, y).map_or(Rgba([0; 4]), colour);
+            }
         }
         for (point, fraction, colour) in dots {
             drawn.add_dot(point, fraction * f64::from(side), colour);
@@ -94,13 +104,14 @@ impl Surroundings {
         self.projection.transform_point3(point).truncate()
     }
 
-    fn add_mesh(&self, heights: &mut Heights, mesh: &Mesh, place: &DAffine3, moves: bool) {
+    async fn add_mesh(&self, heights: &mut Heights, mesh: &Mesh, place: &DAffine3, moves: bool) {
         let side = f64::from(self.picture.width());
         let in_picture = Bounds { min: DVec3::new(0.0, 0.0, -DEPTH), max: DVec3::new(side, side, DEPTH) };
         let to_picture = self.projection * *place;
         if !in_picture.meets(mesh.bounds().transformed(&to_picture)) {
             return;
         }
+        mesh.prepare_queries().await;
         let up = self.projection.matrix3.row(2);
         mesh.placed_triangles(place, in_picture.transformed(&to_picture.inverse()), |_, triangle| {
             let corners = triangle.corners.map(|corner| self.projection.transform_point3(corner));

@@ -2,6 +2,7 @@ use super::room::Solid;
 use super::{BALL_RADIUS, Body, Collider, Door, Meter, Role, Space, Surface};
 use crate::geometry::{Bvh, Mesh, Triangle};
 use crate::math::{Bounds, DVec3, is_uniform};
+use crate::pausing::pause;
 use crate::scene::{Poses, Scene, Timeline};
 
 /// On a stage with no more hard triangles than this, the meshes' shells are found at load, so that no tick has to.
@@ -94,7 +95,7 @@ fn static_mesh<'a>(body: &'a Body, scene: &Scene) -> Option<&'a Mesh> {
 }
 
 impl Service {
-    pub fn new(bodies: Vec<Body>, scene: &Scene, start: &Timeline) -> Self {
+    pub async fn new(bodies: Vec<Body>, scene: &Scene, start: &Timeline) -> Self {
         let mut poses = Poses::new(scene);
         // A list that grew by doubling could take nearly twice the memory, which is most of a large stage's.
         let static_meshes = bodies.iter().filter_map(|body| static_mesh(body, scene));
@@ -106,6 +107,7 @@ impl Service {
         let mut down_ray_region = Bounds::EMPTY;
         let mut down_ray_length = 0.0_f64;
         for (id, body) in bodies.iter().enumerate() {
+            pause().await;
             let frame = poses.frame(scene, start, body.owner, 1.0);
             let reach = scene.reach(body.owner, &frame, |place| body.collider.bounds_in(place));
             extent = extent.join(reach);
@@ -147,7 +149,7 @@ impl Service {
                 (role, collider) => {
                     if let Collider::Mesh(mesh) = collider {
                         // Built now, so that no tick has to.
-                        mesh.bvh();
+                        mesh.prepare_queries().await;
                     }
                     proxies.push(BodyProxy {
                         body: id,
@@ -161,8 +163,8 @@ impl Service {
                 }
             }
         }
-        let static_bvh = Bvh::new(static_triangles.len(), |item| static_triangles[item].triangle.bounds());
-        let proxy_bvh = Bvh::new(proxies.len(), |item| proxies[item].reach);
+        let static_bvh = Bvh::new(static_triangles.len(), |item| static_triangles[item].triangle.bounds()).await;
+        let proxy_bvh = Bvh::new(proxies.len(), |item| proxies[item].reach).await;
         let has_movers = proxies.iter().any(|proxy| proxy.can_jump || scene.moves(bodies[proxy.body].owner));
         Self {
             has_movers,
@@ -188,11 +190,12 @@ impl Service {
 
     /// Does at load what the first search for a solid would do in a tick, unless the stage is very large.
     /// `has_teleports` says whether any mechanic moves the ball to another place.
-    pub fn prepare_solids(&self, has_teleports: bool) {
+    pub async fn prepare_solids(&self, has_teleports: bool) {
         let meshes = self.bodies.iter().filter(|body| body.is_hard()).filter_map(|body| body.collider.mesh());
         let is_needed = has_teleports || self.proxies.iter().any(|proxy| proxy.hard && proxy.can_jump);
         if is_needed && meshes.clone().map(|mesh| mesh.triangles.len()).sum::<usize>() <= MOST_PREPARED_TRIANGLES {
             for mesh in meshes {
+                pause().await;
                 mesh.prepare_shells();
             }
         }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use zip::result::{ZipError, ZipResult};
 use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::source::{Metered, open_zip};
 
@@ -114,7 +114,10 @@ pub(super) fn pack<'a>(members: impl IntoIterator<Item = (&'a str, &'a [u8])>) -
     let write = || -> ZipResult<_> {
         let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
         for (name, bytes) in members {
-            writer.start_file(name, SimpleFileOptions::default())?;
+            // Deflating a picture a second time would hold up a browser's frame.
+            let is_stored = cfg!(web) && name.ends_with(".png");
+            let method = if is_stored { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+            writer.start_file(name, SimpleFileOptions::default().compression_method(method))?;
             writer.write_all(bytes)?;
         }
         Ok(writer.finish()?.into_inner())

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::text;
 use crate::math::DVec3;
+use crate::pausing::run_through;
 use crate::replay::{Marks, Replay};
 use crate::scene::TICK_RATE;
 use crate::sim::{ENDLESS, EventKind, Input, Outcome, State, step};
@@ -60,7 +61,7 @@ impl Attempt {
     /// Simulates the run again. It is `None` if that gives another run than the replay claims.
     pub fn of(stage: &Stage, replay: &Replay) -> Option<Self> {
         // Older physics gave another hash.
-        if replay.is_outdated() && replay.verify_run(stage).is_err() {
+        if replay.is_outdated() && run_through(replay.verify_run(stage)).is_err() {
             return None;
         }
         let header = &replay.header;

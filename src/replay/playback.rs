@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::Replay;
 use super::track::{BallPose, CUES};
 use crate::camera::Chase;
+use crate::pausing::run_through;
 use crate::sim::{Input, State, pose, step};
 use crate::stage::Stage;
 
@@ -32,12 +33,17 @@ struct PlaybackFrame {
 
 impl Playback {
     pub fn new(stage: &Stage, replay: &Replay) -> Self {
+        run_through(Self::new_pausing(stage, replay))
+    }
+
+    #[doc(hidden)]
+    pub async fn new_pausing(stage: &Stage, replay: &Replay) -> Self {
         let state = replay.header.marks.start(stage);
         let chase = Chase::new(stage, &state);
         let start = PlaybackFrame { state, chase };
         Self {
             replay: replay.clone(),
-            is_exact: replay.verify_run(stage).is_ok(),
+            is_exact: replay.verify_run(stage).await.is_ok(),
             fits_stage: replay.is_of(stage),
             keyframes: vec![start.clone()],
             now: start,

@@ -1,7 +1,8 @@
 //! Checking what a replay claims, by simulating its inputs again.
 
 use super::ghost_check::{GhostCheck, Tolerance};
-use super::{Header, Replay};
+use super::{Header, Replay, TICKS_BETWEEN_PAUSES};
+use crate::pausing::{pause_every, run_through};
 use crate::scene::{TICK, TICK_RATE};
 use crate::sim::{Input, PHYSICS_VERSION, State, WorkLimit, step};
 use crate::stage::Stage;
@@ -37,7 +38,12 @@ impl Replay {
     ///
     /// A replay of older physics must give its outcome, time and score, and stay near its ghost. Its hash may differ.
     pub fn verify(&self, stage: &Stage) -> Result<State, Mismatch> {
-        let end = self.verify_run(stage)?;
+        run_through(self.verify_pausing(stage))
+    }
+
+    #[doc(hidden)]
+    pub async fn verify_pausing(&self, stage: &Stage) -> Result<State, Mismatch> {
+        let end = self.verify_run(stage).await?;
         // A replay with no id claims none, so a stage may be given its id later.
         if self.header.stage_id.is_some() && self.header.stage_id != stage.id {
             return Err(Mismatch::AnotherId);
@@ -46,7 +52,7 @@ impl Replay {
     }
 
     /// Like [`verify`](Self::verify), whatever the stage's id.
-    pub(crate) fn verify_run(&self, stage: &Stage) -> Result<State, Mismatch> {
+    pub(crate) async fn verify_run(&self, stage: &Stage) -> Result<State, Mismatch> {
         let other_physics = Mismatch::OtherPhysics { version: self.header.physics };
         if self.header.physics > PHYSICS_VERSION {
             return Err(other_physics);
@@ -59,9 +65,9 @@ impl Replay {
         let mut ghost = GhostCheck::new(stage, &self.track, self.header.ticks, tolerance);
         ghost.follow(&state);
         let holds = if self.is_outdated() {
-            self.gives_its_result(stage, &mut state, &mut ghost)
+            self.gives_its_result(stage, &mut state, &mut ghost).await
         } else {
-            self.gives_its_states(stage, &mut state, &mut ghost)
+            self.gives_its_states(stage, &mut state, &mut ghost).await
         };
         if let Some(limit) = state.passed_limit() {
             return Err(Mismatch::PassedLimit(limit));
@@ -77,9 +83,10 @@ impl Replay {
     }
 
     /// Plays until the inputs end, or until a state is not the one that was recorded.
-    fn gives_its_states(&self, stage: &Stage, state: &mut State, ghost: &mut GhostCheck) -> bool {
+    async fn gives_its_states(&self, stage: &Stage, state: &mut State, ghost: &mut GhostCheck<'_>) -> bool {
         let mut checks = self.checks.iter();
-        for &input in &self.inputs {
+        for (tick, &input) in self.inputs.iter().enumerate() {
+            pause_every(TICKS_BETWEEN_PAUSES, tick).await;
             if state.ending().is_some() {
                 return false;
             }
@@ -93,11 +100,12 @@ impl Replay {
     }
 
     /// Plays until the inputs or the run end.
-    fn gives_its_result(&self, stage: &Stage, state: &mut State, ghost: &mut GhostCheck) -> bool {
+    async fn gives_its_result(&self, stage: &Stage, state: &mut State, ghost: &mut GhostCheck<'_>) -> bool {
         let header = &self.header;
         // Two ticks share a millisecond, so a goal with the same time may now be in the tick before or after.
         let spare = header.outcome.map(|_| Input::default());
-        for input in self.inputs.iter().copied().chain(spare) {
+        for (tick, input) in self.inputs.iter().copied().chain(spare).enumerate() {
+            pause_every(TICKS_BETWEEN_PAUSES, tick).await;
             if state.ending().is_some() {
                 break;
             }

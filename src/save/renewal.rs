@@ -1,6 +1,7 @@
 //! Carries records over to newer physics, where their replays still give them.
 
 use super::{Edition, Record, Records};
+use crate::pausing::run_through;
 use crate::replay::Replay;
 use crate::sim::{Outcome, PHYSICS_VERSION};
 use crate::stage::Stage;
@@ -24,11 +25,17 @@ impl Record {
     ///
     /// [`Offer`](Records::offer) that as a new record. The old one stays as it is.
     pub fn renewed(&self, stage: &Stage, replay: &Replay) -> Option<Self> {
+        run_through(self.renewed_pausing(stage, replay))
+    }
+
+    #[doc(hidden)]
+    pub async fn renewed_pausing(&self, stage: &Stage, replay: &Replay) -> Option<Self> {
         let header = &replay.header;
         let is_its_run = header.fingerprint == self.edition.fingerprint
             && header.outcome == Some(Outcome::Goal)
             && (header.time - self.time).abs() < SAME_TIME
             && header.marks.assisted == self.assisted;
-        (is_its_run && replay.verify(stage).is_ok()).then(|| Self { edition: Edition::of(stage), ..self.clone() })
+        let holds = is_its_run && replay.verify_pausing(stage).await.is_ok();
+        holds.then(|| Self { edition: Edition::of(stage), ..self.clone() })
     }
 }

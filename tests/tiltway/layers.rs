@@ -4,7 +4,7 @@ use crate::common::{files_in, repository};
 
 /// A module may import those of the layers before its own.
 const LAYERS: [&[&str]; 13] = [
-    &["math", "disk"],
+    &["math", "disk", "pausing"],
     &["home"],
     &["source"],
     &["geometry", "course", "sound"],

@@ -95,7 +95,7 @@ fn unsolved(stage: &Stage) -> Finding {
 }
 
 /// The finding has a path for each run that no longer finishes.
-pub fn replay_runs(stage: &Stage, runs: &[StoredRun]) -> Finding {
+pub async fn replay_runs(stage: &Stage, runs: &[StoredRun]) -> Finding {
     let mut verdicts = Vec::new();
     let mut paths = Vec::new();
     for StoredRun { name, path } in runs {
@@ -105,7 +105,8 @@ pub fn replay_runs(stage: &Stage, runs: &[StoredRun]) -> Finding {
         };
         let last_input = stored.inputs.last().copied().unwrap_or_default();
         let inputs = stored.inputs.iter().copied().chain(std::iter::repeat_n(last_input, EXTRA_TICKS));
-        let played = Replay::of_inputs(stage, inputs, Marks { more_time: stored.header.marks.more_time, ..default() });
+        let marks = Marks { more_time: stored.header.marks.more_time, ..default() };
+        let played = Replay::of_inputs_pausing(stage, inputs, marks).await;
         if played.header.outcome == Some(Outcome::Goal) {
             verdicts.push(format!("{name} still finishes, in {:.2} s", played.header.time));
         } else {
@@ -126,6 +127,7 @@ fn path_of(run: &Replay) -> Vec<DVec3> {
 #[cfg(test)]
 mod tests {
     use tiltway::math::DVec2;
+    use tiltway::pausing::run_through;
     use tiltway::sim::Input;
     use tiltway::source::Memory;
 
@@ -145,8 +147,8 @@ mod tests {
             .write(file.path())
             .unwrap();
         let stored = [StoredRun { name: "proof".into(), path: file.path().into() }];
-        let longer = replay_runs(&runway(40), &stored);
-        let shorter = replay_runs(&runway(8), &stored);
+        let longer = run_through(replay_runs(&runway(40), &stored));
+        let shorter = run_through(replay_runs(&runway(8), &stored));
         assert!(longer.words.contains("proof still finishes") && longer.paths.is_empty(), "{}", longer.words);
         assert!(shorter.words.contains("no longer finishes (fall)") && shorter.paths.len() == 1, "{}", shorter.words);
     }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use bevy::prelude::*;
-use tiltway::solver::Progress;
 use tiltway::stage::Stage;
 
-use super::findings::{Finding, OnProgress, StoredRun, rate, replay_runs, solve};
+use super::findings::{Finding, StoredRun, replay_runs};
+use super::preview::Preview;
+use super::search::{self, Search, SpentPercent};
 use crate::game::library::record_key;
 use crate::game::platform::files::LocalFiles;
 use crate::game::platform::{Storage, Task};
@@ -72,14 +73,12 @@ impl Jobs {
         self.topics[topic as usize].finding = Some(finding);
     }
 
-    pub fn solve(&mut self, stage: &Arc<Stage>) {
-        let stage = stage.clone();
-        self.begin(Topic::Solved, "Solving", move |on_progress| Some(solve(&stage, on_progress)));
+    pub fn solve(&mut self, preview: &Preview) {
+        self.begin_search(Topic::Solved, "Solving", Search::Solve, preview);
     }
 
-    pub fn rate(&mut self, stage: &Arc<Stage>) {
-        let stage = stage.clone();
-        self.begin(Topic::Rated, "Rating", move |on_progress| Some(rate(&stage, on_progress)));
+    pub fn rate(&mut self, preview: &Preview) {
+        self.begin_search(Topic::Rated, "Rating", Search::Rate, preview);
     }
 
     /// Plays the inputs of the saved stage's proofs, and of the player's records on it.
@@ -104,28 +103,25 @@ impl Jobs {
             return;
         }
         let path = path.to_owned();
-        self.begin(Topic::Stored, "Playing the stored runs", move |_| {
-            let saved = Stage::load(&LocalFiles, &path).ok()?;
-            Some(replay_runs(&saved, &runs))
+        let task = Task::pausing(async move || {
+            let saved = Stage::load_pausing(&LocalFiles, &path).await.ok()?;
+            Some(replay_runs(&saved, &runs).await)
         });
+        self.begin(Topic::Stored, "Playing the stored runs", task);
     }
 
     /// It replaces the topic's finding, and stops any job that the topic has.
-    pub fn begin(
-        &mut self,
-        topic: Topic,
-        name: &'static str,
-        work: impl FnOnce(OnProgress) -> Option<Finding> + Send + 'static,
-    ) {
-        let percent_spent = Arc::new(AtomicU8::new(0));
-        let weak = Arc::downgrade(&percent_spent);
-        let mut on_progress = move |progress: Progress| {
-            let Some(percent_spent) = weak.upgrade() else { return false };
-            percent_spent.store((progress.spent * 100.0) as u8, Ordering::Relaxed);
-            true
-        };
-        let task = Task::spawn(move || work(&mut on_progress));
-        self.topics[topic as usize] =
-            TopicState { running: Some(RunningJob { name, percent_spent, task }), finding: None };
+    pub fn begin(&mut self, topic: Topic, name: &'static str, task: Task<Option<Finding>>) {
+        self.replace_job(topic, RunningJob { name, percent_spent: Arc::default(), task });
+    }
+
+    fn begin_search(&mut self, topic: Topic, name: &'static str, search: Search, preview: &Preview) {
+        let percent_spent = Arc::default();
+        let task = search::start(search, preview, SpentPercent(Arc::downgrade(&percent_spent)));
+        self.replace_job(topic, RunningJob { name, percent_spent, task });
+    }
+
+    fn replace_job(&mut self, topic: Topic, job: RunningJob) {
+        self.topics[topic as usize] = TopicState { running: Some(job), finding: None };
     }
 }

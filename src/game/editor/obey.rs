@@ -71,8 +71,8 @@ pub fn obey_commands(
                 add_menu.close();
                 starter.start(entity, &editor.preview.stage, start);
             }
-            EditorCommand::Solve => jobs.solve(&editor.preview.stage),
-            EditorCommand::Rate => jobs.rate(&editor.preview.stage),
+            EditorCommand::Solve => jobs.solve(&editor.preview),
+            EditorCommand::Rate => jobs.rate(&editor.preview),
             EditorCommand::ReadPlaytests => {
                 testers::read_playtests(&mut jobs, editor.file.path(), &editor.preview.stage)
             }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use bevy::math::DVec3;
 use tiltway::math::Bounds;
 use tiltway::mechanics::Mechanic;
+use tiltway::pausing::run_through;
 use tiltway::scene::Frame;
 use tiltway::sim::{Hit, Layout, State};
 use tiltway::source::{Memory, Problem, Problems, Severity};
@@ -23,6 +24,9 @@ const EMPTY_STAGE: &str = "format = 1\nname = ''\nstart.position = [0, 0.5, 0]";
 
 pub struct Preview {
     pub stage: Arc<Stage>,
+    /// What it was loaded from. A browser's worker loads it again.
+    #[cfg_attr(not(web), expect(dead_code))]
+    pub text: Vec<u8>,
     pub state: State,
     pub layout: Layout,
     pub problems: Vec<EntryProblem>,
@@ -61,16 +65,18 @@ impl Preview {
     /// The first load, which blocks.
     pub fn load(file: &OpenFile) -> Self {
         let empty = Stage::load(&Memory([("".into(), EMPTY_STAGE.into())].into()), Path::new(""));
-        let mut preview = Self::of(empty.expect("the empty stage is fixed"), file.document.revision());
-        preview.accept(Self::try_load(&file.watched_files(), file.document.revision()), file);
+        let revision = file.document.revision();
+        let mut preview = Self::of(empty.expect("the empty stage is fixed"), EMPTY_STAGE.into(), revision);
+        preview.accept(run_through(Self::try_load(file.watched_files(), revision)), file);
         preview
     }
 
-    fn try_load(files: &EditedFiles, revision: u64) -> Result<Self, Problems> {
-        Ok(Self::of(Stage::load(files, &files.path)?, revision))
+    async fn try_load(files: EditedFiles, revision: u64) -> Result<Self, Problems> {
+        let stage = Stage::load_pausing(&files, &files.path).await?;
+        Ok(Self::of(stage, files.bytes, revision))
     }
 
-    fn of(stage: Stage, revision: u64) -> Self {
+    fn of(stage: Stage, text: Vec<u8>, revision: u64) -> Self {
         let mut first_objects = Vec::new();
         for (index, object) in stage.objects.iter().enumerate() {
             first_objects.resize(first_objects.len().max(object.entry + 1), None);
@@ -82,6 +88,7 @@ impl Preview {
             cycle: (0..stage.objects.len()).filter_map(|object| stage.cycle(object)).reduce(f64::max),
             unseen: (0..stage.objects.len()).filter(|&object| is_unseen(&stage.objects[object])).collect(),
             stage: Arc::new(stage),
+            text,
             problems: Vec::new(),
             is_stale: false,
             first_objects,
@@ -102,7 +109,7 @@ impl Preview {
             let revision = file.document.revision();
             self.revision = revision;
             self.is_stale = false;
-            self.loading = Some(Task::spawn(move || Self::try_load(&files, revision)));
+            self.loading = Some(Task::pausing(async move || Self::try_load(files, revision).await));
         }
     }
 

@@ -10,7 +10,7 @@ use tiltway::stage::Stage;
 use super::findings::{FallRing, Finding};
 use super::jobs::{Jobs, Topic};
 use crate::game::palette::{SUN, TANGERINE};
-use crate::game::platform::files;
+use crate::game::platform::{Task, files};
 
 const FOLDER: &str = "playtests";
 /// Each cross and ring is drawn afresh in every frame.
@@ -36,9 +36,10 @@ pub fn find_folder(stage: &Path) -> Option<PathBuf> {
 pub fn read_playtests(jobs: &mut Jobs, path: &Path, stage: &Arc<Stage>) {
     let path = path.to_owned();
     let stage = stage.clone();
-    jobs.begin(Topic::Tested, "Reading testers' files", move |_| {
+    let task = Task::spawn(move || {
         Some(falls(&path, &stage).unwrap_or_else(|why| Finding::new(&stage, TANGERINE, why.to_string())))
     });
+    jobs.begin(Topic::Tested, "Reading testers' files", task);
 }
 
 fn falls(path: &Path, stage: &Stage) -> Result<Finding, NoPlaytests> {

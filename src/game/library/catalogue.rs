@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use tiltway::pausing::run_through;
 use tiltway::save::Records;
 use tiltway::source::{Embedded, Problems};
 
@@ -34,22 +35,22 @@ impl Library {
     }
 
     pub fn add(&mut self, source: StageSource) {
-        let scan = Scan::of(&source);
+        let scan = run_through(Scan::of(&source));
         self.sources.push((source, scan));
-        self.find_packs();
+        run_through(self.find_packs());
     }
 
     /// Looks again at the sources that can change. It reads files, so the game triggers `RescanLibrary` instead.
-    pub(super) fn rescan(&mut self) {
+    pub(super) async fn rescan(&mut self) {
         for (source, scan) in self.sources.iter_mut().filter(|(source, _)| source.is_on_disk) {
-            *scan = Scan::of(source);
+            *scan = Scan::of(source).await;
         }
-        self.find_packs();
+        self.find_packs().await;
     }
 
-    fn find_packs(&mut self) {
+    async fn find_packs(&mut self) {
         let on_disk = self.sources.iter().filter(|(source, _)| source.is_on_disk);
-        self.packs.rescan(on_disk.map(|(source, _)| source.root.as_path()));
+        self.packs.rescan(on_disk.map(|(source, _)| source.root.as_path())).await;
     }
 
     fn scans(&self) -> impl Iterator<Item = &Scan> {

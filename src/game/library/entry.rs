@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
+use tiltway::pausing::run_through;
 use tiltway::replay::{self, Replay};
 use tiltway::save::{Edition, MedalTimes, Progress, Record, Records};
 use tiltway::source::{Files, Problems, decode};
@@ -109,7 +110,11 @@ impl StageEntry {
     }
 
     pub fn load(&self) -> Result<Arc<Stage>, Problems> {
-        let stage = Stage::load(&*self.source.files, &self.path)?;
+        run_through(self.load_pausing())
+    }
+
+    pub async fn load_pausing(&self) -> Result<Arc<Stage>, Problems> {
+        let stage = Stage::load_pausing(&*self.source.files, &self.path).await?;
         self.remember_facts(&stage);
         Ok(Arc::new(stage))
     }
@@ -138,8 +143,12 @@ impl StageEntry {
     }
 
     /// Like [`facts`](Self::facts), but loads the stage if it must.
-    pub fn facts_or_load(&self) -> Result<StageFacts, Problems> {
-        self.facts().map_or_else(|| self.load().map(|stage| StageFacts::of(&stage)), Ok)
+    pub async fn facts_or_load(&self) -> Result<StageFacts, Problems> {
+        if let Some(facts) = self.facts() {
+            return Ok(facts);
+        }
+        let stage = self.load_pausing().await?;
+        Ok(StageFacts::of(&stage))
     }
 
     /// The best run on the stage as it is now. One with assists serves if there is no other.

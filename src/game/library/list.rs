@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use tiltway::course::Course;
 use tiltway::math::Hasher;
+use tiltway::pausing::pause;
 use tiltway::save::{Edition, Records};
 use tiltway::sim::PHYSICS_VERSION;
 use tiltway::source::{Problems, has_extension};
@@ -68,23 +69,24 @@ pub(super) struct Scan {
 type ListedStages = BTreeMap<PathBuf, Arc<StageEntry>>;
 
 impl Scan {
-    pub fn of(source: &StageSource) -> Self {
+    pub async fn of(source: &StageSource) -> Self {
         let mut scan = Self::default();
-        scan.folder(source, &source.root, 0, &mut ListedStages::new());
+        scan.folder(source, &source.root, 0, &mut ListedStages::new()).await;
         // The sort is stable, so worlds keep their order, ahead of the courses that span them.
         scan.lists.sort_by_key(|list| !list.is_page);
         scan
     }
 
-    fn folder(&mut self, source: &StageSource, folder: &Path, depth: usize, listed: &mut ListedStages) {
+    async fn folder(&mut self, source: &StageSource, folder: &Path, depth: usize, listed: &mut ListedStages) {
         let names = source.files.list(folder).into_iter().filter(|name| !name.starts_with('.'));
         let (files, others): (Vec<_>, Vec<_>) =
             names.map(|name| folder.join(name)).partition(|path| has_extension(path, "toml"));
         let mut loose = Vec::new();
         for path in files {
+            pause().await;
             match FileKind::of(&*source.files, &path) {
                 FileKind::Course => match Course::load(&*source.files, &path) {
-                    Ok(course) => self.add_course(source, course, listed),
+                    Ok(course) => self.add_course(source, course, listed).await,
                     Err(problems) => self.problems.push(problems),
                 },
                 // A file that is not TOML is listed too, so that opening it says what is wrong.
@@ -104,16 +106,18 @@ impl Scan {
         }
         if depth < DEEPEST {
             for other in &others {
-                self.folder(source, other, depth + 1, listed);
+                Box::pin(self.folder(source, other, depth + 1, listed)).await;
             }
         }
     }
 
-    fn add_course(&mut self, source: &StageSource, course: Course, listed: &mut ListedStages) {
-        let entry = |path: &PathBuf| {
-            listed.entry(path.clone()).or_insert_with(|| StageEntry::new(source, path.clone())).clone()
-        };
-        let stages = course.stages.iter().map(entry).collect();
+    async fn add_course(&mut self, source: &StageSource, course: Course, listed: &mut ListedStages) {
+        let mut stages = Vec::new();
+        for path in &course.stages {
+            pause().await;
+            let entry = listed.entry(path.clone()).or_insert_with(|| StageEntry::new(source, path.clone()));
+            stages.push(entry.clone());
+        }
         self.lists.push(Arc::new(StageList::of_course(source, course, stages)));
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tiltway::pack::{EXTENSION, Pack};
+use tiltway::pausing::pause;
 use tiltway::source::has_extension;
 
 use super::entry::StageSource;
@@ -28,13 +29,16 @@ impl StageSource {
 }
 
 impl Packs {
-    pub fn rescan<'a>(&mut self, folders: impl Iterator<Item = &'a Path>) {
+    pub async fn rescan<'a>(&mut self, folders: impl Iterator<Item = &'a Path>) {
         let mut known = std::mem::take(&mut self.0);
         let paths = folders.flat_map(|folder| files::find(folder, DEEPEST + 1));
         for path in paths.filter(|path| has_extension(path, EXTENSION)) {
             let stamp = files::stamp(&path);
             let unchanged = known.remove(&path).filter(|pack| pack.stamp == stamp);
-            let pack = unchanged.unwrap_or_else(|| ScannedPack { stamp, scan: scan(&path) });
+            let pack = match unchanged {
+                Some(pack) => pack,
+                None => ScannedPack { stamp, scan: scan(&path).await },
+            };
             self.0.insert(path, pack);
         }
     }
@@ -44,9 +48,10 @@ impl Packs {
     }
 }
 
-fn scan(path: &Path) -> Scan {
+async fn scan(path: &Path) -> Scan {
+    pause().await;
     match files::read_pack(path) {
-        Ok(pack) => Scan::of(&StageSource::of_pack(pack)),
+        Ok(pack) => Scan::of(&StageSource::of_pack(pack)).await,
         Err(problems) => Scan { lists: Vec::new(), problems: vec![problems] },
     }
 }

@@ -42,15 +42,15 @@ fn begin_renewal(asked: On<RenewRecords>, saves: Res<Saves>, storage: Res<Storag
     if !cleared.is_empty() {
         let records = saves.records().clone();
         let storage = Storage::clone(&storage);
-        renewing.0.push(Task::spawn(move || renew(&cleared, &records, &storage)));
+        renewing.0.push(Task::pausing(async move || renew(&cleared, &records, &storage).await));
     }
 }
 
-fn renew(entries: &[Arc<StageEntry>], records: &Records, storage: &Storage) -> Renewed {
+async fn renew(entries: &[Arc<StageEntry>], records: &Records, storage: &Storage) -> Renewed {
     let mut renewed = Vec::new();
     for entry in entries {
-        let carried_over = carry_over(entry, &records.awaiting_renewal(&entry.key), storage);
-        let Ok(facts) = entry.facts_or_load() else { continue };
+        let carried_over = carry_over(entry, &records.awaiting_renewal(&entry.key), storage).await;
+        let Ok(facts) = entry.facts_or_load().await else { continue };
         let present = records.all(&entry.key).iter().filter(|record| record.edition == facts.edition);
         for record in present.cloned().chain(carried_over) {
             let won = facts.won_by(record.time, record.score);
@@ -61,16 +61,18 @@ fn renew(entries: &[Arc<StageEntry>], records: &Records, storage: &Storage) -> R
 }
 
 /// The records of older physics whose replays still hold, as records of the present edition.
-fn carry_over(entry: &StageEntry, older: &[Record], storage: &Storage) -> Vec<Record> {
+async fn carry_over(entry: &StageEntry, older: &[Record], storage: &Storage) -> Vec<Record> {
     if older.is_empty() {
         return Vec::new();
     }
-    let Ok(stage) = entry.load() else { return Vec::new() };
-    let renewed = |record: &Record| {
-        let replay = storage.read_replay(&storage.replays_folder().join(record.replay.as_ref()?)).ok()?;
-        record.renewed(&stage, &replay)
-    };
-    older.iter().filter_map(renewed).collect()
+    let Ok(stage) = entry.load_pausing().await else { return Vec::new() };
+    let read = |record: &Record| storage.read_replay(&storage.replays_folder().join(record.replay.as_ref()?)).ok();
+    let mut renewed = Vec::new();
+    for record in older {
+        let Some(replay) = read(record) else { continue };
+        renewed.extend(record.renewed_pausing(&stage, &replay).await);
+    }
+    renewed
 }
 
 fn finish_renewals(mut commands: Commands, mut renewing: ResMut<Renewing>) {

@@ -33,14 +33,22 @@ impl StagedReplay {
     /// Reads a replay or a report, and looks for its stage in the library, beside the file and where it was recorded.
     ///
     /// If the stage has been edited since, the edited one serves.
-    pub fn find(file: &Path, library: &Library) -> Result<Self, FindReplayError> {
+    pub async fn find(file: &Path, library: &Library) -> Result<Self, FindReplayError> {
         let run = files::read_run(file)?;
         let header = &run.replay.header;
         let key = record_key(header.stage_id.as_deref(), &header.stage_name);
         let nearby = files::stage_paths(file, header).into_iter().map(|path| StageEntry::on_disk(&path));
         let namesakes = library.stages().cloned().chain(nearby).filter(|entry| entry.key == key);
-        let loaded = namesakes.filter_map(|entry| Some((entry.load().ok()?, entry)));
-        let Some((stage, entry)) = loaded.min_by_key(|(stage, _)| !run.replay.is_of(stage)) else {
+        let mut found = None;
+        for entry in namesakes {
+            let Ok(stage) = entry.load_pausing().await else { continue };
+            if run.replay.is_of(&stage) {
+                found = Some((stage, entry));
+                break;
+            }
+            found.get_or_insert((stage, entry));
+        }
+        let Some((stage, entry)) = found else {
             return Err(FindReplayError::NoStage(files::stage_name(header)));
         };
         Ok(Self { entry, stage, replay: Arc::new(run.replay), report: run.report.map(Arc::new) })

@@ -23,8 +23,8 @@ struct Rescanning(Option<Task<Library>>);
 /// A scan that is under way is dropped, since it may have passed the file that is new.
 fn begin_rescan(_: On<RescanLibrary>, library: Res<Library>, mut rescanning: ResMut<Rescanning>) {
     let mut library = library.clone();
-    rescanning.0 = Some(Task::spawn(move || {
-        library.rescan();
+    rescanning.0 = Some(Task::pausing(async move || {
+        library.rescan().await;
         library
     }));
 }

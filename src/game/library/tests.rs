@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use tiltway::pausing::run_through;
 use tiltway::save::{Record, Records};
 use tiltway::source::{Memory, Problems};
 
@@ -69,6 +70,6 @@ fn a_course_that_was_held_through_a_rescan_keeps_its_lock() {
     let mut library = Library::default();
     library.add(StageSource::on_disk("Mine", folder.path().into()));
     let held = library.lists().find(|list| list.name == "Two").unwrap().clone();
-    library.rescan();
+    run_through(library.rescan());
     assert_eq!(library.lock(&held, &Records::default()).as_deref(), Some("Clear 1 more in One"));
 }

@@ -9,13 +9,17 @@ pub mod files;
 mod pacing;
 #[cfg(web)]
 pub mod page;
+mod prepared;
 mod queue;
 mod replies;
+pub mod screenshot;
 mod shared;
 mod speaker;
 mod storage;
 mod task;
 mod watcher;
+#[cfg(web)]
+pub mod worker;
 
 use bevy::prelude::*;
 
@@ -25,13 +29,13 @@ pub use replies::Replies;
 pub use shared::Shared;
 pub use speaker::Speaker;
 pub use storage::Storage;
-pub use task::Task;
+pub use task::{Task, TaskUrgency};
 pub use watcher::FileWatcher;
 
 use crate::game::FrameSystems;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(pacing::plugin);
+    app.add_plugins((pacing::plugin, task::plugin));
     app.add_systems(Update, storage::deliver_replies.in_set(FrameSystems::Receive));
     app.add_systems(Last, storage::flush.run_if(on_message::<AppExit>).in_set(FrameSystems::Flush));
 }

@@ -71,6 +71,11 @@ impl Storage {
         self.writes.run_in_turn(move || job(&storage))
     }
 
+    #[cfg(web)]
+    pub(super) fn has_waiting_jobs(&self) -> bool {
+        self.writes.has_waiting_jobs()
+    }
+
     /// Waits for every queued job. It is for quitting.
     pub fn flush(&self) {
         self.writes.flush();

@@ -22,8 +22,8 @@ pub struct Playhead {
 
 impl Playhead {
     /// It simulates the whole run once, to see whether it verifies, so call it from a task.
-    pub fn new(stage: Arc<Stage>, replay: &Replay) -> Self {
-        let playback = Playback::new(&stage, replay);
+    pub async fn new(stage: Arc<Stage>, replay: &Replay) -> Self {
+        let playback = Playback::new_pausing(&stage, replay).await;
         Self { stage, playback, position: 0.0, news: RunNews::of_a_jump() }
     }
 

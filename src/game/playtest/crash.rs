@@ -7,10 +7,12 @@ use std::time::Duration;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{CapturedScreenshots, Screenshot};
+use tiltway::pausing::run_through;
 use tiltway::playtest::Report;
 
-use super::evidence::{SharedEvidence, attach_picture};
+use super::evidence::SharedEvidence;
 use super::outbox::anonymous;
+use crate::game::platform::screenshot::attach_picture;
 use crate::game::platform::{Instant, Shared, Storage, console};
 use crate::game::saves::Saves;
 use crate::game::toast::Toast;
@@ -55,7 +57,7 @@ pub fn plugin(app: &mut App) {
 fn write_report(panic: &PanicHookInfo, evidence: &SharedEvidence, storage: &Storage) -> Report {
     let message = panic.payload_as_str().unwrap_or("no message");
     let location = panic.location().map(ToString::to_string).unwrap_or_default();
-    let mut report = evidence.snapshot().into_report();
+    let mut report = run_through(evidence.snapshot().into_report());
     report.details.panic = Some(format!("{message}\nat {location}\n{}", Backtrace::force_capture()));
     let outcome = match storage.write_report(&report) {
         Ok(path) => {

@@ -56,10 +56,10 @@ enum ShownRun {
 
 impl Evidence {
     /// It simulates a played run again, so call it off the frame.
-    pub fn into_report(self) -> Report {
+    pub async fn into_report(self) -> Report {
         let mut report = match self.run {
             Some(ShownRun::Played { stage, marks, inputs, .. }) => {
-                let replay = Replay::of_inputs(&stage, inputs, marks);
+                let replay = Replay::of_inputs_pausing(&stage, inputs, marks).await;
                 report_at(replay.header.ticks, replay)
             }
             Some(ShownRun::Watched { replay, tick }) => report_at(tick, Replay::clone(&replay)),
@@ -78,12 +78,6 @@ fn report_at(tick: u32, replay: Replay) -> Report {
     let mut report = Report::new(BUILD, Some(replay));
     report.details.tick = tick;
     report
-}
-
-pub fn attach_picture(picture: Image, report: &mut Report) {
-    if let Ok(picture) = picture.try_into_dynamic() {
-        report.set_screenshot(picture.width(), picture.height(), picture.into_rgb8().into_raw());
-    }
 }
 
 fn note_adapter(evidence: Res<SharedEvidence>, info: Res<RenderAdapterInfo>) {

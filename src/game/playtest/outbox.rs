@@ -5,7 +5,8 @@ use std::path::Path;
 use bevy::prelude::*;
 use tiltway::playtest::anonymise;
 
-use super::evidence::{SharedEvidence, attach_picture};
+use super::evidence::SharedEvidence;
+use crate::game::platform::screenshot::attach_picture_pausing;
 use crate::game::platform::{Replies, Storage, files};
 use crate::game::screens::{PlaytestRequest, SaveReport};
 
@@ -23,12 +24,15 @@ fn save_report(mut request: On<SaveReport>, evidence: Res<SharedEvidence>, stora
     let evidence = evidence.snapshot();
     let note = request.note.clone();
     let picture = request.picture.take();
-    storage.queue(move |storage, replies| {
-        let mut report = evidence.into_report();
+    let prepare = async move || {
+        let mut report = evidence.into_report().await;
         report.details.note = note;
         if let Some(picture) = picture {
-            attach_picture(picture, &mut report);
+            attach_picture_pausing(picture, &mut report).await;
         }
+        report
+    };
+    storage.queue_prepared(prepare, |report, storage, replies| {
         replies.notify(match storage.write_report(&report) {
             Ok(path) => format!("Thank you. The report to send is {}", anonymous(&path)),
             Err(error) => format!("The report could not be saved in {}: {error}.", anonymous(&storage.outbox())),

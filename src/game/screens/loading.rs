@@ -45,28 +45,37 @@ impl Loading {
         D: Into<Destination>,
         E: Error + Send + Sync + 'static,
     {
-        let work = Task::spawn(|| Ok(work()?.into()));
+        Self::pausing(name, async move || work())
+    }
+
+    /// For work that pauses, so that in a browser the cover keeps moving.
+    pub fn pausing<D, E>(name: &str, work: impl AsyncFnOnce() -> Result<D, E> + Send + 'static) -> Self
+    where
+        D: Into<Destination>,
+        E: Error + Send + Sync + 'static,
+    {
+        let work = Task::pausing(async move || Ok(work().await?.into()));
         Self { name: name.into(), work, error: None, seconds_until_cover: 0.0 }
     }
 
     /// For work that is usually done within a frame or two, when a cover would only be a flash.
-    pub fn quick<D: Into<Destination>>(name: &str, work: impl FnOnce() -> D + Send + 'static) -> Self {
-        Self { seconds_until_cover: QUICK, ..Self::new(name, || Ok::<_, Infallible>(work())) }
+    pub fn quick<D: Into<Destination>>(name: &str, work: impl AsyncFnOnce() -> D + Send + 'static) -> Self {
+        Self { seconds_until_cover: QUICK, ..Self::pausing(name, async move || Ok::<_, Infallible>(work().await)) }
     }
 
     pub fn time_trial(slot: StageSlot, settings: &Settings) -> Self {
         let name = slot.entry().name.clone();
         let more_time = settings.more_time;
-        Self::new(&name, move || TimeTrial::load(slot, more_time))
+        Self::pausing(&name, async move || TimeTrial::load(slot, more_time).await)
     }
 
     /// A time trial on a stage that is in no library.
     pub fn stage_file(file: &Path, settings: &Settings) -> Self {
         let path = file.to_owned();
         let more_time = settings.more_time;
-        Self::new(&file.file_name().unwrap_or_default().to_string_lossy(), move || -> Result<_, Problems> {
+        Self::pausing(&file.file_name().unwrap_or_default().to_string_lossy(), async move || -> Result<_, Problems> {
             let entry = StageEntry::on_disk(&path);
-            let stage = entry.load()?;
+            let stage = entry.load_pausing().await?;
             Ok(TimeTrial::begin(entry, stage, more_time, None))
         })
     }
@@ -75,7 +84,10 @@ impl Loading {
     pub fn replay_file(file: &Path, library: &Library) -> Self {
         let file = file.to_owned();
         let library = library.clone();
-        Self::new("Replay", move || StagedReplay::find(&file, &library).map(ReplayViewer::new))
+        Self::pausing("Replay", async move || -> Result<_, FindReplayError> {
+            let staged = StagedReplay::find(&file, &library).await?;
+            Ok(ReplayViewer::new_pausing(staged).await)
+        })
     }
 
     /// A time trial against the replay in a file.
@@ -83,8 +95,8 @@ impl Loading {
         let file = file.to_owned();
         let library = library.clone();
         let more_time = settings.more_time;
-        Self::new("Replay", move || -> Result<_, FindReplayError> {
-            let staged = StagedReplay::find(&file, &library)?;
+        Self::pausing("Replay", async move || -> Result<_, FindReplayError> {
+            let staged = StagedReplay::find(&file, &library).await?;
             Ok(TimeTrial::begin(staged.entry, staged.stage, more_time, Some(staged.replay)))
         })
     }

@@ -49,7 +49,8 @@ fn take_over(commands: &mut Commands, viewer: &ReplayViewer) {
     } else {
         let staged = viewer.staged.clone();
         let tick = viewer.playhead.tick();
-        commands.open_screen(Loading::quick(&viewer.staged.stage.name, move || TimeTrial::take_over(staged, tick)));
+        commands
+            .open_screen(Loading::quick(&viewer.staged.stage.name, async move || TimeTrial::take_over(staged, tick)));
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use jiff::Timestamp;
+use tiltway::pausing::pause;
 use tiltway::replay::Header;
 use tiltway::save::Records;
 use tiltway::sim::PHYSICS_VERSION;
@@ -65,11 +66,17 @@ impl ReplayFolder {
         }
         let storage = storage.clone();
         let record_names: Vec<String> = records.replays().map(String::from).collect();
-        self.listing = Some(Task::spawn(move || {
+        self.listing = Some(Task::pausing(async move || {
             let mut latest = storage.list_replays();
+            pause().await;
             latest.sort_by_cached_key(|file| Reverse(replay_date::of_file(file)));
-            let is_record = |path: &&PathBuf| record_names.iter().any(|name| path.ends_with(name));
-            let records = latest.iter().filter(is_record).cloned().collect();
+            let mut records = Vec::new();
+            for path in &latest {
+                pause().await;
+                if record_names.iter().any(|name| path.ends_with(name)) {
+                    records.push(path.clone());
+                }
+            }
             [latest, records]
         }));
     }
@@ -83,12 +90,16 @@ impl ReplayFolder {
             return;
         }
         let storage = storage.clone();
-        let read = move |file: PathBuf| {
-            let header = storage.read_replay(&file).ok().map(|replay| replay.header);
-            let made = replay_date::of_file(&file);
-            (file, ReplaySummary { header, made })
-        };
-        self.reading = Some(Task::spawn(|| files.into_iter().map(read).collect()));
+        self.reading = Some(Task::pausing(async move || {
+            let mut summaries = HashMap::new();
+            for file in files {
+                pause().await;
+                let header = storage.read_replay(&file).ok().map(|replay| replay.header);
+                let made = replay_date::of_file(&file);
+                summaries.insert(file, ReplaySummary { header, made });
+            }
+            summaries
+        }));
     }
 
     fn row_of(&self, file: &Path) -> Vec<Element> {

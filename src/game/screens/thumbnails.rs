@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bevy::asset::RenderAssetUsages;
 use bevy::prelude::*;
+use tiltway::pausing::pause;
 
 use crate::game::library::StageEntry;
 use crate::game::platform::Task;
@@ -24,7 +25,7 @@ pub struct Thumbnails {
 impl Thumbnails {
     pub fn of(entries: &[Arc<StageEntry>]) -> Self {
         let to_decode = entries.to_vec();
-        let decoding = Task::spawn(move || to_decode.iter().map(|entry| decode(entry)).collect());
+        let decoding = Task::pausing(async move || decode_all(&to_decode).await);
         Self { entries: entries.to_vec(), decoding: Some(decoding), images: Vec::new(), loading: None, loads_begun: 0 }
     }
 
@@ -43,12 +44,21 @@ impl Thumbnails {
         let entry = self.entries[self.loads_begun + unknown].clone();
         self.loads_begun += unknown + 1;
         // A stage that fails to load says why when it is chosen.
-        self.loading = Some(Task::spawn(move || _ = entry.facts_or_load()));
+        self.loading = Some(Task::pausing(async move || _ = entry.facts_or_load().await));
     }
 
     pub fn get(&self, index: usize) -> Option<Handle<Image>> {
         self.images.get(index)?.clone()
     }
+}
+
+async fn decode_all(entries: &[Arc<StageEntry>]) -> Vec<Option<Image>> {
+    let mut images = Vec::new();
+    for entry in entries {
+        pause().await;
+        images.push(decode(entry));
+    }
+    images
 }
 
 fn decode(entry: &StageEntry) -> Option<Image> {

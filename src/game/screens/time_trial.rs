@@ -161,5 +161,5 @@ fn staged(trial: &TimeTrial, session: &Session, replay: &Arc<Replay>) -> StagedR
 
 fn watch(commands: &mut Commands, staged: StagedReplay) {
     let name = staged.stage.name.clone();
-    commands.open_screen(Loading::quick(&name, || ReplayViewer::new(staged)));
+    commands.open_screen(Loading::quick(&name, async move || ReplayViewer::new_pausing(staged).await));
 }

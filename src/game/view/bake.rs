@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use bevy::math::DAffine3;
 use bevy::prelude::*;
 use tiltway::camera::is_avoided;
+use tiltway::pausing::pause;
 use tiltway::sim::{Layout, State};
 use tiltway::stage::{BodyKind, Object, Shape, Stage, Submesh};
 
@@ -68,7 +69,7 @@ pub struct BakedStage {
     pub floor_colours: Vec<Srgba>,
 }
 
-pub fn bake(
+pub async fn bake(
     stage: &Stage,
     purpose: BakePurpose,
     mut occlusion: Option<OcclusionBaker>,
@@ -83,6 +84,7 @@ pub fn bake(
     let mut fittings = Vec::new();
     let mut drawn_shapes = Vec::new();
     for (index, place) in places.iter().enumerate() {
+        pause().await;
         let subject = Subject::new(stage, index, place);
         let mut appearance = MechanicAppearance::of(&subject, &wormholes);
         let own_fittings = std::mem::take(&mut appearance.fittings);
@@ -122,11 +124,12 @@ pub fn bake(
         let members: Vec<_> = members.iter().filter_map(place).collect();
         let mut batches = Batches::default();
         for member in &members {
-            painter.paint(&mut batches, member, &members, anchor);
+            painter.paint(&mut batches, member, &members, anchor).await;
         }
         if let Some(occlusion) = &mut occlusion {
-            occlusion.darken(&mut batches);
+            occlusion.darken(&mut batches).await;
         }
+        pause().await;
         groups.push(MeshGroup {
             anchor,
             rest: anchor_place.inverse() * origin,
@@ -188,7 +191,14 @@ struct ShapePainter<'a> {
 
 impl ShapePainter<'_> {
     /// `members` are all the shapes that follow `anchor`.
-    fn paint(&mut self, batches: &mut Batches, placed: &PlacedShape, members: &[PlacedShape], anchor: Option<usize>) {
+    async fn paint(
+        &mut self,
+        batches: &mut Batches,
+        placed: &PlacedShape<'_>,
+        members: &[PlacedShape<'_>],
+        anchor: Option<usize>,
+    ) {
+        pause().await;
         let stage = self.stage;
         let subject = Subject::new(stage, placed.index, &placed.place);
         let appearance = &self.appearances[placed.index];
@@ -220,12 +230,13 @@ impl ShapePainter<'_> {
             solid.is_closed &= !flips;
             let style = self.style(&subject, &markings, submesh.as_ref());
             for Coat { finish, zones } in &style.coats {
+                pause().await;
                 solid.paint(batches, placed.unscaled(), finish, |zone| zones.contains(&zone));
             }
             if let Some(finish) = &style.trim {
                 // Through glass, the trim of the far side shows too.
                 solid.is_closed &= style.coats.iter().all(|coat| coat.finish.material.layer != DrawLayer::Clear);
-                self.paint_trim(batches, &solid, placed, members, finish);
+                self.paint_trim(batches, &solid, placed, members, finish).await;
             }
         }
     }
@@ -262,12 +273,12 @@ impl ShapePainter<'_> {
         style.with_markings(markings)
     }
 
-    fn paint_trim(
+    async fn paint_trim(
         &mut self,
         batches: &mut Batches,
         solid: &Solid,
-        placed: &PlacedShape,
-        members: &[PlacedShape],
+        placed: &PlacedShape<'_>,
+        members: &[PlacedShape<'_>],
         finish: &Finish,
     ) {
         self.trimmed_triangles += solid.triangles.len();
@@ -277,12 +288,19 @@ impl ShapePainter<'_> {
         let is_neighbour =
             |other: &&PlacedShape| other.object.body == BodyKind::Hard && other.bounds.meets(placed.bounds);
         let neighbours: Vec<_> = members.iter().filter(is_neighbour).collect();
+        for neighbour in &neighbours {
+            if let Some(mesh) = neighbour.shape.mesh() {
+                mesh.prepare_queries().await;
+            }
+        }
+        pause().await;
         let place = placed.unscaled();
         let is_flush = |point: Vec3| {
             let point = place.transform_point3(point).as_dvec3();
             neighbours.iter().any(|other| other.is_near(point, trim::FLUSH.into()))
         };
-        let strips = trim::strips(&solid.positions, &solid.triangles, is_flush);
+        let strips = trim::strips(&solid.positions, &solid.triangles, is_flush).await;
+        pause().await;
         trim::paint(&strips, batches.of(&solid.material(finish)), place, finish);
     }
 }

@@ -114,8 +114,8 @@ impl AssetCache {
     fn start_bake(&mut self, stage: &Arc<Stage>, options: BakeOptions, new_assets: NewAssets) {
         let mut baker = StageBaker { models: self.models.clone(), new_assets };
         let baked_stage = stage.clone();
-        let task = Task::spawn(move || {
-            let assets = baker.bake_stage(&baked_stage, options);
+        let task = Task::pausing(async move || {
+            let assets = baker.bake_stage(&baked_stage, options).await;
             (assets, baker)
         });
         self.bakes.push(RunningBake { stage: stage.clone(), options, task });
@@ -129,16 +129,18 @@ struct StageBaker {
 }
 
 impl StageBaker {
-    fn bake_stage(&mut self, stage: &Stage, options: BakeOptions) -> StageAssets {
+    async fn bake_stage(&mut self, stage: &Stage, options: BakeOptions) -> StageAssets {
         let occlusion = if options.is_draft { None } else { OcclusionBaker::of(options.quality) };
-        let baked = bake(stage, BakePurpose::Stage, occlusion, &mut self.new_assets);
+        let baked = bake(stage, BakePurpose::Stage, occlusion, &mut self.new_assets).await;
         let mut fittings = Vec::new();
         for (object, fitting) in baked.fittings {
-            self.bake_fitting(object, fitting, &mut fittings);
+            self.bake_fitting(object, fitting, &mut fittings).await;
         }
-        let scenery = self.model(worlds::of(stage).name, BakePurpose::Scenery);
-        let runner_names = worlds::WORLDS.iter().map(|world| format!("runners/{}", world.name));
-        let runners = runner_names.map(|name| self.model(&name, BakePurpose::Runner)).collect();
+        let scenery = self.model(worlds::of(stage).name, BakePurpose::Scenery).await;
+        let mut runners = Vec::new();
+        for world in worlds::WORLDS.iter() {
+            runners.push(self.model(&format!("runners/{}", world.name), BakePurpose::Runner).await);
+        }
         StageAssets {
             options,
             shapes: baked.groups,
@@ -149,12 +151,13 @@ impl StageBaker {
         }
     }
 
-    fn bake_fitting(&mut self, object: usize, fitting: Fitting, groups: &mut Vec<MeshGroup>) {
+    async fn bake_fitting(&mut self, object: usize, fitting: Fitting, groups: &mut Vec<MeshGroup>) {
         let Fitting { shape, rest, animation } = fitting;
         let group = |meshes| MeshGroup { anchor: Some(object), rest, animation, meshes };
         match shape {
             FittingShape::Model(name) => {
-                groups.extend(self.model(name, BakePurpose::Model).groups.iter().map(|own| group(own.meshes.clone())));
+                let model = self.model(name, BakePurpose::Model).await;
+                groups.extend(model.groups.iter().map(|own| group(own.meshes.clone())));
             }
             FittingShape::Polygons(batches) => {
                 groups.push(group(batches.into_meshes(|mesh| self.new_assets.meshes.add(mesh))));
@@ -162,12 +165,12 @@ impl StageBaker {
         }
     }
 
-    fn model(&mut self, name: &str, purpose: BakePurpose) -> Arc<BakedModel> {
+    async fn model(&mut self, name: &str, purpose: BakePurpose) -> Arc<BakedModel> {
         if let Some(model) = self.models.get(name) {
             return model.clone();
         }
-        let stage = worlds::load_model(name);
-        let groups = bake(&stage, purpose, None, &mut self.new_assets).groups;
+        let stage = worlds::load_model_pausing(name).await;
+        let groups = bake(&stage, purpose, None, &mut self.new_assets).await.groups;
         let model = Arc::new(BakedModel { stage, groups });
         self.models.insert(name.into(), model.clone());
         model

@@ -7,6 +7,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use tiltway::geometry;
 use tiltway::math::DVec3;
+use tiltway::pausing::{pause, pause_every};
 
 use super::batch::{Batch, Batches, Refinement};
 use super::material::DrawLayer;
@@ -27,6 +28,8 @@ const GENERATIONS: u8 = 3;
 const MOST_TRIANGLES: usize = 300_000;
 const MOST_NEW_VERTICES: usize = 400_000;
 const MOST_VISITS: usize = 100_000_000;
+
+const SAMPLES_BETWEEN_PAUSES: usize = 16;
 
 /// Bakes the groups of one stage.
 pub struct OcclusionBaker {
@@ -59,7 +62,7 @@ impl OcclusionBaker {
     }
 
     /// Darkens solid surfaces that move as one, each by all of them.
-    pub fn darken(&mut self, batches: &mut Batches) {
+    pub async fn darken(&mut self, batches: &mut Batches) {
         let is_solid = |layer| matches!(layer, DrawLayer::Solid | DrawLayer::Closed);
         let solids = batches.iter_mut().filter(|(material, _)| is_solid(material.layer));
         let solids: Vec<_> = solids.map(|(_, batch)| batch).collect();
@@ -67,11 +70,14 @@ impl OcclusionBaker {
         let Some(triangles_left) = self.triangles_left.checked_sub(triangles) else { return };
         self.triangles_left = triangles_left;
 
+        pause().await;
         let occluders = joined(&solids);
+        occluders.prepare_queries().await;
         for batch in solids {
-            if let Ok(refinement) = Refiner::new(self, &occluders).refine(batch)
+            if let Ok(refinement) = Refiner::new(self, &occluders).refine(batch).await
                 && refinement.occlusion.iter().any(|&occlusion| occlusion > 0.0)
             {
+                pause().await;
                 batch.refine(refinement);
             }
         }
@@ -114,13 +120,15 @@ impl<'a> Refiner<'a> {
         Self { baker, occluders, samples: Vec::new(), middles: default(), split_edges: Vec::new() }
     }
 
-    fn refine(mut self, batch: &Batch) -> Result<Refinement, OverBudget> {
+    async fn refine(mut self, batch: &Batch) -> Result<Refinement, OverBudget> {
         for ((position, normal), vertex) in batch.points().zip(0..) {
+            pause_every(SAMPLES_BETWEEN_PAUSES, vertex as usize).await;
             let occlusion = if batch.is_trim(vertex) { 0.0 } else { self.occlusion(position, normal)? };
             self.samples.push(Sample { position, normal, occlusion, generation: 0 });
         }
         let mut indices = Vec::new();
         let mut pending = Vec::new();
+        let mut triangles_seen = 0;
         for &whole in batch.indices.as_chunks::<3>().0 {
             if batch.is_trim(whole[0]) {
                 indices.extend(whole);
@@ -128,6 +136,8 @@ impl<'a> Refiner<'a> {
             }
             pending.push(whole);
             while let Some(triangle) = pending.pop() {
+                pause_every(SAMPLES_BETWEEN_PAUSES, triangles_seen).await;
+                triangles_seen += 1;
                 match self.halves(triangle)? {
                     Some(halves) => pending.extend(halves),
                     None => indices.extend(triangle),
@@ -232,6 +242,8 @@ impl<'a> Refiner<'a> {
 
 #[cfg(test)]
 mod tests {
+    use tiltway::pausing::run_through;
+
     use super::super::batch::{Finish, Vertex};
     use super::*;
 
@@ -257,7 +269,7 @@ mod tests {
         let mut floor = floor();
         let floor = floor.of(&default());
         let occluders = joined(&[&mut *floor, board.of(&default())]);
-        let refinement = Refiner::new(&mut baker, &occluders).refine(floor)?;
+        let refinement = run_through(Refiner::new(&mut baker, &occluders).refine(floor))?;
         let mut positions: Vec<_> = floor.points().map(|(position, _)| position).collect();
         for &[from, to] in &refinement.split_edges {
             positions.push(positions[from as usize].midpoint(positions[to as usize]));
@@ -300,7 +312,7 @@ mod tests {
     #[test]
     fn an_open_floor_is_left_as_it_is() {
         let mut floor = floor();
-        high().darken(&mut floor);
+        run_through(high().darken(&mut floor));
         assert_eq!(floor.of(&default()).indices.len(), 6);
     }
 

@@ -3,6 +3,7 @@
 use bevy::math::Affine3A;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
+use tiltway::pausing::{pause, pause_every};
 
 use super::batch::{Batch, Finish, Vertex};
 
@@ -17,6 +18,7 @@ const PROBE_OFFSET: f32 = 0.05;
 pub const FLUSH: f32 = 0.02;
 /// Metres between the placements along a crease at which that is tried.
 const PROBE_SPACING: f32 = 0.5;
+const SIDES_BETWEEN_PAUSES: usize = 8;
 
 /// One side of one triangle.
 #[derive(Clone, Copy)]
@@ -88,8 +90,9 @@ pub fn paint(strips: &[Strip], batch: &mut Batch, place: Affine3A, finish: &Fini
 }
 
 /// The trim of a mesh. `is_flush` says whether any surface is within [`FLUSH`] of a point.
-pub fn strips(positions: &[Vec3], triangles: &[[u32; 3]], is_flush: impl Fn(Vec3) -> bool) -> Vec<Strip> {
+pub async fn strips(positions: &[Vec3], triangles: &[[u32; 3]], is_flush: impl Fn(Vec3) -> bool) -> Vec<Strip> {
     let (mut patches, borders) = borders(positions, triangles);
+    pause().await;
     let ends = |side: &TriangleSide| side.ends.map(|end| positions[end as usize]);
     // For each patch.
     let mut double_areas = vec![0.0; triangles.len()];
@@ -108,7 +111,8 @@ pub fn strips(positions: &[Vec3], triangles: &[[u32; 3]], is_flush: impl Fn(Vec3
         }
     }
     let mut strips = Vec::new();
-    for (side, beyond) in &borders {
+    for (index, (side, beyond)) in borders.iter().enumerate() {
+        pause_every(SIDES_BETWEEN_PAUSES, index).await;
         let Some(beyond) = beyond else { continue };
         let patch = patches.of(side.triangle);
         let [a, b] = ends(side);
@@ -211,13 +215,15 @@ fn spans(length: f32, is_bare: impl Fn(f32) -> bool) -> Vec<[f32; 2]> {
 
 #[cfg(test)]
 mod tests {
+    use tiltway::pausing::run_through;
+
     use super::*;
 
     /// A floor of 4 m by 2 m, and a face that leaves its far edge for `fold`.
     fn folded(fold: Vec3, is_flush: impl Fn(Vec3) -> bool) -> f32 {
         let [left, right] = [Vec3::ZERO, Vec3::X * 4.0];
         let positions = [left + Vec3::Z * 2.0, right + Vec3::Z * 2.0, right, left, right + fold, left + fold];
-        let strips = strips(&positions, &[[0, 1, 2], [0, 2, 3], [3, 2, 4], [3, 4, 5]], is_flush);
+        let strips = run_through(strips(&positions, &[[0, 1, 2], [0, 2, 3], [3, 2, 4], [3, 4, 5]], is_flush));
         let on_fold = strips.iter().filter(|strip| strip.ends.iter().all(|end| end.y == 0.0 && end.z == 0.0));
         on_fold.map(|strip| strip.ends[0].distance(strip.ends[1])).sum()
     }
@@ -233,7 +239,7 @@ mod tests {
     fn the_trim_round_a_floor_shares_its_corners_and_faces_up_even_in_a_mirror() {
         let floor = [Vec3::Z, Vec3::new(1.0, 0.0, 1.0), Vec3::X, Vec3::ZERO];
         for hand in [1.0, -1.0] {
-            let strips = strips(&floor, &[[0, 1, 2], [0, 2, 3]], |_| false);
+            let strips = run_through(strips(&floor, &[[0, 1, 2], [0, 2, 3]], |_| false));
             let mut batch = Batch::default();
             paint(&strips, &mut batch, Affine3A::from_scale(Vec3::ONE.with_x(hand)), &Finish::plain(Srgba::WHITE));
             let mesh = batch.into_mesh();

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use tiltway::pausing::run_through;
 use tiltway::source::Embedded;
 use tiltway::stage::Stage;
 
@@ -126,8 +127,13 @@ pub fn balls() -> Vec<&'static str> {
 
 /// One of the game's own models, such as `fittings/coil`.
 pub fn load_model(name: &str) -> Stage {
-    Stage::load(&Embedded(&MODELS), Path::new(&format!("{name}.toml")))
-        .unwrap_or_else(|problems| panic!("a built-in model is wrong:\n{problems}"))
+    run_through(load_model_pausing(name))
+}
+
+pub async fn load_model_pausing(name: &str) -> Stage {
+    let path = format!("{name}.toml");
+    let loaded = Stage::load_pausing(&Embedded(&MODELS), Path::new(&path)).await;
+    loaded.unwrap_or_else(|problems| panic!("a built-in model is wrong:\n{problems}"))
 }
 
 fn meta<T: DeserializeOwned>(name: &str) -> T {

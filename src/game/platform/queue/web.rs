@@ -51,6 +51,10 @@ impl WriteQueue {
         request_turn();
     }
 
+    pub fn has_waiting_jobs(&self) -> bool {
+        !self.jobs.lock().is_empty()
+    }
+
     /// A page cannot wait, so the jobs before this one run now. What they write is stored in the next transaction.
     pub fn run_in_turn<T>(&self, job: impl FnOnce() -> T) -> T {
         self.run_jobs();

@@ -40,10 +40,10 @@ struct StageTour {
 }
 
 impl DemoClip {
-    fn load(entry: &StageEntry) -> Option<Self> {
-        let stage = entry.load().ok()?;
+    async fn load(entry: &StageEntry) -> Option<Self> {
+        let stage = entry.load_pausing().await.ok()?;
         if let Some(proof) = entry.proof().filter(|proof| proof.is_of(&stage)) {
-            return Some(Self::Proof(Box::new(Playhead::new(stage, &proof))));
+            return Some(Self::Proof(Box::new(Playhead::new(stage, &proof).await)));
         }
         let tour = StageTour { state: State::new(&stage), flight: Flight::over(&stage), stage, progress: 0.0 };
         Some(Self::Tour(Box::new(tour)))
@@ -97,7 +97,7 @@ pub fn advance(
         let built_in: Vec<_> = library.stages().filter(|entry| !entry.source.is_on_disk).collect();
         let Some(index) = (demo.clips_asked_for * STRIDE).checked_rem(built_in.len()) else { return };
         let entry = built_in[index].clone();
-        demo.next = Some(Task::spawn(move || DemoClip::load(&entry)));
+        demo.next = Some(Task::pausing(async move || DemoClip::load(&entry).await));
         demo.clips_asked_for += 1;
     }
     if let Some(Ok(Some(clip))) = Task::take_result(&mut demo.next) {

@@ -32,8 +32,8 @@ pub struct Race {
 }
 
 impl Race {
-    pub fn load(slot: StageSlot, racers: &[Racer], more_time: bool) -> Result<NewSession<Self>, Problems> {
-        let stage = slot.entry().load()?;
+    pub async fn load(slot: StageSlot, racers: &[Racer], more_time: bool) -> Result<NewSession<Self>, Problems> {
+        let stage = slot.entry().load_pausing().await?;
         let wins = racers.iter().map(|racer| racer.wins).collect();
         let race = Self { slot, wins, finishes: vec![None; racers.len()] };
         Ok(NewSession::new(race, stage, more_time, racers.iter().map(|racer| Some(racer.device))))

@@ -32,10 +32,10 @@ impl StageReloader {
         if self.loading.is_none() && self.watcher.take_change() {
             let watcher = self.watcher.clone();
             let path = self.path.clone();
-            self.loading = Some(Task::spawn(move || {
+            self.loading = Some(Task::pausing(async move || {
                 // The stage may name other files now. Reading them through the watcher watches those.
                 watcher.clear();
-                let stage = Stage::load(&watcher, &path)?;
+                let stage = Stage::load_pausing(&watcher, &path).await?;
                 Ok(NewSession::new((), Arc::new(stage), more_time, [None]))
             }));
         }

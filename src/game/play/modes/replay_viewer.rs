@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use tiltway::camera::Eye;
+use tiltway::pausing::run_through;
 
 use super::free_camera::FreeCameraInput;
 use crate::game::input::{Action, Active, Controls, InputContext};
@@ -30,7 +31,11 @@ pub struct ReplayViewer {
 impl ReplayViewer {
     /// A report opens paused at its tick. It simulates the run, so call it from a task.
     pub fn new(staged: StagedReplay) -> Self {
-        let mut playhead = Playhead::new(staged.stage.clone(), &staged.replay);
+        run_through(Self::new_pausing(staged))
+    }
+
+    pub async fn new_pausing(staged: StagedReplay) -> Self {
+        let mut playhead = Playhead::new(staged.stage.clone(), &staged.replay).await;
         if let Some(report) = &staged.report {
             playhead.seek(report.tick.into());
         }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use tiltway::pausing::pause;
 use tiltway::replay::Replay;
 use tiltway::save::{Medal, MedalTimes, Records};
 use tiltway::sim::Outcome;
@@ -64,9 +65,9 @@ impl Rivals {
             let entry = entry.clone();
             let stage = stage.clone();
             let storage = storage.clone();
-            Task::spawn(move || {
+            Task::pausing(async move || {
                 let best = best.and_then(|path| storage.read_replay(&path).ok());
-                StageReplays::read(&entry, &stage, best)
+                StageReplays::read(&entry, &stage, best).await
             })
         });
         self.replays = task.poll().and_then(Result::ok);
@@ -89,14 +90,16 @@ impl Rivals {
 }
 
 impl StageReplays {
-    fn read(entry: &StageEntry, stage: &Stage, best: Option<Replay>) -> Self {
+    async fn read(entry: &StageEntry, stage: &Stage, best: Option<Replay>) -> Self {
         let wins = |proof: &Replay| proof.is_of(stage) && proof.header.outcome == Some(Outcome::Goal);
-        Self {
-            medals: MedalTimes::of(stage),
-            proofs: entry.proofs().filter(wins).map(Arc::new).collect(),
-            example: entry.proof().map(Arc::new),
-            best: best.map(Arc::new),
+        let mut proofs = Vec::new();
+        for proof in entry.proofs() {
+            pause().await;
+            if wins(&proof) {
+                proofs.push(Arc::new(proof));
+            }
         }
+        Self { medals: MedalTimes::of(stage), proofs, example: entry.proof().map(Arc::new), best: best.map(Arc::new) }
     }
 
     fn rival(&self, choice: GhostChoice, won: Option<Medal>, best: Option<Rival>) -> Option<Rival> {

@@ -69,9 +69,9 @@ impl TimeTrial {
         new
     }
 
-    pub fn load(slot: StageSlot, more_time: bool) -> Result<NewSession<Self>, Problems> {
+    pub async fn load(slot: StageSlot, more_time: bool) -> Result<NewSession<Self>, Problems> {
         let entry = slot.entry().clone();
-        let stage = entry.load()?;
+        let stage = entry.load_pausing().await?;
         let mut new = Self::begin(entry, stage, more_time, None);
         new.mode.slot = Some(slot);
         Ok(new)

@@ -88,10 +88,10 @@ impl CoursePage {
 /// Loads a course's stages. Their fingerprints tell a present score from an old one.
 pub(super) fn load_edition(course: &StageList) -> Task<()> {
     let entries = course.stages.clone();
-    Task::spawn(move || {
+    Task::pausing(async move || {
         for entry in entries {
             // A stage that fails to load says why when a game is begun.
-            _ = entry.facts_or_load();
+            _ = entry.facts_or_load().await;
         }
     })
 }

@@ -75,8 +75,10 @@ impl Ground {
         let state = frame.state.clone();
         let reach = request.reach * f64::from(OVERREACH);
         let side = LARGEST_SIDE.min((request.diameter * OVERREACH * DENSITY) as u32);
-        self.drawing =
-            Some(Task::spawn(move || (Surroundings::of(&stage, &state, reach, side), goals(&stage, &state))));
+        self.drawing = Some(Task::pausing(async move || {
+            let surroundings = Surroundings::of_pausing(&stage, &state, reach, side).await;
+            (surroundings, goals(&stage, &state))
+        }));
     }
 }
 

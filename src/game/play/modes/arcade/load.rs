@@ -1,4 +1,4 @@
-//! Loads the stage that a game has come to, and takes up a try that was left. All of it blocks, so call it in a task.
+//! Loads the stage that a game has come to, and takes up a try that was left. Call all of it in a task.
 
 use std::sync::Arc;
 
@@ -19,32 +19,32 @@ const REPLAY_LOST: &str = "The replay of the suspended try cannot be read, so th
 
 impl Arcade {
     /// A new game, which is known by the time at which it `began`.
-    pub fn begin(course: Arc<StageList>, began: u64, more_time: bool) -> Result<NewSession<Self>, Problems> {
-        load_facts(&course)?;
+    pub async fn begin(course: Arc<StageList>, began: u64, more_time: bool) -> Result<NewSession<Self>, Problems> {
+        load_facts(&course).await?;
         let game = Game::new(&course, began);
-        Self::next_stage(course, game, more_time)
+        Self::next_stage(course, game, more_time).await
     }
 
-    pub fn next_stage(course: Arc<StageList>, game: Game, more_time: bool) -> Result<NewSession<Self>, Problems> {
-        let stage = course.stages[game.index].load()?;
+    pub async fn next_stage(course: Arc<StageList>, game: Game, more_time: bool) -> Result<NewSession<Self>, Problems> {
+        let stage = course.stages[game.index].load_pausing().await?;
         Ok(NewSession::new(Self::new(course, game), stage, more_time, [None]))
     }
 
     /// A game that was suspended, on its course as that now is.
-    pub fn resume(
+    pub async fn resume(
         course: Arc<StageList>,
         mut game: Game,
         storage: &Storage,
         more_time: bool,
     ) -> Result<NewSession<Self>, Problems> {
-        load_facts(&course)?;
+        load_facts(&course).await?;
         game.fit_to(stage_keys(&course));
-        let mut new = Self::next_stage(course, game, more_time)?;
+        let mut new = Self::next_stage(course, game, more_time).await?;
         let arcade = &mut new.mode;
         if arcade.course.edition() != Some(arcade.game.edition) {
             arcade.notices.push(COURSE_CHANGED);
         }
-        match take_up_try(&mut arcade.game, &new.session.stage, storage) {
+        match take_up_try(&mut arcade.game, &new.session.stage, storage).await {
             Ok(Some(run)) => new.players[0].1 = run,
             Ok(None) => {}
             Err(notice) => arcade.notices.push(notice),
@@ -54,9 +54,9 @@ impl Arcade {
 }
 
 /// The course's edition needs every stage's, and a broken stage is better met now than at the end.
-fn load_facts(course: &StageList) -> Result<(), Problems> {
+async fn load_facts(course: &StageList) -> Result<(), Problems> {
     for entry in &course.stages {
-        entry.facts_or_load()?;
+        entry.facts_or_load().await?;
     }
     Ok(())
 }
@@ -64,7 +64,7 @@ fn load_facts(course: &StageList) -> Result<(), Problems> {
 /// The run of the game's open try, as it was left. If that cannot be had, it closes the try and says why.
 ///
 /// A try that was not stored costs a life, since killing the process would otherwise save a falling ball.
-fn take_up_try(game: &mut Game, stage: &Arc<Stage>, storage: &Storage) -> Result<Option<Run>, &'static str> {
+async fn take_up_try(game: &mut Game, stage: &Arc<Stage>, storage: &Storage) -> Result<Option<Run>, &'static str> {
     let stored = match game.open_try.clone() {
         None => return Ok(None),
         Some(OpenTry::Rolling) => Err(NOT_SUSPENDED),
@@ -75,8 +75,10 @@ fn take_up_try(game: &mut Game, stage: &Arc<Stage>, storage: &Storage) -> Result
         }
     };
     match stored {
-        Ok(replay) if replay.verify(stage).is_ok() => Ok(Some(Run::resumed(stage.clone(), &replay))),
         Ok(replay) => {
+            if replay.verify_pausing(stage).await.is_ok() {
+                return Ok(Some(Run::resumed(stage.clone(), &replay)));
+            }
             game.close_try(replay.header.time, replay.header.marks.assisted);
             Err(STAGE_CHANGED)
         }
