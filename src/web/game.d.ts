@@ -8,3 +8,10 @@ export function play(): void;
 export function renderEffect(index: number): Float32Array;
 export function renderLoop(index: number): Float32Array;
 export function renderMusic(name: string): Float32Array;
+
+/** Gives why the replay does not verify on that built-in stage, or else an empty string. */
+export function verifyReplay(stagePath: string, replay: Uint8Array): string;
+
+/** These two are for workers, and give nothing if they fail. */
+export function searchStage(request: Uint8Array, reportProgress: (fraction: number) => void): Uint8Array | undefined;
+export function encodeScreenshot(width: number, height: number, rgba: Uint8Array): Uint8Array | undefined;

@@ -31,7 +31,9 @@ impl Suggester {
             if self.work > MAX_WORK {
                 return None;
             }
-            self.work += WORK_OF_A_NAME + other.len() * name.len().clamp(1, LONGEST_COMPARED);
+            // A glTF node's name can be long enough to overflow 32 bits.
+            let comparing = other.len().saturating_mul(name.len().clamp(1, LONGEST_COMPARED));
+            self.work = (self.work + WORK_OF_A_NAME).saturating_add(comparing);
             names.push(other);
         }
         names.sort_unstable();
