@@ -1,4 +1,4 @@
-//! Names the build, and has it made again when an embedded file is added or removed.
+//! Names the build, gives it its icon on Windows, and has it made again when an embedded file is added or removed.
 
 use std::path::Path;
 use std::process::Command;
@@ -28,11 +28,26 @@ fn checked_out_commit() -> Option<String> {
     git(&["rev-parse", "--short=9", "HEAD"])
 }
 
+/// The icon, name and version that Explorer and the task manager show.
+fn embed_windows_resources() {
+    let mut resources = winresource::WindowsResource::new();
+    resources.set_icon("assets/icon/tiltway.ico");
+    resources.set("ProductName", "Tiltway");
+    resources.set("FileDescription", "Tiltway");
+    // The game works without them, so a missing resource compiler stops only `tools/release`.
+    if let Err(error) = resources.compile() {
+        println!("cargo::warning=the program will have no icon, since windres or rc.exe failed: {error}");
+    }
+}
+
 fn main() {
     // `#[cfg(web)]` marks code that is for a browser.
     println!("cargo::rustc-check-cfg=cfg(web)");
     if std::env::var("TARGET").is_ok_and(|target| target == "wasm32-unknown-unknown") {
         println!("cargo::rustc-cfg=web");
+    }
+    if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "windows") {
+        embed_windows_resources();
     }
     for folder in ["stages", "goal_db", "assets"] {
         println!("cargo::rerun-if-changed={folder}");
