@@ -89,6 +89,10 @@ can_drive_a_window() { has Xvfb && has xdotool && has import; }
 
 need_virtual_screen() { need can_drive_a_window xvfb xauth xdotool imagemagick; }
 
+has_mingw_and_wine() { has x86_64-w64-mingw32-gcc && has x86_64-w64-mingw32-windres && has wine; }
+
+need_mingw_and_wine() { need has_mingw_and_wine gcc-mingw-w64-x86-64 wine wine64; }
+
 can_run_python() { has python3 && python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))'; }
 
 need_python() {

@@ -20,11 +20,22 @@ Two crates hold a font and no licence for it. Both fonts are under the SIL Open 
 Fira Mono (in bevy_text), copyright 2012-2015 The Mozilla Foundation and Telefonica S.A., and Cantarell (in
 sctk-adwaita, on Linux), copyright 2009-2011 Understanding Limited and 2010-2011 Jakub Steiner.
 """
+MINGW_PREFACE = """\
+This build also holds parts of the MinGW-w64 runtime (https://www.mingw-w64.org), and GCC's runtime library under the
+GCC Runtime Library Exception. These are the notices of all of MinGW-w64, most of which is not in the game.
+"""
+# Where Debian and Ubuntu, Fedora and Arch keep them.
+MINGW_NOTICES = ("doc/mingw-w64-common/copyright", "licenses/mingw64-crt/*", "licenses/mingw-w64-crt/*")
+RULE = "=" * 100
 
 
-def metadata() -> Json:
-    host = output_of("rustc", "--print", "host-tuple", folder=ROOT).strip()
-    command = ("cargo", "metadata", "--locked", "--format-version", "1", "--filter-platform", host)
+def host_target() -> str:
+    return output_of("rustc", "--print", "host-tuple", folder=ROOT).strip()
+
+
+def metadata(target: str | None = None) -> Json:
+    """The crates for one of Rust's targets, which need not be installed, or else for this machine."""
+    command = ("cargo", "metadata", "--locked", "--format-version", "1", "--filter-platform", target or host_target())
     found: Json = json.loads(output_of(*command, folder=ROOT))
     return found
 
@@ -75,5 +86,13 @@ def notices(metadata: Json) -> str:
         for path in licence_files(package):
             text = path.read_text(encoding="utf-8", errors="replace").strip("\n")
             owners[text].append(f"{title(package)} ({path.name})")
-    texts = ("\n".join(("=" * 100, *names, "", text, "")) for text, names in owners.items())
+    texts = ("\n".join((RULE, *names, "", text, "")) for text, names in owners.items())
     return "\n".join((PREFACE, *map(credit, packages), "", *texts))
+
+
+def mingw_notices(shared: Path = Path("/usr/share")) -> str:
+    """A Windows program that is linked on Linux holds C code that is in no crate."""
+    files = sorted(path for pattern in MINGW_NOTICES for path in shared.glob(pattern))
+    if not files:
+        raise Failure(f"MinGW-w64's licence must be shipped, and {shared} has none of {', '.join(MINGW_NOTICES)}")
+    return "\n".join(("", RULE, MINGW_PREFACE, *(path.read_text(encoding="utf-8", errors="replace") for path in files)))

@@ -6,14 +6,19 @@ import re
 import subprocess
 import sys
 import threading
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from . import Failure, output_of
+from .machine import Machine
+
+Event = dict[str, Any]
 
 # A software renderer compiles its shaders slowly.
-PATIENCE_SECONDS = 300
+PATIENCE_SECONDS = 900
 # The ball starts fast enough to finish by itself, so that no platform needs a way to press keys.
 STAGE = """\
 format = 1
@@ -34,49 +39,98 @@ goal.model = "gate"
 FAULT = re.compile(r"panicked|ERROR.*(bevy_asset|pipeline_cache)")
 
 
-def start(stack: ExitStack, *command: str | Path, **options: Any) -> "subprocess.Popen[str]":
-    process = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", **options))
-    stack.callback(process.terminate)
-    return process
+def has_screen() -> bool:
+    return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
-def display(stack: ExitStack) -> dict[str, str]:
-    """Starts a virtual screen where there is no real one."""
-    if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
-        return {}
-    options = ("-displayfd", "1", "-screen", "0", "640x360x24", "-nolisten", "tcp")
-    server = start(stack, "Xvfb", *options, stderr=subprocess.DEVNULL)
-    assert server.stdout
-    return {"DISPLAY": f":{server.stdout.readline().strip()}"}
+@contextmanager
+def virtual_screen() -> Iterator[str]:
+    """Gives the value for DISPLAY."""
+    # Without -noreset, the server drops everything whenever its last client leaves.
+    command = ("Xvfb", "-displayfd", "1", "-screen", "0", "800x480x24", "-nolisten", "tcp", "-noreset")
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, encoding="utf-8") as server:
+        try:
+            assert server.stdout
+            number = server.stdout.readline().strip()
+            if not number:
+                raise Failure("the virtual screen, Xvfb, did not start")
+            yield f":{number}"
+        finally:
+            server.terminate()
 
 
-def ending(game: "subprocess.Popen[str]") -> dict[str, Any]:
-    """The event that ends the run, or nothing if the game quits or is out of time first."""
-    assert game.stdout
-    deadline = threading.Timer(PATIENCE_SECONDS, game.kill)
-    deadline.start()
-    try:
-        events = (json.loads(line) for line in game.stdout if line.startswith("{"))
-        return next((event for event in events if event.get("event") in ("ended", "error")), {})
-    finally:
-        deadline.cancel()
+def read_events(output: IO[str], events: list[Event]) -> None:
+    """Reads until the run ends, or the game quits."""
+    for line in output:
+        if line.startswith("{"):
+            events.append(json.loads(line))
+            if events[-1].get("event") in ("ended", "error"):
+                return
 
 
-def play(program: Path, scratch: Path) -> None:
-    scratch.mkdir()
-    stage, log = scratch / "trial.toml", scratch / "log.txt"
-    stage.write_text(STAGE)
-    environment = {key: value for key, value in os.environ.items() if not key.startswith(("CARGO", "BEVY", "TILTWAY"))}
-    environment["TILTWAY_HOME"] = str(scratch / "home")
-    with ExitStack() as stack:
-        environment |= display(stack)
-        arguments = ("play", str(stage), "--json", "--window", "640x360", "--quality", "low")
-        errors = stack.enter_context(log.open("w"))
-        end = ending(start(stack, program, *arguments, cwd=program.parent, env=environment, stderr=errors))
+@dataclass(frozen=True)
+class Trial:
+    machine: Machine
+    program: Path
+    # An empty folder.
+    scratch: Path
+    patience: float
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return {**self.machine.environment, "TILTWAY_HOME": self.machine.path(self.scratch / "home")}
+
+    def write_stage(self) -> Path:
+        stage = self.scratch / "trial.toml"
+        stage.write_text(STAGE)
+        return stage
+
+    def output_of(self, *arguments: str | Path) -> str:
+        command = self.machine.command(self.program, *arguments)
+        return output_of(*command, folder=self.program.parent, environment=self.environment, seconds=self.patience)
+
+    def play_with_no_window(self) -> None:
+        stage, replay = self.write_stage(), self.scratch / "trial.replay"
+        outcome = json.loads(self.output_of("run", stage, "--output", replay, "--json"))["outcome"]
+        if outcome != "goal":
+            raise Failure(f"the unpacked game did not reach the goal: {outcome}")
+        self.output_of("verify", replay, "--stage", stage)
+
+    def play(self, screenshot: Path | None) -> None:
+        stage, log = self.write_stage(), self.scratch / "log.txt"
+        with log.open("w") as errors:
+            events, stop = self.watch_run(stage, errors, screenshot)
         said = log.read_text(encoding="utf-8", errors="replace")
+        end = events[-1] if events else {}
         if end.get("outcome") != "goal":
-            what = end.get("outcome") or end.get("message") or "it quit or hung"
-            raise Failure(f"the unpacked game did not reach the goal: {what}.\n{said}")
+            what = end.get("outcome") or end.get("message") or stop
+            reached = ", ".join(str(event.get("event")) for event in events) or "none"
+            raise Failure(f"the unpacked game did not reach the goal: {what}. Its events were: {reached}.\n{said}")
         if FAULT.search(said):
             raise Failure(f"the unpacked game reported a fault.\n{said}")
-        output_of(program, "verify", end["replay"], "--stage", stage, folder=program.parent, environment=environment)
+        self.output_of("verify", end["replay"], "--stage", stage)
+
+    def watch_run(self, stage: Path, errors: IO[str], screenshot: Path | None) -> tuple[list[Event], str]:
+        """The game's events, and why there were no more if the run did not end."""
+        command = self.machine.command(self.program, "play", stage, "--json", "--window", "640x360", "--quality", "low")
+        events: list[Event] = []
+        with subprocess.Popen(
+            command,
+            cwd=self.program.parent,
+            env=self.environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            encoding="utf-8",
+            errors="replace",
+        ) as game:
+            try:
+                reader = threading.Thread(target=read_events, args=(game.stdout, events), daemon=True)
+                reader.start()
+                reader.join(self.patience)
+                stop = f"it was still running after {self.patience:g} s" if reader.is_alive() else "it quit"
+                if screenshot:
+                    output_of("import", "-window", "root", screenshot, environment=self.environment)
+            finally:
+                game.kill()
+        return events, stop

@@ -6,6 +6,8 @@
 pub mod clock;
 pub mod console;
 pub mod files;
+#[cfg(windows)]
+mod icon;
 mod pacing;
 #[cfg(web)]
 pub mod page;
@@ -32,6 +34,8 @@ use crate::game::FrameSystems;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(pacing::plugin);
+    #[cfg(windows)]
+    app.add_plugins(icon::plugin);
     app.add_systems(Update, storage::deliver_replies.in_set(FrameSystems::Receive));
     app.add_systems(Last, storage::flush.run_if(on_message::<AppExit>).in_set(FrameSystems::Flush));
 }
