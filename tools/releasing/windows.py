@@ -8,10 +8,11 @@ from . import Failure
 # The DLLs that every edition of Windows 10 has, and that a game might import. Add one only after looking it up.
 # Visual C++'s runtime, MinGW's own DLLs and Vulkan's loader are not among them.
 SYSTEM_DLLS = """
-    advapi32 avrt bcrypt bcryptprimitives cfgmgr32 combase comctl32 comdlg32 crypt32 d3d11 d3d12 d3dcompiler_47 dbghelp
-    dcomp dwmapi dwrite dxgi gdi32 hid imm32 iphlpapi kernel32 kernelbase mmdevapi msvcrt ntdll ole32 oleaut32 opengl32
-    pdh powrprof propsys psapi rpcrt4 secur32 setupapi shcore shell32 shlwapi ucrtbase uiautomationcore user32 userenv
-    uxtheme version winmm ws2_32 xinput1_4
+    advapi32 avrt bcrypt bcryptprimitives cfgmgr32 combase comctl32 comdlg32 crypt32 d2d1 d3d11 d3d12 d3dcompiler_47
+    dbghelp dcomp dinput8 dwmapi dwrite dxgi gdi32 hid imm32 iphlpapi kernel32 kernelbase mmdevapi mpr msvcrt mswsock
+    netapi32 ntdll ole32 oleacc oleaut32 opengl32 pdh powrprof propsys psapi rpcrt4 secur32 setupapi shcore shell32
+    shlwapi sspicli ucrtbase uiautomationcore user32 userenv uxtheme version windowscodecs winmm ws2_32 wtsapi32
+    xinput1_4 xinput9_1_0
 """
 # Windows maps these names to its own DLLs.
 API_SET_PREFIX = "api-ms-win-"
