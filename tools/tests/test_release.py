@@ -7,7 +7,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from releasing import licences
+import make_release
+from releasing import Failure, licences, trial
+from releasing.machine import Machine, Wine, plain_environment
 
 from .game import BINARY, TOOLS
 
@@ -51,9 +53,77 @@ class Release(unittest.TestCase):
         self.assert_refused(self.release(BINARY, "elsewhere"), "on the channel 'elsewhere'")
 
 
+class Trial(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def trial_of(self, program, patience=trial.PATIENCE_SECONDS):
+        return trial.Trial(Machine(plain_environment()), program, self.folder, patience)
+
+    def script(self, text):
+        script = self.folder / "game"
+        script.write_text(f"#!/bin/sh\n{text}\n")
+        script.chmod(0o755)
+        return script
+
+    def test_with_no_window_the_stage_is_simulated_and_its_replay_kept(self):
+        self.trial_of(BINARY).play_with_no_window()
+        self.assertTrue((self.folder / "trial.replay").read_bytes().startswith(b"TILTWAY REPLAY"))
+
+    def test_with_no_window_a_fall_is_refused(self):
+        with self.assertRaisesRegex(Failure, "did not reach the goal: fall"):
+            self.trial_of(self.script("""echo '{"outcome": "fall"}'""")).play_with_no_window()
+
+    def test_a_game_that_quits_says_how_far_it_got(self):
+        with self.assertRaisesRegex(Failure, "it quit. Its events were: loaded"):
+            self.trial_of(self.script("""echo '{"event": "loaded"}'""")).play(None)
+
+    def test_a_game_that_hangs_is_stopped(self):
+        with self.assertRaisesRegex(Failure, "still running"):
+            self.trial_of(self.script("exec sleep 9999"), patience=0.1).play(None)
+
+    def test_wine_is_given_windows_paths(self):
+        command = Wine({}, ("wine",)).command(Path("/a/game.exe"), "play", Path("/b c/d.toml"))
+        self.assertEqual(command, ["wine", "/a/game.exe", "play", "Z:\\b c\\d.toml"])
+
+
+class WindowsArchive(unittest.TestCase):
+    def test_it_holds_an_exe_and_texts_with_windows_line_endings(self):
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch) / "archive"
+            make_release.fill(folder, make_release.WINDOWS_FROM_LINUX, Path(__file__), "a build", "one\ntwo\n")
+            files = {path.name: path.read_bytes() for path in folder.iterdir()}
+        texts = ["LICENSE-APACHE", "LICENSE-MIT", "README.txt", "THIRD-PARTY-LICENSES.txt"]
+        self.assertEqual(sorted(files), [*texts, "tiltway.exe", "tiltway_blender.zip"])
+        self.assertIn(b"run tiltway.exe", files["README.txt"])
+        for name in texts:
+            self.assertEqual(files[name].count(b"\r\n"), files[name].count(b"\n"), name)
+
+    def test_a_build_with_visual_c_holds_its_runtime(self):
+        target = make_release.Target("windows", "x86_64", "x86_64-pc-windows-msvc")
+        self.assertIn("+crt-static", make_release.build_command(target)[-1])
+
+
 class Licences(unittest.TestCase):
     def test_they_cover_the_engine_and_the_font_and_not_what_only_tests_use(self):
         notices = licences.notices(licences.metadata())
         self.assertRegex(notices, r"(?m)^bevy_render [\d.]+: MIT OR Apache-2.0")
         self.assertRegex(notices, r"notosans [\d.]+ \(LICENSE_OFL.txt\)\n\n[^=]*SIL OPEN FONT LICENSE")
         self.assertNotRegex(notices, r"(?m)^proptest ")
+
+    def test_each_target_has_its_own_crates(self):
+        own_crates = {"x86_64-pc-windows-gnu": "windows-core", "wasm32-unknown-unknown": "web-sys"}
+        for target, crate in own_crates.items():
+            names = {package["name"] for package in licences.included(licences.metadata(target))}
+            self.assertEqual(names & {"alsa", *own_crates.values()}, {crate}, target)
+
+    def test_mingw_needs_its_notices(self):
+        with tempfile.TemporaryDirectory() as shared:
+            with self.assertRaisesRegex(Failure, "MinGW-w64's licence must be shipped"):
+                licences.mingw_notices(Path(shared))
+            notices = Path(shared, "doc", "mingw-w64-common", "copyright")
+            notices.parent.mkdir(parents=True)
+            notices.write_text("the terms")
+            self.assertIn("the terms", licences.mingw_notices(Path(shared)))
