@@ -60,7 +60,7 @@ jobs:
     steps:
       - *check-out
       - *install-rust
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       - name: Make the archive
