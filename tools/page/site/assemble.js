@@ -10,6 +10,8 @@ import { brotliCompressSync, constants } from "node:zlib";
 const PROGRAM = "game_bg.wasm";
 const PAGE = "index.html";
 const SERVICE_WORKER = "service-worker.js";
+/** It is fetched only by following its link. */
+const LICENCES = "THIRD-PARTY-LICENSES.txt";
 
 /**
  * @param {string} folder
@@ -48,7 +50,7 @@ export function layOut(sources) {
       site.set(/\.(css|js|wasm)$/.test(name) ? `${version}/${name}` : name, bytes);
     }
   }
-  const files = [...site.keys()];
+  const files = [...site.keys()].filter((file) => file !== LICENCES);
   const modules = files.filter((file) => file.endsWith(".js") && !file.endsWith("/worker.js"));
   const preloads = modules.map((file) => `<link rel="modulepreload" href="${file}" />`).join("\n    ");
   const programBytes = String(sources.get(PROGRAM)?.length);
@@ -75,7 +77,9 @@ export function writeSite(site, folder, quality) {
     if (compressed.length < bytes.length) {
       writeFileSync(`${file}.br`, compressed);
     }
-    total += Math.min(compressed.length, bytes.length);
+    if (name !== LICENCES) {
+      total += Math.min(compressed.length, bytes.length);
+    }
   }
   return total;
 }
