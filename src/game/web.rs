@@ -1,6 +1,7 @@
 //! How a web page starts the game, and what the game tells it.
 
 use bevy::prelude::*;
+use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
 use super::FrameSystems;
@@ -20,8 +21,9 @@ pub fn play() -> Result<(), JsError> {
     std::panic::set_hook(Box::new(|panic| console::print_error(panic)));
     let storage = Storage::standard();
     let mut app = assemble(&WindowOptions::default(), storage.clone(), Opening::Title)?;
-    if page::asks_for_events() {
+    if page::is_scripted() {
         app.insert_resource(JsonEvents::printing(storage));
+        app.add_systems(Last, list_texts.in_set(FrameSystems::End));
     }
     let systems = (show_game, name_screen.run_if(state_changed::<Screen>), follow_full_screen);
     app.add_systems(Last, systems.in_set(FrameSystems::End));
@@ -38,6 +40,16 @@ fn show_game(mut frames: Local<u32>) {
 
 fn name_screen(screen: Res<State<Screen>>) {
     page::name_screen(&format!("{:?}", screen.get()));
+}
+
+/// Each with its middle, in the page's pixels.
+fn list_texts(texts: Query<(&Text, &UiGlobalTransform, &ComputedNode)>, window: Single<&Window>) {
+    let mut listed = Vec::new();
+    for (text, transform, _) in texts.iter().filter(|(.., node)| !node.is_empty()) {
+        let middle = transform.translation / window.scale_factor();
+        listed.push(json!({"text": text.0, "x": middle.x, "y": middle.y}));
+    }
+    page::list_texts(&Value::Array(listed).to_string());
 }
 
 /// A page starts in its window, and the browser has its own ways back there.

@@ -46,7 +46,7 @@ export function showGame() {
 }
 
 /**
- * For styles, and for scripts that play the game.
+ * For scripts that play the game.
  * @param {string} name
  */
 export function nameScreen(name) {
@@ -62,8 +62,16 @@ export function showCrash(downloadReport) {
   }
 }
 
-export function asksForEvents() {
-  return new URLSearchParams(location.search).has("events");
+export function isScripted() {
+  return new URLSearchParams(location.search).has("script");
+}
+
+/**
+ * A canvas has no elements, so this is how a script reads the screen and finds a button.
+ * @param {string} json
+ */
+export function listTexts(json) {
+  document.documentElement.dataset.texts = json;
 }
 
 export function isHandheld() {

@@ -55,7 +55,6 @@ async function start() {
     showStop(error instanceof WebAssembly.CompileError ? NO_WEBASSEMBLY : NO_DOWNLOAD, [RELOAD]);
     return;
   }
-  performance.mark("downloaded");
   showStatus("Starting");
   shareProgram(program);
   attendToPage();

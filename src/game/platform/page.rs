@@ -14,9 +14,12 @@ extern "C" {
     #[wasm_bindgen(js_name = nameScreen)]
     pub fn name_screen(name: &str);
 
-    /// Whether the page's address has `?events`, which prints what `play --json` does.
-    #[wasm_bindgen(js_name = asksForEvents)]
-    pub fn asks_for_events() -> bool;
+    /// Whether the page's address has `?script`, which a program that plays the game adds.
+    #[wasm_bindgen(js_name = isScripted)]
+    pub fn is_scripted() -> bool;
+
+    #[wasm_bindgen(js_name = listTexts)]
+    pub fn list_texts(json: &str);
 
     /// Whether the player's main pointer is a finger, as on a phone.
     #[wasm_bindgen(js_name = isHandheld)]

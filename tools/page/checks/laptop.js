@@ -1,0 +1,75 @@
+// Playing by keys and mouse, online and offline.
+
+import assert from "node:assert/strict";
+
+import { LAPTOP } from "../playing/browser.js";
+import { FIRST_STAGE, desktop, winByKeys } from "../playing/runs.js";
+import { check } from "../playing/visit.js";
+
+/**
+ * From the title: wins the first stage, downloads the replay for the desktop to verify, and reloads.
+ * @param {import("../playing/visit.js").Visit} visit
+ */
+async function winAndReload({ tab, address, scratch }) {
+  await tab.find(/^0 of 50$/);
+  await tab.press("Enter");
+  await tab.screen("StageSelect");
+  await tab.press("Enter");
+  const time = await winByKeys(tab);
+  const replay = await tab.download(scratch, () => tab.click("Download"));
+  await tab.photograph("laptop-results");
+  assert.equal(desktop(["verify", replay], scratch).time, time);
+
+  await tab.open(address);
+  await tab.find(/^1 of 50$/);
+  await tab.photograph("laptop-title");
+}
+
+check("a stage is won by keys, its record is kept, and the desktop verifies its replay", LAPTOP, async (visit) => {
+  await visit.tab.open(visit.address);
+  await winAndReload(visit);
+});
+
+check("all that works with the network off", LAPTOP, async (visit) => {
+  await visit.tab.open(visit.address);
+  await visit.tab.page.waitForFunction(() => navigator.serviceWorker.controller !== null);
+  visit.stopServer();
+  await visit.profile.setOffline(true);
+  await visit.tab.open(visit.address);
+  await winAndReload(visit);
+});
+
+check("a hidden tab pauses, and F8 downloads a report of the run", LAPTOP, async ({ tab, address, scratch }) => {
+  await tab.open(address, { stage: FIRST_STAGE });
+  await tab.event("go");
+  await tab.photograph("laptop-at-rest");
+  // A browser with no window never hides a tab, so this tells the page what one would.
+  for (const value of [true, false]) {
+    await tab.page.evaluate((value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, value);
+  }
+  await tab.find("Paused");
+  await tab.press("F8");
+  await tab.screen("Report");
+  const report = await tab.download(scratch, () => tab.press("Enter"));
+  assert.equal(desktop(["verify", report], scratch).valid, true);
+});
+
+check("sound starts at the first press", LAPTOP, async ({ tab, address }) => {
+  await tab.page.addInitScript(() => {
+    const start = AudioBufferSourceNode.prototype.start;
+    AudioBufferSourceNode.prototype.start = function () {
+      const isAudible = this.buffer?.getChannelData(1).some((sample) => Math.abs(sample) > 0.1);
+      if (isAudible && this.context.state === "running" && Number(this.buffer?.duration) > 20) {
+        document.documentElement.dataset.music = "playing";
+      }
+      start.call(this);
+    };
+  });
+  await tab.open(address);
+  assert.equal(await tab.page.getAttribute("html", "data-music"), null);
+  await tab.press("ArrowDown");
+  await tab.page.waitForSelector("html[data-music]", { state: "attached" });
+});

@@ -1,0 +1,6 @@
+// node play.js SITE_FOLDER DESKTOP_BINARY: plays the site in Chromium. With $SCREENSHOTS, it keeps pictures there.
+
+import "./checks/laptop.js";
+import "./checks/phone.js";
+import "./checks/files.js";
+import "./checks/trouble.js";
