@@ -7,6 +7,8 @@ pub mod clock;
 pub mod console;
 pub mod display;
 pub mod files;
+#[cfg(windows)]
+mod icon;
 mod pacing;
 #[cfg(web)]
 pub mod page;
@@ -37,6 +39,8 @@ use crate::game::FrameSystems;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((pacing::plugin, task::plugin));
+    #[cfg(windows)]
+    app.add_plugins(icon::plugin);
     app.add_systems(Update, storage::deliver_replies.in_set(FrameSystems::Receive));
     app.add_systems(Last, storage::flush.run_if(on_message::<AppExit>).in_set(FrameSystems::Flush));
 }
