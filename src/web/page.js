@@ -77,4 +77,3 @@ export function listTexts(json) {
 export function isHandheld() {
   return matchMedia("(pointer: coarse)").matches;
 }
-

@@ -33,11 +33,14 @@ check("a link opens a replay or a pack, and a drop opens a stage", LAPTOP, async
   await tab.screen("StageSelect");
   await tab.find(/^lane$/i);
 
-  await tab.page.evaluate((text) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], "dropped.toml"));
-    dispatchEvent(new DragEvent("drop", { dataTransfer }));
-  }, readFileSync(stage, "utf8"));
+  await tab.page.evaluate(
+    (text) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], "dropped.toml"));
+      dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    },
+    readFileSync(stage, "utf8"),
+  );
   await tab.event("go");
 });
 

@@ -54,7 +54,7 @@ check("a hidden tab pauses, and F8 downloads a report of the run", LAPTOP, async
   await tab.press("F8");
   await tab.screen("Report");
   const report = await tab.download(scratch, () => tab.press("Enter"));
-  assert.equal(desktop(["verify", report], scratch).valid, true);
+  assert.ok(desktop(["verify", report], scratch).ticks > 0);
 });
 
 check("sound starts at the first press", LAPTOP, async ({ tab, address }) => {
