@@ -1,14 +1,16 @@
 //! Keeps the player's records, replays and settings in storage.
 
+mod settings_merge;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use tiltway::replay::Replay;
-use tiltway::save::{Record, Records, SaveDocument};
+use tiltway::save::{Opened, Record, Records, SaveDocument, SaveError};
 
 use crate::game::FrameSystems;
-use crate::game::platform::{Replies, Storage, clock};
+use crate::game::platform::{Replies, Shared, Storage, clock};
 use crate::game::settings::Settings;
 use crate::game::toast::Toast;
 
@@ -27,7 +29,8 @@ pub fn plugin(app: &mut App) {
         storage,
         records: records.document,
         has_unsaved_records: false,
-        saved_settings: settings,
+        stored_settings: Shared::new(settings.clone()),
+        queued_settings: settings,
         latest_replay_number: 0,
     });
 
@@ -46,7 +49,10 @@ pub struct Saves {
     storage: Storage,
     records: Records,
     has_unsaved_records: bool,
-    saved_settings: Settings,
+    /// The latest that were sent for writing.
+    queued_settings: Settings,
+    /// The latest whose changes are known to be in the file. Only the queue's jobs lock it.
+    stored_settings: Shared<Settings>,
     latest_replay_number: u128,
 }
 
@@ -90,8 +96,7 @@ impl Saves {
     /// The names sort by time, and no two are the same.
     fn new_replay_path(&mut self, stage_name: &str) -> PathBuf {
         self.latest_replay_number = clock::unix_microseconds().max(self.latest_replay_number + 1);
-        let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { '-' };
-        let stage: String = stage_name.chars().take(NAME_LENGTH).map(plain).collect();
+        let stage = plain_name(stage_name);
         self.storage.replays_folder().join(format!("{}-{stage}.replay", self.latest_replay_number))
     }
 
@@ -113,9 +118,19 @@ impl Saves {
     }
 }
 
+/// A stage's name as a part of a file's name.
+pub fn plain_name(stage_name: &str) -> String {
+    let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { '-' };
+    stage_name.chars().take(NAME_LENGTH).map(plain).collect()
+}
+
 /// Gives what the file then holds, or tells the player why it could not be written.
 pub fn save<T: SaveDocument>(storage: &Storage, document: &T, replies: &mut Replies) -> Option<T> {
-    match storage.save_document(document) {
+    report(storage.save_document(document), replies)
+}
+
+fn report<T>(saved: Result<Opened<T>, SaveError>, replies: &mut Replies) -> Option<T> {
+    match saved {
         Ok(saved) => {
             if let Some(notice) = saved.notice {
                 replies.notify(notice);
@@ -134,14 +149,20 @@ fn absorb_saved_records(saved: On<RecordsSaved>, mut saves: ResMut<Saves>) {
     saves.has_unsaved_records = saves.records != saved.0;
 }
 
+/// Only what this copy of the game changed is written, so another's changes are kept.
 fn save_settings(settings: Res<Settings>, mut saves: ResMut<Saves>) {
-    if !settings.is_changed() || *settings == saves.saved_settings {
+    if !settings.is_changed() || *settings == saves.queued_settings {
         return;
     }
-    saves.saved_settings.clone_from(&settings);
+    saves.queued_settings.clone_from(&settings);
     let settings = settings.clone();
+    let stored = saves.stored_settings.clone();
     saves.storage.queue(move |storage, replies| {
-        save(storage, &settings, replies);
+        let mut stored = stored.lock();
+        let saved = storage.change_document(|file: &mut Settings| file.take_changes(&stored, &settings));
+        if report(saved, replies).is_some() {
+            *stored = settings;
+        }
     });
 }
 

@@ -14,7 +14,7 @@ use super::platform::{self, Storage};
 use super::play::{self, ReplayViewer, TimeTrial};
 use super::screens::{self, Navigation, PlaytestingPage, Title};
 use super::settings::{self, Settings};
-use super::{audio, editor, input, overlay, playtest, saves, ui, view};
+use super::{audio, editor, input, overlay, playtest, save_archive, saves, ui, view};
 use crate::shipped::BUILD;
 
 /// The exit status of a process that Ctrl-C stopped.
@@ -70,6 +70,7 @@ pub(super) fn core_plugin(app: &mut App) {
         saves::plugin,
         library::plugin,
         play::plugin,
+        save_archive::plugin,
         view::feed::plugin,
         audio::plugin,
         ui::plugin,

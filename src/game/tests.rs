@@ -14,6 +14,8 @@ mod race;
 mod renewal;
 mod rewind;
 mod rig;
+mod save_archive;
+mod two_copies;
 mod waiting;
 
 use bevy::prelude::GamepadButton::{DPadDown, DPadRight, DPadUp, East, North, South, Start, West};

@@ -51,10 +51,10 @@ pub struct Store<T> {
 }
 
 #[derive(Serialize)]
-struct SaveFile<'a, T> {
-    format: u32,
+pub(super) struct SaveFile<'a, T> {
+    pub format: u32,
     #[serde(flatten)]
-    document: &'a T,
+    pub document: &'a T,
 }
 
 #[derive(Deserialize)]
@@ -97,7 +97,8 @@ impl<T: SaveDocument> Store<T> {
         self.change(|stored| stored.absorb(document))
     }
 
-    fn change(&self, change: impl FnOnce(&mut T)) -> Result<Opened<T>, SaveError> {
+    /// Changes what the file holds, while no other copy of the game can. It blocks until that is on the disk.
+    pub fn change(&self, change: impl FnOnce(&mut T)) -> Result<Opened<T>, SaveError> {
         let changed = while_locked(&self.file("lock"), || self.change_in_lock(change));
         changed.map_err(|error| SaveError::Disk(self.path(), error))?
     }

@@ -6,7 +6,7 @@ use tiltway::course::Course;
 use tiltway::math::DVec2;
 use tiltway::pack::Pack;
 use tiltway::playtest::{Collection, Findings, Log, Report};
-use tiltway::save::{Medal, Records, Store};
+use tiltway::save::{Medal, Records, SaveArchive, Store};
 use tiltway::sim::Outcome;
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
@@ -100,4 +100,16 @@ fn records_of_format_two_still_open() {
 fn a_pack_of_format_one_still_opens() {
     let pack = Pack::read(&kept("pack-1.tiltpack")).unwrap();
     assert_eq!(Stage::load(&pack, Path::new("stage-1.toml")).unwrap().name, "Format One");
+}
+
+#[test]
+fn exported_saves_of_format_one_still_open() {
+    let home = tempfile::tempdir().unwrap();
+    let mut archive = SaveArchive::read(&kept("saves-1.tiltsaves")).unwrap();
+    let unpacked = archive.unpack_into(home.path()).unwrap();
+    assert_eq!((unpacked.replays, unpacked.stage_files), (1, 1));
+    let records = archive.document::<Records>().unwrap();
+    let replay = home.path().join("replays").join(records.replays().next().unwrap());
+    assert_eq!(std::fs::read(replay).unwrap(), std::fs::read(kept("replay-1.replay")).unwrap());
+    assert!(Pack::read(&home.path().join("stages/one.tiltpack")).is_ok());
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::common::{files_in, repository};
 
 /// A module of the game may import those before it.
-const ORDER: [&str; 23] = [
+const ORDER: [&str; 24] = [
     "palette",
     "toast",
     "platform",
@@ -15,6 +15,7 @@ const ORDER: [&str; 23] = [
     "saves",
     "library",
     "play",
+    "save_archive",
     "view",
     "audio",
     "props",

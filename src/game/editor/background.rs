@@ -33,7 +33,7 @@ pub fn take_file_events(
                 editor.status = words;
                 editor.departure = None;
             }
-            FileEvent::Reloaded => editor.status = "The file changed on the disk, and was read again.".into(),
+            FileEvent::Reloaded => editor.status = "Something else changed the file, and it was read again.".into(),
             FileEvent::Clash => {
                 editor.question.get_or_insert(Question::Clash);
                 editor.departure = None;

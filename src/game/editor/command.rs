@@ -9,6 +9,7 @@ pub type Tool = TransformGizmoMode;
 pub enum EditorCommand {
     Save,
     Pack,
+    Download,
     Leave,
     Undo,
     Redo,

@@ -3,12 +3,11 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use tiltway::math::Hasher;
 use tiltway::source::{Files, decode};
 use tiltway::stage::edit::Document;
 
-use crate::game::platform::FileWatcher;
-use crate::game::platform::files::{self, LocalFiles};
+use super::recovery::Recovery;
+use crate::game::platform::{FileWatcher, files};
 
 const MAX_BYTES: u64 = 16 << 20;
 
@@ -33,7 +32,7 @@ impl FileVersion {
 
 #[derive(Debug, thiserror::Error)]
 pub enum SaveFailure {
-    #[error("the file changed on the disk")]
+    #[error("something else changed the file")]
     Clash,
     #[error(transparent)]
     Write(#[from] io::Error),
@@ -41,7 +40,7 @@ pub enum SaveFailure {
 
 pub struct DiskFile {
     path: PathBuf,
-    recovery_path: PathBuf,
+    pub recovery: Recovery,
     watcher: FileWatcher,
     /// The text that a save may replace: what the editor last took from the file or wrote to it.
     pub known_text: Option<String>,
@@ -49,10 +48,7 @@ pub struct DiskFile {
 
 impl DiskFile {
     pub fn new(path: &Path, home: &Path, watcher: FileWatcher) -> io::Result<Self> {
-        let mut hasher = Hasher::default();
-        hasher.text(&files::absolute(path)?.to_string_lossy());
-        let recovery_path = home.join(format!("recovery/{:016x}.toml", hasher.finish()));
-        Ok(Self { path: path.to_owned(), recovery_path, watcher, known_text: None })
+        Ok(Self { path: path.to_owned(), recovery: Recovery::new(path, home)?, watcher, known_text: None })
     }
 
     /// None if there is no such file. It is watched from then on.
@@ -72,26 +68,17 @@ impl DiskFile {
         }
         files::write(&self.path, &contents.bytes)?;
         self.known_text = Some(contents.text.clone());
-        self.remove_recovery();
+        self.recovery.remove();
         Ok(())
     }
 
-    pub fn read_recovery(&self) -> Option<Vec<u8>> {
-        read_if_present(&LocalFiles, &self.recovery_path).ok()?
-    }
-
     /// There is a recovery file only while the stage's own file lacks the edits.
-    pub fn update_recovery(&self, contents: &FileVersion) -> io::Result<()> {
+    pub fn update_recovery(&mut self, contents: &FileVersion) -> io::Result<()> {
         if self.known_text.as_ref() == Some(&contents.text) {
-            self.remove_recovery();
+            self.recovery.remove();
             return Ok(());
         }
-        files::write(&self.recovery_path, &contents.bytes)
-    }
-
-    pub fn remove_recovery(&self) {
-        // Usually there is none to remove.
-        _ = files::remove(&self.recovery_path);
+        self.recovery.write(&contents.bytes)
     }
 }
 

@@ -7,6 +7,7 @@ use super::background::GAME_TITLE;
 use super::question::{Departure, Question};
 use super::state::{Editing, Editor};
 use crate::game::input::Active;
+use crate::game::platform::transfer;
 use crate::game::screens::Navigation;
 
 /// Holds back a request to close the window while there are unsaved edits.
@@ -19,6 +20,11 @@ pub fn hold_close_request(
         requests.clear();
         editor.departure = Some(Departure::QuitGame);
     }
+}
+
+/// A browser sends no such request, and asks a question of its own.
+pub fn guard_page(editors: Query<&Editor>) {
+    transfer::set_has_unsaved_work(editors.iter().any(|editor| editor.file.is_unsaved() || editor.file.is_saving()));
 }
 
 /// Waits for any save to finish. Then it leaves, or asks first if an edit is still unsaved.

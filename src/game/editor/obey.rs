@@ -53,6 +53,7 @@ pub fn obey_commands(
             }
             EditorCommand::Save => editor.file.save(AfterSave::Nothing),
             EditorCommand::Pack => editor.file.save(AfterSave::Pack),
+            EditorCommand::Download => editor.file.save(AfterSave::Download),
             EditorCommand::Leave => editor.departure = Some(Departure::CloseEditor),
             EditorCommand::Undo => move_in_history(editor, Document::undo, "There is nothing to undo."),
             EditorCommand::Redo => move_in_history(editor, Document::redo, "There is nothing to redo."),

@@ -67,6 +67,7 @@ pub(super) enum ReadFailure {
 pub(super) enum AfterSave {
     Nothing,
     Pack,
+    Download,
 }
 
 /// What a queued job found.
@@ -125,7 +126,7 @@ impl OpenFile {
             results: Shared::default(),
             saved_text: disk.known_text.clone(),
             saves_under_way: 0,
-            recovered: disk.read_recovery().filter(|bytes| *bytes != document.to_bytes()),
+            recovered: disk.recovery.read().filter(|bytes| *bytes != document.to_bytes()),
             recovery_revision: document.revision(),
             recovery_updated: Instant::now(),
             disk: Shared::new(disk),
@@ -169,14 +170,22 @@ impl OpenFile {
         self.saves_under_way += 1;
         let contents = FileVersion::of(&self.document);
         let path = self.path.clone();
+        let storage = self.storage.clone();
         self.queue(move |disk, report| {
             if let Err(failure) = disk.save(&contents) {
                 report(DiskResult::NotSaved(failure));
                 return;
             }
             report(DiskResult::Saved { text: contents.text, proofs: proofs(&LocalFiles, &path) });
-            if after == AfterSave::Pack {
-                report(status(write_pack(&path).unwrap_or_else(|failure| format!("Not packed: {failure}."))));
+            match after {
+                AfterSave::Nothing => {}
+                AfterSave::Pack => {
+                    report(status(write_pack(&path).unwrap_or_else(|failure| format!("Not packed: {failure}."))));
+                }
+                AfterSave::Download => report(status(match storage.export_copy(&path) {
+                    Ok(place) => format!("The stage is {place}."),
+                    Err(error) => format!("Not downloaded: {error}."),
+                })),
             }
         });
     }
@@ -211,7 +220,7 @@ impl OpenFile {
 
     pub(super) fn discard_recovery(&mut self) {
         self.recovery_revision = self.document.revision();
-        self.queue(|disk, _| disk.remove_recovery());
+        self.queue(|disk, _| disk.recovery.remove());
     }
 
     pub(super) fn update_recovery_if_due(&mut self) {
@@ -294,7 +303,7 @@ impl OpenFile {
             DiskResult::ChangedOutside(_) if self.is_unsaved() => Some(FileEvent::Clash),
             DiskResult::ChangedOutside(contents) => match self.adopt(contents) {
                 Ok(()) => Some(FileEvent::Reloaded),
-                Err(failure) => Some(FileEvent::Status(format!("The file changed on the disk, but {failure}."))),
+                Err(failure) => Some(FileEvent::Status(format!("Something else changed the file, but {failure}."))),
             },
             DiskResult::Reread(read) => {
                 let failure = read.and_then(|contents| self.adopt(contents)).err()?;

@@ -12,7 +12,7 @@ use super::state::Editor;
 use crate::game::FrameSystems;
 use crate::game::input::Active;
 use crate::game::library::StageEntry;
-use crate::game::platform::{Storage, files};
+use crate::game::platform::{Storage, files, transfer};
 use crate::game::play::{Session, TimeTrial};
 use crate::game::screens::{EditStage, Loading, Navigation};
 use crate::game::toast::Toast;
@@ -46,7 +46,9 @@ fn edit_played_stage(
     if !session.has_results {
         session.is_paused = true;
     }
-    if trial.entry.source.is_on_disk {
+    if transfer::is_temporary(&trial.entry.path) {
+        commands.trigger(EditStage::CopyOf(trial.entry.clone()));
+    } else if trial.entry.source.is_on_disk {
         commands.trigger(EditStage::Own(trial.entry.clone()));
     } else {
         commands.trigger(Toast::new("To edit a copy of this stage, choose Editor on the title screen."));

@@ -11,6 +11,7 @@ use super::jobs::{Jobs, TopicState};
 use super::state::{Editor, Selected, without_markdown};
 use crate::game::overlay::egui_colour;
 use crate::game::palette::SUN;
+use crate::game::platform::transfer::with_known_paths;
 use crate::game::ui::short;
 
 const TALLEST_LIST: f32 = 92.0;
@@ -37,7 +38,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, jobs: &mut Jobs) {
         });
     }
     let status = if !editor.status.is_empty() {
-        RichText::new(&editor.status)
+        RichText::new(with_known_paths(&editor.status))
     } else if editor.preview.has_errors() {
         RichText::new("The picture is of the last stage that had no errors.").weak()
     } else {
@@ -79,7 +80,8 @@ fn describe(problem: &Problem, open_file: &Path) -> String {
         format!("{}:{}", problem.file.file_name().unwrap_or_default().display(), problem.line)
     };
     let help = problem.help.as_ref().map_or(String::new(), |help| format!(" ({help})"));
-    without_markdown(&short(&format!("{severity}, {place}: {}{help}", problem.message), 400))
+    let words = with_known_paths(&format!("{severity}, {place}: {}{help}", problem.message));
+    without_markdown(&short(&words, 400))
 }
 
 fn progress(ui: &mut Ui, topic: &mut TopicState) {

@@ -10,7 +10,7 @@ pub enum Departure {
 pub enum Question {
     /// It holds the file that an earlier editor left unsaved.
     Recover(Vec<u8>),
-    /// The file changed on the disk, and there are unsaved edits too.
+    /// Something else changed the file, and there are unsaved edits too.
     Clash,
     SaveBefore(Departure),
     /// With nothing unsaved.

@@ -11,6 +11,7 @@ use super::findings::{FallRing, Finding};
 use super::jobs::{Jobs, Topic};
 use crate::game::palette::{SUN, TANGERINE};
 use crate::game::platform::files;
+use crate::game::platform::transfer::HAS_FOLDERS;
 
 const FOLDER: &str = "playtests";
 /// Each cross and ring is drawn afresh in every frame.
@@ -29,6 +30,9 @@ enum NoPlaytests {
 
 /// The nearest folder of testers' files, beside the stage or above it. It blocks.
 pub fn find_folder(stage: &Path) -> Option<PathBuf> {
+    if !HAS_FOLDERS {
+        return None;
+    }
     let stage = files::absolute(stage).ok()?;
     stage.ancestors().skip(1).map(|above| above.join(FOLDER)).find(|path| files::is_folder(path))
 }

@@ -8,6 +8,7 @@ use super::keys::shortcut_of;
 use super::state::Editor;
 use crate::game::overlay::{Overlays, egui_colour};
 use crate::game::palette::{INK, MINT};
+use crate::game::platform::transfer::HAS_FOLDERS;
 
 const TOOLS: [(Tool, &str); 3] = [(Tool::Translate, "Move"), (Tool::Rotate, "Turn"), (Tool::Scale, "Scale")];
 const HELP: [(&str, &str); 8] = [
@@ -67,7 +68,12 @@ fn test_buttons(ui: &mut Ui, editor: &mut Editor) {
 fn menus(ui: &mut Ui, editor: &mut Editor, overlays: &mut Overlays) {
     ui.menu_button("File", |ui| {
         menu_item(ui, editor, "Save", EditorCommand::Save);
-        menu_item(ui, editor, "Save and pack", EditorCommand::Pack);
+        if HAS_FOLDERS {
+            menu_item(ui, editor, "Save and pack", EditorCommand::Pack);
+        } else {
+            menu_item(ui, editor, "Save and download", EditorCommand::Download);
+            menu_item(ui, editor, "Save and download a pack", EditorCommand::Pack);
+        }
         menu_item(ui, editor, "Close", EditorCommand::Leave);
     });
     ui.menu_button("Edit", |ui| {
@@ -79,7 +85,9 @@ fn menus(ui: &mut Ui, editor: &mut Editor, overlays: &mut Overlays) {
     ui.menu_button("View", |ui| {
         menu_item(ui, editor, "Frame the selection", EditorCommand::FrameSelection);
         menu_item(ui, editor, "Frame the stage", EditorCommand::FrameStage);
-        menu_item(ui, editor, "Testers' falls", EditorCommand::ReadPlaytests);
+        if HAS_FOLDERS {
+            menu_item(ui, editor, "Testers' falls", EditorCommand::ReadPlaytests);
+        }
         if ui.add(Button::new("Overlays").shortcut_text("F3")).clicked() {
             overlays.is_open = !overlays.is_open;
         }

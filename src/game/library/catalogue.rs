@@ -1,5 +1,6 @@
 //! The stages and courses that were found, and the rules by which they open.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -58,6 +59,11 @@ impl Library {
 
     pub fn lists(&self) -> impl Iterator<Item = &Arc<StageList>> {
         self.scans().flat_map(|scan| &scan.lists)
+    }
+
+    /// None until a scan has found the pack at this path.
+    pub fn lists_of_pack(&self, path: &Path) -> Option<&[Arc<StageList>]> {
+        self.packs.scan_of(path).map(|scan| scan.lists.as_slice())
     }
 
     /// What is wrong with the courses that could not be read.

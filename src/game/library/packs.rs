@@ -39,6 +39,10 @@ impl Packs {
         }
     }
 
+    pub fn scan_of(&self, path: &Path) -> Option<&Scan> {
+        self.0.get(path).map(|pack| &pack.scan)
+    }
+
     pub fn scans(&self) -> impl Iterator<Item = &Scan> {
         self.0.values().map(|pack| &pack.scan)
     }

@@ -1,15 +1,24 @@
 //! Finds the stage that a replay was made on.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use tiltway::pack;
 use tiltway::playtest::Details;
 use tiltway::replay::Replay;
+use tiltway::source::has_extension;
 use tiltway::stage::Stage;
 
 use super::catalogue::Library;
-use super::entry::{StageEntry, record_key};
+use super::entry::{StageEntry, StageSource, record_key};
 use crate::game::platform::files::{self, ReadRunError};
+use crate::game::platform::transfer::HAS_FOLDERS;
+
+const NO_STAGE_ADVICE: &str = if HAS_FOLDERS {
+    "put it in your stages folder, or use `watch --stage`"
+} else {
+    "open the replay together with its stage or its pack"
+};
 
 /// A replay together with its stage.
 #[derive(Clone)]
@@ -25,7 +34,7 @@ pub struct StagedReplay {
 pub enum FindReplayError {
     #[error(transparent)]
     Unreadable(#[from] ReadRunError),
-    #[error("its stage, \"{}\", was not found: put it in your stages folder, or use `watch --stage`", .0.escape_debug())]
+    #[error("its stage, \"{}\", was not found: {NO_STAGE_ADVICE}", .0.escape_debug())]
     NoStage(String),
 }
 
@@ -34,15 +43,33 @@ impl StagedReplay {
     ///
     /// If the stage has been edited since, the edited one serves.
     pub fn find(file: &Path, library: &Library) -> Result<Self, FindReplayError> {
+        Self::find_with(file, &[], library)
+    }
+
+    /// Like [`find`](Self::find), but it also looks in the stages and packs that came with the file.
+    pub fn find_with(file: &Path, companions: &[PathBuf], library: &Library) -> Result<Self, FindReplayError> {
         let run = files::read_run(file)?;
         let header = &run.replay.header;
         let key = record_key(header.stage_id.as_deref(), &header.stage_name);
         let nearby = files::stage_paths(file, header).into_iter().map(|path| StageEntry::on_disk(&path));
-        let namesakes = library.stages().cloned().chain(nearby).filter(|entry| entry.key == key);
+        let given = companions.iter().flat_map(|path| stages_in(path));
+        let namesakes = library.stages().cloned().chain(nearby).chain(given).filter(|entry| entry.key == key);
         let loaded = namesakes.filter_map(|entry| Some((entry.load().ok()?, entry)));
         let Some((stage, entry)) = loaded.min_by_key(|(stage, _)| !run.replay.is_of(stage)) else {
             return Err(FindReplayError::NoStage(files::stage_name(header)));
         };
         Ok(Self { entry, stage, replay: Arc::new(run.replay), report: run.report.map(Arc::new) })
     }
+}
+
+/// A stage's file gives itself, and a pack gives its stages.
+fn stages_in(path: &Path) -> Vec<Arc<StageEntry>> {
+    if !has_extension(path, pack::EXTENSION) {
+        return vec![StageEntry::on_disk(path)];
+    }
+    let mut library = Library::default();
+    if let Ok(pack) = files::read_pack(path) {
+        library.add(StageSource::of_pack(pack));
+    }
+    library.stages().cloned().collect()
 }

@@ -8,7 +8,10 @@ use std::time::SystemTime;
 use jiff::Timestamp;
 use tiltway::disk;
 use tiltway::pack::Pack;
+use tiltway::save::{SaveArchive, SaveArchiveError};
 use tiltway::source::Problems;
+
+use super::transfer;
 
 pub use tiltway::disk::{absolute, is_folder, remove, write_atomically as write};
 pub use tiltway::source::Disk as LocalFiles;
@@ -46,6 +49,17 @@ pub fn find(folder: &Path, depth: usize) -> Vec<PathBuf> {
 
 pub fn read_pack(path: &Path) -> Result<Pack, Problems> {
     Pack::read(path)
+}
+
+pub fn read_saves(path: &Path) -> Result<SaveArchive, SaveArchiveError> {
+    SaveArchive::read(path)
+}
+
+/// Frees the memory of a file that came into a browser. A file of the player's own is left alone.
+pub fn discard_if_temporary(path: &Path) {
+    if transfer::is_temporary(path) {
+        _ = remove(path);
+    }
 }
 
 /// Shows a folder in the desktop's file manager. It makes the folder if it is missing.

@@ -16,6 +16,7 @@ mod shared;
 mod speaker;
 mod storage;
 mod task;
+pub mod transfer;
 mod watcher;
 
 use bevy::prelude::*;
@@ -31,7 +32,11 @@ pub use watcher::FileWatcher;
 
 use crate::game::FrameSystems;
 
+/// A page is closed by its browser, and never by the game.
+pub const CAN_QUIT: bool = cfg!(not(web));
+
 pub fn plugin(app: &mut App) {
+    app.add_plugins(transfer::plugin);
     app.add_plugins(pacing::plugin);
     app.add_systems(Update, storage::deliver_replies.in_set(FrameSystems::Receive));
     app.add_systems(Last, storage::flush.run_if(on_message::<AppExit>).in_set(FrameSystems::Flush));

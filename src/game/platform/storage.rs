@@ -11,12 +11,13 @@ use bevy::prelude::*;
 use tiltway::pack::Pack;
 use tiltway::playtest::{self, Log, Report};
 use tiltway::replay::{self, Replay};
-use tiltway::save::{Opened, SaveDocument, SaveError, Store};
+use tiltway::save::{Opened, SaveArchive, SaveArchiveError, SaveDocument, SaveError, Store, Unpacked};
 use tiltway::source::{Files, Problems, has_extension};
 
 use super::files;
 use super::queue::WriteQueue;
 use super::replies::Replies;
+use super::transfer;
 
 /// Holds the path of a crash's report until the player has been told of it.
 const CRASH_MARKER: &str = "last-crash.txt";
@@ -85,6 +86,31 @@ impl Storage {
         Store::new(self.home()).save(document)
     }
 
+    /// Changes a document as its file has it, and gives what the file then holds.
+    pub fn change_document<T: SaveDocument>(&self, change: impl FnOnce(&mut T)) -> Result<Opened<T>, SaveError> {
+        Store::new(self.home()).change(change)
+    }
+
+    /// Adds the replays and stages to an archive, and gives the count of replays that it had no room for.
+    pub fn gather_saves(&self, archive: &mut SaveArchive) -> Result<usize, SaveArchiveError> {
+        archive.gather(self.home())
+    }
+
+    pub fn unpack_saves(&self, archive: &mut SaveArchive) -> Result<Unpacked, SaveArchiveError> {
+        archive.unpack_into(self.home())
+    }
+
+    /// Gives the player a file, in the `exports` folder or as a download. The result says where it is.
+    pub fn export(&self, name: &str, bytes: &[u8]) -> io::Result<String> {
+        let path = transfer::output_path(self.home.join("exports").join(name));
+        files::write(&path, bytes)?;
+        transfer::hand_over(&path)
+    }
+
+    pub fn export_copy(&self, file: &Path) -> io::Result<String> {
+        self.export(&file.file_name().unwrap_or_default().to_string_lossy(), &files::LocalFiles.read(file, u64::MAX)?)
+    }
+
     /// The newest comes first.
     pub fn list_replays(&self) -> Vec<PathBuf> {
         let mut paths = files::find(&self.replays_folder(), 1);
@@ -101,10 +127,9 @@ impl Storage {
         replay.write(path)
     }
 
-    /// Checks a pack and copies it into the stages folder.
-    pub fn install_pack(&self, file: &Path) -> Result<Pack, Problems> {
-        let (pack, _) = Pack::install(file, &self.stages_folder())?;
-        Ok(pack)
+    /// Checks a pack and copies it into the stages folder. It gives the pack with its new path.
+    pub fn install_pack(&self, file: &Path) -> Result<(Pack, PathBuf), Problems> {
+        Pack::install(file, &self.stages_folder())
     }
 
     pub fn write_report(&self, report: &Report) -> io::Result<PathBuf> {

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use tiltway::playtest::anonymise;
 
 use super::evidence::{SharedEvidence, attach_picture};
-use crate::game::platform::{Replies, Storage, files};
+use crate::game::platform::{Replies, Storage, files, transfer};
 use crate::game::screens::{PlaytestRequest, SaveReport};
 
 pub(super) fn plugin(app: &mut App) {
@@ -29,8 +29,8 @@ fn save_report(mut request: On<SaveReport>, evidence: Res<SharedEvidence>, stora
         if let Some(picture) = picture {
             attach_picture(picture, &mut report);
         }
-        replies.notify(match storage.write_report(&report) {
-            Ok(path) => format!("Thank you. The report to send is {}", anonymous(&path)),
+        replies.notify(match storage.write_report(&report).and_then(|path| transfer::hand_over(&path)) {
+            Ok(place) => format!("Thank you. The report to send is {place}"),
             Err(error) => format!("The report could not be saved in {}: {error}.", anonymous(&storage.outbox())),
         });
     });
@@ -48,8 +48,8 @@ fn export_log(storage: &Storage, replies: &mut Replies) {
     replies.notify(match storage.read_log() {
         Err(error) => format!("The log cannot be exported: {error}."),
         Ok(entries) if entries.is_empty() => "The log is empty. Turn it on, and play a stage.".into(),
-        Ok(entries) => match storage.export_log(&entries) {
-            Ok(path) => format!("Thank you. The log to send is {}", anonymous(&path)),
+        Ok(entries) => match storage.export_log(&entries).and_then(|path| transfer::hand_over(&path)) {
+            Ok(place) => format!("Thank you. The log to send is {place}"),
             Err(error) => format!("The log could not be exported to {}: {error}.", anonymous(&storage.outbox())),
         },
     });

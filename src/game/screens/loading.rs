@@ -2,14 +2,17 @@
 
 use std::convert::Infallible;
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use tiltway::source::Problems;
+use tiltway::stage::FileKind;
 
 use super::navigation::{Destination, Navigation, ScreenParams};
 use super::screen::{AddScreen, Current, Screen};
 use crate::game::library::{FindReplayError, Library, StageEntry, StageSlot, StagedReplay};
+use crate::game::platform::files::LocalFiles;
+use crate::game::platform::transfer::with_known_paths;
 use crate::game::platform::{FrameClock, Task};
 use crate::game::play::{HasPicture, ReplayViewer, TimeTrial};
 use crate::game::settings::Settings;
@@ -60,11 +63,14 @@ impl Loading {
         Self::new(&name, move || TimeTrial::load(slot, more_time))
     }
 
-    /// A time trial on a stage that is in no library.
-    pub fn stage_file(file: &Path, settings: &Settings) -> Self {
-        let path = file.to_owned();
+    /// A time trial on a stage that is in no library. It is the first of `files`, of which others may be its kits.
+    pub fn stage_among(files: Vec<PathBuf>, settings: &Settings) -> Self {
+        let first = files.first().cloned().unwrap_or_default();
+        let name = first.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let more_time = settings.more_time;
-        Self::new(&file.file_name().unwrap_or_default().to_string_lossy(), move || -> Result<_, Problems> {
+        Self::new(&name, move || -> Result<_, Problems> {
+            let path =
+                files.into_iter().find(|file| FileKind::of(&LocalFiles, file) == FileKind::Stage).unwrap_or(first);
             let entry = StageEntry::on_disk(&path);
             let stage = entry.load()?;
             Ok(TimeTrial::begin(entry, stage, more_time, None))
@@ -73,9 +79,14 @@ impl Loading {
 
     /// The viewer, on a replay or a report.
     pub fn replay_file(file: &Path, library: &Library) -> Self {
+        Self::replay_with(file, Vec::new(), library)
+    }
+
+    /// The viewer, on a replay or a report that came together with these stages and packs.
+    pub fn replay_with(file: &Path, companions: Vec<PathBuf>, library: &Library) -> Self {
         let file = file.to_owned();
         let library = library.clone();
-        Self::new("Replay", move || StagedReplay::find(&file, &library).map(ReplayViewer::new))
+        Self::new("Replay", move || StagedReplay::find_with(&file, &companions, &library).map(ReplayViewer::new))
     }
 
     /// A time trial against the replay in a file.
@@ -104,7 +115,8 @@ fn show(mut commands: Commands, mut menu: Current<Menu>, mut loading: Current<Lo
     if let Some(error) = &loading.error {
         let heading = format!("{} cannot be opened", short(&loading.name, 40));
         let back = menu.button("Back", || commands.close_screen());
-        return layer().fill(SKY).centred().gap(10.0).with(error_panel(&heading, &error.to_string())).with(back);
+        let cause = with_known_paths(&error.to_string());
+        return layer().fill(SKY).centred().gap(10.0).with(error_panel(&heading, &cause)).with(back);
     }
     loading.seconds_until_cover -= clock.seconds();
     if loading.seconds_until_cover > 0.0 { layer() } else { cover(&loading.name, &menu) }

@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use super::screen::Screen;
 use crate::game::FrameSystems;
 use crate::game::input::Active;
+use crate::game::platform::CAN_QUIT;
 use crate::game::play::{HasPicture, NewSession, Shown};
 use crate::game::ui::Menu;
 
@@ -54,7 +55,7 @@ pub trait Navigation {
     /// Covers the screen that is up.
     fn open_screen(&mut self, destination: impl Into<Destination>);
 
-    /// Goes back to the screen beneath. Closing the last one quits the game.
+    /// Goes back to the screen beneath. Closing the last one quits the game, or in a browser does nothing.
     fn close_screen(&mut self);
 
     fn replace_screen(&mut self, destination: impl Into<Destination>) {
@@ -112,6 +113,7 @@ fn change_screens(
                 let entity = (destination.spawn)(&mut commands);
                 open.0.push(OpenScreen { screen: destination.screen, entity });
             }
+            ScreenChange::Close if !CAN_QUIT && open.0.len() == 1 => {}
             ScreenChange::Close => {
                 if let Some(closed) = open.0.pop() {
                     commands.entity(closed.entity).despawn();

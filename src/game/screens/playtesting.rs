@@ -7,6 +7,7 @@ use tiltway::solver::Skill;
 use super::cards::Ratings;
 use super::navigation::{Navigation, ScreenParams};
 use super::screen::{AddScreen, Current, Screen};
+use crate::game::platform::transfer::HAS_FOLDERS;
 use crate::game::settings::Settings;
 use crate::game::ui::*;
 
@@ -57,8 +58,9 @@ fn show(
     ];
     let files = menu.row(|menu| {
         let export = menu.button("Export the log", || commands.trigger(PlaytestRequest::ExportLog));
-        let open = menu.button("Open the folder", || commands.trigger(PlaytestRequest::OpenOutbox));
-        [export, open]
+        let open =
+            HAS_FOLDERS.then(|| menu.button("Open the folder", || commands.trigger(PlaytestRequest::OpenOutbox)));
+        [export, open.unwrap_or_else(row)]
     });
     let last = menu.row(|menu| {
         let done = menu.button("Done", || commands.close_screen());

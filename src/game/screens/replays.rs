@@ -10,6 +10,7 @@ use tiltway::replay::Header;
 use tiltway::save::Records;
 use tiltway::sim::PHYSICS_VERSION;
 
+use super::downloads::{DownloadReplay, download_chip};
 use super::hud::{mark_badges, outcome_words};
 use super::loading::Loading;
 use super::navigation::{Navigation, ScreenParams};
@@ -125,13 +126,14 @@ fn show(
         let file = &files[index];
         let watch = menu.line(|| commands.open_screen(Loading::replay_file(file, &library)));
         let race = menu.line(|| commands.open_screen(Loading::race_against(file, &library, &settings)));
+        let download = download_chip(&mut commands, menu, DownloadReplay::File(file.clone()));
         let watch = fill_row(watch).with_all(folder.row_of(file));
-        fill_row(row()).gap(4.0).with(watch).with(race.with(text("Race it", SMALL, INK)))
+        fill_row(row()).gap(4.0).with(watch).with(race.with(text("Race it", SMALL, INK))).with_all(download)
     });
     let shown = files[lists[*tab].shown(files.len())].to_vec();
     folder.read_summaries(&storage, shown);
     let body = column().gap(4.0).align(AlignItems::Center).with(tabs).with(list);
-    menu.page("Replays", GRAPE, body, "Drop anyone's replay on the window to watch it.")
+    menu.page("Replays", GRAPE, body, "Files, on the title, opens anyone's replay.")
 }
 
 fn describe(header: &Header) -> Vec<Element> {

@@ -27,6 +27,7 @@ pub enum Screen {
     Settings,
     Bindings,
     Credits,
+    Files,
     Playtesting,
     Report,
 }

@@ -75,6 +75,12 @@ impl StageSelect {
         Self { racers: None, page_index: 0, shown: None }
     }
 
+    /// For a time trial, open at the page that has this stage.
+    pub fn showing(slot: &StageSlot, library: &Library) -> Self {
+        let has_it = |page: &StagePage| Arc::ptr_eq(&page.list, &slot.list) && page.range.contains(&slot.index);
+        Self { page_index: pages(library).iter().position(has_it).unwrap_or(0), ..Self::for_time_trial() }
+    }
+
     pub fn for_race(racers: Vec<Racer>) -> Self {
         Self { racers: Some(racers), ..Self::for_time_trial() }
     }

@@ -8,6 +8,7 @@ use tiltway::save::MedalTimes;
 use tiltway::sim::Outcome;
 
 use super::cards::{RatingPrompt, card, pause_card};
+use super::downloads::{DownloadReplay, download_chip};
 use super::hints::hint_block;
 use super::hud::{Hud, outcome_words};
 use super::loading::Loading;
@@ -17,6 +18,7 @@ use super::rivals::{ghost_widgets, rival_plate};
 use super::screen::{AddScreen, Current, Screen};
 use crate::game::input::{Action, Active};
 use crate::game::library::{StagedReplay, Unlocks};
+use crate::game::platform::transfer::with_known_paths;
 use crate::game::play::{Countdown, ReplayViewer, Restart, RivalKind, Run, Session, TimeTrial, Verdict};
 use crate::game::settings::Settings;
 use crate::game::ui::*;
@@ -63,7 +65,7 @@ fn show(
         shown = shown.with(card.with_all(rating.show(&mut menu, &session.stage)).with(practice_keys(&menu)));
     }
     if let Some(problems) = &trial.problems {
-        let problems = error_panel("The last good stage is still in play", &problems.to_string());
+        let problems = error_panel("The last good stage is still in play", &with_known_paths(&problems.to_string()));
         shown = shown.with(layer().pad(0.0, 8.0).align(AlignItems::Center).with(problems));
     }
     shown
@@ -137,7 +139,11 @@ fn results_card(
         parts.push(menu.button("Next stage", go_on));
     }
     parts.push(retry_button(commands, menu, entity));
-    parts.push(menu.button("Watch the replay", || watch(commands, staged(trial, session, &verdict.replay))));
+    parts.push(menu.row(|menu| {
+        let watch = menu.button("Watch the replay", || watch(commands, staged(trial, session, &verdict.replay)));
+        let download = download_chip(commands, menu, DownloadReplay::Run(verdict.replay.clone()));
+        row().gap(4.0).with(watch.pad(0.0, 0.0).grow()).with_all(download)
+    }));
     parts.extend(ghost_widgets(commands, menu, trial, &unlocks.settings));
     parts.push(menu.button(leave_label(trial), || commands.close_screen()));
     if verdict.is_record {

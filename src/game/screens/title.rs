@@ -6,6 +6,7 @@ use super::arcade::Courses;
 use super::characters::CharacterSelect;
 use super::credits::Credits;
 use super::editor_chooser::EditorChooser;
+use super::files::FilesPage;
 use super::lobby::Lobby;
 use super::navigation::{Navigation, ScreenParams};
 use super::playtesting::PlaytestingPage;
@@ -16,6 +17,7 @@ use super::stage_select::StageSelect;
 use super::totals::sum_of_best;
 use crate::game::input::Action;
 use crate::game::library::{Totals, Unlocks};
+use crate::game::platform::CAN_QUIT;
 use crate::game::play::Demo;
 use crate::game::ui::*;
 use crate::shipped::BUILD;
@@ -56,12 +58,13 @@ fn show(mut commands: Commands, mut menu: Current<Menu>, unlocks: Unlocks) -> El
         }),
         menu.row(|menu| {
             let credits = menu.button("Credits", || commands.open_screen(Credits));
-            let quit = menu.button("Quit", || commands.close_screen());
-            side_by_side([credits, quit])
+            let files = menu.button("Files", || commands.open_screen(FilesPage));
+            side_by_side([credits, files])
         }),
     ];
+    let quit = CAN_QUIT.then(|| menu.button("Quit", || commands.close_screen()));
     let side = column().width(270.0).gap(8.0).align(AlignItems::Center).with(logo(menu.time));
-    let side = side.with(column().width(216.0).gap(4.0).with_all(buttons));
+    let side = side.with(column().width(216.0).gap(4.0).with_all(buttons).with_all(quit));
     let version = plate().with(text(format!("Version {BUILD}"), SMALL, WHITE));
     // The footer keeps to the right, since the buttons take the whole height of the smallest window.
     let footer = row().gap(6.0).with(version).with(menu.prompt(Action::Accept, "Choose"));

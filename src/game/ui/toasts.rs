@@ -8,6 +8,7 @@ use super::parts::block;
 use super::theme::{SMALL, short};
 use crate::game::palette::{INK, SUN};
 use crate::game::platform::FrameClock;
+use crate::game::platform::transfer::with_known_paths;
 use crate::game::toast::Toast;
 
 const MOST_AT_ONCE: usize = 3;
@@ -29,7 +30,7 @@ struct QueuedToast {
 pub(super) struct ToastCanvas;
 
 pub(super) fn queue_toast(toast: On<Toast>, mut queue: ResMut<ToastQueue>) {
-    let text = short(&toast.text, LONGEST);
+    let text = short(&with_known_paths(&toast.text), LONGEST);
     if queue.0.iter().all(|queued| queued.text != text) {
         let seconds_left = SHORTEST_SECONDS + text.len() as f64 / LETTERS_READ_A_SECOND;
         queue.0.push(QueuedToast { text, seconds_left });

@@ -119,3 +119,22 @@ fn a_save_that_fails_while_closing_leaves_the_edits_to_recover() {
     fs::remove_dir(&path).unwrap();
     assert_eq!(open(home.path()).take_recovered(), Some(edited));
 }
+
+#[test]
+fn two_editors_of_one_stage_each_keep_their_own_unsaved_edits() {
+    let home = tempfile::tempdir().unwrap();
+    let mut editors = [(); 3].map(|()| open(home.path()));
+    for (file, author) in editors.iter_mut().zip(["First", "Second", "Third"]) {
+        sign(file, author);
+        file.update_recovery();
+        finish(file);
+    }
+    assert_eq!(save(&mut editors[2]), [SAVED]);
+    for crashed in &editors[..2] {
+        let mut file = open(home.path());
+        assert_eq!(file.take_recovered(), Some(crashed.document.to_bytes()));
+        file.discard_recovery();
+        finish(&mut file);
+    }
+    assert_eq!(open(home.path()).take_recovered(), None);
+}

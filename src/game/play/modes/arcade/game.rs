@@ -62,6 +62,11 @@ impl Game {
         }
     }
 
+    /// Whether any try has begun.
+    pub(super) fn has_rolled(&self) -> bool {
+        self.time > 0.0 || self.index > 0 || self.open_try.is_some()
+    }
+
     /// Finds the game's place in a course whose list of stages may have changed.
     ///
     /// The place is the first of the stages still to be played that the course has kept.

@@ -78,6 +78,14 @@ impl HighScores {
         add(self.courses.entry(key.to_owned()).or_default(), score);
     }
 
+    /// Another copy of the game may have played the same game further, and its score stands.
+    pub(super) fn offer_unless_stale(&mut self, key: &str, score: HighScore) {
+        let listed = self.courses.get(key).into_iter().flatten().find(|listed| listed.is_same_game(&score));
+        if listed.is_none_or(|listed| listed.ending == GameEnding::GivenUp && listed.points < score.points) {
+            self.offer(key, score);
+        }
+    }
+
     /// Copies in the scores that earlier releases kept in a course's records, where a higher one would replace them.
     pub(super) fn adopt(&mut self, key: &str, records: &[Record]) {
         let scores = self.with_records(key, records);

@@ -29,6 +29,7 @@ pub(in crate::game::play) fn plugin(app: &mut App) {
     app.add_observer(mode::suspend);
     app.add_observer(saved::give_up_suspended_game);
     app.add_observer(saved::sign_score);
+    app.add_observer(saved::score_displaced_games);
     // A game's score is written before the game is struck out, so a crash between the two loses nothing.
     let write = (saved::write::<HighScores>, saved::write::<SuspendedGames>);
     app.add_systems(Last, write.chain().in_set(FrameSystems::Save));

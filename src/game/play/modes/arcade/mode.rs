@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use tiltway::sim::Outcome;
 
 use super::game::{Game, OpenTry, starting_lives};
-use super::saved::{ArcadeSaves, GameResult, Saved};
+use super::saved::{ArcadeSaves, GameResult, GamesDisplaced, Saved};
 use super::suspended::SuspendedGames;
 use super::tally::{Goal, Tally};
 use crate::game::input::{Action, Active, Controls};
@@ -237,6 +237,7 @@ pub(super) fn end_game(
 /// Leaving and quitting both despawn the mode. A try that is under way is stored, to go on from the same tick.
 pub(super) fn suspend(
     despawn: On<Despawn, Arcade>,
+    mut commands: Commands,
     mut games: Query<(&mut Arcade, &Players)>,
     mut runs: Query<&mut Run>,
     mut suspended: ResMut<Saved<SuspendedGames>>,
@@ -244,6 +245,9 @@ pub(super) fn suspend(
 ) -> Result {
     let (mut arcade, players) = games.get_mut(despawn.entity)?;
     let mut run = runs.get_mut(players.first())?;
+    if suspended.displaces(&arcade.game) {
+        commands.trigger(GamesDisplaced(vec![arcade.game.clone()]));
+    }
     if arcade.game.open_try.is_none() {
         return Ok(());
     }

@@ -7,13 +7,34 @@ use tiltway::save::{Edition, Opened, SaveDocument};
 use super::game::Game;
 use super::high_scores::{HighScore, HighScores};
 use super::suspended::SuspendedGames;
-use crate::game::platform::Storage;
+use crate::game::platform::{Replies, Storage};
 use crate::game::saves::{Saves, save};
 use crate::game::toast::Toast;
 
-pub trait ArcadeDocument: SaveDocument + Clone + PartialEq + Send + Sync + 'static {}
+pub trait ArcadeDocument: SaveDocument + Clone + PartialEq + Send + Sync + 'static {
+    /// Runs in the queue, just before the document is merged into its file.
+    fn before_save(&self, _storage: &Storage, _replies: &mut Replies) {}
+}
+
 impl ArcadeDocument for HighScores {}
-impl ArcadeDocument for SuspendedGames {}
+
+impl ArcadeDocument for SuspendedGames {
+    fn before_save(&self, storage: &Storage, replies: &mut Replies) {
+        let Opened { document, notice, .. } = storage.open_document::<Self>();
+        if let Some(notice) = notice {
+            replies.notify(notice);
+        }
+        replies.trigger(GamesDisplaced(self.displaced_in_merge(&document)));
+    }
+}
+
+/// A course has one suspended game, and another copy of the game has begun a later one than each of these.
+#[derive(Event)]
+pub(super) struct GamesDisplaced(pub Vec<Game>);
+
+pub(super) fn score_displaced_games(displaced: On<GamesDisplaced>, mut high_scores: ResMut<Saved<HighScores>>) {
+    high_scores.offer_displaced(&displaced.0);
+}
 
 /// A document that is written at the end of any frame in which it changed.
 #[derive(Resource, Deref, DerefMut)]
@@ -53,6 +74,7 @@ pub(super) fn write<T: ArcadeDocument>(
     let document = saved.document.clone();
     saved.queued = document.clone();
     storage.queue(move |storage, replies| {
+        document.before_save(storage, replies);
         if let Some(stored) = save(storage, &document, replies) {
             replies.trigger(DocumentSaved(stored));
         }
@@ -108,8 +130,7 @@ impl ArcadeSaves<'_, '_> {
     pub(super) fn end(&mut self, game: &Game, present: Option<Edition>) -> GameResult {
         let key = &game.course_key;
         let score = game.high_score();
-        let has_rolled = game.time > 0.0 || game.index > 0 || game.open_try.is_some();
-        if has_rolled {
+        if game.has_rolled() {
             self.high_scores.adopt(key, self.saves.records().all(key));
             self.high_scores.offer(key, score.clone());
         }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use tiltway::save::SaveDocument;
 
 use super::game::Game;
+use super::high_scores::HighScores;
 use crate::game::platform::clock;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,6 +46,18 @@ impl SuspendedGames {
         earliest.max(clock::unix_microseconds() as u64)
     }
 
+    /// The games of either that a merge would drop, since the other has a later game of the same course.
+    pub fn displaced_in_merge(&self, other: &Self) -> Vec<Game> {
+        let ours = self.all().filter(|game| other.displaces(game));
+        let theirs = other.all().filter(|game| self.displaces(game));
+        ours.chain(theirs).cloned().collect()
+    }
+
+    /// Whether a later game has taken this one's place.
+    pub(super) fn displaces(&self, game: &Game) -> bool {
+        self.courses.get(&game.course_key).is_some_and(|latest| latest.began > game.began)
+    }
+
     pub(super) fn keep(&mut self, game: &Game) {
         if self.get(&game.course_key) != Some(game) {
             self.revise(game, Some(game.clone()));
@@ -63,6 +76,15 @@ impl SuspendedGames {
     fn offer(&mut self, course_key: &str, offered: LatestGame) {
         if self.courses.get(course_key).is_none_or(|latest| offered.precedence() > latest.precedence()) {
             self.courses.insert(course_key.to_owned(), offered);
+        }
+    }
+}
+
+impl HighScores {
+    /// Scores games that can no longer be resumed, as if they had been given up.
+    pub fn offer_displaced(&mut self, games: &[Game]) {
+        for game in games.iter().filter(|game| game.has_rolled()) {
+            self.offer_unless_stale(&game.course_key, game.high_score());
         }
     }
 }

@@ -1,0 +1,139 @@
+//! Opens what is dropped, chosen or linked to, whatever screen is up.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use tiltway::pack;
+use tiltway::playtest::Report;
+use tiltway::save::SaveArchive;
+use tiltway::source::has_extension;
+
+use super::loading::Loading;
+use super::navigation::Navigation;
+use super::stage_select::StageSelect;
+use crate::game::FrameSystems;
+use crate::game::library::{Library, RescanLibrary, StageList, StageSlot, record_key};
+use crate::game::platform::transfer::FilesArrived;
+use crate::game::platform::{Storage, files};
+use crate::game::save_archive::ImportSaves;
+use crate::game::settings::Settings;
+use crate::game::toast::Toast;
+use crate::game::ui::short;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<AwaitedPack>();
+    app.add_observer(open_arrivals);
+    app.add_observer(|added: On<PackAdded>, mut awaited: ResMut<AwaitedPack>| awaited.0 = Some(added.event().clone()));
+    app.add_systems(Update, show_awaited_pack.in_set(FrameSystems::Interrupt));
+}
+
+/// A pack is in the stages folder, and the player is to be taken to it.
+#[derive(Event, Clone)]
+struct PackAdded {
+    path: PathBuf,
+    /// The stage to play. With none, the pack's stages are shown.
+    stage_id: Option<String>,
+}
+
+/// It waits here until the library has listed it.
+#[derive(Resource, Default)]
+struct AwaitedPack(Option<PackAdded>);
+
+/// Every pack is installed and all saves are imported, but only one screen opens.
+fn open_arrivals(
+    arrived: On<FilesArrived>,
+    mut commands: Commands,
+    library: Res<Library>,
+    settings: Res<Settings>,
+    storage: Res<Storage>,
+) {
+    let FilesArrived { paths, stage_id } = arrived.event();
+    let of_kind = |extension| Vec::from_iter(paths.iter().filter(|path| has_extension(path, extension)).cloned());
+    let runs = [of_kind("replay"), of_kind(Report::EXTENSION)].concat();
+    let texts = of_kind("toml");
+    let packs = of_kind(pack::EXTENSION);
+    let saves = of_kind(SaveArchive::EXTENSION);
+
+    let shows_pack = runs.is_empty() && texts.is_empty();
+    for pack in &packs {
+        install_pack(&storage, pack.clone(), shows_pack, stage_id.clone());
+    }
+    for file in &saves {
+        commands.trigger(ImportSaves(file.clone()));
+    }
+
+    // Several replays with a stage are its proofs.
+    if !texts.is_empty() && runs.len() != 1 {
+        commands.open_screen(Loading::stage_among(texts, &settings));
+    } else if let Some(run) = runs.first() {
+        commands.open_screen(Loading::replay_with(run, [texts, packs].concat(), &library));
+        if runs.len() > 1 {
+            commands.trigger(Toast::new(format!("One replay opens at a time. This is \"{}\".", name_of(run))));
+        }
+    } else if packs.is_empty() && saves.is_empty() {
+        if let Some(id) = stage_id {
+            play_stage(&mut commands, library.lists(), id, &library, &settings);
+        } else if let Some(other) = paths.first() {
+            let name = name_of(other);
+            commands.trigger(Toast::new(format!("\"{name}\" is not a stage, a pack, a replay, a report or saves.")));
+        }
+    }
+}
+
+fn name_of(file: &Path) -> String {
+    short(&file.file_name().unwrap_or_default().to_string_lossy(), 40)
+}
+
+fn install_pack(storage: &Storage, file: PathBuf, is_to_be_shown: bool, stage_id: Option<String>) {
+    storage.queue(move |storage, replies| match storage.install_pack(&file) {
+        Ok((pack, path)) => {
+            replies.trigger(Toast::new(format!("Added \"{}\" to Time trial.", short(&pack.name, 40))));
+            replies.trigger(RescanLibrary);
+            // Otherwise a replay may still be looking for its stage in the file.
+            if is_to_be_shown {
+                files::discard_if_temporary(&file);
+                replies.trigger(PackAdded { path, stage_id });
+            }
+        }
+        Err(problems) => {
+            let reasons = problems.0.iter().map(|problem| format!("That pack was refused: {}.", problem.message));
+            replies.trigger(Toast::new(reasons.collect::<String>()));
+        }
+    });
+}
+
+fn show_awaited_pack(
+    mut commands: Commands,
+    mut awaited: ResMut<AwaitedPack>,
+    library: Res<Library>,
+    settings: Res<Settings>,
+) {
+    let Some(lists) = awaited.0.as_ref().and_then(|pack| library.lists_of_pack(&pack.path)) else { return };
+    if let Some(id) = awaited.0.take().and_then(|pack| pack.stage_id) {
+        play_stage(&mut commands, lists.iter(), &id, &library, &settings);
+    } else if let Some(list) = lists.iter().find(|list| list.is_page) {
+        commands.open_screen(StageSelect::showing(&StageSlot { list: list.clone(), index: 0 }, &library));
+    }
+}
+
+/// Plays the stage even if it is locked, with its page of the stage select beneath it.
+fn play_stage<'a>(
+    commands: &mut Commands,
+    lists: impl Iterator<Item = &'a Arc<StageList>>,
+    id: &str,
+    library: &Library,
+    settings: &Settings,
+) {
+    let key = record_key(Some(id), "");
+    let slot = lists.filter(|list| list.is_page).find_map(|list| {
+        let index = list.stages.iter().position(|entry| entry.key == key)?;
+        Some(StageSlot { list: list.clone(), index })
+    });
+    let Some(slot) = slot else {
+        commands.trigger(Toast::new(format!("The link's stage, \"{}\", was not found.", short(id, 60))));
+        return;
+    };
+    commands.open_screen(StageSelect::showing(&slot, library));
+    commands.open_screen(Loading::time_trial(slot, settings));
+}
