@@ -26,9 +26,13 @@ export function followLink(sizeLimit, deliver) {
   const linked = [];
   for (const [kind, extension] of Object.entries(EXTENSIONS)) {
     const address = query.get(kind);
-    if (address === null) continue;
+    if (address === null) {
+      continue;
+    }
     const url = webAddress(address);
-    if (!url) return showNotice(TOPIC, `This link's ${kind} needs an http or https address, with no password in it.`);
+    if (!url) {
+      return showNotice(TOPIC, `This link's ${kind} needs an http or https address, with no password in it.`);
+    }
     linked.push({ kind, url, name: `${stemOf(url)}.${extension}` });
   }
 
@@ -102,9 +106,15 @@ async function fetchFile({ kind, url }, limit) {
       referrerPolicy: "no-referrer",
       signal: stop.signal,
     });
-    if (response.status === 404) throw new LinkError(`${url.host} has no ${kind} at that address.`);
-    if (!response.ok) throw new LinkError(`${url.host} did not give the ${kind}: error ${response.status}.`);
-    if (Number(response.headers.get("Content-Length")) > limit) throw tooLarge;
+    if (response.status === 404) {
+      throw new LinkError(`${url.host} has no ${kind} at that address.`);
+    }
+    if (!response.ok) {
+      throw new LinkError(`${url.host} did not give the ${kind}: error ${response.status}.`);
+    }
+    if (Number(response.headers.get("Content-Length")) > limit) {
+      throw tooLarge;
+    }
 
     // The header may be missing, or count the bytes before they are inflated.
     const chunks = [];
@@ -112,15 +122,21 @@ async function fetchFile({ kind, url }, limit) {
     const reader = response.body?.getReader();
     while (reader) {
       const { done, value } = await reader.read();
-      if (done) break;
+      if (done) {
+        break;
+      }
       size += value.length;
-      if (size > limit) throw tooLarge;
+      if (size > limit) {
+        throw tooLarge;
+      }
       chunks.push(value);
     }
     return new Uint8Array(await new Blob(chunks).arrayBuffer());
   } catch (error) {
     stop.abort();
-    if (error instanceof LinkError) throw error;
+    if (error instanceof LinkError) {
+      throw error;
+    }
     throw new LinkError(`The ${kind} could not be fetched. ${likelyCause(url)}`);
   }
 }
@@ -130,8 +146,15 @@ async function fetchFile({ kind, url }, limit) {
  * @param {URL} url
  */
 function likelyCause(url) {
-  if (!navigator.onLine) return "You are offline.";
-  if (url.origin === location.origin) return "This site did not answer, or it pointed to another.";
-  if (url.protocol === "http:" && location.protocol === "https:") return "Its address must begin with https.";
-  return `${url.host} did not answer, or does not let other sites read its files. You can download the file yourself, and open it from Files.`;
+  if (!navigator.onLine) {
+    return "You are offline.";
+  }
+  if (url.origin === location.origin) {
+    return "This site did not answer, or it pointed to another.";
+  }
+  if (url.protocol === "http:" && location.protocol === "https:") {
+    return "Its address must begin with https.";
+  }
+  const advice = "You can download the file yourself, and open it from Files.";
+  return `${url.host} did not answer, or does not let other sites read its files. ${advice}`;
 }

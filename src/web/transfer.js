@@ -28,7 +28,9 @@ export function startTransfers(limit) {
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    if (event.dataTransfer) receive(droppedFiles(event.dataTransfer));
+    if (event.dataTransfer) {
+      receive(droppedFiles(event.dataTransfer));
+    }
   });
   followLink(limit, (arrival) => arrivals.push(arrival));
 }
@@ -76,15 +78,22 @@ export function downloadFile(name, bytes) {
   const hasGesture = navigator.userActivation?.isActive;
   start();
   // A browser may silently block a download that no gesture asked for.
-  if (!hasGesture) showNotice("download", `Downloading ${name}.`, [{ label: "Download again", act: start }]);
+  if (!hasGesture) {
+    showNotice("download", `Downloading ${name}.`, [{ label: "Download again", act: start }]);
+  }
 }
 
 /** @param {boolean} shouldAsk */
 export function askBeforeLeaving(shouldAsk) {
-  if (shouldAsk === asksBeforeLeaving) return;
+  if (shouldAsk === asksBeforeLeaving) {
+    return;
+  }
   asksBeforeLeaving = shouldAsk;
-  if (shouldAsk) addEventListener("beforeunload", holdPage);
-  else removeEventListener("beforeunload", holdPage);
+  if (shouldAsk) {
+    addEventListener("beforeunload", holdPage);
+  } else {
+    removeEventListener("beforeunload", holdPage);
+  }
 }
 
 /** @param {Event} event */
@@ -101,7 +110,9 @@ async function receive(listing) {
     const picked = await listing;
     checkLimits(picked);
     const files = [];
-    for (const { name, file } of picked) files.push({ name, bytes: new Uint8Array(await file.arrayBuffer()) });
+    for (const { name, file } of picked) {
+      files.push({ name, bytes: new Uint8Array(await file.arrayBuffer()) });
+    }
     arrivals.push({ files });
   } catch (error) {
     showNotice("files", `Nothing was opened. ${error instanceof Error ? error.message : error}`);
@@ -114,15 +125,21 @@ function checkLimits(picked) {
   let total = 0;
   for (const { name, file } of picked) {
     const limit = sizeLimit(name);
-    if (file.size > limit) throw new Error(`"${name}" is past the size limit of ${megabytes(limit)}.`);
+    if (file.size > limit) {
+      throw new Error(`"${name}" is past the size limit of ${megabytes(limit)}.`);
+    }
     total += file.size;
   }
-  if (total > MOST_BYTES) throw new Error(`Together the files are past the size limit of ${megabytes(MOST_BYTES)}.`);
+  if (total > MOST_BYTES) {
+    throw new Error(`Together the files are past the size limit of ${megabytes(MOST_BYTES)}.`);
+  }
 }
 
 /** @param {PickedFile[]} picked */
 function checkCount(picked) {
-  if (picked.length > MOST_FILES) throw new Error(`The files are past the limit of ${MOST_FILES}.`);
+  if (picked.length > MOST_FILES) {
+    throw new Error(`The files are past the limit of ${MOST_FILES}.`);
+  }
 }
 
 /**
@@ -138,8 +155,11 @@ async function droppedFiles(drop) {
   for (const item of drop.items) {
     const entry = item.webkitGetAsEntry();
     const file = item.getAsFile();
-    if (entry?.isDirectory) waiting.push(entry);
-    else if (file) picked.push({ name: file.name, file });
+    if (entry?.isDirectory) {
+      waiting.push(entry);
+    } else if (file) {
+      picked.push({ name: file.name, file });
+    }
   }
   for (const entry of waiting) {
     if (entry.isDirectory) {
@@ -164,7 +184,9 @@ async function entriesOf(folder) {
   // A browser gives them a few at a time.
   while (entries.length <= MOST_FILES) {
     const more = await new Promise((done, fail) => reader.readEntries(done, fail));
-    if (more.length === 0) break;
+    if (more.length === 0) {
+      break;
+    }
     entries.push(...more);
   }
   return entries;
