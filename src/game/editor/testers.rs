@@ -10,6 +10,7 @@ use tiltway::stage::Stage;
 use super::findings::{FallRing, Finding};
 use super::jobs::{Jobs, Topic};
 use crate::game::palette::{SUN, TANGERINE};
+use crate::game::platform::transfer::HAS_FOLDERS;
 use crate::game::platform::{Task, files};
 
 const FOLDER: &str = "playtests";
@@ -29,6 +30,9 @@ enum NoPlaytests {
 
 /// The nearest folder of testers' files, beside the stage or above it. It blocks.
 pub fn find_folder(stage: &Path) -> Option<PathBuf> {
+    if !HAS_FOLDERS {
+        return None;
+    }
     let stage = files::absolute(stage).ok()?;
     stage.ancestors().skip(1).map(|above| above.join(FOLDER)).find(|path| files::is_folder(path))
 }

@@ -20,6 +20,7 @@ mod shared;
 mod speaker;
 mod storage;
 mod task;
+pub mod transfer;
 mod watcher;
 #[cfg(web)]
 pub mod worker;
@@ -37,8 +38,11 @@ pub use watcher::FileWatcher;
 
 use crate::game::FrameSystems;
 
+/// A page is closed by its browser, and never by the game.
+pub const CAN_QUIT: bool = cfg!(not(web));
+
 pub fn plugin(app: &mut App) {
-    app.add_plugins((pacing::plugin, task::plugin));
+    app.add_plugins((pacing::plugin, task::plugin, transfer::plugin));
     #[cfg(windows)]
     app.add_plugins(icon::plugin);
     app.add_systems(Update, storage::deliver_replies.in_set(FrameSystems::Receive));
