@@ -3,14 +3,18 @@
 //! No other part of the game touches a file, starts a thread or asks the time, and a test holds it to that.
 //! Where a browser differs, a folder has `desktop.rs` and `web.rs`, and the second calls the page in `src/web`.
 
+pub mod awake;
 pub mod clock;
 pub mod console;
 pub mod display;
 pub mod files;
+mod keyboard;
 mod pacing;
 #[cfg(web)]
 pub mod page;
 mod queue;
+#[cfg(not(web))]
+pub mod quit;
 mod replies;
 mod shared;
 mod speaker;
@@ -20,7 +24,9 @@ mod watcher;
 
 use bevy::prelude::*;
 
+pub use awake::KeepAwake;
 pub use clock::{FrameClock, Instant};
+pub use keyboard::LayoutQuery;
 pub use pacing::FrameCap;
 pub use replies::Replies;
 pub use shared::Shared;
@@ -32,6 +38,7 @@ pub use watcher::FileWatcher;
 use crate::game::FrameSystems;
 
 pub fn plugin(app: &mut App) {
+    app.init_resource::<KeepAwake>();
     app.add_plugins(pacing::plugin);
     app.add_systems(Update, storage::deliver_replies.in_set(FrameSystems::Receive));
     app.add_systems(Last, storage::flush.run_if(on_message::<AppExit>).in_set(FrameSystems::Flush));
