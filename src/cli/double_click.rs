@@ -43,7 +43,7 @@ pub fn show_if_unheard(failure: &Failure) {
     if !io::stderr().as_raw_handle().is_null() {
         return;
     }
-    let lines: Vec<String> = failure.to_string().lines().map(|line| printable(line).to_string()).collect();
+    let lines: Vec<String> = failure.to_string().lines().map(printable).collect();
     let text = wide(&format!("Tiltway cannot go on: {}", lines.join("\n")));
     let title = wide("Tiltway");
     // SAFETY: Both strings end with a zero, and outlive the call.

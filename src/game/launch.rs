@@ -3,6 +3,8 @@
 mod adapter;
 #[cfg(not(web))]
 mod latency;
+#[cfg(not(web))]
+mod window_size;
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
@@ -75,9 +77,17 @@ fn parse_size(text: &str) -> Result<UVec2, BadWindowSize> {
 /// An app with a window, Bevy's plugins and the view.
 #[cfg(not(web))]
 pub fn windowed(options: &WindowOptions) -> Result<App, LaunchError> {
+    use bevy::app::TerminalCtrlCHandlerPlugin;
+    use window_size::WantedSize;
+
     let window = Window { title: "Tiltway".into(), resolution: options.size().into(), ..default() };
     let plugins = plugins(false).set(WindowPlugin { primary_window: Some(window), ..default() });
-    start(plugins.add(latency::LowLatencyPlugin), options)
+    // `platform::quit` handles Ctrl-C.
+    let plugins = plugins.disable::<TerminalCtrlCHandlerPlugin>();
+    let mut app = start(plugins.add(latency::LowLatencyPlugin), options)?;
+    app.insert_resource(options.window.map_or(WantedSize::Points(options.size()), WantedSize::Pixels));
+    app.add_plugins(window_size::plugin);
+    Ok(app)
 }
 
 /// An app that fills its page, with Bevy's plugins and the view.

@@ -17,9 +17,6 @@ use super::settings::{self, Settings};
 use super::{audio, editor, input, overlay, playtest, saves, ui, view};
 use crate::shipped::BUILD;
 
-/// The exit status of a process that Ctrl-C stopped.
-const INTERRUPTED: u8 = 130;
-
 /// What the window opens on.
 pub enum Opening {
     Title,
@@ -40,8 +37,8 @@ pub enum GameError {
 #[cfg(not(web))]
 pub fn start(options: &WindowOptions, storage: Storage, opening: Opening) -> Result<(), GameError> {
     match assemble(options, storage, opening)?.run() {
-        AppExit::Error(status) if status.get() != INTERRUPTED => Err(GameError::Stopped),
-        _ => Ok(()),
+        AppExit::Success => Ok(()),
+        AppExit::Error(_) => Err(GameError::Stopped),
     }
 }
 
@@ -51,6 +48,8 @@ pub(super) fn assemble(options: &WindowOptions, storage: Storage, opening: Openi
     app.insert_resource(Library::standard(&storage));
     app.insert_resource(storage);
     app.add_plugins((core_plugin, devices_plugin, playtest::crash::plugin));
+    #[cfg(not(web))]
+    app.add_plugins(platform::quit::plugin);
     if let Some(quality) = options.quality.or(app.world().resource::<Settings>().quality) {
         app.insert_resource(quality);
     } else {
@@ -78,9 +77,10 @@ pub(super) fn core_plugin(app: &mut App) {
     ));
 }
 
-/// The parts that need a renderer or a sound device, besides the picture itself, which `launch` adds.
+/// The parts that need a renderer or a real device, besides the picture itself, which `launch` adds.
 pub(super) fn devices_plugin(app: &mut App) {
     app.add_plugins((audio::output::plugin, overlay::plugin, editor::plugin));
+    app.add_plugins((platform::awake::plugin, input::system_layout_plugin));
 }
 
 impl Opening {

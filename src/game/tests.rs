@@ -1,6 +1,7 @@
 //! The whole game but its picture and sound, worked by device events on a hand-driven clock.
 
 mod arcade;
+mod desktop;
 mod display;
 mod dropped;
 mod lists;

@@ -87,17 +87,22 @@ fn read_shortcuts(
 
 fn command_of(key: &KeyboardInput, held: &HeldModifiers) -> Option<EditorCommand> {
     let ctrl = if held.ctrl { "Ctrl+" } else { "" };
-    let shift = if held.shift { "Shift+" } else { "" };
-    let typed = format!("{ctrl}{shift}{}", key_name(key));
+    // On AZERTY a digit is typed with Shift.
+    let is_digit = matches!(&key.logical_key, Key::Character(text) if text.chars().all(|typed| typed.is_ascii_digit()));
+    let shift = if held.shift && !is_digit { "Shift+" } else { "" };
+    let typed = format!("{ctrl}{shift}{}", key_name(key, held));
     let &(_, command) = SHORTCUTS.iter().find(|(shortcut, _)| *shortcut == typed)?;
     let repeats = matches!(command, EditorCommand::Undo | EditorCommand::Redo);
     (repeats || !key.repeat).then_some(command)
 }
 
-/// A Latin letter goes by what is printed on the key, and any other key by its place on the keyboard.
-fn key_name(key: &KeyboardInput) -> String {
+/// With Ctrl, a Latin letter goes by what is printed on the key, as in any program. All else goes by the key's place,
+/// as flying does, so that in no layout does one key do both.
+fn key_name(key: &KeyboardInput, held: &HeldModifiers) -> String {
     match &key.logical_key {
-        Key::Character(text) if text.chars().all(|letter| letter.is_ascii_alphabetic()) => text.to_uppercase(),
+        Key::Character(text) if held.ctrl && text.chars().all(|letter| letter.is_ascii_alphabetic()) => {
+            text.to_uppercase()
+        }
         _ => format!("{:?}", key.key_code).trim_start_matches("Digit").trim_start_matches("Key").into(),
     }
 }
@@ -133,4 +138,38 @@ pub fn note_focus(mut focus: Editing<KeyboardFocus>, host: Res<EguiHost>) {
     let Some(context) = host.context() else { return };
     focus.is_typing = context.egui_wants_keyboard_input();
     focus.has_menu_open = egui::Popup::is_any_open(context);
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::input::ButtonState;
+
+    use super::*;
+
+    #[test]
+    fn a_shortcut_is_where_its_label_says_in_any_layout() {
+        let plain = HeldModifiers::default();
+        let ctrl = HeldModifiers { ctrl: true, shift: false };
+        let shift = HeldModifiers { ctrl: false, shift: true };
+        for (layout, key_code, typed, held, command) in [
+            ("AZERTY", KeyCode::KeyW, "z", &ctrl, Some(EditorCommand::Undo)),
+            ("AZERTY", KeyCode::KeyZ, "w", &ctrl, None),
+            ("AZERTY", KeyCode::Digit2, "é", &plain, Some(EditorCommand::Use(Tool::Rotate))),
+            ("AZERTY", KeyCode::Digit2, "2", &shift, Some(EditorCommand::Use(Tool::Rotate))),
+            ("QWERTZ", KeyCode::KeyZ, "y", &ctrl, Some(EditorCommand::Redo)),
+            ("Russian", KeyCode::KeyZ, "я", &ctrl, Some(EditorCommand::Undo)),
+            ("Colemak", KeyCode::KeyE, "f", &plain, None),
+            ("Colemak", KeyCode::KeyF, "t", &plain, Some(EditorCommand::FrameSelection)),
+        ] {
+            let key = KeyboardInput {
+                key_code,
+                logical_key: Key::Character(typed.into()),
+                state: ButtonState::Pressed,
+                text: None,
+                repeat: false,
+                window: Entity::PLACEHOLDER,
+            };
+            assert!(command_of(&key, held) == command, "{typed} on {layout}");
+        }
+    }
 }

@@ -11,6 +11,7 @@ use super::state::{Editing, Editor, IsEditing};
 use super::time_slider::TimeSlider;
 use super::viewport::PictureArea;
 use super::{problems, toolbar};
+use crate::game::input::Controls;
 use crate::game::overlay::{EguiHost, Overlays};
 use crate::game::platform::FrameClock;
 
@@ -31,13 +32,15 @@ pub fn show_panels(
     mut panels: Single<PanelState, IsEditing>,
     host: Res<EguiHost>,
     mut overlays: ResMut<Overlays>,
+    controls: Res<Controls>,
     clock: FrameClock,
 ) {
     let Some(context) = host.context() else { return };
     let editor = &mut **editor;
     let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
     let ui = &mut egui::Ui::new(context.clone(), "editor".into(), whole);
-    Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, editor, &mut panels.handles, &mut overlays));
+    Panel::top("toolbar")
+        .show(ui, |ui| toolbar::show(ui, editor, &mut panels.handles, &mut overlays, &controls.layout));
     // The inspector comes before the outline, so that what was being typed goes to the object that it was typed for.
     let inspector_panel = Panel::right("inspector").default_size(300.0).min_size(270.0);
     inspector_panel.show(ui, |ui| inspector::show(ui, editor, panels.nearby_files));

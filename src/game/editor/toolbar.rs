@@ -1,30 +1,32 @@
 //! The bar of menus and tools.
 
+use bevy::prelude::KeyCode;
 use bevy_egui::egui::{self, Button, RichText, Ui};
 
 use super::command::{EditorCommand, Tool};
 use super::handles::Handles;
 use super::keys::shortcut_of;
 use super::state::Editor;
+use super::viewport::FLIGHT_KEYS;
+use crate::game::input::KeyLayout;
 use crate::game::overlay::{Overlays, egui_colour};
 use crate::game::palette::{INK, MINT};
 
 const TOOLS: [(Tool, &str); 3] = [(Tool::Translate, "Move"), (Tool::Rotate, "Turn"), (Tool::Scale, "Scale")];
-const HELP: [(&str, &str); 8] = [
+const HELP: [(&str, &str); 7] = [
     ("Click", "Select. Again, for what is behind"),
     ("Right-click", "Add something here"),
     ("Drag", "Orbit"),
     ("Shift+drag, or middle drag", "Pan"),
     ("Right drag", "Look round"),
     ("Wheel", "Zoom"),
-    ("W A S D, Q E", "Fly. Shift is faster"),
     ("Drag in the outline", "Give an object a new parent"),
 ];
 
-pub fn show(ui: &mut Ui, editor: &mut Editor, handles: &mut Handles, overlays: &mut Overlays) {
+pub fn show(ui: &mut Ui, editor: &mut Editor, handles: &mut Handles, overlays: &mut Overlays, layout: &KeyLayout) {
     ui.add_space(2.0);
     ui.horizontal(|ui| {
-        menus(ui, editor, overlays);
+        menus(ui, editor, overlays, layout);
         ui.separator();
         let help = "Beside the selection, or at the end of a selected track";
         button(ui, editor, Button::new("+ Add"), EditorCommand::Add, help);
@@ -64,7 +66,7 @@ fn test_buttons(ui: &mut Ui, editor: &mut Editor) {
     button(ui, editor, Button::new("Rate"), EditorCommand::Rate, help);
 }
 
-fn menus(ui: &mut Ui, editor: &mut Editor, overlays: &mut Overlays) {
+fn menus(ui: &mut Ui, editor: &mut Editor, overlays: &mut Overlays, layout: &KeyLayout) {
     ui.menu_button("File", |ui| {
         menu_item(ui, editor, "Save", EditorCommand::Save);
         menu_item(ui, editor, "Save and pack", EditorCommand::Pack);
@@ -77,7 +79,9 @@ fn menus(ui: &mut Ui, editor: &mut Editor, overlays: &mut Overlays) {
         menu_item(ui, editor, "Delete", EditorCommand::Delete);
     });
     ui.menu_button("View", |ui| {
-        menu_item(ui, editor, "Frame the selection", EditorCommand::FrameSelection);
+        if ui.add(Button::new("Frame the selection").shortcut_text(layout.name(KeyCode::KeyF))).clicked() {
+            editor.pending.push(EditorCommand::FrameSelection);
+        }
         menu_item(ui, editor, "Frame the stage", EditorCommand::FrameStage);
         menu_item(ui, editor, "Testers' falls", EditorCommand::ReadPlaytests);
         if ui.add(Button::new("Overlays").shortcut_text("F3")).clicked() {
@@ -86,7 +90,8 @@ fn menus(ui: &mut Ui, editor: &mut Editor, overlays: &mut Overlays) {
     });
     ui.menu_button("Help", |ui| {
         egui::Grid::new("help").show(ui, |ui| {
-            for (how, what) in HELP {
+            let flight_keys = FLIGHT_KEYS.map(|(key, _)| layout.name(key)).join(" ");
+            for (how, what) in HELP.into_iter().chain([(flight_keys.as_str(), "Fly. Shift is faster")]) {
                 ui.strong(how);
                 ui.label(what);
                 ui.end_row();

@@ -14,10 +14,10 @@ use crate::game::platform::FrameClock;
 use crate::game::play::RunFrame;
 use crate::game::view::View;
 
-const FLIGHT_KEYS: [(KeyCode, Vec3); 6] = [
+pub const FLIGHT_KEYS: [(KeyCode, Vec3); 6] = [
     (KeyCode::KeyW, Vec3::NEG_Z),
-    (KeyCode::KeyS, Vec3::Z),
     (KeyCode::KeyA, Vec3::NEG_X),
+    (KeyCode::KeyS, Vec3::Z),
     (KeyCode::KeyD, Vec3::X),
     (KeyCode::KeyQ, Vec3::NEG_Y),
     (KeyCode::KeyE, Vec3::Y),

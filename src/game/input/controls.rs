@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::action::{Action, Cross, InputContext, TILT};
 use super::bindings::{Bindings, Control};
+use super::layout::KeyLayout;
 use super::names::{ControlNames, InputMethod};
 use super::stick::Stick;
 
@@ -70,6 +71,9 @@ pub struct Controls {
     pub clicked: bool,
     pub pointer_moved: bool,
     pub lost_focus: bool,
+    /// Whether the window has lost the focus and not got it back. Pads are not heard meanwhile.
+    pub is_in_background: bool,
+    pub layout: KeyLayout,
     /// The pads that went this frame.
     pub unplugged: Vec<Device>,
     /// The device that was last used for anything, and the one that was last used to tilt.
@@ -125,6 +129,6 @@ impl Controls {
             Device::Mouse if settings.stick.mouse => InputMethod::Mouse,
             _ => InputMethod::Keys,
         };
-        ControlNames { bindings: settings.bindings.clone(), method }
+        ControlNames { bindings: settings.bindings.clone(), layout: self.layout, method }
     }
 }

@@ -99,6 +99,11 @@ pub(super) fn read_keys_and_pads(
 ) {
     controls.readings.clear();
     for (&MappedDevice(device), state, mut thumb) in &mut mapped {
+        // The system sends keys only to the window in front, but pads to every program.
+        if controls.is_in_background && matches!(device, Device::Pad(_)) {
+            controls.readings.push(Reading { device, held: Vec::new(), sticks: [Vec2::ZERO; 2] });
+            continue;
+        }
         let raw = state.axis_pair(&Action::MainStick);
         let sticks = [raw, state.axis_pair(&Action::OtherStick)].map(|raw| settings.stick.shape(raw));
         if raw.distance(thumb.resting) > STIR {

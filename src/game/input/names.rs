@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::action::{Action, Cross, TILT};
 use super::bindings::{Bindings, Control};
+use super::layout::KeyLayout;
 
 const PLACEHOLDERS: [(&str, Action); 10] = [
     ("{forward}", Action::TiltForward),
@@ -33,6 +34,7 @@ pub enum InputMethod {
 #[derive(Clone, Default)]
 pub struct ControlNames {
     pub bindings: Bindings,
+    pub layout: KeyLayout,
     pub method: InputMethod,
 }
 
@@ -41,13 +43,20 @@ impl ControlNames {
         let [first, second, button] = self.bindings.get(action).controls();
         let key = first.or(second);
         let control = if matches!(self.method, InputMethod::Pad { .. }) { button.or(key) } else { key.or(button) };
-        control.map_or_else(|| "(unbound)".into(), Control::name)
+        control.map_or_else(|| "(unbound)".into(), |control| self.of_control(control))
+    }
+
+    pub fn of_control(&self, control: Control) -> String {
+        match control {
+            Control::Key(key) => self.layout.name(key),
+            Control::Button(button) => button_name(button),
+        }
     }
 
     /// The four keys of one side of the keyboard, such as "WASD".
     pub fn cross(&self, [forward, back, left, right]: Cross, side: usize) -> Option<String> {
         let keys = [forward, left, back, right].map(|action| self.bindings.get(action).keys[side]);
-        let names: Vec<_> = keys.into_iter().map(|key| key.map(key_name)).collect::<Option<_>>()?;
+        let names: Vec<_> = keys.into_iter().map(|key| Some(self.layout.name(key?))).collect::<Option<_>>()?;
         Some(match names.concat() {
             all if all == "UpLeftDownRight" => "the arrow keys".into(),
             all if all.chars().count() == names.len() => all,
@@ -73,30 +82,6 @@ impl ControlNames {
         }
         hint
     }
-}
-
-impl Control {
-    pub fn name(self) -> String {
-        match self {
-            Self::Key(key) => key_name(key),
-            Self::Button(button) => button_name(button),
-        }
-    }
-}
-
-fn key_name(key: KeyCode) -> String {
-    match key {
-        KeyCode::ArrowUp => "Up",
-        KeyCode::ArrowDown => "Down",
-        KeyCode::ArrowLeft => "Left",
-        KeyCode::ArrowRight => "Right",
-        KeyCode::Escape => "Esc",
-        KeyCode::Comma => ",",
-        KeyCode::Period => ".",
-        KeyCode::Unidentified(_) => "?",
-        _ => return format!("{key:?}").trim_start_matches("Key").trim_start_matches("Digit").into(),
-    }
-    .into()
 }
 
 fn button_name(button: GamepadButton) -> String {
@@ -127,7 +112,7 @@ mod tests {
 
     #[test]
     fn a_hint_names_what_is_really_bound() {
-        let mut names = ControlNames { bindings: Bindings::default(), method: InputMethod::Keys };
+        let mut names = ControlNames::default();
         let hint = "{tilt}; {forward}; {retry}; {other}";
         assert_eq!(names.hint(hint), "WASD or the arrow keys; W; R; {other}");
         names.bindings.set(Action::TiltForward, Binding { keys: [Some(KeyCode::Digit2), None], button: None });

@@ -22,6 +22,9 @@ pub(super) fn queue_keys_and_buttons(
     for key in keys.read().filter(|key| key.state.is_pressed() && !key.repeat) {
         controls.queue.push_back((Device::Keys(0), QueuedPress::Control(Control::Key(key.key_code))));
     }
+    if controls.is_in_background {
+        buttons.clear();
+    }
     for button in buttons.read().filter(|button| button.state.is_pressed()) {
         controls.queue.push_back((Device::Pad(button.entity), QueuedPress::Control(Control::Button(button.button))));
     }

@@ -29,7 +29,8 @@ impl WantedSize {
                 let size = size.as_dvec2();
                 // A virtual display may report a monitor with no size.
                 let monitor = monitor.filter(|monitor| monitor.min_element() > 0);
-                let room = monitor.map_or(scale, |monitor| (monitor.as_dvec2() * LARGEST_FRACTION / size).min_element());
+                let room =
+                    monitor.map_or(scale, |monitor| (monitor.as_dvec2() * LARGEST_FRACTION / size).min_element());
                 (size * scale.min(room)).round().as_uvec2()
             }
         }

@@ -11,6 +11,7 @@ mod playhead;
 mod present;
 mod run;
 mod session;
+mod wakefulness;
 
 use bevy::prelude::*;
 
@@ -56,5 +57,6 @@ pub fn plugin(app: &mut App) {
             present.chain().in_set(FrameSystems::Present),
         ),
     );
+    app.add_systems(Update, wakefulness::keep_screen_awake.in_set(FrameSystems::Follow));
     app.add_systems(Last, player::print_endings.in_set(FrameSystems::Save));
 }

@@ -1,4 +1,4 @@
-//! A panic writes a report and says where it is: at once on standard error, and on the screen at the next start.
+//! A panic or a GPU error writes a report, and says where it is: on standard error, and on screen at the next start.
 
 use std::backtrace::Backtrace;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
@@ -6,11 +6,13 @@ use std::time::Duration;
 
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
+use bevy::render::error_handler::{RenderError, RenderErrorHandler, RenderErrorPolicy};
 use bevy::render::view::screenshot::{CapturedScreenshots, Screenshot};
 use tiltway::playtest::Report;
 
 use super::evidence::{SharedEvidence, attach_picture};
 use super::outbox::anonymous;
+use crate::game::platform::awake::is_wake_lock_thread;
 use crate::game::platform::{Instant, Shared, Storage, console};
 use crate::game::saves::Saves;
 use crate::game::toast::Toast;
@@ -34,8 +36,8 @@ struct Crash {
 }
 
 pub fn plugin(app: &mut App) {
-    let latest = LatestCrash::default();
-    app.insert_resource(latest.clone());
+    app.add_plugins(gpu_error_plugin);
+    let latest = app.world().resource::<LatestCrash>().clone();
     app.add_systems(GuardedMain, run_guarded);
     app.main_mut().update_schedule = Some(GuardedMain.intern());
 
@@ -43,20 +45,48 @@ pub fn plugin(app: &mut App) {
     let evidence = app.world().resource::<SharedEvidence>().clone();
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
-        usual_hook(panic);
-        let mut latest = latest.0.lock();
-        if latest.as_ref().is_none_or(|crash| crash.at.elapsed() > KNOCK_ON_TIME) {
-            let report = write_report(panic, &evidence, &storage);
-            *latest = Some(Crash { at: Instant::now(), report });
+        if !is_wake_lock_thread() {
+            usual_hook(panic);
+            latest.report(describe_panic(panic), &evidence, &storage);
         }
     }));
 }
 
-fn write_report(panic: &PanicHookInfo, evidence: &SharedEvidence, storage: &Storage) -> Report {
+/// The part of [`plugin`] that is the app's own, and not the whole process's.
+pub fn gpu_error_plugin(app: &mut App) {
+    app.init_resource::<LatestCrash>();
+    app.insert_resource(RenderErrorHandler(quit_on_gpu_error));
+}
+
+impl LatestCrash {
+    fn report(&self, cause: String, evidence: &SharedEvidence, storage: &Storage) {
+        let mut latest = self.0.lock();
+        if latest.as_ref().is_none_or(|crash| crash.at.elapsed() > KNOCK_ON_TIME) {
+            let report = write_report(cause, evidence, storage);
+            *latest = Some(Crash { at: Instant::now(), report });
+        }
+    }
+}
+
+/// Bevy calls it after a frame, and runs no other once the game is to exit. So it runs the frame's end again, to save.
+fn quit_on_gpu_error(error: &RenderError, world: &mut World, _: &mut World) -> RenderErrorPolicy {
+    let cause = format!("GPU error ({:?}): {}", error.ty, error.description);
+    world.resource::<LatestCrash>().report(cause, world.resource(), world.resource());
+    world.write_message(AppExit::error());
+    // A panic in that schedule may have taken it out of the world.
+    _ = world.try_run_schedule(Last);
+    RenderErrorPolicy::StopRendering
+}
+
+fn describe_panic(panic: &PanicHookInfo) -> String {
     let message = panic.payload_as_str().unwrap_or("no message");
     let location = panic.location().map(ToString::to_string).unwrap_or_default();
+    format!("{message}\nat {location}\n{}", Backtrace::force_capture())
+}
+
+fn write_report(cause: String, evidence: &SharedEvidence, storage: &Storage) -> Report {
     let mut report = evidence.snapshot().into_report();
-    report.details.panic = Some(format!("{message}\nat {location}\n{}", Backtrace::force_capture()));
+    report.details.panic = Some(cause);
     let outcome = match storage.write_report(&report) {
         Ok(path) => {
             _ = storage.mark_crash(&anonymous(&path));

@@ -113,8 +113,8 @@ impl BindingsPage {
         let conflict = control.and_then(|control| bindings.conflict(action, control));
         let is_asked_for = self.question.is_some_and(|asked| asked.action == action && asked.column == column);
         let ask = || self.question = Some(BindingQuestion { action, column, seconds_left: PATIENCE });
+        let control_name = control.map_or_else(|| "–".into(), |control| menu.names.of_control(control));
         menu.choosable(ask, |is_focused| {
-            let control_name = control.map_or_else(|| "–".into(), Control::name);
             let mut label = if is_asked_for { "…".into() } else { control_name.clone() };
             let mut fill = if is_focused { SUN } else { WHITE };
             if let Some(other) = conflict {

@@ -76,6 +76,20 @@ fn a_default_output_is_not_written_through_a_link_to_an_input() {
 }
 
 #[test]
+fn a_schema_is_written_as_it_is_printed_and_never_over_a_stage() {
+    let sandbox = Sandbox::new();
+    for command in ["schema", "schema kit", "schema --markdown"] {
+        assert_eq!(sandbox.run(&format!("{command} -o new/out")).stdout, "Wrote new/out.\n");
+        assert_eq!(fs::read_to_string(sandbox.path("new/out")).unwrap(), sandbox.run(command).stdout);
+    }
+    assert_eq!(sandbox.run("schema -o a.json --json").json()["file"], "a.json");
+    sandbox.run("schema -o new").assert_fails(1, "cannot write");
+    sandbox.write("a.toml", RUNWAY);
+    sandbox.run("schema -o a.toml").assert_fails(1, "not TOML");
+    assert_eq!(fs::read_to_string(sandbox.path("a.toml")).unwrap(), RUNWAY);
+}
+
+#[test]
 fn a_picture_has_the_format_of_its_name() {
     let sandbox = sandbox();
     for (name, format) in [("a.JPG", ImageFormat::Jpeg), ("a.png", ImageFormat::Png)] {
