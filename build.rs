@@ -8,6 +8,17 @@ fn git(arguments: &[&str]) -> Option<String> {
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
+/// Windows gives the main thread 1 or 2 MiB of stack. The program is tested with the 8 MiB of Linux.
+fn enlarge_windows_stack() {
+    const BYTES: usize = 8 << 20;
+    let target = std::env::var("TARGET").unwrap_or_default();
+    if target.ends_with("windows-msvc") {
+        println!("cargo::rustc-link-arg-bins=/STACK:{BYTES}");
+    } else if target.contains("windows-gnu") {
+        println!("cargo::rustc-link-arg-bins=-Wl,--stack,{BYTES}");
+    }
+}
+
 /// The commit that `cargo package` noted.
 fn packaged_commit() -> Option<String> {
     let noted = std::fs::read_to_string(".cargo_vcs_info.json").ok()?;
@@ -37,6 +48,7 @@ fn main() {
     for folder in ["stages", "goal_db", "assets"] {
         println!("cargo::rerun-if-changed={folder}");
     }
+    enlarge_windows_stack();
     println!("cargo::rerun-if-env-changed=TILTWAY_CHANNEL");
     let channel = std::env::var("TILTWAY_CHANNEL").unwrap_or_else(|_| "dev".into());
     let commit = checked_out_commit().or_else(packaged_commit).unwrap_or_else(|| "no commit".into());

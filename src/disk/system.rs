@@ -10,6 +10,7 @@ use super::metadata::{Kind, Metadata};
 
 /// How long to wait for another copy of the game to let go of a lock.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
+const REPLACE_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub fn metadata(path: &Path) -> io::Result<Metadata> {
     let metadata = fs::metadata(path)?;
@@ -52,7 +53,19 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
-    file.persist(&path)?;
+    replace(file.into_temp_path(), &path)
+}
+
+/// Windows refuses to replace a file while another program has it open, as a virus scanner does for a moment.
+fn replace(mut new: tempfile::TempPath, path: &Path) -> io::Result<()> {
+    let asked = Instant::now();
+    while let Err(refusal) = new.persist(path) {
+        if !cfg!(windows) || asked.elapsed() > REPLACE_TIMEOUT {
+            return Err(refusal.error);
+        }
+        new = refusal.path;
+        thread::sleep(Duration::from_millis(10));
+    }
     Ok(())
 }
 

@@ -51,6 +51,8 @@ pub fn read_pack(path: &Path) -> Result<Pack, Problems> {
 /// Shows a folder in the desktop's file manager. It makes the folder if it is missing.
 pub fn reveal(folder: &Path) -> io::Result<()> {
     std::fs::create_dir_all(folder)?;
+    // Explorer takes no forward slashes, and this turns them round.
+    let folder = absolute(folder)?;
     let mut manager = Command::new(FILE_MANAGER).arg(folder).stdin(Stdio::null()).stdout(Stdio::null()).spawn()?;
     // A child that nobody waits for stays in the process table. It may live for hours, so it does not hold a `Task`.
     std::thread::spawn(move || manager.wait());
