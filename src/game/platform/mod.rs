@@ -8,6 +8,8 @@ pub mod clock;
 pub mod console;
 pub mod display;
 pub mod files;
+#[cfg(windows)]
+mod icon;
 mod keyboard;
 mod pacing;
 #[cfg(web)]
@@ -40,6 +42,8 @@ use crate::game::FrameSystems;
 pub fn plugin(app: &mut App) {
     app.init_resource::<KeepAwake>();
     app.add_plugins(pacing::plugin);
+    #[cfg(windows)]
+    app.add_plugins(icon::plugin);
     app.add_systems(Update, storage::deliver_replies.in_set(FrameSystems::Receive));
     app.add_systems(Last, storage::flush.run_if(on_message::<AppExit>).in_set(FrameSystems::Flush));
 }
