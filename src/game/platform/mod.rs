@@ -3,17 +3,21 @@
 //! No other part of the game touches a file, starts a thread or asks the time, and a test holds it to that.
 //! Where a browser differs, a folder has `desktop.rs` and `web.rs`, and the second calls the page in `src/web`.
 
+pub mod awake;
 pub mod clock;
 pub mod console;
 pub mod display;
 pub mod files;
 #[cfg(windows)]
 mod icon;
+mod keyboard;
 mod pacing;
 #[cfg(web)]
 pub mod page;
 mod prepared;
 mod queue;
+#[cfg(not(web))]
+pub mod quit;
 mod replies;
 pub mod screenshot;
 mod shared;
@@ -27,7 +31,9 @@ pub mod worker;
 
 use bevy::prelude::*;
 
+pub use awake::KeepAwake;
 pub use clock::{FrameClock, Instant};
+pub use keyboard::LayoutQuery;
 pub use pacing::FrameCap;
 pub use replies::Replies;
 pub use shared::Shared;
@@ -42,6 +48,7 @@ use crate::game::FrameSystems;
 pub const CAN_QUIT: bool = cfg!(not(web));
 
 pub fn plugin(app: &mut App) {
+    app.init_resource::<KeepAwake>();
     app.add_plugins((pacing::plugin, task::plugin, transfer::plugin));
     #[cfg(windows)]
     app.add_plugins(icon::plugin);
