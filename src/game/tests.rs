@@ -9,6 +9,8 @@ mod minimap;
 mod navigation;
 mod order;
 mod pad;
+mod phone_layout;
+mod phone_rig;
 mod playtest;
 mod progress;
 mod race;
@@ -16,6 +18,7 @@ mod renewal;
 mod rewind;
 mod rig;
 mod save_archive;
+mod touch;
 mod two_copies;
 mod waiting;
 

@@ -14,6 +14,7 @@ mod keyboard;
 mod pacing;
 #[cfg(web)]
 pub mod page;
+pub mod phone;
 mod prepared;
 mod queue;
 #[cfg(not(web))]
@@ -24,6 +25,7 @@ mod shared;
 mod speaker;
 mod storage;
 mod task;
+pub mod tilt;
 pub mod transfer;
 mod watcher;
 #[cfg(web)]
@@ -49,7 +51,7 @@ pub const CAN_QUIT: bool = cfg!(not(web));
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<KeepAwake>();
-    app.add_plugins((pacing::plugin, task::plugin, transfer::plugin));
+    app.add_plugins((pacing::plugin, phone::plugin, task::plugin, tilt::plugin, transfer::plugin));
     #[cfg(windows)]
     app.add_plugins(icon::plugin);
     app.add_systems(Update, storage::deliver_replies.in_set(FrameSystems::Receive));

@@ -55,6 +55,7 @@ pub fn plugin(app: &mut App) {
             step.chain().in_set(FrameSystems::Step),
             react.chain().in_set(FrameSystems::React),
             present.chain().in_set(FrameSystems::Present),
+            session::recentre_phone.in_set(FrameSystems::Follow),
         ),
     );
     app.add_systems(Update, wakefulness::keep_screen_awake.in_set(FrameSystems::Follow));

@@ -10,6 +10,7 @@ use tiltway::stage::FileKind;
 
 use super::navigation::{Destination, Navigation, ScreenParams};
 use super::screen::{AddScreen, Current, Screen};
+use super::touch_buttons::back_button;
 use crate::game::library::{FindReplayError, Library, StageEntry, StageSlot, StagedReplay};
 use crate::game::platform::files::LocalFiles;
 use crate::game::platform::transfer::with_known_paths;
@@ -128,10 +129,11 @@ fn show(mut commands: Commands, mut menu: Current<Menu>, mut loading: Current<Lo
         let heading = format!("{} cannot be opened", short(&loading.name, 40));
         let back = menu.button("Back", || commands.close_screen());
         let cause = with_known_paths(&error.to_string());
-        return layer().fill(SKY).centred().gap(10.0).with(error_panel(&heading, &cause)).with(back);
+        let both = column().centred().gap(10.0).with(error_panel(&heading, &cause)).with(back);
+        return layer().fill(SKY).pad(8.0, 0.0).centred().with(menu.scrolling(both));
     }
     loading.seconds_until_cover -= clock.seconds();
-    if loading.seconds_until_cover > 0.0 { layer() } else { cover(&loading.name, &menu) }
+    if loading.seconds_until_cover > 0.0 { layer() } else { cover(&loading.name, &menu).with_all(back_button(&menu)) }
 }
 
 /// Hides the picture while it is made.
@@ -141,5 +143,5 @@ pub fn cover(name: &str, menu: &Menu) -> Element {
         row().size(18.0, 18.0).round(9.0).fill(colour).edge(INK, 2.0, 0.0).shifted(0.0, -10.0 * hop)
     });
     let name = outlined(&short(name, 36), HEADING, WHITE);
-    layer().fill(SKY).centred().gap(20.0).with(name).with(row().gap(8.0).with_all(balls))
+    layer().fill(SKY).pad(8.0, 0.0).centred().gap(20.0).with(name).with(row().gap(8.0).with_all(balls))
 }

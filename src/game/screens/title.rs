@@ -42,7 +42,7 @@ fn show(mut commands: Commands, mut menu: Current<Menu>, unlocks: Unlocks) -> El
         let time_trial = menu.button("Time trial", || commands.open_screen(StageSelect::for_time_trial()));
         [time_trial, menu.button("Characters", || commands.open_screen(CharacterSelect::default()))]
     });
-    let buttons = [
+    let mut buttons = vec![
         time_trial,
         menu.button("Arcade", || commands.open_screen(Courses::default())),
         menu.button("Split-screen race", || commands.open_screen(Lobby::default())),
@@ -62,15 +62,34 @@ fn show(mut commands: Commands, mut menu: Current<Menu>, unlocks: Unlocks) -> El
             side_by_side([credits, files])
         }),
     ];
-    let quit = CAN_QUIT.then(|| menu.button("Quit", || commands.close_screen()));
+    buttons.extend(CAN_QUIT.then(|| menu.button("Quit", || commands.close_screen())));
+    if menu.layout.is_for_fingers {
+        return for_fingers(&menu, progress(unlocks.campaign_totals()).with(characters), buttons);
+    }
     let side = column().width(270.0).gap(8.0).align(AlignItems::Center).with(logo(menu.time));
-    let side = side.with(column().width(216.0).gap(4.0).with_all(buttons).with_all(quit));
-    let version = plate().with(text(format!("Version {BUILD}"), SMALL, WHITE));
+    let side = side.with(column().width(216.0).gap(4.0).with_all(buttons));
     // The footer keeps to the right, since the buttons take the whole height of the smallest window.
-    let footer = row().gap(6.0).with(version).with(menu.prompt(Action::Accept, "Choose"));
+    let footer = row().gap(6.0).with(version()).with(menu.prompt(Action::Accept, "Choose"));
     let progress = progress(unlocks.campaign_totals()).with(characters);
     let right = layer().pad(8.0, 6.0).align(AlignItems::End).with_all([progress, space(), footer]);
     layer().with(row().grow().pad(20.0, 0.0).with(side)).with(right)
+}
+
+/// The buttons are too tall to stand under the logo, unless the window is upright.
+fn for_fingers(menu: &Menu, progress: Element, buttons: impl IntoIterator<Item = Element>) -> Element {
+    let buttons = column().width(216.0).gap(3.0).with_all(buttons);
+    let stack = column().gap(8.0).align(AlignItems::Center).with(logo(menu.time));
+    let content = if menu.layout.is_narrow {
+        stack.with_all([buttons, progress.width(216.0), version()])
+    } else {
+        let stack = stack.width(270.0).with_all([progress, version()]);
+        row().pad(12.0, 0.0).justify(JustifyContent::SpaceBetween).with_all([stack, buttons])
+    };
+    layer().pad(8.0, 0.0).justify(JustifyContent::Center).with(menu.scrolling(content))
+}
+
+fn version() -> Element {
+    plate().with(text(format!("Version {BUILD}"), SMALL, WHITE))
 }
 
 fn progress(totals: Totals) -> Element {

@@ -62,6 +62,11 @@ impl Rig {
 
     /// Before its first frame, and with no pad.
     pub fn unstarted(home: TempDir) -> Self {
+        Self::prepared(home, |_| {})
+    }
+
+    /// The same, with more of the engine added by `prepare`.
+    pub fn prepared(home: TempDir, prepare: impl FnOnce(&mut App)) -> Self {
         let mut app = App::new();
         let no_window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
         app.add_plugins((MinimalPlugins, StatesPlugin, InputPlugin, no_window));
@@ -71,6 +76,7 @@ impl Rig {
         app.add_systems(Last, finish_picture.run_if(not(resource_exists::<SlowPicture>)));
         app.insert_resource(Storage::at(home.path()));
         app.insert_resource(library());
+        prepare(&mut app);
         app.add_plugins((order_frame, core_plugin));
         Opening::Title.open(&mut app);
         let pads = [(); 2].map(|()| app.world_mut().spawn_empty().id());
