@@ -34,6 +34,7 @@ pub struct WindowOptions {
     pub quality: Option<Quality>,
 }
 
+#[cfg(not(web))]
 impl WindowOptions {
     pub fn size(&self) -> UVec2 {
         self.window.unwrap_or(UVec2::new(1280, 720))
@@ -122,15 +123,24 @@ fn plugins(synchronous_pipeline_compilation: bool) -> PluginGroupBuilder {
 }
 
 /// Bevy reports a missing display or GPU only by panicking, so that is caught here.
-fn start(plugins: PluginGroupBuilder, options: &WindowOptions) -> Result<App, LaunchError> {
-    let mut app = App::new();
+fn add_engine(app: &mut App, plugins: PluginGroupBuilder) -> Result<(), LaunchError> {
+    // A browser cannot catch a panic, and its page has looked for WebGL2 already.
+    if cfg!(web) {
+        app.add_plugins(plugins);
+        return Ok(());
+    }
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
     let started = panic::catch_unwind(AssertUnwindSafe(|| {
         app.add_plugins(plugins);
     }));
     panic::set_hook(hook);
-    started.map_err(|payload| LaunchError::of_panic(&*payload))?;
+    started.map_err(|payload| LaunchError::of_panic(&*payload))
+}
+
+fn start(plugins: PluginGroupBuilder, options: &WindowOptions) -> Result<App, LaunchError> {
+    let mut app = App::new();
+    add_engine(&mut app, plugins)?;
     // Told not to sort on the GPU, Bevy still bins solid meshes for it, and they are never drawn.
     let sort_on_cpu =
         |mut support: ResMut<GpuPreprocessingSupport>| support.max_supported_mode = GpuPreprocessingMode::None;

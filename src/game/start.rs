@@ -18,6 +18,7 @@ use super::{audio, editor, input, overlay, playtest, save_archive, saves, ui, vi
 use crate::shipped::BUILD;
 
 /// What the window opens on.
+#[cfg_attr(web, expect(dead_code, reason = "a page opens on the title, and a link opens its screen over that"))]
 pub enum Opening {
     Title,
     Play { entry: Arc<StageEntry>, stage: Arc<Stage>, ghost: Option<Arc<Replay>>, prints_events: bool },
@@ -25,6 +26,7 @@ pub enum Opening {
     Edit { file: Box<editor::OpenFile>, prints_events: bool },
 }
 
+#[cfg(not(web))]
 #[derive(Debug, thiserror::Error)]
 pub enum GameError {
     #[error(transparent)]

@@ -2,6 +2,7 @@
 
 import { RELOAD, hideCover, showStop } from "./cover.js";
 import { workOffline } from "./offline.js";
+import { downloadFile } from "./transfer.js";
 
 const LOST_GRAPHICS =
   "The browser has taken away the game's graphics, as it may when memory is short or a driver restarts. " +
@@ -53,13 +54,13 @@ export function nameScreen(name) {
   document.documentElement.dataset.screen = name;
 }
 
-/** @param {(() => void) | undefined} downloadReport */
-export function showCrash(downloadReport) {
-  if (downloadReport) {
-    showStop(`${CRASHED} Please send us its report.`, [{ label: "Download the report", act: downloadReport }, RELOAD]);
-  } else {
-    showStop(CRASHED, [RELOAD]);
-  }
+/**
+ * @param {string} reportName
+ * @param {Uint8Array<ArrayBuffer>} report
+ */
+export function showCrash(reportName, report) {
+  const download = { label: "Download the report", act: () => downloadFile(reportName, report) };
+  showStop(`${CRASHED} Please send us its report.`, [download, RELOAD]);
 }
 
 export function isScripted() {

@@ -1,5 +1,10 @@
 //! The web page round the game.
 
+use std::io;
+use std::path::Path;
+
+use tiltway::disk;
+use tiltway::source::{Disk, Files};
 use wasm_bindgen::prelude::*;
 
 /// The element that the game is drawn in.
@@ -10,6 +15,9 @@ extern "C" {
     /// Takes away the progress bar, which covers the game until now.
     #[wasm_bindgen(js_name = showGame)]
     pub fn show_game();
+
+    #[wasm_bindgen(js_name = showCrash)]
+    fn show_crash(report_name: &str, report: Vec<u8>);
 
     #[wasm_bindgen(js_name = nameScreen)]
     pub fn name_screen(name: &str);
@@ -24,4 +32,11 @@ extern "C" {
     /// Whether the player's main pointer is a finger, as on a phone.
     #[wasm_bindgen(js_name = isHandheld)]
     pub fn is_handheld() -> bool;
+}
+
+/// Covers the game with an apology, and a button that downloads the report. No copy of it is kept.
+pub fn offer_crash_report(path: &Path) -> io::Result<()> {
+    let report = Disk.read(path, u64::MAX)?.into_owned();
+    show_crash(&path.file_name().unwrap_or_default().to_string_lossy(), report);
+    disk::remove(path)
 }

@@ -157,6 +157,7 @@ impl Storage {
         self.log().erase()
     }
 
+    #[cfg(not(web))]
     pub fn mark_crash(&self, report_path: &str) -> io::Result<()> {
         files::write(&self.home.join(CRASH_MARKER), report_path.as_bytes())
     }
