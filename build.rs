@@ -1,4 +1,4 @@
-//! Names the build, and has it made again when an embedded file is added or removed.
+//! Names the build, gives it its icon on Windows, and has it made again when an embedded file is added or removed.
 
 use std::path::Path;
 use std::process::Command;
@@ -6,6 +6,17 @@ use std::process::Command;
 fn git(arguments: &[&str]) -> Option<String> {
     let output = Command::new("git").args(arguments).output().ok().filter(|output| output.status.success())?;
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+/// Windows gives the main thread 1 or 2 MiB of stack. The program is tested with the 8 MiB of Linux.
+fn enlarge_windows_stack() {
+    const BYTES: usize = 8 << 20;
+    let target = std::env::var("TARGET").unwrap_or_default();
+    if target.ends_with("windows-msvc") {
+        println!("cargo::rustc-link-arg-bins=/STACK:{BYTES}");
+    } else if target.contains("windows-gnu") {
+        println!("cargo::rustc-link-arg-bins=-Wl,--stack,{BYTES}");
+    }
 }
 
 /// The commit that `cargo package` noted.
@@ -28,15 +39,31 @@ fn checked_out_commit() -> Option<String> {
     git(&["rev-parse", "--short=9", "HEAD"])
 }
 
+/// The icon, name and version that Explorer and the task manager show.
+fn embed_windows_resources() {
+    let mut resources = winresource::WindowsResource::new();
+    resources.set_icon("assets/icon/tiltway.ico");
+    resources.set("ProductName", "Tiltway");
+    resources.set("FileDescription", "Tiltway");
+    // The game works without them, so a missing resource compiler stops only `tools/release`.
+    if let Err(error) = resources.compile() {
+        println!("cargo::warning=the program will have no icon, since windres or rc.exe failed: {error}");
+    }
+}
+
 fn main() {
     // `#[cfg(web)]` marks code that is for a browser.
     println!("cargo::rustc-check-cfg=cfg(web)");
     if std::env::var("TARGET").is_ok_and(|target| target == "wasm32-unknown-unknown") {
         println!("cargo::rustc-cfg=web");
     }
+    if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "windows") {
+        embed_windows_resources();
+    }
     for folder in ["stages", "goal_db", "assets"] {
         println!("cargo::rerun-if-changed={folder}");
     }
+    enlarge_windows_stack();
     println!("cargo::rerun-if-env-changed=TILTWAY_CHANNEL");
     let channel = std::env::var("TILTWAY_CHANNEL").unwrap_or_else(|_| "dev".into());
     let commit = checked_out_commit().or_else(packaged_commit).unwrap_or_else(|| "no commit".into());

@@ -3,6 +3,8 @@
 mod adapter;
 #[cfg(not(web))]
 mod latency;
+#[cfg(not(web))]
+mod window_size;
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
@@ -32,6 +34,7 @@ pub struct WindowOptions {
     pub quality: Option<Quality>,
 }
 
+#[cfg(not(web))]
 impl WindowOptions {
     pub fn size(&self) -> UVec2 {
         self.window.unwrap_or(UVec2::new(1280, 720))
@@ -75,9 +78,17 @@ fn parse_size(text: &str) -> Result<UVec2, BadWindowSize> {
 /// An app with a window, Bevy's plugins and the view.
 #[cfg(not(web))]
 pub fn windowed(options: &WindowOptions) -> Result<App, LaunchError> {
+    use bevy::app::TerminalCtrlCHandlerPlugin;
+    use window_size::WantedSize;
+
     let window = Window { title: "Tiltway".into(), resolution: options.size().into(), ..default() };
     let plugins = plugins(false).set(WindowPlugin { primary_window: Some(window), ..default() });
-    start(plugins.add(latency::LowLatencyPlugin), options)
+    // `platform::quit` handles Ctrl-C.
+    let plugins = plugins.disable::<TerminalCtrlCHandlerPlugin>();
+    let mut app = start(plugins.add(latency::LowLatencyPlugin), options)?;
+    app.insert_resource(options.window.map_or(WantedSize::Points(options.size()), WantedSize::Pixels));
+    app.add_plugins(window_size::plugin);
+    Ok(app)
 }
 
 /// An app that fills its page, with Bevy's plugins and the view.
@@ -112,15 +123,24 @@ fn plugins(synchronous_pipeline_compilation: bool) -> PluginGroupBuilder {
 }
 
 /// Bevy reports a missing display or GPU only by panicking, so that is caught here.
-fn start(plugins: PluginGroupBuilder, options: &WindowOptions) -> Result<App, LaunchError> {
-    let mut app = App::new();
+fn add_engine(app: &mut App, plugins: PluginGroupBuilder) -> Result<(), LaunchError> {
+    // A browser cannot catch a panic, and its page has looked for WebGL2 already.
+    if cfg!(web) {
+        app.add_plugins(plugins);
+        return Ok(());
+    }
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
     let started = panic::catch_unwind(AssertUnwindSafe(|| {
         app.add_plugins(plugins);
     }));
     panic::set_hook(hook);
-    started.map_err(|payload| LaunchError::of_panic(&*payload))?;
+    started.map_err(|payload| LaunchError::of_panic(&*payload))
+}
+
+fn start(plugins: PluginGroupBuilder, options: &WindowOptions) -> Result<App, LaunchError> {
+    let mut app = App::new();
+    add_engine(&mut app, plugins)?;
     // Told not to sort on the GPU, Bevy still bins solid meshes for it, and they are never drawn.
     let sort_on_cpu =
         |mut support: ResMut<GpuPreprocessingSupport>| support.max_supported_mode = GpuPreprocessingMode::None;

@@ -1,6 +1,7 @@
 //! The whole game but its picture and sound, worked by device events on a hand-driven clock.
 
 mod arcade;
+mod desktop;
 mod display;
 mod dropped;
 mod lists;
@@ -16,7 +17,9 @@ mod race;
 mod renewal;
 mod rewind;
 mod rig;
+mod save_archive;
 mod touch;
+mod two_copies;
 mod waiting;
 
 use bevy::prelude::GamepadButton::{DPadDown, DPadRight, DPadUp, East, North, South, Start, West};

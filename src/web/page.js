@@ -2,6 +2,7 @@
 
 import { RELOAD, hideCover, showStop } from "./cover.js";
 import { workOffline } from "./offline.js";
+import { downloadFile } from "./transfer.js";
 
 const LOST_GRAPHICS =
   "The browser has taken away the game's graphics, as it may when memory is short or a driver restarts. " +
@@ -46,27 +47,34 @@ export function showGame() {
 }
 
 /**
- * For styles, and for scripts that play the game.
+ * For scripts that play the game.
  * @param {string} name
  */
 export function nameScreen(name) {
   document.documentElement.dataset.screen = name;
 }
 
-/** @param {(() => void) | undefined} downloadReport */
-export function showCrash(downloadReport) {
-  if (downloadReport) {
-    showStop(`${CRASHED} Please send us its report.`, [{ label: "Download the report", act: downloadReport }, RELOAD]);
-  } else {
-    showStop(CRASHED, [RELOAD]);
-  }
+/**
+ * @param {string} reportName
+ * @param {Uint8Array<ArrayBuffer>} report
+ */
+export function showCrash(reportName, report) {
+  const download = { label: "Download the report", act: () => downloadFile(reportName, report) };
+  showStop(`${CRASHED} Please send us its report.`, [download, RELOAD]);
 }
 
-export function asksForEvents() {
-  return new URLSearchParams(location.search).has("events");
+export function isScripted() {
+  return new URLSearchParams(location.search).has("script");
+}
+
+/**
+ * A canvas has no elements, so this is how a script reads the screen and finds a button.
+ * @param {string} json
+ */
+export function listTexts(json) {
+  document.documentElement.dataset.texts = json;
 }
 
 export function isHandheld() {
   return matchMedia("(pointer: coarse)").matches;
 }
-

@@ -1,8 +1,10 @@
 //! The stages and courses that were found, and the rules by which they open.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use tiltway::pausing::run_through;
 use tiltway::save::Records;
 use tiltway::source::{Embedded, Problems};
 
@@ -34,22 +36,22 @@ impl Library {
     }
 
     pub fn add(&mut self, source: StageSource) {
-        let scan = Scan::of(&source);
+        let scan = run_through(Scan::of(&source));
         self.sources.push((source, scan));
-        self.find_packs();
+        run_through(self.find_packs());
     }
 
     /// Looks again at the sources that can change. It reads files, so the game triggers `RescanLibrary` instead.
-    pub(super) fn rescan(&mut self) {
+    pub(super) async fn rescan(&mut self) {
         for (source, scan) in self.sources.iter_mut().filter(|(source, _)| source.is_on_disk) {
-            *scan = Scan::of(source);
+            *scan = Scan::of(source).await;
         }
-        self.find_packs();
+        self.find_packs().await;
     }
 
-    fn find_packs(&mut self) {
+    async fn find_packs(&mut self) {
         let on_disk = self.sources.iter().filter(|(source, _)| source.is_on_disk);
-        self.packs.rescan(on_disk.map(|(source, _)| source.root.as_path()));
+        self.packs.rescan(on_disk.map(|(source, _)| source.root.as_path())).await;
     }
 
     fn scans(&self) -> impl Iterator<Item = &Scan> {
@@ -58,6 +60,11 @@ impl Library {
 
     pub fn lists(&self) -> impl Iterator<Item = &Arc<StageList>> {
         self.scans().flat_map(|scan| &scan.lists)
+    }
+
+    /// None until a scan has found the pack at this path.
+    pub fn lists_of_pack(&self, path: &Path) -> Option<&[Arc<StageList>]> {
+        self.packs.scan_of(path).map(|scan| scan.lists.as_slice())
     }
 
     /// What is wrong with the courses that could not be read.

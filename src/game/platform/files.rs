@@ -8,7 +8,10 @@ use std::time::SystemTime;
 use jiff::Timestamp;
 use tiltway::disk;
 use tiltway::pack::Pack;
+use tiltway::save::{SaveArchive, SaveArchiveError};
 use tiltway::source::Problems;
+
+use super::transfer;
 
 pub use tiltway::disk::{absolute, is_folder, remove, write_atomically as write};
 pub use tiltway::source::Disk as LocalFiles;
@@ -48,9 +51,22 @@ pub fn read_pack(path: &Path) -> Result<Pack, Problems> {
     Pack::read(path)
 }
 
+pub fn read_saves(path: &Path) -> Result<SaveArchive, SaveArchiveError> {
+    SaveArchive::read(path)
+}
+
+/// Frees the memory of a file that came into a browser. A file of the player's own is left alone.
+pub fn discard_if_temporary(path: &Path) {
+    if transfer::is_temporary(path) {
+        _ = remove(path);
+    }
+}
+
 /// Shows a folder in the desktop's file manager. It makes the folder if it is missing.
 pub fn reveal(folder: &Path) -> io::Result<()> {
     std::fs::create_dir_all(folder)?;
+    // Explorer takes no forward slashes, and this turns them round.
+    let folder = absolute(folder)?;
     let mut manager = Command::new(FILE_MANAGER).arg(folder).stdin(Stdio::null()).stdout(Stdio::null()).spawn()?;
     // A child that nobody waits for stays in the process table. It may live for hours, so it does not hold a `Task`.
     std::thread::spawn(move || manager.wait());

@@ -3,39 +3,57 @@
 //! No other part of the game touches a file, starts a thread or asks the time, and a test holds it to that.
 //! Where a browser differs, a folder has `desktop.rs` and `web.rs`, and the second calls the page in `src/web`.
 
+pub mod awake;
 pub mod clock;
 pub mod console;
 pub mod display;
 pub mod files;
+#[cfg(windows)]
+mod icon;
+mod keyboard;
 mod pacing;
 #[cfg(web)]
 pub mod page;
 pub mod phone;
+mod prepared;
 mod queue;
+#[cfg(not(web))]
+pub mod quit;
 mod replies;
+pub mod screenshot;
 mod shared;
 mod speaker;
 mod storage;
 mod task;
 pub mod tilt;
+pub mod transfer;
 mod watcher;
+#[cfg(web)]
+pub mod worker;
 
 use bevy::prelude::*;
 
+pub use awake::KeepAwake;
 pub use clock::{FrameClock, Instant};
+pub use keyboard::LayoutQuery;
 pub use pacing::FrameCap;
 pub use replies::Replies;
 pub use shared::Shared;
 pub use speaker::Speaker;
 pub use storage::Storage;
-pub use task::Task;
+pub use task::{Task, TaskUrgency};
 pub use watcher::FileWatcher;
 
 use crate::game::FrameSystems;
 
+/// A page is closed by its browser, and never by the game.
+pub const CAN_QUIT: bool = cfg!(not(web));
+
 pub fn plugin(app: &mut App) {
-    app.add_plugins(pacing::plugin);
-    app.add_plugins((phone::plugin, tilt::plugin));
+    app.init_resource::<KeepAwake>();
+    app.add_plugins((pacing::plugin, phone::plugin, task::plugin, tilt::plugin, transfer::plugin));
+    #[cfg(windows)]
+    app.add_plugins(icon::plugin);
     app.add_systems(Update, storage::deliver_replies.in_set(FrameSystems::Receive));
     app.add_systems(Last, storage::flush.run_if(on_message::<AppExit>).in_set(FrameSystems::Flush));
 }

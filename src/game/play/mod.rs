@@ -11,6 +11,7 @@ mod playhead;
 mod present;
 mod run;
 mod session;
+mod wakefulness;
 
 use bevy::prelude::*;
 
@@ -57,5 +58,6 @@ pub fn plugin(app: &mut App) {
             session::recentre_phone.in_set(FrameSystems::Follow),
         ),
     );
+    app.add_systems(Update, wakefulness::keep_screen_awake.in_set(FrameSystems::Follow));
     app.add_systems(Last, player::print_endings.in_set(FrameSystems::Save));
 }

@@ -2,15 +2,18 @@
 
 use std::convert::Infallible;
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use tiltway::source::Problems;
+use tiltway::stage::FileKind;
 
 use super::navigation::{Destination, Navigation, ScreenParams};
 use super::screen::{AddScreen, Current, Screen};
 use super::touch_buttons::back_button;
 use crate::game::library::{FindReplayError, Library, StageEntry, StageSlot, StagedReplay};
+use crate::game::platform::files::LocalFiles;
+use crate::game::platform::transfer::with_known_paths;
 use crate::game::platform::{FrameClock, Task};
 use crate::game::play::{HasPicture, ReplayViewer, TimeTrial};
 use crate::game::settings::Settings;
@@ -46,37 +49,57 @@ impl Loading {
         D: Into<Destination>,
         E: Error + Send + Sync + 'static,
     {
-        let work = Task::spawn(|| Ok(work()?.into()));
+        Self::pausing(name, async move || work())
+    }
+
+    /// For work that pauses, so that in a browser the cover keeps moving.
+    pub fn pausing<D, E>(name: &str, work: impl AsyncFnOnce() -> Result<D, E> + Send + 'static) -> Self
+    where
+        D: Into<Destination>,
+        E: Error + Send + Sync + 'static,
+    {
+        let work = Task::pausing(async move || Ok(work().await?.into()));
         Self { name: name.into(), work, error: None, seconds_until_cover: 0.0 }
     }
 
     /// For work that is usually done within a frame or two, when a cover would only be a flash.
-    pub fn quick<D: Into<Destination>>(name: &str, work: impl FnOnce() -> D + Send + 'static) -> Self {
-        Self { seconds_until_cover: QUICK, ..Self::new(name, || Ok::<_, Infallible>(work())) }
+    pub fn quick<D: Into<Destination>>(name: &str, work: impl AsyncFnOnce() -> D + Send + 'static) -> Self {
+        Self { seconds_until_cover: QUICK, ..Self::pausing(name, async move || Ok::<_, Infallible>(work().await)) }
     }
 
     pub fn time_trial(slot: StageSlot, settings: &Settings) -> Self {
         let name = slot.entry().name.clone();
         let more_time = settings.more_time;
-        Self::new(&name, move || TimeTrial::load(slot, more_time))
+        Self::pausing(&name, async move || TimeTrial::load(slot, more_time).await)
     }
 
-    /// A time trial on a stage that is in no library.
-    pub fn stage_file(file: &Path, settings: &Settings) -> Self {
-        let path = file.to_owned();
+    /// A time trial on a stage that is in no library. It is the first of `files`, of which others may be its kits.
+    pub fn stage_among(files: Vec<PathBuf>, settings: &Settings) -> Self {
+        let first = files.first().cloned().unwrap_or_default();
+        let name = first.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let more_time = settings.more_time;
-        Self::new(&file.file_name().unwrap_or_default().to_string_lossy(), move || -> Result<_, Problems> {
+        Self::pausing(&name, async move || -> Result<_, Problems> {
+            let path =
+                files.into_iter().find(|file| FileKind::of(&LocalFiles, file) == FileKind::Stage).unwrap_or(first);
             let entry = StageEntry::on_disk(&path);
-            let stage = entry.load()?;
+            let stage = entry.load_pausing().await?;
             Ok(TimeTrial::begin(entry, stage, more_time, None))
         })
     }
 
     /// The viewer, on a replay or a report.
     pub fn replay_file(file: &Path, library: &Library) -> Self {
+        Self::replay_with(file, Vec::new(), library)
+    }
+
+    /// The viewer, on a replay or a report that came together with these stages and packs.
+    pub fn replay_with(file: &Path, companions: Vec<PathBuf>, library: &Library) -> Self {
         let file = file.to_owned();
         let library = library.clone();
-        Self::new("Replay", move || StagedReplay::find(&file, &library).map(ReplayViewer::new))
+        Self::pausing("Replay", async move || -> Result<_, FindReplayError> {
+            let staged = StagedReplay::find_with(&file, &companions, &library).await?;
+            Ok(ReplayViewer::new_pausing(staged).await)
+        })
     }
 
     /// A time trial against the replay in a file.
@@ -84,8 +107,8 @@ impl Loading {
         let file = file.to_owned();
         let library = library.clone();
         let more_time = settings.more_time;
-        Self::new("Replay", move || -> Result<_, FindReplayError> {
-            let staged = StagedReplay::find(&file, &library)?;
+        Self::pausing("Replay", async move || -> Result<_, FindReplayError> {
+            let staged = StagedReplay::find(&file, &library).await?;
             Ok(TimeTrial::begin(staged.entry, staged.stage, more_time, Some(staged.replay)))
         })
     }
@@ -105,7 +128,8 @@ fn show(mut commands: Commands, mut menu: Current<Menu>, mut loading: Current<Lo
     if let Some(error) = &loading.error {
         let heading = format!("{} cannot be opened", short(&loading.name, 40));
         let back = menu.button("Back", || commands.close_screen());
-        let both = column().centred().gap(10.0).with(error_panel(&heading, &error.to_string())).with(back);
+        let cause = with_known_paths(&error.to_string());
+        let both = column().centred().gap(10.0).with(error_panel(&heading, &cause)).with(back);
         return layer().fill(SKY).pad(8.0, 0.0).centred().with(menu.scrolling(both));
     }
     loading.seconds_until_cover -= clock.seconds();

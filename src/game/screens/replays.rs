@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use jiff::Timestamp;
+use tiltway::pausing::pause;
 use tiltway::replay::Header;
 use tiltway::save::Records;
 use tiltway::sim::PHYSICS_VERSION;
 
+use super::downloads::{DownloadReplay, download_chip};
 use super::hud::{mark_badges, outcome_words};
 use super::loading::Loading;
 use super::navigation::{Navigation, ScreenParams};
@@ -65,11 +67,17 @@ impl ReplayFolder {
         }
         let storage = storage.clone();
         let record_names: Vec<String> = records.replays().map(String::from).collect();
-        self.listing = Some(Task::spawn(move || {
+        self.listing = Some(Task::pausing(async move || {
             let mut latest = storage.list_replays();
+            pause().await;
             latest.sort_by_cached_key(|file| Reverse(replay_date::of_file(file)));
-            let is_record = |path: &&PathBuf| record_names.iter().any(|name| path.ends_with(name));
-            let records = latest.iter().filter(is_record).cloned().collect();
+            let mut records = Vec::new();
+            for path in &latest {
+                pause().await;
+                if record_names.iter().any(|name| path.ends_with(name)) {
+                    records.push(path.clone());
+                }
+            }
             [latest, records]
         }));
     }
@@ -83,12 +91,16 @@ impl ReplayFolder {
             return;
         }
         let storage = storage.clone();
-        let read = move |file: PathBuf| {
-            let header = storage.read_replay(&file).ok().map(|replay| replay.header);
-            let made = replay_date::of_file(&file);
-            (file, ReplaySummary { header, made })
-        };
-        self.reading = Some(Task::spawn(|| files.into_iter().map(read).collect()));
+        self.reading = Some(Task::pausing(async move || {
+            let mut summaries = HashMap::new();
+            for file in files {
+                pause().await;
+                let header = storage.read_replay(&file).ok().map(|replay| replay.header);
+                let made = replay_date::of_file(&file);
+                summaries.insert(file, ReplaySummary { header, made });
+            }
+            summaries
+        }));
     }
 
     fn row_of(&self, file: &Path, layout: Layout) -> Vec<Element> {
@@ -125,16 +137,15 @@ fn show(
         let file = &files[index];
         let watch = menu.line(|| commands.open_screen(Loading::replay_file(file, &library)));
         let race = menu.line(|| commands.open_screen(Loading::race_against(file, &library, &settings)));
+        let download = download_chip(&mut commands, menu, DownloadReplay::File(file.clone()));
         let watch = fill_row(watch).with_all(folder.row_of(file, menu.layout));
-        fill_row(row())
-            .gap(4.0)
-            .with(watch)
-            .with(race.node(|node| node.flex_shrink = 0.0).with(text("Race it", SMALL, INK)))
+        let race = race.node(|node| node.flex_shrink = 0.0).with(text("Race it", SMALL, INK));
+        fill_row(row()).gap(4.0).with(watch).with(race).with_all(download)
     });
     let shown = files[lists[*tab].shown(files.len())].to_vec();
     folder.read_summaries(&storage, shown);
     let body = column().gap(4.0).align(AlignItems::Center).with(tabs).with(list);
-    menu.page("Replays", GRAPE, body, "Drop anyone's replay on the window to watch it.")
+    menu.page("Replays", GRAPE, body, "Files, on the title, opens anyone's replay.")
 }
 
 fn describe(header: &Header, layout: Layout) -> Vec<Element> {

@@ -8,6 +8,7 @@ use tiltway::save::MedalTimes;
 use tiltway::sim::Outcome;
 
 use super::cards::{Aside, Card, RatingPrompt, card, pause_card};
+use super::downloads::{DownloadReplay, download_chip};
 use super::hints::hint_block;
 use super::hud::{Hud, outcome_words};
 use super::loading::Loading;
@@ -18,6 +19,7 @@ use super::screen::{AddScreen, Current, Screen};
 use super::touch_buttons::buttons;
 use crate::game::input::{Action, Active};
 use crate::game::library::{StagedReplay, Unlocks};
+use crate::game::platform::transfer::with_known_paths;
 use crate::game::play::{Countdown, ReplayViewer, Restart, RivalKind, Run, Session, TimeTrial, Verdict};
 use crate::game::settings::Settings;
 use crate::game::ui::*;
@@ -64,7 +66,7 @@ fn show(
         shown = shown.with(card.beside(rating.show(&mut menu, &session.stage)).show(&menu));
     }
     if let Some(problems) = &trial.problems {
-        let problems = error_panel("The last good stage is still in play", &problems.to_string());
+        let problems = error_panel("The last good stage is still in play", &with_known_paths(&problems.to_string()));
         shown = shown.with(layer().pad(0.0, 8.0).align(AlignItems::Center).with(problems));
     }
     shown
@@ -159,7 +161,11 @@ fn results_card(
         parts.push(menu.button("Next stage", go_on));
     }
     parts.push(retry_button(commands, menu, entity));
-    parts.push(menu.button("Watch the replay", || watch(commands, staged(trial, session, &verdict.replay))));
+    parts.push(menu.row(|menu| {
+        let watch = menu.button("Watch the replay", || watch(commands, staged(trial, session, &verdict.replay)));
+        let download = download_chip(commands, menu, DownloadReplay::Run(verdict.replay.clone()));
+        row().gap(4.0).with(watch.pad(0.0, 0.0).grow()).with_all(download)
+    }));
     parts.extend(ghost_widgets(commands, menu, trial, &unlocks.settings));
     parts.push(menu.button(leave_label(trial), || commands.close_screen()));
     if verdict.is_record {
@@ -183,5 +189,5 @@ fn staged(trial: &TimeTrial, session: &Session, replay: &Arc<Replay>) -> StagedR
 
 fn watch(commands: &mut Commands, staged: StagedReplay) {
     let name = staged.stage.name.clone();
-    commands.open_screen(Loading::quick(&name, || ReplayViewer::new(staged)));
+    commands.open_screen(Loading::quick(&name, async move || ReplayViewer::new_pausing(staged).await));
 }

@@ -6,6 +6,7 @@ use super::arcade::Courses;
 use super::characters::CharacterSelect;
 use super::credits::Credits;
 use super::editor_chooser::EditorChooser;
+use super::files::FilesPage;
 use super::lobby::Lobby;
 use super::navigation::{Navigation, ScreenParams};
 use super::playtesting::PlaytestingPage;
@@ -16,6 +17,7 @@ use super::stage_select::StageSelect;
 use super::totals::sum_of_best;
 use crate::game::input::Action;
 use crate::game::library::{Totals, Unlocks};
+use crate::game::platform::CAN_QUIT;
 use crate::game::play::Demo;
 use crate::game::ui::*;
 use crate::shipped::BUILD;
@@ -40,7 +42,7 @@ fn show(mut commands: Commands, mut menu: Current<Menu>, unlocks: Unlocks) -> El
         let time_trial = menu.button("Time trial", || commands.open_screen(StageSelect::for_time_trial()));
         [time_trial, menu.button("Characters", || commands.open_screen(CharacterSelect::default()))]
     });
-    let buttons = [
+    let mut buttons = vec![
         time_trial,
         menu.button("Arcade", || commands.open_screen(Courses::default())),
         menu.button("Split-screen race", || commands.open_screen(Lobby::default())),
@@ -56,10 +58,11 @@ fn show(mut commands: Commands, mut menu: Current<Menu>, unlocks: Unlocks) -> El
         }),
         menu.row(|menu| {
             let credits = menu.button("Credits", || commands.open_screen(Credits));
-            let quit = menu.button("Quit", || commands.close_screen());
-            side_by_side([credits, quit])
+            let files = menu.button("Files", || commands.open_screen(FilesPage));
+            side_by_side([credits, files])
         }),
     ];
+    buttons.extend(CAN_QUIT.then(|| menu.button("Quit", || commands.close_screen())));
     if menu.layout.is_for_fingers {
         return for_fingers(&menu, progress(unlocks.campaign_totals()).with(characters), buttons);
     }
