@@ -139,7 +139,11 @@ fn show(
         let race = menu.line(|| commands.open_screen(Loading::race_against(file, &library, &settings)));
         let download = download_chip(&mut commands, menu, DownloadReplay::File(file.clone()));
         let watch = fill_row(watch).with_all(folder.row_of(file, menu.layout));
-        let race = race.node(|node| node.flex_shrink = 0.0).with(text("Race it", SMALL, INK));
+        let race = race.with(text("Race it", SMALL, INK));
+        if menu.layout.is_narrow {
+            let buttons = row().gap(4.0).justify(JustifyContent::End).with(race).with_all(download);
+            return fill_row(column()).gap(2.0).with(row().with(watch)).with(buttons);
+        }
         fill_row(row()).gap(4.0).with(watch).with(race).with_all(download)
     });
     let shown = files[lists[*tab].shown(files.len())].to_vec();

@@ -65,6 +65,7 @@ impl Rig {
             ("Characters", "Each world's own"),
             ("Editor", "+ New stage"),
             ("Playtesting", "Export the log"),
+            ("Files", "Import saves"),
             ("Credits", "Thanks for playing"),
         ] {
             self.visit(button, words);

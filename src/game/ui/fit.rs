@@ -94,7 +94,10 @@ fn keep_within(element: &mut Element, mut room: f32) {
         }
     }
 
-    if is_column && let Val::Px(width) = node.width {
+    if is_column
+        && node.flex_grow == 0.0
+        && let Val::Px(width) = node.width
+    {
         room = width;
     }
     room -=
