@@ -279,5 +279,13 @@ fn stage_details(unlocks: &Unlocks, slot: &StageSlot) -> [Element; 2] {
         (progress.attempts > 0).then(|| text(counted(progress.attempts as usize, "attempt", "attempts"), SMALL, SLATE));
     let name = text(format!("{}. {}", slot.index + 1, short(&entry.name, 36)), BODY, INK);
     let first = row().gap(10.0).with(name).with(space()).with_all(attempts).with_all(coins);
-    [first, row().gap(4.0).height(20.0).with(text(status, SMALL, SLATE)).with(space()).with_all(medals)]
+    [
+        first,
+        row()
+            .gap(4.0)
+            .height(20.0)
+            .with(text(status, SMALL, SLATE))
+            .with(space())
+            .with(row().gap(4.0).with_all(medals)),
+    ]
 }

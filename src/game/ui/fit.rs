@@ -83,7 +83,9 @@ fn keep_within(element: &mut Element, mut room: f32) {
         node.row_gap = px(pixels(node.row_gap).min(LINE_GAP));
         loosen_height(node);
     }
-    if let ElementContent::Text(lettering) = &mut element.appearance.content {
+    if let ElementContent::Text(lettering) = &mut element.appearance.content
+        && node.width == Val::Auto
+    {
         if node.max_width == Val::Auto {
             node.max_width = px(room);
         }

@@ -175,7 +175,8 @@ impl Menu {
         }
         let colour = if self.hovered == Some(MouseTarget::Action(action)) { SUN } else { WHITE };
         let parts = [keycap(&self.names.of(action)), text(label, SMALL, colour)];
-        row().gap(5.0).pad(6.0, 2.0).round(8.0).fill(GLASS).with_all(parts).target(MouseTarget::Action(action))
+        let prompt = row().gap(5.0).pad(6.0, 2.0).round(8.0).fill(GLASS).node(|node| node.flex_shrink = 0.0);
+        prompt.with_all(parts).target(MouseTarget::Action(action))
     }
 
     /// A button for a finger that does what an action's key does, to be filled.
