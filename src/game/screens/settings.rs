@@ -75,7 +75,9 @@ fn show(
         _ => "",
     };
     let body = column().gap(5.0).align(AlignItems::Center).with(tabs);
-    menu.page("Settings", SKY, body.with(panel().size(440.0, 222.0).with_all(lines)), note)
+    // It is as tall as the tallest tab, so that the tabs stay under the finger.
+    let height = if menu.layout.is_narrow { 330.0 } else { 222.0 };
+    menu.page("Settings", SKY, body.with(panel().size(440.0, height).with_all(lines)), note)
 }
 
 fn percentage(fraction: f32) -> String {

@@ -55,7 +55,7 @@ impl Rig {
     }
 
     fn visit(&mut self, button: &str, words: &str) {
-        self.tap(button);
+        self.tap_on(button);
         self.check(words);
     }
 
@@ -69,7 +69,7 @@ impl Rig {
             ("Credits", "Thanks for playing"),
         ] {
             self.visit(button, words);
-            self.tap("Back");
+            self.tap_on("Back");
         }
         self.visit("Settings", "Hints");
         for (tab, words) in [
@@ -82,8 +82,8 @@ impl Rig {
         ] {
             self.visit(tab, words);
         }
-        self.tap("Back");
-        self.tap("Back");
+        self.tap_on("Back");
+        self.tap_on("Back");
     }
 
     fn tour_time_trial(&mut self) {
@@ -93,19 +93,19 @@ impl Rig {
         self.tap_pause();
         self.check("Paused");
         self.visit("Report", "What happened?");
-        self.tap("Cancel");
-        self.tap("Resume");
+        self.tap_on("Cancel");
+        self.tap_on("Resume");
         self.hold_stick(Vec2::NEG_Y * 80.0);
         self.check("New record!");
         self.lift_thumb();
         self.visit("Watch the replay", "Take over");
         self.visit("Camera", "Fly with your left thumb, and look with your right");
-        self.tap("Back");
-        self.tap("Stage select");
-        self.tap("Back");
+        self.tap_on("Back");
+        self.tap_on("Stage select");
+        self.tap_on("Back");
         self.app.world().resource::<Storage>().flush();
         self.visit("Replays", "Goal!");
-        self.tap("Back");
+        self.tap_on("Back");
     }
 
     fn tour_arcade(&mut self) {
@@ -120,18 +120,18 @@ impl Rig {
         self.visit("Yes, end it", "Game over");
         self.visit("High scores", "Done");
         self.visit("Done", "AAA");
-        self.tap("Back");
-        self.tap("Back");
+        self.tap_on("Back");
+        self.tap_on("Back");
     }
 
     /// The touchscreen races a pad.
     fn tour_race(&mut self) {
         self.visit("Split-screen race", "Join with the touchscreen");
-        self.tap("Seat the next player");
+        self.tap_on("Seat the next player");
         self.visit("Seat the next player", "The next player needs a pad or a keyboard.");
         self.plug(0, true);
         self.press(&[DPadUp]);
-        self.tap("Choose a stage");
+        self.tap_on("Choose a stage");
         self.visit("First", "Player 2");
         self.hold_stick(Vec2::NEG_Y * 80.0);
         self.push(0, Vec2::Y * 0.8);
@@ -139,9 +139,9 @@ impl Rig {
         self.lift_thumb();
         self.tap_at(Vec2::splat(150.0));
         self.check("Race again");
-        self.tap("Stage select");
-        self.tap("Back");
-        self.tap("Back");
+        self.tap_on("Stage select");
+        self.tap_on("Back");
+        self.tap_on("Back");
     }
 
     fn tour(mut self) {

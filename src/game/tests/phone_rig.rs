@@ -107,7 +107,7 @@ impl Rig {
     }
 
     /// Waits for a widget with this label, scrolls to it if need be, and taps it.
-    pub fn tap(&mut self, words: &str) {
+    pub fn tap_on(&mut self, words: &str) {
         self.wait_for(words);
         self.frames(2);
         let Placed { area, clip, .. } = self.label(words);
@@ -126,8 +126,8 @@ impl Rig {
 
     /// From the title to the first stage's run, by touch alone.
     pub fn tap_into_first_stage(&mut self) {
-        self.tap("Time trial");
-        self.tap("First");
+        self.tap_on("Time trial");
+        self.tap_on("First");
         self.wait_for("A tap skips");
         self.tap_at(Vec2::splat(200.0));
         assert!(!self.shows("A tap skips"));

@@ -34,7 +34,7 @@ fn a_thumb_alone_plays_from_the_title_to_a_record_with_its_replay() {
     rig.touch(0, Ended, next);
     rig.frames(4);
     assert!(rig.shows("New record!"));
-    rig.tap("Next stage");
+    rig.tap_on("Next stage");
     rig.wait_for("A tap skips");
 
     let records = rig.saved_records();
@@ -74,7 +74,7 @@ fn a_second_finger_works_the_buttons_while_the_thumb_steers() {
     assert!(rig.ticks() < before && rig.shows("Practice"));
     rig.touch(1, Ended, rewind);
 
-    rig.tap("Retry");
+    rig.tap_on("Retry");
     assert_eq!(rig.ticks(), [0]);
     // A finger that misses a button does not take the stick.
     rig.touch(2, Started, Vec2::new(600.0, 200.0));
@@ -101,20 +101,20 @@ fn every_tap_of_one_frame_counts_and_none_reaches_the_next_screen() {
     rig.frames(3);
     let settings = rig.app.world().resource::<Settings>();
     assert_eq!((settings.hints, settings.best_ghost_too), (false, true));
-    rig.tap("Back");
+    rig.tap_on("Back");
     assert!(rig.shows("Time trial"));
 }
 
 #[test]
 fn a_drag_scrolls_and_presses_nothing() {
     let mut rig = Rig::phone_with(Vec2::new(640.0, 280.0), Insets::default());
-    rig.tap("Settings");
-    rig.tap("Controls");
+    rig.tap_on("Settings");
+    rig.tap_on("Controls");
     let before = rig.label("Tilt to steer").area.center();
     rig.swipe(before, before - Vec2::Y * 30.0);
     assert!(rig.label("Tilt to steer").area.center().abs_diff_eq(before - Vec2::Y * 30.0, 1.0));
     assert_eq!(*rig.app.world().resource::<Settings>(), Settings::default());
-    rig.tap("Steer with the mouse");
+    rig.tap_on("Steer with the mouse");
     assert!(rig.app.world().resource::<Settings>().stick.mouse);
 }
 
@@ -125,10 +125,10 @@ fn tilting_wins_a_stage_from_however_the_phone_was_held_and_a_tap_recentres() {
     rig.hold_phone(50.0, 10.0);
     assert!(!rig.app.world().resource::<TiltSensor>().is_wanted);
     rig.tap_pause();
-    rig.tap("Tilt to steer");
+    rig.tap_on("Tilt to steer");
     assert!(rig.app.world().resource::<TiltSensor>().is_wanted);
     rig.hold_phone(60.0, 0.0);
-    rig.tap("Resume");
+    rig.tap_on("Resume");
     assert_eq!(rig.steering(), Vec2::ZERO);
 
     rig.hold_phone(85.0, 0.0);

@@ -108,12 +108,18 @@ fn keep_within(element: &mut Element, mut room: f32) {
         let is_row = child.appearance.node.flex_direction == FlexDirection::Row && !child.children.is_empty();
         if is_cut && is_column && is_row {
             child.may_wrap = true;
-            // A button that has a line to itself fills it.
-            for part in child.children.iter_mut().filter(|part| part.appearance.target.is_some()) {
-                part.appearance.node.flex_grow = 1.0;
-            }
+            stretch_buttons(child);
         }
         keep_within(child, room);
+    }
+}
+
+/// In a row of nothing but buttons, one that has a line to itself fills it.
+fn stretch_buttons(row: &mut Element) {
+    if row.children.iter().all(|part| part.appearance.target.is_some()) {
+        for button in &mut row.children {
+            button.appearance.node.flex_grow = 1.0;
+        }
     }
 }
 
