@@ -68,7 +68,9 @@ use_conda_rust() {
 need_target() {
   need_rust
   export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}/cross
-  if has_target "$1" || rustup target add "$1" >/dev/null 2>&1; then
+  has_target "$1" || rustup target add "$1" >/dev/null 2>&1 || true
+  # rustup may not be what gave this shell its cargo.
+  if has_target "$1"; then
     return
   fi
   has micromamba || fail "Rust's library for $1 is missing. Add it with 'rustup target add $1', then run this again."
