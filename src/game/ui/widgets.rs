@@ -43,9 +43,10 @@ impl Menu {
     /// The way back and the heading stay at the top, and the rest scrolls.
     pub fn page_for_fingers(&self, heading: Element, colour: Color, body: Element, note: &str) -> Element {
         let back = self.prompt(Action::Cancel, "Back");
-        // Equal sides keep the heading in the middle, for as long as there is room.
-        let side = || row().grow().node(|node| node.flex_basis = px(0));
-        let top = row().gap(4.0).node(|node| node.flex_shrink = 0.0).with_all([side().with(back), heading, side()]);
+        // It is about as wide as the way back, and keeps the heading in the middle for as long as there is room.
+        let balance = row().node(|node| node.flex_basis = px(54));
+        let rigid = |node: &mut Node| node.flex_shrink = 0.0;
+        let top = row().node(rigid).with_all([back, space(), heading.node(rigid), space(), balance]);
         let note = (!note.is_empty()).then(|| plate().with(paragraph(note, SMALL, WHITE, Justify::Center)));
         let content = column().gap(5.0).align(AlignItems::Center).with(body).with_all(note);
         let middle = column().grow().node(|node| node.min_height = px(0)).justify(JustifyContent::Center);
