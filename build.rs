@@ -1,7 +1,8 @@
 //! Names the build, gives it its icon on Windows, and has it made again when an embedded file is added or removed.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{fs, io};
 
 fn git(arguments: &[&str]) -> Option<String> {
     let output = Command::new("git").args(arguments).output().ok().filter(|output| output.status.success())?;
@@ -51,12 +52,37 @@ fn embed_windows_resources() {
     }
 }
 
+fn folder_in(variable: &str) -> PathBuf {
+    std::env::var_os(variable).expect("cargo sets it").into()
+}
+
+/// The pictures of the stages would be an eighth of a browser's first download.
+fn copy_without_pictures(folder: &Path, copy: &Path) -> io::Result<()> {
+    fs::create_dir_all(copy)?;
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let path = entry.path();
+        if path.is_dir() {
+            copy_without_pictures(&path, &copy.join(entry.file_name()))?;
+        } else if path.extension().is_none_or(|extension| extension != "jpg") {
+            fs::copy(&path, copy.join(entry.file_name()))?;
+        }
+    }
+    Ok(())
+}
+
 fn main() {
     // `#[cfg(web)]` marks code that is for a browser.
     println!("cargo::rustc-check-cfg=cfg(web)");
+    let mut stages = folder_in("CARGO_MANIFEST_DIR").join("stages");
     if std::env::var("TARGET").is_ok_and(|target| target == "wasm32-unknown-unknown") {
         println!("cargo::rustc-cfg=web");
+        let copy = folder_in("OUT_DIR").join("stages");
+        _ = fs::remove_dir_all(&copy);
+        copy_without_pictures(&stages, &copy).expect("the stages can be copied");
+        stages = copy;
     }
+    println!("cargo::rustc-env=TILTWAY_STAGES={}", stages.display());
     if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "windows") {
         embed_windows_resources();
     }

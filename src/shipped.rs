@@ -1,17 +1,21 @@
 //! What is built into the binary, so that it runs alone from any folder.
 
-use std::path::{Path, PathBuf};
+use tiltway::source::Embedded;
 
-use tiltway::source::{Embedded, Files, has_extension};
-use tiltway::stage::FileKind;
-
-pub static STAGES: Embedded = Embedded(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/stages"));
+/// In a browser it has no pictures of the stages. They are fetched when they are shown.
+pub static STAGES: Embedded = Embedded(&include_dir::include_dir!("$TILTWAY_STAGES"));
 
 /// The version, channel and commit.
 pub const BUILD: &str = env!("TILTWAY_BUILD");
 
 /// The paths in [`STAGES`] of all its stages.
-pub fn stage_paths() -> impl Iterator<Item = PathBuf> {
+#[cfg(not(web))]
+pub fn stage_paths() -> impl Iterator<Item = std::path::PathBuf> {
+    use std::path::Path;
+
+    use tiltway::source::{Files, has_extension};
+    use tiltway::stage::FileKind;
+
     let mut files = Vec::new();
     for folder in STAGES.list(Path::new("")) {
         let folder = Path::new(&folder);

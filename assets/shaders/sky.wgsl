@@ -8,10 +8,32 @@ struct Pixel {
     @location(0) way: vec3<f32>,
 }
 
+// Past the corners of the screen, in its own coordinates.
+const OFF_SCREEN = 2.0;
+// Behind everything else. WebGL2 would round anything much less to zero.
+const DEPTH = 2e-7;
+
+// The direction, in the sky's own frame, that is seen at a point of the screen. It is linear in the point.
+fn way_at(instance: u32, point: vec2<f32>) -> vec3<f32> {
+    let in_view = (view.view_from_clip * vec4(point, 1.0, 1.0)).xyz;
+    let in_world = view.world_from_view * vec4(in_view, 0.0);
+    return (transpose(placement(instance)) * in_world).xyz;
+}
+
+// Each half is a rectangle on the screen, with one side along the horizon. A dome round the eye would have corners
+// level with the eye, which Chromium's software renderer cannot project.
+// `corner.x` is -1 or 1 along the horizon. `corner.y` is 0 on the horizon, 1 at the top and -1 at the bottom.
 @vertex
-fn vertex(@builtin(instance_index) instance: u32, @location(0) position: vec3<f32>) -> Pixel {
-    let clip = view.clip_from_world * (placement(instance) * vec4(position, 0.0));
-    return Pixel(vec4(clip.xy, 1e-7, clip.w), position);
+fn vertex(@builtin(instance_index) instance: u32, @location(0) corner: vec3<f32>) -> Pixel {
+    let height = way_at(instance, vec2(0.0)).y;
+    let slope = vec2(way_at(instance, vec2(1.0, 0.0)).y, way_at(instance, vec2(0.0, 1.0)).y) - height;
+    // Straight up or down there is no slope, and one half fills the screen.
+    let steepness = max(length(slope), 1e-4);
+    let upward = select(vec2(0.0, 1.0), slope / steepness, length(slope) > 1e-4);
+    let horizon = clamp(-height / steepness, -OFF_SCREEN, OFF_SCREEN);
+    let rise = select(corner.y * OFF_SCREEN, horizon, corner.y == 0.0);
+    let point = upward * rise + vec2(upward.y, -upward.x) * corner.x * OFF_SCREEN;
+    return Pixel(vec4(point, DEPTH, 1.0), way_at(instance, point));
 }
 
 fn stars(p: vec2<f32>, blur: f32) -> f32 {

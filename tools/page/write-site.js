@@ -2,17 +2,20 @@
 
 import { fileURLToPath } from "node:url";
 
-import { layOut, readFolder, writeSite } from "./site/assemble.js";
+import { layOut, readFolder, readPictures, writeSite } from "./site/assemble.js";
 
-/** For every file that a first visit fetches, after Brotli. */
+/** For all that a first visit fetches before the title, after Brotli. */
 const MAX_BYTES = 8_000_000;
 
 const [kind, programFolder, siteFolder] = process.argv.slice(2);
 const pageFolder = fileURLToPath(new URL("../../src/web", import.meta.url));
-const site = layOut(new Map([...readFolder(pageFolder), ...readFolder(programFolder)]));
-const bytes = writeSite(site, siteFolder, kind === "quick" ? 1 : 11);
-console.log(`The site is in ${siteFolder}. A first visit downloads ${(bytes / 1e6).toFixed(2)} MB after Brotli.`);
-if (kind !== "quick" && bytes > MAX_BYTES) {
-  console.error(`That is past the limit of ${MAX_BYTES / 1e6} MB.`);
+const pictures = readPictures(fileURLToPath(new URL("../../stages", import.meta.url)));
+const site = layOut(new Map([...readFolder(pageFolder), ...readFolder(programFolder), ...pictures]));
+const sizes = writeSite(site, siteFolder, kind === "quick" ? 1 : 11);
+const megabytes = (/** @type {number} */ bytes) => `${(bytes / 1e6).toFixed(2)} MB`;
+console.log(`The site is in ${siteFolder}.`);
+console.log(`The first download is ${megabytes(sizes.first)} after Brotli. ${megabytes(sizes.pictures)} of pictures follow.`);
+if (kind !== "quick" && sizes.first > MAX_BYTES) {
+  console.error(`That is past the limit of ${megabytes(MAX_BYTES)}.`);
   process.exitCode = 1;
 }

@@ -30,7 +30,13 @@ impl Library {
     pub fn standard(storage: &Storage) -> Self {
         let mut library = Self::default();
         let files = Arc::new(Embedded(shipped::STAGES.0));
-        library.add(StageSource { name: "More stages".into(), files, root: default(), is_on_disk: false });
+        library.add(StageSource {
+            name: "More stages".into(),
+            files,
+            root: default(),
+            is_on_disk: false,
+            is_built_in: true,
+        });
         library.add(StageSource::on_disk("My stages", storage.stages_folder()));
         library
     }

@@ -10,8 +10,8 @@ use tiltway::save::{Edition, MedalTimes, Progress, Record, Records};
 use tiltway::source::{Files, Problems, decode};
 use tiltway::stage::Stage;
 
-use crate::game::platform::Shared;
 use crate::game::platform::files::LocalFiles;
+use crate::game::platform::{Shared, pictures};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 /// No more of a stage's proofs than this are read.
@@ -31,11 +31,12 @@ pub struct StageSource {
     pub root: PathBuf,
     /// Whether its files can change, and so are watched.
     pub is_on_disk: bool,
+    pub is_built_in: bool,
 }
 
 impl StageSource {
     pub fn on_disk(name: &str, root: PathBuf) -> Self {
-        Self { name: name.into(), files: Arc::new(LocalFiles), root, is_on_disk: true }
+        Self { name: name.into(), files: Arc::new(LocalFiles), root, is_on_disk: true, is_built_in: false }
     }
 }
 
@@ -117,6 +118,14 @@ impl StageEntry {
         let stage = Stage::load_pausing(&*self.source.files, &self.path).await?;
         self.remember_facts(&stage);
         Ok(Arc::new(stage))
+    }
+
+    /// The JPEG that the menus show for it. Await it only in a task.
+    pub async fn picture(&self) -> Option<Vec<u8>> {
+        if self.source.is_built_in {
+            return pictures::built_in(&self.path.with_extension("jpg")).await;
+        }
+        self.beside("jpg")
     }
 
     /// This entry after its file was saved, which may have renamed the stage.

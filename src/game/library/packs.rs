@@ -24,7 +24,13 @@ struct ScannedPack {
 
 impl StageSource {
     pub fn of_pack(pack: Pack) -> Self {
-        Self { name: pack.name.clone(), files: Arc::new(pack), root: PathBuf::new(), is_on_disk: false }
+        Self {
+            name: pack.name.clone(),
+            files: Arc::new(pack),
+            root: PathBuf::new(),
+            is_on_disk: false,
+            is_built_in: false,
+        }
     }
 }
 

@@ -26,7 +26,13 @@ fn library() -> Library {
     ]);
     let files = Memory(files.into_iter().map(|(path, text)| (path.into(), text.into())).collect());
     let mut library = Library::default();
-    library.add(StageSource { name: "Mine".into(), files: Arc::new(files), root: default(), is_on_disk: false });
+    library.add(StageSource {
+        name: "Mine".into(),
+        files: Arc::new(files),
+        root: default(),
+        is_on_disk: false,
+        is_built_in: false,
+    });
     library
 }
 

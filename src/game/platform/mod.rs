@@ -15,6 +15,7 @@ mod pacing;
 #[cfg(web)]
 pub mod page;
 pub mod phone;
+pub mod pictures;
 mod prepared;
 mod queue;
 #[cfg(not(web))]

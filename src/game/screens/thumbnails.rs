@@ -56,16 +56,17 @@ async fn decode_all(entries: &[Arc<StageEntry>]) -> Vec<Option<Image>> {
     let mut images = Vec::new();
     for entry in entries {
         pause().await;
-        images.push(decode(entry));
+        let picture = entry.picture().await;
+        images.push(picture.and_then(decode));
     }
     images
 }
 
-fn decode(entry: &StageEntry) -> Option<Image> {
+fn decode(picture: Vec<u8>) -> Option<Image> {
     let mut limits = image::Limits::default();
     limits.max_image_width = Some(LONGEST_SIDE);
     limits.max_image_height = Some(LONGEST_SIDE);
-    let mut reader = image::ImageReader::new(Cursor::new(entry.beside("jpg")?)).with_guessed_format().ok()?;
+    let mut reader = image::ImageReader::new(Cursor::new(picture)).with_guessed_format().ok()?;
     reader.limits(limits);
     let pixels = reader.decode().ok()?.into_rgba8();
     Some(Image::from_dynamic(pixels.into(), true, RenderAssetUsages::default()))

@@ -58,7 +58,13 @@ fn campaign(home: TempDir, proven: &[&str]) -> Rig {
     files.0.insert("1/course.toml".into(), course("name = 'One', stages = ['A.toml', 'B.toml', 'C.toml', 'D.toml']"));
     files.0.insert("2/course.toml".into(), course("name = 'Two', stages = ['E.toml'], after = '../1/course.toml'"));
     let mut library = Library::default();
-    library.add(StageSource { name: "Tests".into(), files: Arc::new(files), root: default(), is_on_disk: false });
+    library.add(StageSource {
+        name: "Tests".into(),
+        files: Arc::new(files),
+        root: default(),
+        is_on_disk: false,
+        is_built_in: false,
+    });
     let mut rig = Rig::unstarted(home);
     rig.app.insert_resource(library);
     rig.plug(0, true);

@@ -49,7 +49,13 @@ fn library() -> Library {
     let course = "format = 1\ncourse = { name = 'World', stages = ['first.toml', 'second.toml'] }";
     let files = Memory([stage("First"), stage("Second"), ("course.toml".into(), course.into())].into());
     let mut library = Library::default();
-    library.add(StageSource { name: "Tests".into(), files: Arc::new(files), root: default(), is_on_disk: false });
+    library.add(StageSource {
+        name: "Tests".into(),
+        files: Arc::new(files),
+        root: default(),
+        is_on_disk: false,
+        is_built_in: false,
+    });
     library
 }
 

@@ -40,12 +40,9 @@ impl Backdrop {
             {
                 let finish =
                     Finish { material: MaterialKey { pattern, layer, ..default() }, ..Finish::plain(Srgba::WHITE) };
-                for direction in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
-                    batches.polygon(
-                        [pole, direction, direction.cross(Vec3::Y)].map(|corner| (corner, Vec2::ZERO)),
-                        &finish,
-                    );
-                }
+                // The sky's shader lays these corners out on the screen.
+                let corners = [Vec3::NEG_X, Vec3::X, Vec3::X + pole, Vec3::NEG_X + pole];
+                batches.polygon(corners.map(|corner| (corner, Vec2::ZERO)), &finish);
             }
         });
         let dome = spawner.spawn(target, &Vec::new(), default());

@@ -23,6 +23,19 @@ export function readFolder(folder) {
 }
 
 /**
+ * The pictures of the stages, which build.rs leaves out of the program.
+ * @param {string} stages
+ * @returns {Files}
+ */
+export function readPictures(stages) {
+  const names = readdirSync(stages, { recursive: true, encoding: "utf8" }).sort();
+  const pictures = names.filter((name) => name.endsWith(".jpg"));
+  return new Map(
+    pictures.map((name) => [`pictures/${name.replaceAll(path.sep, "/")}`, readFileSync(path.join(stages, name))]),
+  );
+}
+
+/**
  * Fills in each `$name` of a template.
  * @param {Buffer | undefined} template
  * @param {Record<string, string>} values
@@ -47,7 +60,7 @@ export function layOut(sources) {
   const site = new Map();
   for (const [name, bytes] of sources) {
     if (name !== PAGE && name !== SERVICE_WORKER && !name.endsWith(".d.ts")) {
-      site.set(/\.(css|js|wasm)$/.test(name) ? `${version}/${name}` : name, bytes);
+      site.set(/\.(css|jpg|js|wasm)$/.test(name) ? `${version}/${name}` : name, bytes);
     }
   }
   const files = [...site.keys()].filter((file) => file !== LICENCES);
@@ -60,26 +73,27 @@ export function layOut(sources) {
 }
 
 /**
- * Replaces `folder` with the site. Each file that shrinks has a Brotli copy beside it. Gives the bytes of a first visit.
+ * Replaces `folder` with the site. Each file that shrinks has a Brotli copy beside it.
  * @param {Files} site
  * @param {string} folder
  * @param {number} quality Brotli's, from 0 to 11.
+ * @returns The bytes that a first visit fetches before the title, and those of the pictures, which follow.
  */
 export function writeSite(site, folder, quality) {
   rmSync(folder, { recursive: true, force: true });
   const params = { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_LGWIN]: 24 };
-  let total = 0;
+  const sizes = { first: 0, pictures: 0 };
   for (const [name, bytes] of site) {
     const file = path.join(folder, name);
     mkdirSync(path.dirname(file), { recursive: true });
     writeFileSync(file, bytes);
-    const compressed = brotliCompressSync(bytes, { params });
+    const compressed = /\.(jpg|png)$/.test(name) ? bytes : brotliCompressSync(bytes, { params });
     if (compressed.length < bytes.length) {
       writeFileSync(`${file}.br`, compressed);
     }
     if (name !== LICENCES) {
-      total += Math.min(compressed.length, bytes.length);
+      sizes[name.endsWith(".jpg") ? "pictures" : "first"] += Math.min(compressed.length, bytes.length);
     }
   }
-  return total;
+  return sizes;
 }
