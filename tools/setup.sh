@@ -54,7 +54,7 @@ need_rust() {
 
 has_target() { [ -d "$(rustc --print target-libdir --target "$1")" ]; }
 
-# A whole toolchain from conda-forge, for when rustup is missing or cannot add a target.
+# A whole toolchain from conda-forge, for when rustup is missing or cannot add a target. conda-forge has no 1.95.
 use_conda_rust() {
   local version=1.96.0 folder=$cache/rust-cross
   [ -x "$folder/bin/cargo" ] ||
@@ -102,11 +102,18 @@ need_python() {
   can_run_python || fail "The tools need Python 3.10 or newer, as python3."
 }
 
-can_run_node() { has node && has npm; }
+has_node() { has node && has npm; }
+
+# need_node VERSION: at least that major version.
+need_node() {
+  has_node || need has_node nodejs npm
+  [ "$(node --print 'parseInt(process.versions.node)')" -ge "$1" ] ||
+    fail "This needs Node $1 or newer, and this is $(node --version). See https://nodejs.org."
+}
 
 # Installs the packages that tools/page/package.json names.
-need_node() {
-  can_run_node || need can_run_node nodejs npm
+need_node_packages() {
+  need_node 18
   [ "$root/tools/page/node_modules/.package-lock.json" -nt "$root/tools/page/package-lock.json" ] ||
     npm ci --prefix "$root/tools/page" --silent >&2
 }

@@ -31,7 +31,8 @@ export function followLink(sizeLimit, deliver) {
     }
     const url = webAddress(address);
     if (!url) {
-      return showNotice(TOPIC, `This link's ${kind} needs an http or https address, with no password in it.`);
+      showNotice(TOPIC, `This link's ${kind} needs an http or https address, with no password in it.`);
+      return;
     }
     linked.push({ kind, url, name: `${stemOf(url)}.${extension}` });
   }
@@ -44,6 +45,7 @@ export function followLink(sizeLimit, deliver) {
         files.push({ name: file.name, bytes: await fetchFile(file, sizeLimit(file.name)) });
       }
       hideNotice(TOPIC);
+      forgetLink();
       deliver({ files, stage });
     } catch (error) {
       const words = error instanceof LinkError ? error.message : `The link cannot be opened: ${error}`;
@@ -59,6 +61,15 @@ export function followLink(sizeLimit, deliver) {
   } else if (linked.length > 0 || stage !== undefined) {
     fetchAll();
   }
+}
+
+/** A reload then opens the title, even if what the link opened has crashed the game. */
+function forgetLink() {
+  const address = new URL(location.href);
+  for (const name of ["stage", ...Object.keys(EXTENSIONS)]) {
+    address.searchParams.delete(name);
+  }
+  history.replaceState(null, "", address);
 }
 
 /** @param {number} bytes */

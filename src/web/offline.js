@@ -2,7 +2,13 @@
 
 import { showNotice } from "./notice.js";
 
+let hasBegun = false;
+
 export function workOffline() {
+  if (hasBegun) {
+    return;
+  }
+  hasBegun = true;
   // A page that is served by plain HTTP from another computer has no service worker, and plays online only.
   navigator.serviceWorker?.register("service-worker.js").then(watchForVersions, console.warn);
 }

@@ -9,8 +9,8 @@ const LOST_GRAPHICS =
   "Your records are kept. Reload to go on.";
 const CRASHED = "Sorry: Tiltway has stopped on a fault. Your records are kept.";
 
-/** The game would keep every key to itself. These stay the browser's. */
-const BROWSER_KEYS = ["F5", "F11", "F12"];
+/** The game would keep every key to itself. These stay the browser's, but for the editor's F5. */
+const BROWSER_KEYS = ["F11", "F12"];
 const BROWSER_SHORTCUTS = ["r", "l", "+", "=", "-", "0"];
 
 function canvas() {
@@ -29,7 +29,13 @@ export function attendToPage() {
   window.addEventListener("keydown", leaveToBrowser, { capture: true });
   canvas().addEventListener("webglcontextlost", () => showStop(LOST_GRAPHICS, [RELOAD]));
   // A run pauses when the game loses the focus, and a phone can hide a page without taking that.
-  document.addEventListener("visibilitychange", () => (document.hidden ? canvas().blur() : canvas().focus()));
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) {
+      canvas().blur();
+    } else {
+      canvas().focus();
+    }
+  });
   // Running out of memory stops the program with no panic.
   window.addEventListener("error", ({ error }) => {
     if (error instanceof WebAssembly.RuntimeError) {
@@ -42,7 +48,7 @@ export function showGame() {
   hideCover();
   canvas().focus();
   performance.mark("shown");
-  // Until now, it would have competed with the download.
+  // On a first visit it would have competed with the download until now.
   workOffline();
 }
 

@@ -8,24 +8,37 @@ const scope = worker.registration.scope;
 /** Other sites may share this one's host. */
 const PREFIX = "tiltway " + scope + " ";
 const CACHE = PREFIX + VERSION;
+const PAGE = scope + "index.html";
+/** An entry that marks a cache whose version has been run. */
+const ACTIVATED = scope + "activated";
 
 async function install() {
-  const page = await fetch(scope, { cache: "reload" });
+  const response = await fetch(PAGE, { cache: "reload" });
+  const page = await response.text();
   // A host may be part of the way through an upload. The browser tries again at the next visit.
-  if (!(await page.clone().text()).includes(VERSION)) {
+  if (!page.includes(VERSION)) {
     throw new Error("the page is of another version");
   }
   const cache = await caches.open(CACHE);
   await cache.addAll(FILES);
-  await cache.put(scope, page);
+  // Some hosts redirect to the folder's address, and a browser opens no cached answer that was redirected.
+  await cache.put(PAGE, new Response(page, { headers: { "Content-Type": "text/html; charset=utf-8" } }));
 }
 
 async function activate() {
   const older = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE);
-  // A tab that is still open runs the latest of them.
-  for (const name of older.slice(0, -1)) {
+  // A tab that is still open runs the latest version that was activated.
+  let inUse = "";
+  for (const name of older) {
+    if (await caches.match(ACTIVATED, { cacheName: name })) {
+      inUse = name;
+    }
+  }
+  for (const name of older.filter((name) => name !== inUse)) {
     await caches.delete(name);
   }
+  const cache = await caches.open(CACHE);
+  await cache.put(ACTIVATED, new Response());
   await worker.clients.claim();
 }
 
@@ -33,7 +46,7 @@ async function activate() {
 async function respond(request) {
   const address = new URL(request.url);
   const file = address.origin + address.pathname;
-  const key = file === scope + "index.html" ? scope : file;
+  const key = file === scope ? PAGE : file;
   const current = await caches.match(key, { cacheName: CACHE, ignoreVary: true });
   return current ?? (await caches.match(key, { ignoreVary: true })) ?? fetch(request);
 }

@@ -64,7 +64,13 @@ export function makeSounds(effectCount, loopCount, rate) {
   }
   // A pad's press sends no event, but its first one connects it.
   window.addEventListener("gamepadconnected", wake);
-  document.addEventListener("visibilitychange", () => (document.hidden ? context?.suspend() : context?.resume()));
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) {
+      context?.suspend();
+    } else {
+      context?.resume();
+    }
+  });
 }
 
 function wake() {

@@ -2,6 +2,7 @@
 
 import { RELOAD, addProgress, showStatus, showStop } from "./cover.js";
 import init, { play } from "./game.js";
+import { workOffline } from "./offline.js";
 import { attendToPage } from "./page.js";
 import { loadStorage } from "./storage.js";
 import { shareProgram } from "./workers.js";
@@ -38,6 +39,10 @@ async function download() {
 }
 
 async function start() {
+  // A cached version that cannot start must still offer the next one.
+  if (navigator.serviceWorker?.controller) {
+    workOffline();
+  }
   if (!("WebAssembly" in window)) {
     showStop(NO_WEBASSEMBLY, []);
     return;

@@ -3,4 +3,5 @@
 import "./checks/laptop.js";
 import "./checks/phone.js";
 import "./checks/files.js";
+import "./checks/editor.js";
 import "./checks/trouble.js";

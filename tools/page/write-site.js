@@ -14,7 +14,9 @@ const site = layOut(new Map([...readFolder(pageFolder), ...readFolder(programFol
 const sizes = writeSite(site, siteFolder, kind === "quick" ? 1 : 11);
 const megabytes = (/** @type {number} */ bytes) => `${(bytes / 1e6).toFixed(2)} MB`;
 console.log(`The site is in ${siteFolder}.`);
-console.log(`The first download is ${megabytes(sizes.first)} after Brotli. ${megabytes(sizes.pictures)} of pictures follow.`);
+console.log(
+  `The first download is ${megabytes(sizes.first)} after Brotli. ${megabytes(sizes.pictures)} of pictures follow.`,
+);
 if (kind !== "quick" && sizes.first > MAX_BYTES) {
   console.error(`That is past the limit of ${megabytes(MAX_BYTES)}.`);
   process.exitCode = 1;

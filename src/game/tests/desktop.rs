@@ -102,12 +102,13 @@ fn keys_are_named_by_what_they_type_with_no_modifier_or_accent() {
     rig.wait_for("Tilt forward");
     assert!(!rig.shows("Z"));
     rig.tap(KeyCode::KeyW, Key::Character("z".into()));
+    assert!(rig.shows("Z") && !rig.shows("W"));
+    // These also move the focus, and turn to another tab.
     rig.tap(KeyCode::KeyA, Key::Character("q".into()));
     rig.tap(KeyCode::BracketLeft, Key::Dead(Some('^')));
     rig.tap(KeyCode::KeyS, Key::Character("ŝ".into()));
     rig.key(KeyCode::AltRight);
     rig.tap(KeyCode::KeyD, Key::Character("ð".into()));
-    assert!(rig.shows("Z") && !rig.shows("W"));
 
     let world = rig.app.world();
     let names = world.resource::<Controls>().names(world.resource::<InputSettings>());

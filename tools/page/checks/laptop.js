@@ -59,6 +59,13 @@ check("a hidden tab pauses, and F8 downloads a report of the run", LAPTOP, async
 
 check("sound starts at the first press", LAPTOP, async ({ tab, address }) => {
   await tab.page.addInitScript(() => {
+    const Context = AudioContext;
+    window.AudioContext = class extends Context {
+      constructor(/** @type {AudioContextOptions} */ options) {
+        super(options);
+        document.documentElement.dataset.sound = "begun";
+      }
+    };
     const start = AudioBufferSourceNode.prototype.start;
     AudioBufferSourceNode.prototype.start = function () {
       const isAudible = this.buffer?.getChannelData(1).some((sample) => Math.abs(sample) > 0.1);
@@ -69,7 +76,7 @@ check("sound starts at the first press", LAPTOP, async ({ tab, address }) => {
     };
   });
   await tab.open(address);
-  assert.equal(await tab.page.getAttribute("html", "data-music"), null);
+  assert.equal(await tab.page.getAttribute("html", "data-sound"), null);
   await tab.press("ArrowDown");
   await tab.page.waitForSelector("html[data-music]", { state: "attached" });
 });
