@@ -9,7 +9,7 @@ check("a stage is won by touch", PHONE_UPRIGHT, async ({ tab, profile, address }
   await tab.open(address);
   await tab.tap("Time trial");
   await tab.screen("StageSelect");
-  await tab.tap("Play");
+  await tab.tap("Pass the Butter");
   await tab.event("go");
   await device.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 120, y: 700 }] });
   await tab.frames(2);
