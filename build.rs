@@ -52,10 +52,6 @@ fn embed_windows_resources() {
     }
 }
 
-fn folder_in(variable: &str) -> PathBuf {
-    std::env::var_os(variable).expect("cargo sets it").into()
-}
-
 /// The pictures of the stages would be an eighth of a browser's first download.
 fn copy_without_pictures(folder: &Path, copy: &Path) -> io::Result<()> {
     fs::create_dir_all(copy)?;
@@ -74,15 +70,12 @@ fn copy_without_pictures(folder: &Path, copy: &Path) -> io::Result<()> {
 fn main() {
     // `#[cfg(web)]` marks code that is for a browser.
     println!("cargo::rustc-check-cfg=cfg(web)");
-    let mut stages = folder_in("CARGO_MANIFEST_DIR").join("stages");
     if std::env::var("TARGET").is_ok_and(|target| target == "wasm32-unknown-unknown") {
         println!("cargo::rustc-cfg=web");
-        let copy = folder_in("OUT_DIR").join("stages");
+        let copy = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets it")).join("stages");
         _ = fs::remove_dir_all(&copy);
-        copy_without_pictures(&stages, &copy).expect("the stages can be copied");
-        stages = copy;
+        copy_without_pictures(Path::new("stages"), &copy).expect("the stages can be copied");
     }
-    println!("cargo::rustc-env=TILTWAY_STAGES={}", stages.display());
     if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "windows") {
         embed_windows_resources();
     }

@@ -4,10 +4,13 @@ use std::path::{Path, PathBuf};
 
 pub use crate::disk::write_atomically;
 
+/// The home in a browser. All that is under it is stored.
+pub const BROWSER_FOLDER: &str = "/storage";
+
 /// `$TILTWAY_HOME` if it is set, and otherwise the platform's folder for the game's data.
 pub fn folder() -> PathBuf {
     if cfg!(web) {
-        return "/storage".into();
+        return BROWSER_FOLDER.into();
     }
     let usual = || Some(directories::ProjectDirs::from("", "", "Tiltway")?.data_dir().to_owned());
     let chosen = std::env::var_os("TILTWAY_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);

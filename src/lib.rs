@@ -132,10 +132,12 @@
 //! | draw a stage, or follow the ball | [`geometry`], [`scene`], [`camera`], [`map`] |
 //! | look into the physics, or test it on your own stages | [`physics`], [`soak`] |
 //!
-//! Five more modules serve the game itself, and are left out of these pages: `disk` has the calls that touch a file,
-//! `home` is its data folder, `mechanics` has each mechanic's values as a type, `pausing` spreads long work over frames,
-//! and `sound` makes its music and effects.
-//! They keep working, as all that is public does. A renamed item keeps its old name as a deprecated alias.
+//! Three more modules serve the game itself, and are left out of these pages: `home` is its data folder, `mechanics` has
+//! each mechanic's values as a type, and `sound` makes its music and effects. They keep working, as all on these pages
+//! does. A renamed item keeps its old name as a deprecated alias.
+//!
+//! The modules `disk` and `pausing`, and the `async` functions, such as the `*_pausing` twins, are left out too. They are
+//! the game's own plumbing, and may change in any release.
 
 pub mod camera;
 pub mod course;

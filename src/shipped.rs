@@ -2,8 +2,11 @@
 
 use tiltway::source::Embedded;
 
-/// In a browser it has no pictures of the stages. They are fetched when they are shown.
-pub static STAGES: Embedded = Embedded(&include_dir::include_dir!("$TILTWAY_STAGES"));
+#[cfg(not(web))]
+pub static STAGES: Embedded = Embedded(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/stages"));
+/// The copy that `build.rs` makes, which has no pictures of the stages. They are fetched when they are shown.
+#[cfg(web)]
+pub static STAGES: Embedded = Embedded(&include_dir::include_dir!("$OUT_DIR/stages"));
 
 /// The version, channel and commit.
 pub const BUILD: &str = env!("TILTWAY_BUILD");

@@ -8,10 +8,12 @@ mod system;
 mod web;
 
 mod metadata;
+mod numbering;
 
 use std::path::Path;
 
 pub use metadata::{Kind, Metadata};
+pub use numbering::{first_free_name, numbered_names};
 #[cfg(not(web))]
 pub use system::*;
 #[cfg(web)]

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use walkdir::{DirEntry, WalkDir};
+
 use super::metadata::{Kind, Metadata};
 
 /// How long to wait for another copy of the game to let go of a lock.
@@ -33,8 +35,16 @@ pub(crate) fn read(path: &Path, length: u64) -> io::Result<Vec<u8>> {
 
 /// The files and folders in `folder`, down to `depth` levels. What cannot be listed is left out.
 pub fn walk(folder: &Path, depth: usize) -> Vec<PathBuf> {
-    let found = walkdir::WalkDir::new(folder).min_depth(1).max_depth(depth).into_iter().flatten();
-    found.map(walkdir::DirEntry::into_path).collect()
+    paths_within(WalkDir::new(folder).max_depth(depth))
+}
+
+/// Like [`walk`], and it also enters a linked folder, unless that leads in a circle.
+pub(crate) fn walk_through_links(folder: &Path, depth: usize) -> Vec<PathBuf> {
+    paths_within(WalkDir::new(folder).max_depth(depth).follow_links(true))
+}
+
+fn paths_within(walk: WalkDir) -> Vec<PathBuf> {
+    walk.min_depth(1).into_iter().flatten().map(DirEntry::into_path).collect()
 }
 
 /// Writes a whole file or leaves the old one as it was. It makes any missing folders.

@@ -35,6 +35,11 @@ pub fn walk(folder: &Path, depth: usize) -> Vec<PathBuf> {
     disk().walk(folder, depth)
 }
 
+/// The tree in memory has no links.
+pub(crate) fn walk_through_links(folder: &Path, depth: usize) -> Vec<PathBuf> {
+    walk(folder, depth)
+}
+
 /// Writes a whole file or leaves the old one as it was.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     disk().write(path, bytes.to_vec(), now())

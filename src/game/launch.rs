@@ -3,8 +3,6 @@
 mod adapter;
 #[cfg(not(web))]
 mod latency;
-#[cfg(not(web))]
-mod window_size;
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
@@ -79,7 +77,8 @@ fn parse_size(text: &str) -> Result<UVec2, BadWindowSize> {
 #[cfg(not(web))]
 pub fn windowed(options: &WindowOptions) -> Result<App, LaunchError> {
     use bevy::app::TerminalCtrlCHandlerPlugin;
-    use window_size::WantedSize;
+
+    use super::platform::window_size::{self, WantedSize};
 
     let window = Window { title: "Tiltway".into(), resolution: options.size().into(), ..default() };
     let plugins = plugins(false).set(WindowPlugin { primary_window: Some(window), ..default() });

@@ -115,8 +115,7 @@ pub(super) fn pack<'a>(members: impl IntoIterator<Item = (&'a str, &'a [u8])>) -
         let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
         for (name, bytes) in members {
             // Deflating a picture a second time would hold up a browser's frame.
-            let is_stored = cfg!(web) && name.ends_with(".png");
-            let method = if is_stored { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+            let method = if name.ends_with(".png") { CompressionMethod::Stored } else { CompressionMethod::Deflated };
             writer.start_file(name, SimpleFileOptions::default().compression_method(method))?;
             writer.write_all(bytes)?;
         }
@@ -136,4 +135,17 @@ pub(super) fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, ArchiveError>
         return Err(ArchiveError::Newer { format });
     }
     serde_json::from_slice(json).map_err(|_| ArchiveError::Damaged)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_picture_is_stored_as_it_is_and_text_is_deflated() {
+        let bytes = pack([("a.png", &b"picture"[..]), ("a.json", &b"{}"[..])]);
+        let mut zip = ZipArchive::new(Cursor::new(bytes)).unwrap();
+        let methods = ["a.png", "a.json"].map(|name| zip.by_name(name).unwrap().compression());
+        assert_eq!(methods, [CompressionMethod::Stored, CompressionMethod::Deflated]);
+    }
 }

@@ -55,6 +55,9 @@ pub struct Details {
 }
 
 impl Report {
+    /// The largest file that is read as a report.
+    pub const MAX_BYTES: u64 = MAX_BYTES;
+
     pub const EXTENSION: &str = "report";
 
     /// A report of the last tick of `replay`.

@@ -67,6 +67,9 @@ fn running_sums<T: Copy + Into<i32>>(differences: &[T]) -> Vec<i32> {
 }
 
 impl Replay {
+    /// The largest file that is read as a replay.
+    pub const MAX_BYTES: u64 = MAX_BYTES;
+
     /// The bytes of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let stored = StoredReplay::of(self);

@@ -14,7 +14,8 @@ use super::{Field, Files, Kind, Outline, Problem, Problems, Severity, Value, dec
 mod check;
 mod suggest;
 
-pub(crate) const MAX_TOML_BYTES: u64 = 16 << 20;
+/// The largest TOML file that is read.
+pub const MAX_TOML_BYTES: u64 = 16 << 20;
 /// The limit on the [`Outline::weight`] of all the files together. Parsing that much takes nearly 1 GB.
 const MAX_WEIGHT: u64 = 13_000_000;
 const MAX_NAMED_FILES: usize = 10_000;

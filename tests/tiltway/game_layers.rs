@@ -61,6 +61,35 @@ const PLATFORM_WORDS: [&str; 25] = [
     "metadata()",
 ];
 
+/// The words by which code differs in a browser, or goes past Bevy to the page or the window.
+const PORTING_WORDS: [&str; 9] = [
+    "cfg(web)",
+    "cfg(not(web))",
+    "cfg(any(web",
+    "cfg!(web)",
+    "cfg!(not(web))",
+    "cfg_attr(web",
+    "cfg_attr(not(web)",
+    "wasm_bindgen",
+    "winit::",
+];
+
+/// The only modules outside `platform` that may use those words.
+const PORTED_MODULES: [&str; 8] = [
+    // These leave out what only the command line needs. The first is the game's root.
+    "",
+    "library",
+    "start",
+    // It chooses Bevy's plugins and the window.
+    "launch",
+    // The page and its workers call these, which need more of the game than `platform` may import.
+    "web",
+    "editor::search",
+    "editor::search::web",
+    // It keeps the stage's text for that worker.
+    "editor::preview",
+];
+
 /// A module's path from `game`, such as `["play", "run"]`.
 type ModulePath = Vec<String>;
 
@@ -185,6 +214,15 @@ fn only_the_platform_module_touches_files_threads_or_the_clock() {
             assert!(!has_word(&code, word), "{} uses `{word}`: go through `platform`", module.join("::"));
         }
     }
+}
+
+#[test]
+fn only_the_platform_module_and_a_few_named_ones_differ_in_a_browser() {
+    let mut modules = game_modules();
+    modules.retain(|module, _| module.first().is_none_or(|top| top != "platform"));
+    modules.retain(|_, code| PORTING_WORDS.iter().any(|word| has_word(code, word)));
+    let ported: BTreeSet<_> = modules.keys().map(|module| module.join("::")).collect();
+    assert_eq!(ported, PORTED_MODULES.map(String::from).into(), "go through `platform`");
 }
 
 #[test]

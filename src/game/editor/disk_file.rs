@@ -3,13 +3,11 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use tiltway::source::{Files, decode};
+use tiltway::source::{Files, MAX_TOML_BYTES, decode};
 use tiltway::stage::edit::Document;
 
 use super::recovery::Recovery;
 use crate::game::platform::{FileWatcher, files};
-
-const MAX_BYTES: u64 = 16 << 20;
 
 /// One version of a file, in its own encoding and as text.
 #[derive(Debug)]
@@ -83,7 +81,7 @@ impl DiskFile {
 }
 
 fn read_if_present(source: &dyn Files, path: &Path) -> io::Result<Option<Vec<u8>>> {
-    match source.read(path, MAX_BYTES) {
+    match source.read(path, MAX_TOML_BYTES) {
         Ok(bytes) => Ok(Some(bytes.into())),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => Err(error),

@@ -63,8 +63,11 @@ fn open_editor(request: On<EditStage>, mut commands: Commands, storage: Res<Stor
     let choice = request.event().clone();
     let storage = storage.clone();
     // A copy must not be cut short by quitting, and an earlier editor may still be writing its recovery file.
-    let load = move || storage.run_in_turn(move |storage| open_file(&choice, storage)).map(Editor::new);
-    commands.open_screen(Loading::new(name, load));
+    let load = async move || {
+        let file = storage.run_in_turn(move |storage| open_file(&choice, storage))?;
+        Ok::<_, EditStageError>(Editor::new_pausing(file).await)
+    };
+    commands.open_screen(Loading::pausing(name, load));
 }
 
 fn open_file(choice: &EditStage, storage: &Storage) -> Result<OpenFile, EditStageError> {
@@ -78,13 +81,7 @@ fn open_file(choice: &EditStage, storage: &Storage) -> Result<OpenFile, EditStag
 
 /// The first of `stem`, `stem-2`, `stem-3` and so on that nothing in the folder is called.
 fn unused_path(folder: &Path, stem: &str, suffix: &str) -> PathBuf {
-    let mut path = folder.join(format!("{stem}{suffix}"));
-    let mut number = 1;
-    while files::is_taken(&path) {
-        number += 1;
-        path = folder.join(format!("{stem}-{number}{suffix}"));
-    }
-    path
+    folder.join(files::first_free_name(stem, suffix, |name| !files::is_taken(&folder.join(name))))
 }
 
 /// Copies a built-in or packed stage, with the files that it names, into a new folder. The copy has its own records.

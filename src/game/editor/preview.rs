@@ -7,7 +7,6 @@ use std::sync::Arc;
 use bevy::math::DVec3;
 use tiltway::math::Bounds;
 use tiltway::mechanics::Mechanic;
-use tiltway::pausing::run_through;
 use tiltway::scene::Frame;
 use tiltway::sim::{Hit, Layout, State};
 use tiltway::source::{Memory, Problem, Problems, Severity};
@@ -62,12 +61,12 @@ pub struct PreviewPose {
 }
 
 impl Preview {
-    /// The first load, which blocks.
-    pub fn load(file: &OpenFile) -> Self {
+    /// The first load. Await it in a task.
+    pub async fn load(file: &OpenFile) -> Self {
         let empty = Stage::load(&Memory([("".into(), EMPTY_STAGE.into())].into()), Path::new(""));
         let revision = file.document.revision();
         let mut preview = Self::of(empty.expect("the empty stage is fixed"), EMPTY_STAGE.into(), revision);
-        preview.accept(run_through(Self::try_load(file.watched_files(), revision)), file);
+        preview.accept(Self::try_load(file.watched_files(), revision).await, file);
         preview
     }
 

@@ -6,11 +6,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use tiltway::math::Hasher;
-use tiltway::source::Files;
+use tiltway::source::{Files, MAX_TOML_BYTES};
 
 use crate::game::platform::files::{self, LocalFiles};
 
-const MAX_BYTES: u64 = 16 << 20;
 /// How many sets of edits a stage may have at once.
 const MOST_FILES: usize = 16;
 
@@ -26,8 +25,7 @@ impl Recovery {
         let mut hasher = Hasher::default();
         hasher.text(&files::absolute(stage)?.to_string_lossy());
         let stem = format!("recovery/{:016x}", hasher.finish());
-        let mut paths = vec![home.join(format!("{stem}.toml"))];
-        paths.extend((2..=MOST_FILES).map(|number| home.join(format!("{stem}-{number}.toml"))));
+        let paths = files::numbered_names(&stem, ".toml").take(MOST_FILES).map(|name| home.join(name)).collect();
         Ok(Self { paths, own: None })
     }
 
@@ -62,5 +60,5 @@ impl Recovery {
 }
 
 fn contents(path: &Path) -> Option<Vec<u8>> {
-    LocalFiles.read(path, MAX_BYTES).ok().map(Vec::from)
+    LocalFiles.read(path, MAX_TOML_BYTES).ok().map(Vec::from)
 }

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use tiltway::math::Bounds;
+use tiltway::pausing::run_through;
 use tiltway::stage::edit::{Document, Edited};
 
 use super::camera::{OrbitCamera, whole_stage};
@@ -73,8 +74,12 @@ pub(super) type ShowsStage = (With<Shown>, Without<TestedBy>);
 
 impl Editor {
     /// It loads the stage, so call it off the frame.
-    pub fn new(mut file: OpenFile) -> Self {
-        let preview = Preview::load(&file);
+    pub fn new(file: OpenFile) -> Self {
+        run_through(Self::new_pausing(file))
+    }
+
+    pub async fn new_pausing(mut file: OpenFile) -> Self {
+        let preview = Preview::load(&file).await;
         let mut pending = Vec::new();
         if testers::find_folder(file.path()).is_some() {
             pending.push(EditorCommand::ReadPlaytests);

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use wgpu_types::DeviceType;
 
+use crate::game::platform::display;
 use crate::game::settings::Quality;
 
 /// For a player who has chosen no quality. It lowers the default on a computer with no GPU, and in a browser.
@@ -22,13 +23,13 @@ pub(super) fn is_software(app: &App) -> bool {
     app.world().resource::<RenderAdapterInfo>().device_type == DeviceType::Cpu
 }
 
-#[cfg(not(web))]
+/// A phone has many pixels for its GPU, and WebGL2 is slower than a desktop's own interface.
 fn quality_for_gpu() -> Quality {
-    Quality::default()
-}
-
-/// WebGL2 is slower than a desktop's own interface, and a phone has many pixels for its GPU.
-#[cfg(web)]
-fn quality_for_gpu() -> Quality {
-    if crate::game::platform::page::is_handheld() { Quality::Low } else { Quality::Medium }
+    if display::is_handheld() {
+        Quality::Low
+    } else if display::USES_WEBGL {
+        Quality::Medium
+    } else {
+        Quality::default()
+    }
 }

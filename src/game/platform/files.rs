@@ -13,7 +13,7 @@ use tiltway::source::Problems;
 
 use super::transfer;
 
-pub use tiltway::disk::{absolute, is_folder, remove, write_atomically as write};
+pub use tiltway::disk::{absolute, first_free_name, is_folder, numbered_names, remove, write_atomically as write};
 pub use tiltway::source::Disk as LocalFiles;
 
 pub use crate::runs::{ReadRunError, read as read_run, stage_name, stage_paths};

@@ -6,6 +6,7 @@
 pub mod awake;
 pub mod clock;
 pub mod console;
+mod crash;
 pub mod display;
 pub mod files;
 #[cfg(windows)]
@@ -29,6 +30,8 @@ mod task;
 pub mod tilt;
 pub mod transfer;
 mod watcher;
+#[cfg(not(web))]
+pub mod window_size;
 #[cfg(web)]
 pub mod worker;
 
@@ -36,6 +39,7 @@ use bevy::prelude::*;
 
 pub use awake::KeepAwake;
 pub use clock::{FrameClock, Instant};
+pub use crash::announce_crash;
 pub use keyboard::LayoutQuery;
 pub use pacing::FrameCap;
 pub use replies::Replies;

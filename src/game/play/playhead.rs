@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tiltway::pausing::pause;
 use tiltway::replay::{Playback, Replay};
 use tiltway::scene::TICK;
 use tiltway::stage::Stage;
@@ -11,6 +12,7 @@ use crate::game::platform::Instant;
 
 /// How long the ball is watched after the end of its run.
 const AFTERMATH_TICKS: usize = 150;
+const TICKS_BETWEEN_PAUSES: usize = 32;
 
 pub struct Playhead {
     stage: Arc<Stage>,
@@ -65,6 +67,15 @@ impl Playhead {
     /// Goes to the nearest whole tick.
     pub fn seek(&mut self, tick: f64) {
         self.jump_to(tick.round());
+    }
+
+    /// The same for a tick far ahead, to which every tick must be simulated.
+    pub async fn seek_pausing(&mut self, tick: usize) {
+        for on_the_way in (self.tick()..tick.min(self.length())).step_by(TICKS_BETWEEN_PAUSES) {
+            self.seek(on_the_way as f64);
+            pause().await;
+        }
+        self.seek(tick as f64);
     }
 
     /// Moves on, or back if `seconds` is negative, without the events on the way.

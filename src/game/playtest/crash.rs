@@ -1,9 +1,7 @@
 //! A panic or a GPU error writes a report, and says where it is: on standard error, and on screen at the next start.
 
 use std::backtrace::Backtrace;
-use std::io;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
-use std::path::PathBuf;
 use std::time::Duration;
 
 use bevy::ecs::schedule::ScheduleLabel;
@@ -16,7 +14,7 @@ use tiltway::playtest::Report;
 use super::evidence::SharedEvidence;
 use crate::game::platform::awake::is_wake_lock_thread;
 use crate::game::platform::screenshot::attach_picture;
-use crate::game::platform::{Instant, Shared, Storage, console};
+use crate::game::platform::{Instant, Shared, Storage, announce_crash};
 use crate::game::saves::Saves;
 use crate::game::toast::Toast;
 
@@ -90,28 +88,8 @@ fn describe_panic(panic: &PanicHookInfo) -> String {
 fn write_report(cause: String, evidence: &SharedEvidence, storage: &Storage) -> Report {
     let mut report = run_through(evidence.snapshot().into_report());
     report.details.panic = Some(cause);
-    announce(storage.write_report(&report), storage);
+    announce_crash(storage.write_report(&report), storage);
     report
-}
-
-#[cfg(not(web))]
-fn announce(written: io::Result<PathBuf>, storage: &Storage) {
-    let outcome = match written {
-        Ok(path) => {
-            _ = storage.mark_crash(&super::outbox::anonymous(&path));
-            format!("Please send this report: {}", path.display())
-        }
-        Err(error) => format!("Its report could not be saved in {}: {error}", storage.outbox().display()),
-    };
-    console::print_error(format_args!("Tiltway has crashed. {outcome}"));
-}
-
-/// A panic ends the program in a browser, but its page is still there to offer the report.
-#[cfg(web)]
-fn announce(written: io::Result<PathBuf>, _: &Storage) {
-    if let Err(error) = written.and_then(|path| crate::game::platform::page::offer_crash_report(&path)) {
-        console::print_error(format_args!("Tiltway has crashed. Its report could not be made: {error}"));
-    }
 }
 
 /// After a panic the game is not run again. What it last showed is drawn once more, for the report's picture.

@@ -16,7 +16,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// A path without the user's name in it, since what is on the screen may end up in a screenshot.
-pub fn anonymous(path: &Path) -> String {
+fn anonymous(path: &Path) -> String {
     anonymise(&path.to_string_lossy())
 }
 

@@ -62,6 +62,11 @@ fn open_arrivals(
     for file in &saves {
         commands.trigger(ImportSaves(file.clone()));
     }
+    // With a stage or a run, any other file may be one that the stage names.
+    if shows_pack {
+        let unknown = paths.iter().filter(|path| !packs.contains(path) && !saves.contains(path));
+        discard(&storage, unknown.cloned().collect());
+    }
 
     // Several replays with a stage are its proofs.
     if !texts.is_empty() && runs.len() != 1 {
@@ -81,6 +86,10 @@ fn open_arrivals(
     }
 }
 
+fn discard(storage: &Storage, paths: Vec<PathBuf>) {
+    storage.queue(move |_, _| paths.iter().for_each(|path| files::discard_if_temporary(path)));
+}
+
 fn name_of(file: &Path) -> String {
     short(&file.file_name().unwrap_or_default().to_string_lossy(), 40)
 }
@@ -97,6 +106,7 @@ fn install_pack(storage: &Storage, file: PathBuf, is_to_be_shown: bool, stage_id
             }
         }
         Err(problems) => {
+            files::discard_if_temporary(&file);
             let reasons = problems.0.iter().map(|problem| format!("That pack was refused: {}.", problem.message));
             replies.trigger(Toast::new(reasons.collect::<String>()));
         }

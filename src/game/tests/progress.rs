@@ -12,7 +12,7 @@ use tiltway::sim::Input;
 use tiltway::source::Memory;
 use tiltway::stage::Stage;
 
-use super::rig::Rig;
+use super::rig::{Rig, library_of};
 use crate::game::library::{Library, StageSource};
 use crate::game::platform::Storage;
 use crate::game::saves::Saves;
@@ -57,16 +57,8 @@ fn campaign(home: TempDir, proven: &[&str]) -> Rig {
     let course = |keys: &str| format!("format = 1\ncourse = {{ locked = true, {keys} }}").into();
     files.0.insert("1/course.toml".into(), course("name = 'One', stages = ['A.toml', 'B.toml', 'C.toml', 'D.toml']"));
     files.0.insert("2/course.toml".into(), course("name = 'Two', stages = ['E.toml'], after = '../1/course.toml'"));
-    let mut library = Library::default();
-    library.add(StageSource {
-        name: "Tests".into(),
-        files: Arc::new(files),
-        root: default(),
-        is_on_disk: false,
-        is_built_in: false,
-    });
     let mut rig = Rig::unstarted(home);
-    rig.app.insert_resource(library);
+    rig.app.insert_resource(library_of(files));
     rig.plug(0, true);
     rig
 }

@@ -48,6 +48,10 @@ fn library() -> Library {
     };
     let course = "format = 1\ncourse = { name = 'World', stages = ['first.toml', 'second.toml'] }";
     let files = Memory([stage("First"), stage("Second"), ("course.toml".into(), course.into())].into());
+    library_of(files)
+}
+
+pub fn library_of(files: Memory) -> Library {
     let mut library = Library::default();
     library.add(StageSource {
         name: "Tests".into(),

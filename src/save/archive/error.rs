@@ -1,7 +1,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::{MAX_DOCUMENT_BYTES, MAX_FILES, ROOM_FOR_FILES, SaveArchive};
+use super::{MAX_DOCUMENT_BYTES, MAX_FILES, MAX_NAMESAKES, ROOM_FOR_FILES, SaveArchive};
 
 /// Why saves cannot be exported or imported. Its text is meant for the player.
 #[derive(Debug, thiserror::Error)]
@@ -23,6 +23,8 @@ pub enum SaveArchiveError {
         MAX_DOCUMENT_BYTES >> 20
     )]
     TooLarge,
+    #[error("more than {MAX_NAMESAKES} files in the file would be called `{0}`")]
+    TooManyNamesakes(String),
     #[error("your stages and the replays of your records are past the limit of {MAX_FILES} files or {} MB", ROOM_FOR_FILES >> 20)]
     TooMuchToExport,
     /// A file of the home folder cannot be read or written.

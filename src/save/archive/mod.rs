@@ -23,6 +23,8 @@ const MANIFEST: &str = "tiltway-saves.json";
 const REPLAYS: &str = "replays";
 const STAGES: &str = "stages";
 const MAX_FILES: usize = 30_000;
+/// How many files of an import may have one name, once it is made portable.
+const MAX_NAMESAKES: usize = 8;
 /// For all the documents together.
 const MAX_DOCUMENT_BYTES: u64 = 64 << 20;
 /// What the replays and stages of an export may come to. The rest is for the documents and the zip's own records.
@@ -139,14 +141,15 @@ impl SaveArchive {
 /// The name and size of each file in a folder of `home`, in order of name. Hidden files and folders are left out.
 fn list(home: &Path, folder: &str, depth: usize) -> Vec<(String, u64)> {
     let mut files = Vec::new();
-    for path in disk::walk(&home.join(folder), depth) {
+    for path in disk::walk_through_links(&home.join(folder), depth) {
         let parts: Vec<_> =
             path.strip_prefix(home).unwrap_or(&path).iter().map(|part| part.to_string_lossy()).collect();
+        let name = parts.join("/");
         if let Ok(metadata) = disk::metadata(&path)
             && metadata.kind == disk::Kind::File
-            && !parts.iter().any(|part| part.starts_with('.'))
+            && !names::is_hidden(&name)
         {
-            files.push((parts.join("/"), metadata.bytes));
+            files.push((name, metadata.bytes));
         }
     }
     files.sort();

@@ -1,5 +1,10 @@
 //! The names of an archive's files, which become paths on whatever system imports it.
 
+use std::collections::BTreeMap;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::MAX_NAMESAKES;
 use super::error::SaveArchiveError;
 
 const MAX_NAME_BYTES: usize = 1024;
@@ -30,10 +35,27 @@ fn portable_part(part: &str) -> String {
     part
 }
 
-/// The number goes before the first dot, so `a-2.gold.replay` is still a proof of `a-2.toml`.
-pub(super) fn numbered(path: &str, number: usize) -> String {
+/// A number goes before the first dot, so `a-2.gold.replay` is still a proof of `a-2.toml`.
+pub(super) fn split_extensions(path: &str) -> (&str, &str) {
     let name_start = path.rfind('/').map_or(0, |slash| slash + 1);
     let stem_end = path[name_start..].find('.').map_or(path.len(), |dot| name_start + dot);
-    let (stem, extensions) = path.split_at(stem_end);
-    format!("{stem}-{number}{extensions}")
+    path.split_at(stem_end)
+}
+
+pub(super) fn is_hidden(path: &str) -> bool {
+    path.split('/').any(|part| part.starts_with('.'))
+}
+
+/// Each file of one name is compared with all those before it, so only a few may share one.
+pub(super) fn check_namesakes<'a>(paths: impl Iterator<Item = &'a str>) -> Result<(), SaveArchiveError> {
+    let mut counts = BTreeMap::new();
+    for path in paths {
+        // Some systems tell names apart neither by case nor by how their accents are encoded.
+        let count = counts.entry(path.to_lowercase().nfc().collect::<String>()).or_insert(0);
+        *count += 1;
+        if *count > MAX_NAMESAKES {
+            return Err(SaveArchiveError::TooManyNamesakes(path.into()));
+        }
+    }
+    Ok(())
 }

@@ -104,8 +104,44 @@ fn no_path_leads_outside_the_replays_and_the_stages() {
     let home = home_with(&[]);
     let odd = zip_of(&[GOOD_MANIFEST, ("playtest.jsonl", "a"), ("stages/C:why?.toml", "b"), ("stages/.. /c", "c")]);
     let unpacked = SaveArchive::from_bytes(&odd).unwrap().unpack_into(home.path()).unwrap();
-    assert_eq!((unpacked.stage_files, contents(&home)), (2, vec!["stages/C_why_.toml=b".into()]));
-    assert!(disk::is_file(&home.path().join("stages/.. _/c")));
+    assert_eq!((unpacked.stage_files, contents(&home)), (1, vec!["stages/C_why_.toml=b".into()]));
+}
+
+#[test]
+fn an_import_writes_no_hidden_file_and_only_replays_among_the_replays() {
+    let hidden = ["stages/.git/config", "stages/a/.envrc", "replays/.a.replay"];
+    let misplaced = ["replays/a.exe", "replays/a/b.replay", "replays/a.replay/b"];
+    let mut members = vec![GOOD_MANIFEST, ("replays/b.replay", "run")];
+    members.extend(hidden.into_iter().chain(misplaced).map(|name| (name, "x")));
+    let home = home_with(&[]);
+    SaveArchive::from_bytes(&zip_of(&members)).unwrap().unpack_into(home.path()).unwrap();
+    assert_eq!(disk::walk(home.path(), DEEPEST), ["replays", "replays/b.replay"].map(|name| home.path().join(name)));
+}
+
+#[test]
+fn only_a_few_files_may_come_to_one_name() {
+    let names: Vec<_> = ('\u{1}'..).take(MAX_NAMESAKES).map(|control| format!("stages/é{control}.toml")).collect();
+    let mut members = vec![GOOD_MANIFEST];
+    members.extend(names.iter().map(|name| (name.as_str(), name.as_str())));
+    let unpacked = SaveArchive::from_bytes(&zip_of(&members)).unwrap().unpack_into(home_with(&[]).path()).unwrap();
+    assert_eq!(unpacked, Unpacked { replays: 0, stage_files: MAX_NAMESAKES, renamed: MAX_NAMESAKES - 1 });
+
+    members.push(("stages/E\u{301}?.toml", ""));
+    assert!(refusal(&zip_of(&members)).contains("would be called"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_of_stages_travels_even_with_a_link_back_in_it() {
+    use std::os::unix::fs::symlink;
+
+    let from = home_with(&[("stages/a.toml", "here")]);
+    let elsewhere = home_with(&[("b.toml", "there")]);
+    symlink(elsewhere.path(), from.path().join("stages/linked")).unwrap();
+    symlink(from.path().join("stages"), elsewhere.path().join("back")).unwrap();
+    let to = home_with(&[]);
+    SaveArchive::from_bytes(&exported(&from)).unwrap().unpack_into(to.path()).unwrap();
+    assert_eq!(contents(&to), ["stages/a.toml=here", "stages/linked/b.toml=there"]);
 }
 
 #[test]

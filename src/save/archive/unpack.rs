@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::error::SaveArchiveError;
-use super::names::numbered;
+use super::names::split_extensions;
 use super::{REPLAYS, SaveArchive};
 use crate::disk;
 use crate::source::{Disk, Files};
@@ -54,15 +54,10 @@ impl SaveArchive {
 
 /// The first of `NAME`, `NAME-2` and so on that is free, or that already has these bytes.
 fn name_in(home: &Path, wanted: &str, bytes: &[u8]) -> String {
-    let serves = |name: &str| {
+    let is_free = |name: &str| {
         let path = home.join(name);
         !disk::exists(&path) || Disk.read(&path, bytes.len() as u64).is_ok_and(|there| *there == *bytes)
     };
-    let mut name = wanted.to_owned();
-    let mut number = 1;
-    while !serves(&name) {
-        number += 1;
-        name = numbered(wanted, number);
-    }
-    name
+    let (stem, extensions) = split_extensions(wanted);
+    disk::first_free_name(stem, extensions, is_free)
 }

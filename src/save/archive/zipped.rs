@@ -1,15 +1,16 @@
 //! An archive as a zip file.
 
 use std::io::{self, Cursor, Read, Write};
+use std::path::Path;
 
 use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::error::SaveArchiveError;
-use super::names::portable_path;
+use super::names::{check_namesakes, is_hidden, portable_path};
 use super::{ArchivedFile, FORMAT, MANIFEST, MAX_DOCUMENT_BYTES, MAX_FILES, REPLAYS, STAGES, SaveArchive};
-use crate::source::{Metered, OpenZipError, open_zip};
+use crate::source::{Metered, OpenZipError, has_extension, open_zip};
 
 /// The manifest and the documents come on top of [`MAX_FILES`].
 const MAX_DOCUMENTS: usize = 100;
@@ -48,10 +49,11 @@ impl SaveArchive {
             if is_document(&name) {
                 let document = read_json(&mut zip, &member, MAX_DOCUMENT_BYTES)?;
                 archive.documents.insert(name, document);
-            } else if matches!(name.split_once('/'), Some((REPLAYS | STAGES, _))) {
+            } else if is_to_be_unpacked(&name) {
                 archive.files.push(ArchivedFile { name, bytes: read_member(&mut zip, &member, Self::MAX_BYTES)? });
             }
         }
+        check_namesakes(archive.files.iter().map(|file| file.name.as_str()))?;
         // The game joins each of these to the path of its replays folder.
         for name in archive.replay_names() {
             if name.contains('/') {
@@ -65,6 +67,16 @@ impl SaveArchive {
 
 fn is_document(name: &str) -> bool {
     name != MANIFEST && name.ends_with(".json") && !name.contains('/')
+}
+
+/// Only what an export would take. A hidden file, such as `.git/config`, can make another program run a command.
+fn is_to_be_unpacked(path: &str) -> bool {
+    let is_in_its_place = match path.split_once('/') {
+        Some((REPLAYS, name)) => !name.contains('/') && has_extension(Path::new(name), "replay"),
+        Some((STAGES, _)) => true,
+        _ => false,
+    };
+    is_in_its_place && !is_hidden(path)
 }
 
 fn check_format(zip: &mut ZipArchive<Metered>) -> Result<(), SaveArchiveError> {

@@ -3,6 +3,10 @@
 use bevy::prelude::*;
 use bevy::window::WindowMode;
 
+pub fn is_handheld() -> bool {
+    false
+}
+
 pub fn can_fill_screen() -> bool {
     true
 }

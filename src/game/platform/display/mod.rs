@@ -1,4 +1,4 @@
-//! What the player may choose of the display.
+//! What kind of display there is, and what the player may choose of it.
 
 #[cfg(not(web))]
 mod desktop;
@@ -6,9 +6,10 @@ mod desktop;
 mod web;
 
 #[cfg(not(web))]
-pub use desktop::{can_fill_screen, fill_screen};
+pub use desktop::{can_fill_screen, fill_screen, is_handheld};
 #[cfg(web)]
-pub use web::{can_fill_screen, fill_screen, fills_screen};
+pub use web::{can_fill_screen, fill_screen, fills_screen, is_handheld};
 
 /// A browser always waits for the display.
 pub const CAN_SKIP_VSYNC: bool = !cfg!(web);
+pub const USES_WEBGL: bool = cfg!(web);

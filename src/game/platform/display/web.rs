@@ -3,6 +3,8 @@
 use bevy::prelude::*;
 use wasm_bindgen::prelude::*;
 
+pub use crate::game::platform::page::is_handheld;
+
 #[wasm_bindgen(raw_module = "./fullscreen.js")]
 extern "C" {
     #[wasm_bindgen(js_name = canFillScreen)]

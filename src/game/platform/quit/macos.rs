@@ -6,7 +6,7 @@ use std::ffi::{c_char, c_void};
 
 use super::requests::REQUESTS;
 
-/// `NSTerminateCancel`.
+/// `NSTerminateCancel`. It also cancels a logout or a shutdown, which asks in the same way.
 const NOT_NOW: usize = 0;
 
 type ShouldTerminate = extern "C" fn(*mut c_void, *const c_void, *mut c_void) -> usize;

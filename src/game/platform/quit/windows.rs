@@ -1,4 +1,6 @@
 //! Ctrl-C and Ctrl-Break, and the closing of the console that the game was started from.
+//!
+//! Windows sends no such event at a shutdown or sign-out to a program that has a window.
 
 use std::thread;
 

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use tiltway::home::BROWSER_FOLDER;
+
 /// It has a numbered folder for each set of files that came in together.
 pub const OPENED: &str = "/opened/";
-/// The game's own folders, each before any that holds it.
-const STORED: [&str; 2] = ["/storage/stages/", "/storage/"];
 
 /// `name` is a file's name, or its path within a folder that was dropped. Whatever it holds, it stays in the batch.
 pub fn opened_path(batch: u32, name: &str) -> PathBuf {
@@ -24,7 +24,7 @@ pub fn with_known_paths(message: &str) -> String {
         let after_batch = piece.trim_start_matches(|letter: char| letter.is_ascii_digit());
         known += after_batch.strip_prefix('/').unwrap_or(piece);
     }
-    STORED.iter().fold(known, |known, folder| known.replace(folder, ""))
+    known.replace(&format!("{BROWSER_FOLDER}/stages/"), "").replace(&format!("{BROWSER_FOLDER}/"), "")
 }
 
 #[cfg(test)]

@@ -7,6 +7,8 @@ use std::pin::Pin;
 use bevy::ecs::system::NonSendMarker;
 use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
+use bevy::window::PrimaryWindow;
+use bevy::winit::WINIT_WINDOWS;
 use rfd::{AsyncFileDialog, FileHandle};
 use tiltway::playtest::anonymise;
 use tiltway::save::SaveArchive;
@@ -68,9 +70,10 @@ fn run_chooser(
     mut commands: Commands,
     mut requests: MessageReader<ChooseFiles>,
     mut open: Local<Option<OpenChooser>>,
+    windows: Query<Entity, With<PrimaryWindow>>,
 ) {
     if let Some(&request) = requests.read().last() {
-        open.get_or_insert_with(|| open_chooser(request));
+        open.get_or_insert_with(|| open_chooser(request, windows.single().ok()));
     }
     let Some(chosen) = open.as_mut().and_then(check_ready) else { return };
     *open = None;
@@ -84,8 +87,16 @@ fn run_chooser(
     }
 }
 
-fn open_chooser(request: ChooseFiles) -> OpenChooser {
-    let dialog = AsyncFileDialog::new();
+/// Without a parent it may open behind a game that fills the screen.
+fn dialog_over(window: Option<Entity>) -> AsyncFileDialog {
+    WINIT_WINDOWS.with_borrow(|windows| match window.and_then(|window| windows.get_window(window)) {
+        Some(parent) => AsyncFileDialog::new().set_parent(&**parent),
+        None => AsyncFileDialog::new(),
+    })
+}
+
+fn open_chooser(request: ChooseFiles, window: Option<Entity>) -> OpenChooser {
+    let dialog = dialog_over(window);
     let dialog = match request {
         ChooseFiles::Any => dialog.set_title("Open a stage, a pack, a replay or a report"),
         ChooseFiles::Saves => dialog.set_title("Import saves").add_filter("Tiltway saves", &[SaveArchive::EXTENSION]),

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use tiltway::disk;
+use tiltway::pack::Pack;
 use tiltway::playtest::Report;
+use tiltway::replay::Replay;
 use tiltway::save::SaveArchive;
-use tiltway::source::{Disk, Files, has_extension};
+use tiltway::source::{Disk, Files, MAX_TOML_BYTES, has_extension};
 use wasm_bindgen::prelude::*;
 
 pub use super::browser_paths::with_known_paths;
@@ -18,13 +20,13 @@ use crate::game::toast::Toast;
 
 /// The most bytes that the reader of each kind of file accepts. The page refuses more without reading it.
 const SIZE_LIMITS: [(&str, u64); 4] = [
-    ("toml", 16 << 20),
-    ("replay", 64 << 20),
-    (Report::EXTENSION, 64 << 20),
+    ("toml", MAX_TOML_BYTES),
+    ("replay", Replay::MAX_BYTES),
+    (Report::EXTENSION, Report::MAX_BYTES),
     (SaveArchive::EXTENSION, SaveArchive::MAX_BYTES),
 ];
 /// For a pack, and for a mesh or a picture.
-const OTHER_SIZE_LIMIT: u64 = 256 << 20;
+const OTHER_SIZE_LIMIT: u64 = Pack::MAX_BYTES;
 
 #[wasm_bindgen]
 extern "C" {

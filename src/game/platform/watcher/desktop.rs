@@ -1,13 +1,10 @@
 //! The system says when a file changes. `notify` is met only here.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
-use tiltway::source::{Disk, Files};
 
 use crate::game::platform::clock::Instant;
 use crate::game::platform::shared::Shared;
@@ -129,17 +126,6 @@ impl FileWatcher {
         if let Some(Err(error)) = subscribed {
             self.watched.lock().error = Some(WatchError(error));
         }
-    }
-}
-
-impl Files for FileWatcher {
-    fn read(&self, path: &Path, limit: u64) -> io::Result<Cow<'_, [u8]>> {
-        self.watch_file(path);
-        Disk.read(path, limit)
-    }
-
-    fn list(&self, folder: &Path) -> Vec<String> {
-        Disk.list(folder)
     }
 }
 

@@ -1,12 +1,8 @@
 //! In a browser the files are in memory, so their stamps are compared. One changes when it is opened again.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::convert::Infallible;
-use std::io;
 use std::path::{Path, PathBuf};
-
-use tiltway::source::{Disk, Files};
 
 use crate::game::platform::files::{self, FileStamp};
 use crate::game::platform::shared::Shared;
@@ -52,16 +48,5 @@ impl FileWatcher {
 
     pub fn take_error(&self) -> Option<Infallible> {
         None
-    }
-}
-
-impl Files for FileWatcher {
-    fn read(&self, path: &Path, limit: u64) -> io::Result<Cow<'_, [u8]>> {
-        self.watch_file(path);
-        Disk.read(path, limit)
-    }
-
-    fn list(&self, folder: &Path) -> Vec<String> {
-        Disk.list(folder)
     }
 }

@@ -37,7 +37,7 @@ impl ReplayViewer {
     pub async fn new_pausing(staged: StagedReplay) -> Self {
         let mut playhead = Playhead::new(staged.stage.clone(), &staged.replay).await;
         if let Some(report) = &staged.report {
-            playhead.seek(report.tick.into());
+            playhead.seek_pausing(report.tick as usize).await;
         }
         let is_playing = staged.report.is_none();
         Self { staged, playhead, is_playing, free_eye: None, held_at: None, speed_index: USUAL_SPEED_INDEX }

@@ -15,7 +15,7 @@ const LARGEST_FRACTION: f64 = 0.8;
 const SETTLING_FRAMES: u32 = 30;
 
 #[derive(Resource, Clone, Copy)]
-pub(super) enum WantedSize {
+pub enum WantedSize {
     Pixels(UVec2),
     /// It grows with the screen's scale, as far as the monitor has room.
     Points(UVec2),
@@ -37,7 +37,7 @@ impl WantedSize {
     }
 }
 
-pub(super) fn plugin(app: &mut App) {
+pub fn plugin(app: &mut App) {
     let is_settling = |frames: Res<FrameCount>| frames.0 < SETTLING_FRAMES;
     app.add_systems(First, fit_window.run_if(is_settling).in_set(FrameSystems::Begin));
 }
