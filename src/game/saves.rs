@@ -10,7 +10,7 @@ use tiltway::replay::Replay;
 use tiltway::save::{Opened, Record, Records, SaveDocument, SaveError};
 
 use crate::game::FrameSystems;
-use crate::game::platform::{Replies, Shared, Storage, clock};
+use crate::game::platform::{Replies, SavesOverwritten, Shared, Storage, clock};
 use crate::game::settings::Settings;
 use crate::game::toast::Toast;
 
@@ -40,6 +40,7 @@ pub fn plugin(app: &mut App) {
         }
     });
     app.add_observer(absorb_saved_records);
+    app.add_observer(save_records_again);
     let saving = (save_settings, save_records_on_quitting.run_if(on_message::<AppExit>));
     app.add_systems(Last, saving.chain().in_set(FrameSystems::Save));
 }
@@ -147,6 +148,10 @@ fn report<T>(saved: Result<Opened<T>, SaveError>, replies: &mut Replies) -> Opti
 fn absorb_saved_records(saved: On<RecordsSaved>, mut saves: ResMut<Saves>) {
     saves.records.absorb(&saved.0);
     saves.has_unsaved_records = saves.records != saved.0;
+}
+
+fn save_records_again(_: On<SavesOverwritten>, mut saves: ResMut<Saves>) {
+    saves.save_records();
 }
 
 /// Only what this copy of the game changed is written, so another's changes are kept.

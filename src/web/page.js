@@ -1,13 +1,13 @@
 // The page round the running game: its keys, its focus, and what can stop it.
 
 import { RELOAD, hideCover, showStop } from "./cover.js";
+import { downloadFile } from "./download.js";
 import { workOffline } from "./offline.js";
-import { downloadFile } from "./transfer.js";
+import { isStoring } from "./storage.js";
 
 const LOST_GRAPHICS =
-  "The browser has taken away the game's graphics, as it may when memory is short or a driver restarts. " +
-  "Your records are kept. Reload to go on.";
-const CRASHED = "Sorry: Tiltway has stopped on a fault. Your records are kept.";
+  "The browser has taken away the game's graphics, as it may when memory is short or a driver restarts.";
+const CRASHED = "Sorry: Tiltway has stopped on a fault.";
 
 /** The game would keep every key to itself. These stay the browser's, but for the editor's F5. */
 const BROWSER_KEYS = ["F11", "F12"];
@@ -15,6 +15,11 @@ const BROWSER_SHORTCUTS = ["r", "l", "+", "=", "-", "0"];
 
 function canvas() {
   return /** @type {HTMLCanvasElement} */ (document.getElementById("game"));
+}
+
+/** @param {string} message */
+function withFateOfRecords(message) {
+  return isStoring() ? `${message} Your records are kept.` : message;
 }
 
 /** @param {KeyboardEvent} event */
@@ -27,7 +32,9 @@ function leaveToBrowser(event) {
 
 export function attendToPage() {
   window.addEventListener("keydown", leaveToBrowser, { capture: true });
-  canvas().addEventListener("webglcontextlost", () => showStop(LOST_GRAPHICS, [RELOAD]));
+  canvas().addEventListener("webglcontextlost", () =>
+    showStop(`${withFateOfRecords(LOST_GRAPHICS)} Reload to go on.`, [RELOAD]),
+  );
   // A run pauses when the game loses the focus, and a phone can hide a page without taking that.
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) {
@@ -39,7 +46,7 @@ export function attendToPage() {
   // Running out of memory stops the program with no panic.
   window.addEventListener("error", ({ error }) => {
     if (error instanceof WebAssembly.RuntimeError) {
-      showStop(CRASHED, [RELOAD]);
+      showStop(withFateOfRecords(CRASHED), [RELOAD]);
     }
   });
 }
@@ -66,7 +73,7 @@ export function nameScreen(name) {
  */
 export function showCrash(reportName, report) {
   const download = { label: "Download the report", act: () => downloadFile(reportName, report) };
-  showStop(`${CRASHED} Please send us its report.`, [download, RELOAD]);
+  showStop(`${withFateOfRecords(CRASHED)} Please send us its report.`, [download, RELOAD]);
 }
 
 export function isScripted() {

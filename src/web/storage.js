@@ -3,6 +3,7 @@
 // The game holds them all in memory, and saves in turns. A turn is one transaction, so tabs never overlap. It brings in
 // what other tabs have stored, lets the game's jobs merge with that, and stores what they wrote.
 
+import { askBeforeLeaving } from "./leaving.js";
 import { hideNotice, showNotice } from "./notice.js";
 
 /**
@@ -21,6 +22,7 @@ import { hideNotice, showNotice } from "./notice.js";
 /**
  * @typedef {object} Game
  * @property {(path: string, bytes: Uint8Array | undefined, modified: number) => void} onFile
+ * @property {(path: string) => void} onConflict
  * @property {() => void} onTurn
  */
 
@@ -120,17 +122,20 @@ export async function loadStorage() {
 /** @param {Row[]} rows */
 function handToGame(rows) {
   for (const { path, bytes, modified } of rows) {
-    unstored.delete(path);
+    if (unstored.delete(path)) {
+      game?.onConflict(path);
+    }
     game?.onFile(path, bytes, modified);
   }
 }
 
 /**
  * @param {Game["onFile"]} onFile Takes in a file.
+ * @param {Game["onConflict"]} onConflict Another tab's file is about to replace one that is not stored.
  * @param {Game["onTurn"]} onTurn Runs the waiting jobs, and calls `keep` with what has changed.
  */
-export function connect(onFile, onTurn) {
-  game = { onFile, onTurn };
+export function connect(onFile, onConflict, onTurn) {
+  game = { onFile, onConflict, onTurn };
   handToGame(loaded.splice(0));
   // Coming back, a tab catches up with the others. Leaving, it tries once more to store what it could not.
   document.addEventListener("visibilitychange", requestTurn);
@@ -143,6 +148,11 @@ export function connect(onFile, onTurn) {
  */
 export function keep(path, bytes, modified) {
   unstored.set(path, { path, bytes, modified });
+}
+
+/** Whether the browser took the latest changes. */
+export function isStoring() {
+  return shownProblem === undefined;
 }
 
 export function requestTurn() {
@@ -161,6 +171,9 @@ async function takeTurn() {
     handToGame(await readUnseen(opened));
     store = opened;
   } catch (error) {
+    // Safari can lose a connection and send no event, so the next turn opens another.
+    database?.close();
+    database = undefined;
     tellOf(error);
   }
   isTurnRequested = false;
@@ -168,6 +181,7 @@ async function takeTurn() {
   if (store && unstored.size > 0) {
     await storeAll(store).catch(tellOf);
   }
+  askBeforeLeaving("unstored files", unstored.size > 0);
 }
 
 /** @param {IDBObjectStore} store */
@@ -177,6 +191,8 @@ async function storeAll(store) {
     serial += 1;
     store.put({ ...file, serial });
   }
+  // Left to commit by itself, it would wait for the page, which may be closing.
+  store.transaction.commit();
   await endOf(store.transaction);
   latestSerial = serial;
   unstored.clear();

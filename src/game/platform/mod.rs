@@ -12,6 +12,9 @@ pub mod files;
 #[cfg(windows)]
 mod icon;
 mod keyboard;
+mod last_job;
+#[cfg(web)]
+mod leaving;
 mod pacing;
 #[cfg(web)]
 pub mod page;
@@ -41,11 +44,12 @@ pub use awake::KeepAwake;
 pub use clock::{FrameClock, Instant};
 pub use crash::announce_crash;
 pub use keyboard::LayoutQuery;
+pub use last_job::LastJob;
 pub use pacing::FrameCap;
 pub use replies::Replies;
 pub use shared::Shared;
 pub use speaker::Speaker;
-pub use storage::Storage;
+pub use storage::{SavesOverwritten, Storage};
 pub use task::{Task, TaskUrgency};
 pub use watcher::FileWatcher;
 
@@ -57,6 +61,8 @@ pub const CAN_QUIT: bool = cfg!(not(web));
 pub fn plugin(app: &mut App) {
     app.init_resource::<KeepAwake>();
     app.add_plugins((pacing::plugin, phone::plugin, task::plugin, tilt::plugin, transfer::plugin));
+    #[cfg(web)]
+    app.add_plugins(leaving::plugin);
     #[cfg(windows)]
     app.add_plugins(icon::plugin);
     app.add_systems(Update, storage::deliver_replies.in_set(FrameSystems::Receive));

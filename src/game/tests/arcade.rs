@@ -10,7 +10,7 @@ use tiltway::save::{Edition, Record, Records, Store};
 
 use super::rig::Rig;
 use crate::game::library::{Library, StageSource};
-use crate::game::platform::Storage;
+use crate::game::platform::{LastJob, Storage};
 use crate::game::play::arcade::{Arcade, Game, GameEnding, HighScore, HighScores, SuspendedGames};
 use crate::game::play::{Phase, Run, Session};
 
@@ -91,6 +91,13 @@ impl Rig {
     fn killed(self) -> TempDir {
         self.app.world().resource::<Storage>().flush();
         self.home
+    }
+
+    /// Does what a browser does as it hides the page. It needs a [`LastJob`].
+    fn hide(&self) {
+        let storage = self.app.world().resource::<Storage>();
+        self.app.world().resource::<LastJob>().queue(storage);
+        storage.flush();
     }
 
     fn phase(&mut self) -> Option<Phase> {
@@ -302,6 +309,24 @@ fn neither_killing_the_game_nor_deleting_the_replay_saves_a_falling_ball() {
     let home = rig.closed();
     fs::remove_dir_all(home.path().join("replays")).unwrap();
     Rig::resumed(home).wait_for("Continue?");
+}
+
+#[test]
+fn a_hidden_page_suspends_its_try_only_until_it_comes_back() {
+    let mut rig = Rig::playing(home());
+    rig.app.init_resource::<LastJob>();
+    rig.frames(10);
+    let left = rig.run().state().hash();
+    rig.hide();
+    let mut rig = Rig::resumed(rig.killed());
+    assert_eq!((rig.run().state().hash(), rig.game().lives), (left, 2));
+
+    rig.app.init_resource::<LastJob>();
+    rig.wait_to_roll();
+    rig.frames(2);
+    rig.hide();
+    rig.roll_off_the_edge();
+    assert_eq!(Rig::resumed(rig.killed()).game().lives, 1);
 }
 
 #[test]

@@ -2,10 +2,12 @@
 
 use bevy::prelude::*;
 use serde_json::{Value, json};
-use tiltway::save::{SaveDocument, Store};
+use tiltway::save::{Records, SaveDocument, Store};
 
 use super::rig::Rig;
+use crate::game::platform::{SavesOverwritten, Storage};
 use crate::game::play::arcade::{HighScores, Saved, SuspendedGames};
+use crate::game::saves::Saves;
 use crate::game::settings::Settings;
 
 #[test]
@@ -46,4 +48,27 @@ fn a_suspended_game_that_a_later_one_displaces_keeps_its_score() {
     rig.quit();
     assert_eq!(Vec::from_iter(table(&rig).iter().map(|score| score.points)), [5800]);
     assert_eq!(store.open().document.get(TOUR).unwrap().began, u64::MAX);
+}
+
+#[test]
+fn what_another_tab_overwrote_is_saved_again() {
+    let mut rig = Rig::new();
+    let records: Records = serde_json::from_str(include_str!("../../../tests/formats/records-2.json")).unwrap();
+    let games: SuspendedGames =
+        serde_json::from_str(include_str!("../../../tests/formats/suspended-games-1.json")).unwrap();
+    rig.app.world_mut().resource_mut::<Saves>().change_records(|ours| ours.absorb(&records));
+    rig.app.world_mut().resource_mut::<Saved<SuspendedGames>>().absorb(&games);
+    let storage = rig.app.world().resource::<Storage>().clone();
+    rig.frames(2);
+    storage.flush();
+    let saved_records = storage.open_document::<Records>().document;
+    assert_ne!(saved_records, Records::default());
+
+    storage.change_document(|theirs: &mut Records| *theirs = default()).unwrap();
+    storage.change_document(|theirs: &mut SuspendedGames| *theirs = default()).unwrap();
+    rig.app.world_mut().trigger(SavesOverwritten);
+    rig.frames(2);
+    storage.flush();
+    assert_eq!(storage.open_document::<Records>().document, saved_records);
+    assert_eq!(storage.open_document::<SuspendedGames>().document, games);
 }

@@ -8,15 +8,17 @@ use std::time::{Duration, SystemTime};
 
 use bevy::prelude::*;
 use tiltway::disk::{self, Change, StoredFile};
+use tiltway::source::{Disk, Files};
 use wasm_bindgen::prelude::*;
 
 use crate::game::platform::replies::Replies;
 use crate::game::platform::shared::Shared;
+use crate::game::platform::storage::SavesOverwritten;
 
 #[wasm_bindgen(raw_module = "./storage.js")]
 extern "C" {
     #[wasm_bindgen(js_name = connect)]
-    fn connect_storage(on_file: JsValue, on_turn: JsValue);
+    fn connect_storage(on_file: JsValue, on_conflict: JsValue, on_turn: JsValue);
     #[wasm_bindgen(js_name = requestTurn)]
     fn request_turn();
     fn keep(path: &str, bytes: Option<Vec<u8>>, modified: f64);
@@ -37,13 +39,20 @@ impl WriteQueue {
         let on_file = move |path: String, bytes, modified| receive(top.join(path), bytes, modified);
         let on_file = Closure::<dyn Fn(String, Option<Vec<u8>>, f64)>::new(on_file);
 
+        let replies = self.replies.clone();
+        let top = home.to_owned();
+        let on_conflict = Closure::<dyn Fn(String)>::new(move |path: String| {
+            set_aside_if_stage(&top, &path);
+            replies.lock().trigger(SavesOverwritten);
+        });
+
         let queue = self.clone();
         let top = home.to_owned();
         let on_turn = Closure::<dyn Fn()>::new(move || {
             queue.run_jobs();
             keep_changes(&top);
         });
-        connect_storage(on_file.into_js_value(), on_turn.into_js_value());
+        connect_storage(on_file.into_js_value(), on_conflict.into_js_value(), on_turn.into_js_value());
     }
 
     pub fn push(&self, job: impl FnOnce(&mut Replies) + Send + 'static) {
@@ -89,6 +98,15 @@ fn receive(path: PathBuf, bytes: Option<Vec<u8>>, modified: f64) {
     let modified = SystemTime::UNIX_EPOCH + Duration::from_millis(modified as u64);
     let file = bytes.map(|bytes| StoredFile { bytes, modified });
     disk::receive(Change { path, file });
+}
+
+/// Documents are merged, but a stage's file cannot be. So this tab's is kept under a numbered name.
+fn set_aside_if_stage(home: &Path, path: &str) {
+    let Some(stem) = path.strip_suffix(".toml").filter(|stem| stem.starts_with("stages/")) else { return };
+    if let Ok(bytes) = Disk.read(&home.join(path), u64::MAX) {
+        let name = disk::first_free_name(stem, ".toml", |name| !disk::exists(&home.join(name)));
+        _ = disk::write_atomically(&home.join(name), &bytes);
+    }
 }
 
 /// A file outside `home` lasts only until the page is closed.

@@ -16,6 +16,7 @@ pub use super::browser_paths::with_known_paths;
 use super::browser_paths::{OPENED, opened_path};
 use super::messages::{ChooseFiles, FilesArrived};
 use crate::game::FrameSystems;
+use crate::game::platform::leaving::ask_before_leaving;
 use crate::game::toast::Toast;
 
 /// The most bytes that the reader of each kind of file accepts. The page refuses more without reading it.
@@ -43,22 +44,24 @@ extern "C" {
     fn bytes(this: &ArrivedFile) -> Vec<u8>;
 }
 
-#[wasm_bindgen(raw_module = "./transfer.js")]
+#[wasm_bindgen(raw_module = "./arrivals.js")]
 extern "C" {
-    #[wasm_bindgen(js_name = startTransfers)]
-    fn start_transfers(size_limit: JsValue);
+    #[wasm_bindgen(js_name = awaitArrivals)]
+    fn await_arrivals(size_limit: JsValue);
     #[wasm_bindgen(js_name = takeArrival)]
     fn take_arrival() -> Option<Arrival>;
     #[wasm_bindgen(js_name = chooseFiles)]
     fn choose_files();
+}
+
+#[wasm_bindgen(raw_module = "./download.js")]
+extern "C" {
     #[wasm_bindgen(js_name = downloadFile)]
     fn download_file(name: &str, bytes: &[u8]);
-    #[wasm_bindgen(js_name = askBeforeLeaving)]
-    fn ask_before_leaving(should_ask: bool);
 }
 
 pub fn plugin(app: &mut App) {
-    start_transfers(Closure::<dyn Fn(String) -> f64>::new(size_limit).into_js_value());
+    await_arrivals(Closure::<dyn Fn(String) -> f64>::new(size_limit).into_js_value());
     app.add_message::<ChooseFiles>();
     app.add_systems(Update, (open_chooser, take_files).chain().in_set(FrameSystems::Interrupt));
 }
@@ -88,7 +91,7 @@ pub fn is_temporary(path: &Path) -> bool {
 
 /// Has the browser ask before it closes the page.
 pub fn set_has_unsaved_work(has_any: bool) {
-    ask_before_leaving(has_any);
+    ask_before_leaving("edits", has_any);
 }
 
 fn size_limit(name: String) -> f64 {

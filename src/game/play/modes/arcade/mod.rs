@@ -1,6 +1,7 @@
 //! Arcade: a course played stage after stage, on a few lives. `docs/courses.md` has the rules.
 
 mod game;
+mod hidden;
 mod high_scores;
 mod load;
 mod mode;
@@ -19,6 +20,7 @@ pub use suspended::SuspendedGames;
 pub use tally::Points;
 
 use crate::game::FrameSystems;
+use crate::game::platform::LastJob;
 
 pub(in crate::game::play) fn plugin(app: &mut App) {
     saved::open::<HighScores>(app);
@@ -32,5 +34,6 @@ pub(in crate::game::play) fn plugin(app: &mut App) {
     app.add_observer(saved::score_displaced_games);
     // A game's score is written before the game is struck out, so a crash between the two loses nothing.
     let write = (saved::write::<HighScores>, saved::write::<SuspendedGames>);
-    app.add_systems(Last, write.chain().in_set(FrameSystems::Save));
+    let prepare = hidden::prepare_suspension.run_if(resource_exists::<LastJob>);
+    app.add_systems(Last, (write.chain(), prepare).chain().in_set(FrameSystems::Save));
 }

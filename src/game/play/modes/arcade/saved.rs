@@ -7,7 +7,7 @@ use tiltway::save::{Edition, Opened, SaveDocument};
 use super::game::Game;
 use super::high_scores::{HighScore, HighScores};
 use super::suspended::SuspendedGames;
-use crate::game::platform::{Replies, Storage};
+use crate::game::platform::{Replies, SavesOverwritten, Storage};
 use crate::game::saves::{Saves, save};
 use crate::game::toast::Toast;
 
@@ -55,6 +55,7 @@ pub(super) fn open<T: ArcadeDocument>(app: &mut App) {
     let Opened { document, notice, .. } = app.world().resource::<Storage>().open_document::<T>();
     app.insert_resource(Saved { queued: document.clone(), stored: document.clone(), document });
     app.add_observer(absorb_saved::<T>);
+    app.add_observer(save_again::<T>);
     if let Some(notice) = notice {
         app.add_systems(Startup, move |mut commands: Commands| commands.trigger(Toast::new(&notice)));
     }
@@ -73,12 +74,19 @@ pub(super) fn write<T: ArcadeDocument>(
     }
     let document = saved.document.clone();
     saved.queued = document.clone();
-    storage.queue(move |storage, replies| {
-        document.before_save(storage, replies);
-        if let Some(stored) = save(storage, &document, replies) {
-            replies.trigger(DocumentSaved(stored));
-        }
-    });
+    storage.queue(move |storage, replies| merge_into_file(&document, storage, replies));
+}
+
+/// Run it in a job.
+pub(super) fn merge_into_file<T: ArcadeDocument>(document: &T, storage: &Storage, replies: &mut Replies) {
+    document.before_save(storage, replies);
+    if let Some(stored) = save(storage, document, replies) {
+        replies.trigger(DocumentSaved(stored));
+    }
+}
+
+fn save_again<T: ArcadeDocument>(_: On<SavesOverwritten>, mut saved: ResMut<Saved<T>>) {
+    saved.queued = T::default();
 }
 
 fn absorb_saved<T: ArcadeDocument>(file: On<DocumentSaved<T>>, mut saved: ResMut<Saved<T>>) {

@@ -1,4 +1,4 @@
-// Files that come in, by a drop, the chooser or a link, and files that go out as downloads.
+// Files that come in, by a drop, the chooser or a link.
 
 import { followLink, megabytes } from "./links.js";
 import { showNotice } from "./notice.js";
@@ -9,20 +9,17 @@ import { showNotice } from "./notice.js";
 /** For the files that come in together. */
 const MOST_FILES = 10_000;
 const MOST_BYTES = 512 * 2 ** 20;
-/** How long a download's address lasts, in milliseconds. Safari reads it only once the player has agreed. */
-const DOWNLOAD_LIFETIME = 5 * 60_000;
 
 /** @type {Arrival[]} */
 const arrivals = [];
 /** @type {(name: string) => number} */
 let sizeLimit = () => 0;
-let asksBeforeLeaving = false;
 
 /**
  * Begins to take drops, and follows the link that the page was opened by.
  * @param {(name: string) => number} limit The most bytes that a file of this name may have.
  */
-export function startTransfers(limit) {
+export function awaitArrivals(limit) {
   sizeLimit = limit;
   // Left to itself, the browser would leave the game to show the file.
   addEventListener("dragover", (event) => event.preventDefault());
@@ -59,46 +56,6 @@ export function chooseFiles() {
     const choose = { label: "Choose files", act: () => input.click() };
     showNotice("files", "The browser needs a click or a tap before it shows your files.", [choose]);
   }
-}
-
-/**
- * @param {string} name
- * @param {Uint8Array<ArrayBuffer>} bytes A view of the game's memory, which lasts only for this call.
- */
-export function downloadFile(name, bytes) {
-  // With any other type, some browsers add an extension of their own.
-  const blob = new Blob([bytes], { type: "application/octet-stream" });
-  const start = () => {
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(blob);
-    link.download = name;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_LIFETIME);
-  };
-  const hasGesture = navigator.userActivation?.isActive;
-  start();
-  // A browser may silently block a download that no gesture asked for.
-  if (!hasGesture) {
-    showNotice("download", `Downloading ${name}.`, [{ label: "Download again", act: start }]);
-  }
-}
-
-/** @param {boolean} shouldAsk */
-export function askBeforeLeaving(shouldAsk) {
-  if (shouldAsk === asksBeforeLeaving) {
-    return;
-  }
-  asksBeforeLeaving = shouldAsk;
-  if (shouldAsk) {
-    addEventListener("beforeunload", holdPage);
-  } else {
-    removeEventListener("beforeunload", holdPage);
-  }
-}
-
-/** @param {Event} event */
-function holdPage(event) {
-  event.preventDefault();
 }
 
 /**
