@@ -61,7 +61,7 @@ check("sound starts at the first press", LAPTOP, async ({ tab, address }) => {
   await tab.page.addInitScript(() => {
     const Context = AudioContext;
     window.AudioContext = class extends Context {
-      constructor(/** @type {AudioContextOptions} */ options) {
+      constructor(/** @type {AudioContextOptions=} */ options) {
         super(options);
         document.documentElement.dataset.sound = "begun";
       }
