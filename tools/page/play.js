@@ -4,4 +4,5 @@ import "./checks/laptop.js";
 import "./checks/phone.js";
 import "./checks/files.js";
 import "./checks/editor.js";
+import "./checks/screens.js";
 import "./checks/trouble.js";

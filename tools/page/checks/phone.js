@@ -2,22 +2,20 @@
 
 import { PHONE_SIDEWAYS, PHONE_UPRIGHT } from "../playing/browser.js";
 import { FIRST_STAGE, goal } from "../playing/runs.js";
+import { Thumb } from "../playing/thumb.js";
 import { check } from "../playing/visit.js";
 
-check("a stage is won by touch", PHONE_UPRIGHT, async ({ tab, profile, address }) => {
-  const device = await profile.newCDPSession(tab.page);
+check("a stage is won by touch", PHONE_UPRIGHT, async ({ tab, address }) => {
+  const thumb = await Thumb.on(tab);
   await tab.open(address);
   await tab.tap("Time trial");
   await tab.screen("StageSelect");
   await tab.tap("Pass the Butter");
   await tab.event("go");
-  await device.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 120, y: 700 }] });
-  await tab.frames(2);
-  await device.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: 120, y: 620 }] });
-  await tab.frames(10);
+  await thumb.pushUp(120, 700);
   await tab.photograph("phone-touch");
   await goal(tab);
-  await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await thumb.lift();
   await tab.find("Next stage");
   await tab.photograph("phone-results");
 });
