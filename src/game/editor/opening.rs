@@ -67,7 +67,7 @@ fn open_editor(request: On<EditStage>, mut commands: Commands, storage: Res<Stor
         let file = storage.run_in_turn(move |storage| open_file(&choice, storage))?;
         Ok::<_, EditStageError>(Editor::new_pausing(file).await)
     };
-    commands.open_screen(Loading::pausing(name, load));
+    commands.open_screen(Loading::new(name, load));
 }
 
 fn open_file(choice: &EditStage, storage: &Storage) -> Result<OpenFile, EditStageError> {

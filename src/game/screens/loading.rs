@@ -43,17 +43,8 @@ impl ScreenParams for Loading {
 }
 
 impl Loading {
-    /// The work starts at once. `name` is shown meanwhile.
-    pub fn new<D, E>(name: &str, work: impl FnOnce() -> Result<D, E> + Send + 'static) -> Self
-    where
-        D: Into<Destination>,
-        E: Error + Send + Sync + 'static,
-    {
-        Self::pausing(name, async move || work())
-    }
-
-    /// For work that pauses, so that in a browser the cover keeps moving.
-    pub fn pausing<D, E>(name: &str, work: impl AsyncFnOnce() -> Result<D, E> + Send + 'static) -> Self
+    /// The work starts at once. `name` is shown meanwhile. In a browser the cover moves only as the work pauses.
+    pub fn new<D, E>(name: &str, work: impl AsyncFnOnce() -> Result<D, E> + Send + 'static) -> Self
     where
         D: Into<Destination>,
         E: Error + Send + Sync + 'static,
@@ -64,13 +55,13 @@ impl Loading {
 
     /// For work that is usually done within a frame or two, when a cover would only be a flash.
     pub fn quick<D: Into<Destination>>(name: &str, work: impl AsyncFnOnce() -> D + Send + 'static) -> Self {
-        Self { seconds_until_cover: QUICK, ..Self::pausing(name, async move || Ok::<_, Infallible>(work().await)) }
+        Self { seconds_until_cover: QUICK, ..Self::new(name, async move || Ok::<_, Infallible>(work().await)) }
     }
 
     pub fn time_trial(slot: StageSlot, settings: &Settings) -> Self {
         let name = slot.entry().name.clone();
         let more_time = settings.more_time;
-        Self::pausing(&name, async move || TimeTrial::load(slot, more_time).await)
+        Self::new(&name, async move || TimeTrial::load(slot, more_time).await)
     }
 
     /// A time trial on a stage that is in no library. It is the first of `files`, of which others may be its kits.
@@ -78,7 +69,7 @@ impl Loading {
         let first = files.first().cloned().unwrap_or_default();
         let name = first.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let more_time = settings.more_time;
-        Self::pausing(&name, async move || -> Result<_, Problems> {
+        Self::new(&name, async move || -> Result<_, Problems> {
             let path =
                 files.into_iter().find(|file| FileKind::of(&LocalFiles, file) == FileKind::Stage).unwrap_or(first);
             let entry = StageEntry::on_disk(&path);
@@ -96,7 +87,7 @@ impl Loading {
     pub fn replay_with(file: &Path, companions: Vec<PathBuf>, library: &Library) -> Self {
         let file = file.to_owned();
         let library = library.clone();
-        Self::pausing("Replay", async move || -> Result<_, FindReplayError> {
+        Self::new("Replay", async move || -> Result<_, FindReplayError> {
             let staged = StagedReplay::find_with(&file, &companions, &library).await?;
             Ok(ReplayViewer::new_pausing(staged).await)
         })
@@ -107,7 +98,7 @@ impl Loading {
         let file = file.to_owned();
         let library = library.clone();
         let more_time = settings.more_time;
-        Self::pausing("Replay", async move || -> Result<_, FindReplayError> {
+        Self::new("Replay", async move || -> Result<_, FindReplayError> {
             let staged = StagedReplay::find(&file, &library).await?;
             Ok(TimeTrial::begin(staged.entry, staged.stage, more_time, Some(staged.replay)))
         })

@@ -27,7 +27,7 @@ impl ScreenParams for Race {
 pub fn load(slot: StageSlot, racers: Vec<Racer>, settings: &Settings) -> Loading {
     let name = slot.entry().name.clone();
     let more_time = settings.more_time;
-    Loading::pausing(&name, async move || Race::load(slot, &racers, more_time).await)
+    Loading::new(&name, async move || Race::load(slot, &racers, more_time).await)
 }
 
 fn show(

@@ -75,7 +75,7 @@ impl GameLoader<'_> {
     pub fn begin(&self, course: &Arc<StageList>, began: u64) -> Loading {
         let owned = course.clone();
         let more_time = self.settings.more_time;
-        Loading::pausing(&course.name, async move || Arcade::begin(owned, began, more_time).await)
+        Loading::new(&course.name, async move || Arcade::begin(owned, began, more_time).await)
     }
 
     pub fn resume(&self, course: &Arc<StageList>, game: &Game) -> Loading {
@@ -83,7 +83,7 @@ impl GameLoader<'_> {
         let game = game.clone();
         let storage = self.storage.clone();
         let more_time = self.settings.more_time;
-        Loading::pausing(&course.name, async move || Arcade::resume(owned, game, &storage, more_time).await)
+        Loading::new(&course.name, async move || Arcade::resume(owned, game, &storage, more_time).await)
     }
 
     fn next_stage(&self, arcade: &Arcade) -> Loading {
@@ -91,7 +91,7 @@ impl GameLoader<'_> {
         let game = arcade.game.clone();
         let more_time = self.settings.more_time;
         let name = &arcade.course.stages[game.index].name;
-        Loading::pausing(name, async move || Arcade::next_stage(course, game, more_time).await)
+        Loading::new(name, async move || Arcade::next_stage(course, game, more_time).await)
     }
 }
 
