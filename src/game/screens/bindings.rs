@@ -100,7 +100,7 @@ fn show(
 }
 
 fn cell_width(menu: &Menu) -> f32 {
-    if menu.layout.is_narrow { 66.0 } else { 100.0 }
+    if menu.layout.is_narrow { 72.0 } else { 100.0 }
 }
 
 impl BindingsPage {

@@ -7,6 +7,7 @@ use super::phone_rig::{SIDEWAYS, UPRIGHT};
 use super::rig::Rig;
 use crate::game::platform::Storage;
 use crate::game::platform::phone::{Handset, Insets};
+use crate::game::toast::Toast;
 use crate::game::ui::{FINGER, Layout, MouseTarget};
 
 const KEY_NAMES: [&str; 7] = ["Enter", "Esc", "Escape", "Space", "WASD", "F8", "key"];
@@ -15,7 +16,8 @@ const KEY_NAMES: [&str; 7] = ["Enter", "Esc", "Escape", "Space", "WASD", "F8", "
 struct FaultCount(usize);
 
 impl Rig {
-    /// Waits for these words. Then no text or target may be outside the safe area, and no two widgets may overlap.
+    /// Waits for these words. Then no text or target may be outside the safe area, no text may outgrow its box,
+    /// and no two widgets may overlap.
     fn check(&mut self, words: &str) {
         self.wait_for(words);
         self.frames(3);
@@ -29,6 +31,9 @@ impl Rig {
             let seen = node.area.intersect(node.clip);
             if !seen.is_empty() && safe.union(seen) != safe {
                 self.note_fault(format!("{what} is outside, at {:?}", node.area));
+            }
+            if node.text_height > node.area.height() + 2.0 {
+                self.note_fault(format!("{what} has more lines than room"));
             }
             // A slider's pips are empty. Its arrows are for fingers.
             if node.target.is_some() && node.has_children && node.area.size().min_element() < FINGER - 4.5 {
@@ -61,6 +66,9 @@ impl Rig {
 
     fn tour_menus(&mut self) {
         self.check("Time trial");
+        let notice = "This notice is much too long for one line of a phone that is held upright.";
+        self.app.world_mut().trigger(Toast::new(notice));
+        self.check(notice);
         for (button, words) in [
             ("Characters", "Each world's own"),
             ("Editor", "+ New stage"),

@@ -3,7 +3,7 @@
 use bevy::camera::RenderTargetInfo;
 use bevy::input::touch::TouchPhase;
 use bevy::prelude::*;
-use bevy::text::TextPlugin;
+use bevy::text::{TextLayoutInfo, TextPlugin};
 use bevy::ui::{UiPlugin, UiSystems};
 use bevy::window::{PrimaryWindow, WindowResolution};
 
@@ -31,6 +31,8 @@ pub struct Placed {
     /// What is outside this is scrolled or cut off.
     pub clip: Rect,
     pub text: Option<String>,
+    /// Of all its lines.
+    pub text_height: f32,
     pub target: Option<MouseTarget>,
     pub has_children: bool,
 }
@@ -67,6 +69,7 @@ impl Rig {
                 area: logical(Rect::from_center_size(transform.translation, node.size)),
                 clip: world.get::<CalculatedClip>(entity).map_or(everywhere, |clip| logical(clip.clip)),
                 text: world.get::<Text>(entity).map(|text| text.0.clone()),
+                text_height: world.get::<TextLayoutInfo>(entity).map_or(0.0, |lines| lines.size.y),
                 target: world.get::<MouseTarget>(entity).copied(),
                 has_children: world.get::<Children>(entity).is_some(),
             });

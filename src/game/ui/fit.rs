@@ -67,6 +67,14 @@ fn enlarge_targets(element: &mut Element, least_height: f32) -> bool {
 
 /// Cuts widths down to `room`, and wraps the text and the rows that then may not fit.
 fn keep_within(element: &mut Element, mut room: f32) {
+    // Bevy gives a text that is cut to its own widest the height of one line. One that its row squeezes is measured again.
+    if is_row_round_a_paragraph(element) {
+        let node = &mut element.appearance.node;
+        if node.max_width == Val::Auto || pixels(node.max_width) > room {
+            node.max_width = px(room);
+        }
+        return;
+    }
     let node = &mut element.appearance.node;
     let is_column = node.flex_direction == FlexDirection::Column;
     let is_cut = pixels(node.width) > room;
@@ -112,6 +120,13 @@ fn keep_within(element: &mut Element, mut room: f32) {
         }
         keep_within(child, room);
     }
+}
+
+fn is_row_round_a_paragraph(element: &Element) -> bool {
+    let node = &element.appearance.node;
+    let [only] = &element.children[..] else { return false };
+    let is_paragraph = matches!(&only.appearance.content, ElementContent::Text(lettering) if lettering.wrap.is_some());
+    is_paragraph && node.flex_direction == FlexDirection::Row && node.width == Val::Auto
 }
 
 /// In a row of nothing but buttons, one that has a line to itself fills it.

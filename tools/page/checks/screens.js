@@ -1,6 +1,4 @@
-// Every screen, reached and left by touch, on a phone that is held each way up.
-
-import assert from "node:assert/strict";
+// Every screen, reached and left by touch, on a phone that is held each way up. The Rust tests judge the layout.
 
 import { PHONE_SIDEWAYS, PHONE_UPRIGHT } from "../playing/browser.js";
 import { goal } from "../playing/runs.js";
@@ -28,14 +26,11 @@ class Tour {
   }
 
   /**
-   * A menu may go on below the screen, but never past its sides.
    * @param {string} name
    */
   async look(name) {
     this.#count += 1;
     await this.#tab.photograph(`${this.#size.width}-${String(this.#count).padStart(2, "0")}-${name}`);
-    const outside = (await this.#tab.texts()).filter(({ x }) => x < 0 || x > this.#size.width);
-    assert.deepEqual(outside, [], name);
   }
 
   /**
@@ -79,6 +74,8 @@ class Tour {
 
   async timeTrial() {
     await this.enter("Time trial", "StageSelect");
+    await this.#tab.frames(30);
+    await this.look("pictures");
     await this.enter("Pass the Butter", "TimeTrial");
     await this.#tab.event("go");
     await this.pause();
