@@ -1,6 +1,5 @@
 //! Medals, rivals, coins and what they open.
 
-use std::sync::Arc;
 
 use bevy::prelude::GamepadButton::{DPadDown, DPadLeft, DPadRight, East, North, South, Start};
 use bevy::prelude::*;
@@ -13,7 +12,7 @@ use tiltway::source::Memory;
 use tiltway::stage::Stage;
 
 use super::rig::{Rig, library_of};
-use crate::game::library::{Library, StageSource};
+use crate::game::library::Library;
 use crate::game::platform::Storage;
 use crate::game::saves::Saves;
 use crate::game::settings::{GhostChoice, Settings};

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 
 import { LAPTOP } from "../playing/browser.js";
 import { FIRST_STAGE, desktop, winByKeys } from "../playing/runs.js";
+import { Tab } from "../playing/tab.js";
 import { check } from "../playing/visit.js";
 
 /**
@@ -43,18 +44,40 @@ check("a hidden tab pauses, and F8 downloads a report of the run", LAPTOP, async
   await tab.open(address, { stage: FIRST_STAGE });
   await tab.event("go");
   await tab.photograph("laptop-at-rest");
-  // A browser with no window never hides a tab, so this tells the page what one would.
-  for (const value of [true, false]) {
-    await tab.page.evaluate((value) => {
-      Object.defineProperty(document, "hidden", { value, configurable: true });
-      document.dispatchEvent(new Event("visibilitychange"));
-    }, value);
-  }
+  await tab.setHidden(true);
+  await tab.setHidden(false);
   await tab.find("Paused");
   await tab.press("F8");
   await tab.screen("Report");
   const report = await tab.download(scratch, () => tab.press("Enter"));
   assert.ok(desktop(["verify", report], scratch).ticks > 0);
+});
+
+check("an arcade try outlasts a tab that is closed while hidden", LAPTOP, async ({ tab, profile, address }) => {
+  await tab.open(address);
+  await tab.click("Arcade");
+  await tab.click("Beginner");
+  await tab.click("Play");
+  await tab.event("go");
+  await tab.frames(5);
+  // A hidden page gets no frames.
+  await tab.page.evaluate(() => Object.assign(window, { requestAnimationFrame: () => 0 }));
+  await tab.page.waitForTimeout(2000);
+  await tab.setHidden(true);
+  await tab.page.waitForTimeout(2000);
+  await tab.page.close();
+
+  const later = new Tab(await profile.newPage());
+  await later.open(address);
+  await later.click("Arcade");
+  await later.click("Beginner");
+  await later.click("Resume");
+  await later.event("go");
+  const heart = await later.find("♥");
+  const beside = (await later.texts()).filter(
+    ({ x, y }) => x > heart.x && x < heart.x + 40 && Math.abs(y - heart.y) < 5,
+  );
+  assert.equal(beside[0].text, "3");
 });
 
 check("sound starts at the first press", LAPTOP, async ({ tab, address }) => {

@@ -76,6 +76,17 @@ export class Tab {
     });
   }
 
+  /**
+   * A browser with no window never hides a tab, so this tells the page what one would.
+   * @param {boolean} value
+   */
+  async setHidden(value) {
+    await this.page.evaluate((value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, value);
+  }
+
   /** @param {string} key */
   async press(key) {
     await this.page.keyboard.press(key);

@@ -133,6 +133,8 @@ impl FileWatcher {
 mod tests {
     use std::fs;
 
+    use tiltway::source::Files;
+
     use super::*;
 
     /// The deadline only ends a test that has failed.
