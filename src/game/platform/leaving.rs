@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use wasm_bindgen::prelude::*;
 
 use super::last_job::LastJob;
+use super::page::ask_before_leaving;
 use super::storage::Storage;
 use crate::game::FrameSystems;
 
@@ -11,10 +12,6 @@ use crate::game::FrameSystems;
 extern "C" {
     #[wasm_bindgen(js_name = whenHidden)]
     fn when_hidden(act: JsValue);
-
-    /// The browser asks before it closes the page, while any reason holds.
-    #[wasm_bindgen(js_name = askBeforeLeaving)]
-    pub(super) fn ask_before_leaving(reason: &str, holds: bool);
 }
 
 pub(super) fn plugin(app: &mut App) {

@@ -46,10 +46,11 @@ pub use crash::announce_crash;
 pub use keyboard::LayoutQuery;
 pub use last_job::LastJob;
 pub use pacing::FrameCap;
+pub use queue::SavesOverwritten;
 pub use replies::Replies;
 pub use shared::Shared;
 pub use speaker::Speaker;
-pub use storage::{SavesOverwritten, Storage};
+pub use storage::Storage;
 pub use task::{Task, TaskUrgency};
 pub use watcher::FileWatcher;
 

@@ -34,6 +34,13 @@ extern "C" {
     pub fn is_handheld() -> bool;
 }
 
+#[wasm_bindgen(raw_module = "./leaving.js")]
+extern "C" {
+    /// The browser asks before it closes the page, while any reason holds.
+    #[wasm_bindgen(js_name = askBeforeLeaving)]
+    pub(super) fn ask_before_leaving(reason: &str, holds: bool);
+}
+
 /// Covers the game with an apology, and a button that downloads the report. No copy of it is kept.
 pub fn offer_crash_report(path: &Path) -> io::Result<()> {
     let report = Disk.read(path, u64::MAX)?.into_owned();

@@ -23,10 +23,6 @@ use super::transfer;
 const CRASH_MARKER: &str = "last-crash.txt";
 const MAX_MARKER_BYTES: u64 = 1 << 16;
 
-/// Another tab has stored a file in place of one that this tab could not store. What the game knows must be saved again.
-#[derive(Event)]
-pub struct SavesOverwritten;
-
 /// A handle, which is cheap to clone.
 #[derive(Resource, Clone)]
 pub struct Storage {

@@ -1,6 +1,5 @@
 //! Medals, rivals, coins and what they open.
 
-
 use bevy::prelude::GamepadButton::{DPadDown, DPadLeft, DPadRight, East, North, South, Start};
 use bevy::prelude::*;
 use tempfile::TempDir;

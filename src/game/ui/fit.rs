@@ -118,8 +118,16 @@ fn keep_within(element: &mut Element, mut room: f32) {
             child.may_wrap = true;
             stretch_buttons(child);
         }
+        // In a column, Bevy measures such a text's height rightly.
+        if element.may_wrap && is_plain_text(child) {
+            *child = column().with(std::mem::take(child));
+        }
         keep_within(child, room);
     }
+}
+
+fn is_plain_text(element: &Element) -> bool {
+    matches!(element.appearance.content, ElementContent::Text(_)) && element.appearance.node == Node::default()
 }
 
 fn is_row_round_a_paragraph(element: &Element) -> bool {

@@ -2,10 +2,12 @@
 
 #[cfg(not(web))]
 mod desktop;
+mod overwritten;
 #[cfg(web)]
 mod web;
 
 #[cfg(not(web))]
 pub use desktop::WriteQueue;
+pub use overwritten::SavesOverwritten;
 #[cfg(web)]
 pub use web::WriteQueue;

@@ -11,9 +11,9 @@ use tiltway::disk::{self, Change, StoredFile};
 use tiltway::source::{Disk, Files};
 use wasm_bindgen::prelude::*;
 
+use super::overwritten::SavesOverwritten;
 use crate::game::platform::replies::Replies;
 use crate::game::platform::shared::Shared;
-use crate::game::platform::storage::SavesOverwritten;
 
 #[wasm_bindgen(raw_module = "./storage.js")]
 extern "C" {

@@ -6,7 +6,7 @@ use tiltway::sound::{self, Effect, Loop, SAMPLE_RATE, Samples};
 use wasm_bindgen::prelude::*;
 
 mod page {
-    use super::wasm_bindgen;
+    use wasm_bindgen::prelude::*;
 
     #[wasm_bindgen(raw_module = "./speaker.js")]
     extern "C" {

@@ -16,7 +16,7 @@ pub use super::browser_paths::with_known_paths;
 use super::browser_paths::{OPENED, opened_path};
 use super::messages::{ChooseFiles, FilesArrived};
 use crate::game::FrameSystems;
-use crate::game::platform::leaving::ask_before_leaving;
+use crate::game::platform::page::ask_before_leaving;
 use crate::game::toast::Toast;
 
 /// The most bytes that the reader of each kind of file accepts. The page refuses more without reading it.
