@@ -70,9 +70,15 @@ fn fit_to_window(mut host: ResMut<EguiHost>, window: Single<&Window>) {
     }
 }
 
+/// In a browser egui has no fonts of its own, so these two are all that it draws with.
 fn set_fonts(context: &egui::Context) {
     let mut fonts = FontDefinitions::default();
-    fonts.font_data.insert("noto".into(), Arc::new(FontData::from_static(notosans::REGULAR_TTF)));
+    for (name, bytes) in [("noto", notosans::REGULAR_TTF), ("icons", epaint_default_fonts::EMOJI_ICON)] {
+        fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes)));
+        for family in fonts.families.values_mut() {
+            family.push(name.into());
+        }
+    }
     fonts.families.entry(FontFamily::Proportional).or_default().insert(0, "noto".into());
     context.set_fonts(fonts);
 }
