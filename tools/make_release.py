@@ -75,7 +75,7 @@ def start_machine(stack: ExitStack, target: Target, options: argparse.Namespace,
     environment = plain_environment()
     if not options.no_window and (target.is_cross or options.screenshot or not trial.has_screen()):
         environment.pop("WAYLAND_DISPLAY", None)
-        environment["DISPLAY"] = stack.enter_context(trial.virtual_screen())
+        environment["DISPLAY"] = stack.enter_context(trial.virtual_screen(is_for_wine=target.is_cross))
     if not target.is_cross:
         return Machine(environment)
     print("Starting Wine.", file=sys.stderr)

@@ -44,10 +44,13 @@ def has_screen() -> bool:
 
 
 @contextmanager
-def virtual_screen() -> Iterator[str]:
+def virtual_screen(is_for_wine: bool) -> Iterator[str]:
     """Gives the value for DISPLAY."""
     # Without -noreset, the server drops everything whenever its last client leaves.
-    command = ("Xvfb", "-displayfd", "1", "-screen", "0", "800x480x24", "-nolisten", "tcp", "-noreset")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x480x24", "-nolisten", "tcp", "-noreset"]
+    if is_for_wine:
+        # Through RandR, Wine would report this screen's mode with no refresh rate, on which winit panics.
+        command += ["-extension", "RANDR"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, encoding="utf-8") as server:
         try:
             assert server.stdout
