@@ -13,13 +13,15 @@ use super::loading::Loading;
 use super::navigation::Navigation;
 use super::stage_select::StageSelect;
 use crate::game::FrameSystems;
-use crate::game::library::{Library, RescanLibrary, StageList, StageSlot, record_key};
+use crate::game::library::{Library, RescanLibrary, StageEntry, StageList, StageSlot, record_key};
 use crate::game::platform::transfer::FilesArrived;
 use crate::game::platform::{Storage, files};
 use crate::game::save_archive::ImportSaves;
 use crate::game::settings::Settings;
 use crate::game::toast::Toast;
 use crate::game::ui::short;
+
+const KNOWN_ENDINGS: &str = "its name must end in .toml, .tiltpack, .replay, .report or .tiltsaves";
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<AwaitedPack>();
@@ -81,7 +83,7 @@ fn open_arrivals(
             play_stage(&mut commands, library.lists(), id, &library, &settings);
         } else if let Some(other) = paths.first() {
             let name = name_of(other);
-            commands.trigger(Toast::new(format!("\"{name}\" is not a stage, a pack, a replay, a report or saves.")));
+            commands.trigger(Toast::new(format!("\"{name}\" cannot be opened: {KNOWN_ENDINGS}.")));
         }
     }
 }
@@ -136,10 +138,15 @@ fn play_stage<'a>(
     settings: &Settings,
 ) {
     let key = record_key(Some(id), "");
-    let slot = lists.filter(|list| list.is_page).find_map(|list| {
-        let index = list.stages.iter().position(|entry| entry.key == key)?;
-        Some(StageSlot { list: list.clone(), index })
-    });
+    let pages: Vec<_> = lists.filter(|list| list.is_page).collect();
+    let find = |is_wanted: &dyn Fn(&StageEntry) -> bool| {
+        pages.iter().find_map(|&list| {
+            let index = list.stages.iter().position(|entry| is_wanted(entry))?;
+            Some(StageSlot { list: list.clone(), index })
+        })
+    };
+    // A stage need have no id.
+    let slot = find(&|entry| entry.key == key).or_else(|| find(&|entry| entry.path.file_stem() == Some(id.as_ref())));
     let Some(slot) = slot else {
         commands.trigger(Toast::new(format!("The link's stage, \"{}\", was not found.", short(id, 60))));
         return;

@@ -241,7 +241,8 @@ fn card(
         top = top.with(plate().pad(4.0, 0.0).round(6.0).at(0.0, 45.0).with(text(best.label(), SMALL, WHITE)));
     }
     let name = paragraph(short(&slot.entry().name, 26), SMALL, INK, Justify::Center);
-    let name = column().size(width - 10.0, 32.0).justify(JustifyContent::Center).clipped().with(name);
+    // The focus enlarges the name, but not what clips it.
+    let name = column().size(width - 10.0, 32.0).pad(2.5, 0.0).justify(JustifyContent::Center).clipped().with(name);
     let card = column().size(width, 104.0).pad(3.0, 3.0).round(10.0).edge(INK, 2.0, 2.0);
     card.fill(if is_focused { SUN } else { CREAM }).scaled(if is_focused { 1.06 } else { 1.0 }).with_all([top, name])
 }

@@ -28,7 +28,9 @@ fn a_dropped_stage_is_played_and_any_other_file_is_answered() {
     std::fs::write(&stage, starter("Gift")).unwrap();
     std::fs::write(&broken, "format = ").unwrap();
     drop_on(&mut rig, picture);
-    rig.wait_for("\"cat.png\" is not a stage, a pack, a replay, a report or saves.");
+    rig.wait_for(
+        "\"cat.png\" cannot be opened: its name must end in .toml, .tiltpack, .replay, .report or .tiltsaves.",
+    );
     drop_on(&mut rig, broken);
     rig.wait_for("broken.toml cannot be opened");
     drop_on(&mut rig, stage);
@@ -79,7 +81,9 @@ fn a_stage_is_picked_out_from_the_files_that_come_with_it() {
     }
     rig.wait_for("Any key skips");
     assert!(rig.shows("Gift"));
-    assert!(!rig.shows("\"mesh.glb\" is not a stage, a pack, a replay, a report or saves."));
+    assert!(!rig.shows(
+        "\"mesh.glb\" cannot be opened: its name must end in .toml, .tiltpack, .replay, .report or .tiltsaves."
+    ));
 }
 
 #[test]
@@ -123,6 +127,18 @@ fn a_link_plays_a_locked_stage_and_leaves_it_locked() {
     rig.wait_for("1. a");
     rig.press(&[GamepadButton::DPadRight; 4]);
     rig.wait_for("Locked. Clear 2 more here.");
+}
+
+#[test]
+fn a_link_may_name_a_stage_by_its_file() {
+    let mut rig = Rig::new();
+    let stages = rig.home.path().join("stages");
+    std::fs::create_dir(&stages).unwrap();
+    std::fs::write(stages.join("gift.toml"), starter("A Gift")).unwrap();
+    rig.app.world_mut().resource_mut::<Library>().add(StageSource::on_disk("Mine", stages));
+    follow_link(&mut rig, Vec::new(), "gift");
+    rig.wait_for("Any key skips");
+    assert!(rig.shows("A Gift"));
 }
 
 #[test]

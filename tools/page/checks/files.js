@@ -1,7 +1,7 @@
 // Saves and other files, coming and going.
 
 import assert from "node:assert/strict";
-import { copyFileSync, readFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -12,14 +12,26 @@ import { check } from "../playing/visit.js";
 
 const REPLAY = fileURLToPath(new URL("../../../stages/1-breakfast/crumb-trail.replay", import.meta.url));
 
+/** Pushing straight ahead wins it. */
+const LANE = `format = 1
+name = "Lane"
+start.position = [0, 0.5, 0]
+[[object]]
+position = [0, -0.5, -4]
+shape.box = [4, 1, 12]
+[[object]]
+position = [0, 0, -6]
+goal.model = "pad"
+`;
+
 /**
- * Makes a stage of the desktop's starter, and packs it.
+ * Writes a stage, and has the desktop game pack it.
  * @param {string} folder
  */
 function makePack(folder) {
   const stage = path.join(folder, "lane.toml");
   const pack = path.join(folder, "lane.tiltpack");
-  desktop(["new", stage], folder);
+  writeFileSync(stage, LANE);
   desktop(["pack", stage, "-o", pack], folder);
   return { stage, pack };
 }
