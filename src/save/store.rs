@@ -8,9 +8,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::disk::{while_locked, write_atomically};
-use crate::source::{Disk, Files, decode};
+use crate::source::{Disk, Files, decode, printable};
 
 const MAX_BYTES: u64 = 64 << 20;
+/// The cause of a damaged file may quote a value of any length, and the notice must fit the screen.
+const MAX_CAUSE_CHARACTERS: usize = 160;
 
 /// Something that is saved as one versioned JSON file.
 pub trait SaveDocument: Serialize + DeserializeOwned + Default {
@@ -64,7 +66,7 @@ struct SaveFileHeader {
 
 enum FileState<T> {
     Missing,
-    Damaged(Vec<u8>),
+    Damaged { bytes: Vec<u8>, cause: serde_json::Error },
     Good(T),
 }
 
@@ -83,7 +85,7 @@ impl<T: SaveDocument> Store<T> {
         match read(&self.path()) {
             Ok(FileState::Good(document)) => Opened { document, notice: None },
             Ok(FileState::Missing) => Opened { document: T::default(), notice: None },
-            Ok(FileState::Damaged(_)) => {
+            Ok(FileState::Damaged { .. }) => {
                 // Any change mends the file first, so an empty one only mends it.
                 let mended = self.change(|_| ());
                 mended.unwrap_or_else(|error| with_notice(self.backup().ok().flatten().unwrap_or_default(), error))
@@ -108,7 +110,7 @@ impl<T: SaveDocument> Store<T> {
         let mut opened = match read(&self.path())? {
             FileState::Good(document) => Opened { document, notice: None },
             FileState::Missing => Opened { document: T::default(), notice: None },
-            FileState::Damaged(bytes) => self.recover(&bytes)?,
+            FileState::Damaged { bytes, cause } => self.recover(&bytes, &cause)?,
         };
         change(&mut opened.document);
         let versioned = SaveFile { format: T::FORMAT, document: &opened.document };
@@ -118,19 +120,21 @@ impl<T: SaveDocument> Store<T> {
         Ok(opened)
     }
 
-    fn recover(&self, damaged: &[u8]) -> Result<Opened<T>, SaveError> {
+    fn recover(&self, damaged: &[u8], cause: &serde_json::Error) -> Result<Opened<T>, SaveError> {
         let backup = self.backup()?;
         let aside = self.file(&format!("damaged-{:08x}.json", crc32fast::hash(damaged)));
         write_atomically(&aside, damaged).map_err(|error| SaveError::Disk(aside.clone(), error))?;
         let remedy = if backup.is_some() { "The last good copy is in use" } else { "There was no good copy" };
-        let notice = format!("Your {} file was damaged. {remedy}. It is kept as {}.", T::NAME, aside.display());
+        let cause: String = printable(&cause.to_string()).chars().take(MAX_CAUSE_CHARACTERS).collect();
+        let notice =
+            format!("Your {} file was damaged: {cause}. {remedy}. It is kept as {}.", T::NAME, aside.display());
         Ok(Opened { document: backup.unwrap_or_default(), notice: Some(notice) })
     }
 
     fn backup(&self) -> Result<Option<T>, SaveError> {
         match read(&self.file("backup.json"))? {
             FileState::Good(document) => Ok(Some(document)),
-            FileState::Missing | FileState::Damaged(_) => Ok(None),
+            FileState::Missing | FileState::Damaged { .. } => Ok(None),
         }
     }
 
@@ -146,14 +150,20 @@ fn read<T: SaveDocument>(path: &Path) -> Result<FileState<T>, SaveError> {
         Err(error) => return Err(SaveError::Disk(path.to_owned(), error)),
     };
     let (text, _) = decode(&bytes);
-    match serde_json::from_str(&text) {
-        Ok(SaveFileHeader { format }) if format > T::FORMAT => Err(SaveError::Newer(path.to_owned())),
-        Ok(SaveFileHeader { format }) if let Ok(mut document) = serde_json::from_str::<T>(&text) => {
-            if format < T::FORMAT {
-                document.migrate(format);
-            }
-            Ok(FileState::Good(document))
-        }
-        _ => Ok(FileState::Damaged(bytes.to_vec())),
+    let damaged = |cause| FileState::Damaged { bytes: bytes.to_vec(), cause };
+    let format = match serde_json::from_str(&text) {
+        Ok(SaveFileHeader { format }) => format,
+        Err(cause) => return Ok(damaged(cause)),
+    };
+    if format > T::FORMAT {
+        return Err(SaveError::Newer(path.to_owned()));
     }
+    let mut document: T = match serde_json::from_str(&text) {
+        Ok(document) => document,
+        Err(cause) => return Ok(damaged(cause)),
+    };
+    if format < T::FORMAT {
+        document.migrate(format);
+    }
+    Ok(FileState::Good(document))
 }

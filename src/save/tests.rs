@@ -100,6 +100,20 @@ fn a_cut_file_is_kept_aside_and_the_backup_is_used() {
 }
 
 #[test]
+fn the_notice_of_a_damaged_file_names_the_cause_in_one_short_line() {
+    let (_folder, store) = scratch();
+    let notice_for = |text: &str| {
+        fs::write(store.path(), text).unwrap();
+        store.open().notice.unwrap()
+    };
+    let with_medal = |medal: &str| format!(r#"{{"format": 2, "progress": {{"a": {{"medal": "{medal}"}}}}}}"#);
+    assert!(notice_for("{\n  \"format\": 2,\n}").contains("trailing comma at line 3"));
+    assert!(notice_for(&with_medal("Gold")).contains("unknown variant `Gold`"));
+    assert!(notice_for(&with_medal("\\u001b[2J")).contains("`\\u001b[2J`"));
+    assert!(!notice_for(&with_medal(&"x".repeat(5000))).contains(&"x".repeat(200)));
+}
+
+#[test]
 fn a_newer_file_is_never_overwritten() {
     let (_folder, store) = scratch();
     let newer = r#"{"format": 3, "times": []}"#;

@@ -1,7 +1,7 @@
 // Playing by touch and by tilt.
 
 import { PHONE_SIDEWAYS, PHONE_UPRIGHT } from "../playing/browser.js";
-import { FIRST_STAGE, goal } from "../playing/runs.js";
+import { goal } from "../playing/runs.js";
 import { Thumb } from "../playing/thumb.js";
 import { check } from "../playing/visit.js";
 
@@ -20,7 +20,7 @@ check("a stage is won by touch", PHONE_UPRIGHT, async ({ tab, address }) => {
   await tab.photograph("phone-results");
 });
 
-check("a stage is won by tilt", PHONE_SIDEWAYS, async ({ tab, profile, address }) => {
+check("another stage is won by tilt", PHONE_SIDEWAYS, async ({ tab, profile, address }) => {
   const device = await profile.newCDPSession(tab.page);
   /** @param {number} raised How far the picture is raised towards the player, in degrees. */
   async function hold(raised) {
@@ -28,7 +28,7 @@ check("a stage is won by tilt", PHONE_SIDEWAYS, async ({ tab, profile, address }
     await device.send("DeviceOrientation.setDeviceOrientationOverride", { alpha: 0, beta: 0, gamma: -raised });
     await tab.frames(3);
   }
-  await tab.open(address, { stage: FIRST_STAGE });
+  await tab.open(address, { stage: "breakfast/saucer-rim" });
   await hold(60);
   await tab.event("go");
   await tab.page.touchscreen.tap(420, 250);
