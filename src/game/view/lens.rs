@@ -7,6 +7,7 @@ use tiltway::camera::drawn_tilt;
 use super::component::View;
 use super::picture::Picture;
 use super::rush::Rush;
+use crate::game::palette::SKY;
 use crate::game::play::Seat;
 use crate::game::settings::{Comfort, Quality};
 
@@ -49,7 +50,7 @@ pub fn configure_cameras(
     for (view, mut camera, mut projection, mut msaa, rush) in &mut views {
         msaa.set_if_neq(if *quality == Quality::Low { Msaa::Off } else { Msaa::Sample4 });
         camera.order = view.seat.index as isize;
-        camera.clear_color = if view.seat.index == 0 { Color::BLACK.into() } else { ClearColorConfig::None };
+        camera.clear_color = clear_colour(view.seat);
         camera.viewport = camera.physical_target_size().and_then(|size| viewport(view.seat, size));
         let window = camera.physical_target_size().unwrap_or_default().as_vec2();
         let at_rest = vertical_field_of_view(comfort.field_of_view, window);
@@ -57,6 +58,16 @@ pub fn configure_cameras(
         if !matches!(&*projection, Projection::Perspective(lens) if lens.fov == fov && lens.far == FAR) {
             *projection = PerspectiveProjection { fov, far: FAR, ..default() }.into();
         }
+    }
+}
+
+fn clear_colour(seat: Seat) -> ClearColorConfig {
+    match seat {
+        // It shows until the sky's shader has been compiled.
+        Seat { count: 1, .. } => SKY.into(),
+        // The first seat clears the whole window, and so colours the gutters.
+        Seat { index: 0, .. } => Color::BLACK.into(),
+        _ => ClearColorConfig::None,
     }
 }
 
@@ -83,6 +94,17 @@ mod tests {
         assert_eq!(vertical_field_of_view(60.0, Vec2::new(844.0, 390.0)), 60.0);
         assert!((vertical_field_of_view(60.0, Vec2::new(390.0, 844.0)) - 102.66).abs() < 0.01);
         assert_eq!(vertical_field_of_view(100.0, Vec2::new(390.0, 844.0)), WIDEST_UPRIGHT);
+    }
+
+    #[test]
+    fn a_lone_view_is_the_colour_of_the_sky_before_anything_is_drawn() {
+        let colour = |index, count| match clear_colour(Seat { index, count }) {
+            ClearColorConfig::Custom(colour) => Some(colour),
+            _ => None,
+        };
+        assert_eq!(colour(0, 1), Some(SKY));
+        assert_eq!(colour(0, 2), Some(Color::BLACK));
+        assert_eq!(colour(1, 2), None);
     }
 
     #[test]
