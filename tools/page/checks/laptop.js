@@ -7,6 +7,9 @@ import { FIRST_STAGE, desktop, winByKeys } from "../playing/runs.js";
 import { Tab } from "../playing/tab.js";
 import { check } from "../playing/visit.js";
 
+/** The run's clock, once a tick has passed. The event "go" comes before the first tick. */
+const RUNNING_CLOCK = /^(?!00\.000)\d\d\.\d{3}$/;
+
 /**
  * From the title: wins the first stage, downloads the replay for the desktop to verify, and reloads.
  * @param {import("../playing/visit.js").Visit} visit
@@ -43,14 +46,17 @@ check("all that works with the network off", LAPTOP, async (visit) => {
 check("a hidden tab pauses, and F8 downloads a report of the run", LAPTOP, async ({ tab, address, scratch }) => {
   await tab.open(address, { stage: FIRST_STAGE });
   await tab.event("go");
+  await tab.find(RUNNING_CLOCK);
   await tab.photograph("laptop-at-rest");
   await tab.setHidden(true);
   await tab.setHidden(false);
   await tab.find("Paused");
+  const clock = await tab.find(RUNNING_CLOCK);
   await tab.press("F8");
   await tab.screen("Report");
   const report = await tab.download(scratch, () => tab.press("Enter"));
-  assert.ok(desktop(["verify", report], scratch).ticks > 0);
+  const { time } = desktop(["verify", report], scratch);
+  assert.equal(time.toFixed(3), Number(clock.text).toFixed(3));
 });
 
 check("an arcade try outlasts a tab that is closed while hidden", LAPTOP, async ({ tab, profile, address }) => {
