@@ -15,7 +15,11 @@ const DEPTH = 2e-7;
 
 // The direction, in the sky's own frame, that is seen at a point of the screen. It is linear in the point.
 fn way_at(instance: u32, point: vec2<f32>) -> vec3<f32> {
-    let in_view = (view.view_from_clip * vec4(point, 1.0, 1.0)).xyz;
+    var in_view = (view.view_from_clip * vec4(point, 1.0, 1.0)).xyz;
+    // With no perspective, all of the sky would be one colour. So it keeps that of an ordinary lens.
+    if view.clip_from_view[3].w == 1.0 {
+        in_view = vec3(in_view.xy * view.clip_from_view[1].y * 0.5, -1.0);
+    }
     let in_world = view.world_from_view * vec4(in_view, 0.0);
     return (transpose(placement(instance)) * in_world).xyz;
 }

@@ -49,7 +49,8 @@ fn vertex(in: Vertex) -> Pixel {
     let place = placement(in.instance);
     let position = place * vec4(in.position, 1.0);
     var clip = view.clip_from_world * position;
-    clip.z *= 1.0 + in.traits.w;
+    // The bias is a fraction of the distance from the eye, with perspective or without.
+    clip.z += in.traits.w * select(clip.z, 1.0 - clip.z, view.clip_from_view[3].w == 1.0);
     // A mirror shows a triangle's back, whose normal is turned round again for each pixel.
     let hand = dot(cross(place[0].xyz, place[1].xyz), place[2].xyz);
     let normal = normalize((place * vec4(in.normal, 0.0)).xyz) * sign(hand);

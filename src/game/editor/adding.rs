@@ -7,7 +7,6 @@ use tiltway::physics::BALL_RADIUS;
 use tiltway::stage::edit::{Document, Item, Spot, palette};
 
 use super::aim::Aim;
-use super::handles::Handles;
 use super::state::{Editing, Editor, Selected, without_markdown};
 use crate::game::overlay::EguiHost;
 use crate::game::platform::Task;
@@ -42,18 +41,19 @@ impl AddMenu {
     }
 
     /// With nothing selected that has a shape, it adds at the aim.
-    pub fn open_at_selection(&mut self, editor: &mut Editor, aim: &Aim, handles: &Handles) {
+    pub fn open_at_selection(&mut self, editor: &mut Editor, aim: &Aim) {
         match spot_by_selection(editor) {
             Some((spot, in_words)) => self.open(editor, aim, spot, in_words),
-            None => self.open_at_aim(editor, aim, handles),
+            None => self.open_at_aim(editor, aim),
         }
     }
 
-    pub fn open_at_aim(&mut self, editor: &mut Editor, aim: &Aim, handles: &Handles) {
+    pub fn open_at_aim(&mut self, editor: &mut Editor, aim: &Aim) {
         let point = aim.point(editor);
         // Snapping must not lift it off a floor or sink it into a slope.
-        let step = if handles.snaps && point.normal.y > 0.999 { handles.snap_metres } else { 0.01 };
-        let snapped = ((point.position / step).round() * step).with_y(point.position.y);
+        let is_level = point.normal.y > 0.999;
+        let snapped =
+            if is_level { editor.grid.snap_point(point.position).with_y(point.position.y) } else { point.position };
         self.open(editor, aim, Spot::At(snapped), "here".into());
     }
 

@@ -47,6 +47,14 @@ impl Aim {
         editor.select(candidates.get(next).copied().unwrap_or_default());
     }
 
+    /// Adds the nearest entry that is aimed at to the selection, or takes it out.
+    pub fn toggle(&self, editor: &mut Editor) {
+        let nearest = self.candidates(editor).into_iter().find(|&candidate| candidate != Selected::Start);
+        if let Some(Selected::Object(entry)) = nearest {
+            editor.toggle(entry);
+        }
+    }
+
     /// The ball at the start if the ray meets it, and then each entry along the ray.
     fn candidates(&self, editor: &mut Editor) -> Vec<Selected> {
         let preview = &mut editor.preview;

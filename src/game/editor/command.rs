@@ -2,6 +2,8 @@
 
 use bevy::gizmos::transform_gizmo::TransformGizmoMode;
 
+use super::camera::Viewpoint;
+
 /// What the handles do: move, turn or scale.
 pub type Tool = TransformGizmoMode;
 
@@ -18,6 +20,7 @@ pub enum EditorCommand {
     Delete,
     Deselect,
     Use(Tool),
+    Look(Viewpoint),
     FrameSelection,
     FrameStage,
     Play,

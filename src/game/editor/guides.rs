@@ -44,8 +44,13 @@ pub fn draw_guides(
         handles.draw(&mut sketch, stand_in, &gizmo_state, editor.camera.eye().position);
     }
     draw_unseen(&mut sketch, &mut editor.preview);
+    draw_grid(&mut sketch, &mut editor);
+    for entry in editor.selected_entries().into_iter().take(MOST_BOXES) {
+        if let Some(object) = editor.preview.object_of(&editor.file.document, entry) {
+            draw_selection(&mut sketch, &mut editor.preview, object);
+        }
+    }
     if let Some(object) = editor.selected_object() {
-        draw_selection(&mut sketch, &mut editor.preview, object);
         draw_arcs(&mut sketch, &mut editor.preview, object);
     }
     let start = editor.preview.stage.start;
@@ -57,6 +62,16 @@ pub fn draw_guides(
     for finding in jobs.findings() {
         draw_finding(&mut sketch, finding);
     }
+}
+
+/// In the free view the grid is level with the top of the selection, or else with the floor under the start.
+fn draw_grid(sketch: &mut Sketch, editor: &mut Editor) {
+    let level = match editor.selected_object() {
+        Some(object) if editor.preview.stage.objects[object].marks.is_empty() => editor.selection_bounds().max.y,
+        Some(object) => editor.preview.frame(object).origin().y,
+        None => editor.preview.stage.start.position.y - BALL_RADIUS,
+    };
+    editor.grid.draw(sketch, &editor.camera, level);
 }
 
 fn draw_box(sketch: &mut Sketch, preview: &mut Preview, pen: Pen, object: usize) {

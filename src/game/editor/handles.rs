@@ -10,6 +10,7 @@ use bevy::prelude::*;
 use tiltway::stage::edit::{Address, Data, Document, Edited, Grip};
 
 use super::command::Tool;
+use super::grid::Grid;
 use super::state::{Editor, Selected};
 use crate::game::FrameSystems;
 use crate::game::input::Active;
@@ -34,9 +35,6 @@ pub fn plugin(app: &mut App) {
 pub struct Handles {
     pub tool: Tool,
     pub is_local: bool,
-    pub snaps: bool,
-    pub snap_metres: f64,
-    pub snap_degrees: f64,
     drag: Option<HandleDrag>,
 }
 
@@ -61,7 +59,7 @@ pub struct HandleGizmo<'w, 's> {
 
 impl Default for Handles {
     fn default() -> Self {
-        Self { tool: Tool::Translate, is_local: false, snaps: true, snap_metres: 0.5, snap_degrees: 15.0, drag: None }
+        Self { tool: Tool::Translate, is_local: false, drag: None }
     }
 }
 
@@ -93,7 +91,7 @@ impl Handles {
             self.put_away(gizmo);
             return false;
         };
-        gizmo.commands.insert_resource(self.settings());
+        gizmo.commands.insert_resource(self.settings(editor.grid));
         let Ok((_, mut stand_in)) = gizmo.stand_in.single_mut() else {
             gizmo.commands.spawn((selected, TransformGizmoFocus));
             return false;
@@ -140,13 +138,13 @@ impl Handles {
         sketch.ring(pen_for(TransformGizmoAxis::View, WHITE), centre, to_eye, size * f64::from(radius));
     }
 
-    fn settings(&self) -> TransformGizmoSettings {
+    fn settings(&self, grid: Grid) -> TransformGizmoSettings {
         TransformGizmoSettings {
             mode: self.tool,
             space: if self.is_local { TransformGizmoSpace::Local } else { TransformGizmoSpace::World },
             axis_hit_distance: GRAB_PIXELS,
-            snap_translate: self.snaps.then_some(self.snap_metres as f32),
-            snap_rotate: self.snaps.then_some(self.snap_degrees.to_radians() as f32),
+            snap_translate: grid.snaps.then_some(grid.metres as f32),
+            snap_rotate: grid.snaps.then_some(grid.degrees.to_radians() as f32),
             confine_cursor: false,
             screen_scale_factor: SIZE,
             ..default()
@@ -163,7 +161,7 @@ impl Handles {
         }
         let shift = (to.translation - from.translation).as_dvec3();
         let turn = (to.rotation * from.rotation.inverse()).as_dquat();
-        let step = if self.snaps { self.snap_metres } else { 0.0 };
+        let step = if editor.grid.snaps { editor.grid.metres } else { 0.0 };
         editor.file.document.abandon();
         editor.edit(|document| match (&drag.target, self.tool) {
             (DragTarget::Start, _) => drag_start(document, shift, turn),

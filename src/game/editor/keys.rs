@@ -5,13 +5,14 @@ use bevy::prelude::*;
 use bevy_egui::egui;
 
 use super::adding::AddMenu;
+use super::camera::Viewpoint;
 use super::command::{EditorCommand, Tool};
 use super::state::{Editing, Editor, IsEditing};
 use crate::game::FrameSystems;
 use crate::game::overlay::EguiHost;
 
 /// The first shortcut of a command is the one that its button shows.
-const SHORTCUTS: [(&str, EditorCommand); 19] = [
+const SHORTCUTS: &[(&str, EditorCommand)] = &[
     ("Ctrl+S", EditorCommand::Save),
     ("Ctrl+Z", EditorCommand::Undo),
     ("Ctrl+Y", EditorCommand::Redo),
@@ -25,6 +26,10 @@ const SHORTCUTS: [(&str, EditorCommand); 19] = [
     ("1", EditorCommand::Use(Tool::Translate)),
     ("2", EditorCommand::Use(Tool::Rotate)),
     ("3", EditorCommand::Use(Tool::Scale)),
+    ("7", EditorCommand::Look(Viewpoint::Above)),
+    ("8", EditorCommand::Look(Viewpoint::Front)),
+    ("9", EditorCommand::Look(Viewpoint::Side)),
+    ("0", EditorCommand::Look(Viewpoint::Free)),
     ("F", EditorCommand::FrameSelection),
     ("Home", EditorCommand::FrameStage),
     ("F5", EditorCommand::Play),

@@ -57,13 +57,14 @@ pub fn obey_commands(
             EditorCommand::Leave => editor.departure = Some(Departure::CloseEditor),
             EditorCommand::Undo => move_in_history(editor, Document::undo, "There is nothing to undo."),
             EditorCommand::Redo => move_in_history(editor, Document::redo, "There is nothing to redo."),
-            EditorCommand::Add => add_menu.open_at_selection(editor, aim, &handles),
+            EditorCommand::Add => add_menu.open_at_selection(editor, aim),
             EditorCommand::Duplicate => duplicate(editor),
             EditorCommand::Delete => delete(editor),
             // A stray Escape must not quit, so it asks.
             EditorCommand::Deselect if editor.selection() == Selected::Stage => editor.ask_to_close(),
             EditorCommand::Deselect => editor.select(Selected::Stage),
             EditorCommand::Use(tool) => handles.tool = tool,
+            EditorCommand::Look(viewpoint) => editor.camera.viewpoint = viewpoint,
             EditorCommand::FrameSelection => editor.frame_selection(),
             EditorCommand::FrameStage => editor.camera.frame(whole_stage(&editor.preview.stage)),
             EditorCommand::Play | EditorCommand::PlayHere => {
@@ -88,7 +89,7 @@ pub fn end_edits(mut editor: Editing<Editor>, handles: Editing<Handles>, host: R
     if !is_mouse_down && !handles.is_dragging() {
         editor.file.document.settle();
     }
-    if editor.selected_entry().is_some_and(|entry| entry >= editor.file.document.objects().len()) {
+    if editor.selected_entries().into_iter().any(|entry| entry >= editor.file.document.objects().len()) {
         editor.select(Selected::Stage);
     }
 }

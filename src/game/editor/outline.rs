@@ -82,7 +82,7 @@ fn show_row(ui: &mut Ui, editor: &mut Editor, subject: Selected, is_faulty: bool
         Selected::Start => "",
         Selected::Object(entry) => document.objects().get(entry).map_or("", kind_of),
     };
-    let is_selected = editor.selection() == subject;
+    let is_selected = editor.is_selected(subject);
     // A row with no name has its kind in the name's place.
     let mut title = RichText::new(short(name.unwrap_or(kind), 40));
     let aside = RichText::new(if name.is_some() { kind } else { "" }).size(10.5);

@@ -10,7 +10,7 @@ use super::outline::Outline;
 use super::state::{Editing, Editor, IsEditing};
 use super::time_slider::TimeSlider;
 use super::viewport::PictureArea;
-use super::{problems, toolbar};
+use super::{problems, toolbar, view_buttons};
 use crate::game::input::Controls;
 use crate::game::overlay::{EguiHost, Overlays};
 use crate::game::platform::FrameClock;
@@ -49,5 +49,6 @@ pub fn show_panels(
         panels.slider.show(ui, editor, clock.seconds());
         problems::show(ui, editor, &mut panels.jobs);
     });
+    view_buttons::show(context, ui.available_rect_before_wrap(), editor);
     panels.picture.0 = Some(ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::CLICK | egui::Sense::DRAG));
 }

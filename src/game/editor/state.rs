@@ -7,6 +7,7 @@ use tiltway::stage::edit::{Document, Edited};
 
 use super::camera::{OrbitCamera, whole_stage};
 use super::command::EditorCommand;
+use super::grid::Grid;
 use super::open_file::OpenFile;
 use super::preview::Preview;
 use super::question::{Departure, Question};
@@ -21,7 +22,11 @@ pub struct Editor {
     pub(super) file: OpenFile,
     pub(super) preview: Preview,
     pub(super) camera: OrbitCamera,
+    pub(super) grid: Grid,
+    /// What the inspector shows, which is the last thing to be selected.
     selection: Selected,
+    /// The entries that are selected with it, in the order in which they were chosen.
+    also_selected: Vec<usize>,
     /// The one key of the selection's animation that the handles change. With none, they change every key.
     pub(super) animation_key: Option<usize>,
     /// The line at the foot of the window.
@@ -89,7 +94,9 @@ impl Editor {
             camera: OrbitCamera::over(&preview.stage),
             file,
             preview,
+            grid: Grid::default(),
             selection: Selected::Stage,
+            also_selected: Vec::new(),
             animation_key: None,
             status: String::new(),
             departure: None,
@@ -115,7 +122,9 @@ impl Editor {
         self.selection
     }
 
+    /// Selects one thing alone.
     pub(super) fn select(&mut self, selection: Selected) {
+        self.also_selected.clear();
         if self.selection != selection {
             self.selection = selection;
             self.animation_key = None;
@@ -123,18 +132,49 @@ impl Editor {
         }
     }
 
+    /// The last of them becomes the main one.
+    pub(super) fn select_entries(&mut self, mut entries: Vec<usize>) {
+        self.select(entries.pop().map_or(Selected::Stage, Selected::Object));
+        self.also_selected = entries;
+    }
+
+    /// Adds an entry to the selection, or takes it out.
+    pub(super) fn toggle(&mut self, entry: usize) {
+        let mut entries = self.selected_entries();
+        match entries.iter().position(|&selected| selected == entry) {
+            Some(index) => _ = entries.remove(index),
+            None => entries.push(entry),
+        }
+        self.select_entries(entries);
+    }
+
+    pub(super) fn is_selected(&self, subject: Selected) -> bool {
+        subject == self.selection || matches!(subject, Selected::Object(entry) if self.also_selected.contains(&entry))
+    }
+
+    /// Every selected entry. The main one is the last.
+    pub(super) fn selected_entries(&self) -> Vec<usize> {
+        self.also_selected.iter().copied().chain(self.selected_entry()).collect()
+    }
+
+    /// The main selected entry.
     pub(super) fn selected_entry(&self) -> Option<usize> {
         if let Selected::Object(entry) = self.selection { Some(entry) } else { None }
     }
 
-    /// The first object that the selected entry made.
+    /// The first object that the main selected entry made.
     pub(super) fn selected_object(&self) -> Option<usize> {
         self.preview.object_of(&self.file.document, self.selected_entry()?)
     }
 
+    /// A box in the world round every selected entry.
+    pub(super) fn selection_bounds(&mut self) -> Bounds {
+        self.selected_entries().into_iter().map(|entry| self.preview.bounds(entry)).fold(Bounds::EMPTY, Bounds::join)
+    }
+
     pub(super) fn frame_selection(&mut self) {
         let bounds = match self.selection {
-            Selected::Object(entry) if self.selected_object().is_some() => self.preview.bounds(entry),
+            Selected::Object(_) if self.selected_object().is_some() => self.selection_bounds(),
             Selected::Start => Bounds::around(self.preview.stage.start.position, 1.0),
             _ => whole_stage(&self.preview.stage),
         };

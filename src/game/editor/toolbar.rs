@@ -51,12 +51,12 @@ fn tools(ui: &mut Ui, editor: &mut Editor, handles: &mut Handles) {
     }
     ui.checkbox(&mut handles.is_local, "Own axes")
         .on_hover_text("Move and turn along the object's axes, not the world's");
-    ui.checkbox(&mut handles.snaps, "Snap");
+    ui.checkbox(&mut editor.grid.snaps, "Snap");
     let step = match handles.tool {
-        Tool::Rotate => egui::DragValue::new(&mut handles.snap_degrees).range(0.1..=180.0).suffix("°"),
-        _ => egui::DragValue::new(&mut handles.snap_metres).range(0.01..=100.0).speed(0.05).suffix(" m"),
+        Tool::Rotate => egui::DragValue::new(&mut editor.grid.degrees).range(0.1..=180.0).suffix("°"),
+        _ => egui::DragValue::new(&mut editor.grid.metres).range(0.01..=100.0).speed(0.05).suffix(" m"),
     };
-    ui.add_enabled(handles.snaps, step);
+    ui.add_enabled(editor.grid.snaps, step);
 }
 
 fn test_buttons(ui: &mut Ui, editor: &mut Editor) {

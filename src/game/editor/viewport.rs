@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, PointerButton};
 
 use super::adding::AddMenu;
 use super::aim::Aim;
+use super::camera::{HEIGHT_A_METRE, Viewpoint};
 use super::handles::{HandleGizmo, Handles};
 use super::keys::KeyboardFocus;
 use super::state::{Editing, Editor, IsEditing, ShowsStage};
@@ -54,11 +55,15 @@ pub fn use_mouse(
     if !handles_have_mouse {
         steer(&mut editor, &aim, &area);
         if area.clicked() && !add_menu.is_open() {
-            aim.pick(&mut editor);
+            if area.ctx.input(|input| input.modifiers.command || input.modifiers.shift) {
+                aim.toggle(&mut editor);
+            } else {
+                aim.pick(&mut editor);
+            }
         }
     }
     if area.secondary_clicked() {
-        add_menu.open_at_aim(&mut editor, &aim, &handles);
+        add_menu.open_at_aim(&mut editor, &aim);
     }
     overlays.editor = Some(EditorViewport { focus: editor.camera.pivot, corner: area.rect.min });
 }
@@ -68,8 +73,9 @@ fn steer(editor: &mut Editor, aim: &Aim, area: &egui::Response) {
     let dragged = Vec2::new(area.drag_delta().x, area.drag_delta().y);
     if area.dragged_by(PointerButton::Secondary) {
         editor.camera.look(dragged);
-    } else if area.dragged_by(PointerButton::Middle) || is_shifted {
-        editor.camera.slide(Vec3::new(-dragged.x, dragged.y, 0.0) * 1.15 / area.ctx.viewport_rect().height());
+    } else if area.dragged_by(PointerButton::Middle) || is_shifted || editor.camera.viewpoint != Viewpoint::Free {
+        let fraction = Vec3::new(-dragged.x, dragged.y, 0.0) / area.ctx.viewport_rect().height();
+        editor.camera.slide(fraction * HEIGHT_A_METRE);
     } else {
         editor.camera.orbit(dragged);
     }
@@ -100,6 +106,7 @@ pub fn present_stage(mut commands: Commands, editor: Single<(Entity, &mut Editor
     let (entity, mut editor, slider) = editor.into_inner();
     let has_jumped = editor.preview.set_pose(slider.pose);
     let mut frame = RunFrame::still(&editor.preview.stage, &editor.preview.state, editor.camera.eye());
+    frame.orthographic_height = editor.camera.orthographic_height();
     frame.news.has_jumped = has_jumped;
     commands.entity(entity).insert(frame);
 }

@@ -15,9 +15,13 @@ pub(super) fn plugin(app: &mut App) {
     let pen = |width, depth_bias| GizmoConfig { line: GizmoLineConfig { width, ..default() }, depth_bias, ..default() };
     app.init_resource::<Sketch>();
     app.insert_gizmo_config(DefaultGizmoConfigGroup, pen(1.2, -0.003));
+    app.insert_gizmo_config(FaintLines, pen(1.0, -0.8));
     app.insert_gizmo_config(OverLines, pen(2.0, -0.9));
     app.insert_gizmo_config(BoldLines, pen(4.0, -1.0));
 }
+
+#[derive(Default, Reflect, GizmoConfigGroup)]
+pub(super) struct FaintLines;
 
 #[derive(Default, Reflect, GizmoConfigGroup)]
 pub(super) struct OverLines;
@@ -29,6 +33,8 @@ pub(super) struct BoldLines;
 pub enum Pen {
     /// Hidden by what is in front of it.
     Thin(Color),
+    /// As thin, but drawn over the stage.
+    Faint(Color),
     /// Drawn over the stage.
     Over(Color),
     /// Drawn over everything.
@@ -110,12 +116,14 @@ pub fn bounds_of(stage: &Stage, object: usize) -> Bounds {
 pub(super) fn draw_sketch(
     mut sketch: ResMut<Sketch>,
     mut thin: Gizmos,
+    mut faint: Gizmos<FaintLines>,
     mut over: Gizmos<OverLines>,
     mut bold: Gizmos<BoldLines>,
 ) {
     for SketchLine { pen, from, to } in sketch.0.drain(..) {
         match pen {
             Pen::Thin(colour) => thin.line(from, to, colour),
+            Pen::Faint(colour) => faint.line(from, to, colour),
             Pen::Over(colour) => over.line(from, to, colour),
             Pen::Bold(colour) => bold.line(from, to, colour),
         }

@@ -42,6 +42,8 @@ pub struct RunFrame {
     /// How far through the latest tick the frame falls, from 0 to 1.
     pub fraction: f64,
     pub eye: Eye,
+    /// For a picture with no perspective: the metres from its top to its bottom.
+    pub orthographic_height: Option<f32>,
     pub seat: Seat,
     pub ghosts: Vec<Ghost>,
     pub news: RunNews,
@@ -73,6 +75,7 @@ impl RunFrame {
             state: state.clone(),
             fraction: 1.0,
             eye,
+            orthographic_height: None,
             seat: Seat::ALONE,
             ghosts: Vec::new(),
             news: RunNews::default(),

@@ -23,6 +23,8 @@ pub struct View {
     /// How far through the latest tick to draw, from 0 to 1.
     pub fraction: f64,
     pub eye: Eye,
+    /// For a picture with no perspective: the metres from its top to its bottom.
+    pub orthographic_height: Option<f32>,
     /// What has happened since the last frame. The view drains it.
     pub events: Vec<Event>,
     pub ghosts: Vec<Ghost>,
@@ -50,6 +52,7 @@ impl View {
             stage,
             fraction: 1.0,
             eye,
+            orthographic_height: None,
             events: Vec::new(),
             ghosts: Vec::new(),
             seat: Seat::ALONE,
@@ -73,6 +76,7 @@ impl View {
             state,
             fraction,
             eye,
+            orthographic_height,
             events,
             ghosts,
             seat,
@@ -85,6 +89,7 @@ impl View {
         self.state.clone_from(state);
         self.fraction = *fraction;
         self.eye = *eye;
+        self.orthographic_height = *orthographic_height;
         self.events.extend(events);
         self.ghosts.clone_from(ghosts);
         self.seat = *seat;

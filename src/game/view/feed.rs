@@ -45,6 +45,7 @@ fn copy_frame(frame: &RunFrame, ball: Option<usize>, is_draft: bool, view: &mut 
     view.state.clone_from(&frame.state);
     view.fraction = frame.fraction;
     view.eye = frame.eye;
+    view.orthographic_height = frame.orthographic_height;
     view.events.clone_from(&frame.news.events);
     view.ghosts.clone_from(&frame.ghosts);
     view.seat = frame.seat;

@@ -1,6 +1,6 @@
 //! The camera: its place, its part of the window, and the drawn tilt.
 
-use bevy::camera::Viewport;
+use bevy::camera::{ScalingMode, Viewport};
 use bevy::prelude::*;
 use tiltway::camera::drawn_tilt;
 
@@ -15,6 +15,8 @@ use crate::game::settings::{Comfort, Quality};
 const GUTTER: u32 = 1;
 /// Beyond the scenery of the largest stage.
 const FAR: f32 = 1e7;
+/// How deep a picture with no perspective is, in its own heights. Its depth is linear, so [`FAR`] would be too coarse.
+const ORTHOGRAPHIC_DEPTH: f32 = 100.0;
 /// The most degrees to which an upright window widens the view.
 const WIDEST_UPRIGHT: f32 = 115.0;
 
@@ -55,7 +57,14 @@ pub fn configure_cameras(
         let window = camera.physical_target_size().unwrap_or_default().as_vec2();
         let at_rest = vertical_field_of_view(comfort.field_of_view, window);
         let fov = (at_rest + rush.map_or(0.0, Rush::widening)).clamp(20.0, 140.0).to_radians();
-        if !matches!(&*projection, Projection::Perspective(lens) if lens.fov == fov && lens.far == FAR) {
+        if let Some(height) = view.orthographic_height {
+            let scaling_mode = ScalingMode::FixedVertical { viewport_height: height };
+            let far = height * ORTHOGRAPHIC_DEPTH;
+            if !matches!(&*projection, Projection::Orthographic(lens) if lens.far == far) {
+                *projection =
+                    OrthographicProjection { scaling_mode, far, ..OrthographicProjection::default_3d() }.into();
+            }
+        } else if !matches!(&*projection, Projection::Perspective(lens) if lens.fov == fov && lens.far == FAR) {
             *projection = PerspectiveProjection { fov, far: FAR, ..default() }.into();
         }
     }
