@@ -41,6 +41,12 @@ pub enum EventKind {
     Show,
     Hide,
     Goal,
+    /// A contact with a hard body ended. Only an object that has a rule for it has this event.
+    Release,
+    /// An animation reached its last key, or the end of a cycle. Only an object with a rule for its clock has this.
+    AnimationEnd,
+    /// A clock that was running back stopped at 0. Only an object with a rule for its clock has this.
+    Rewound,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

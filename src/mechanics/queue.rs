@@ -3,17 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::GroupAction;
-
 /// They are ordered by their fields: by when they are due, and then as they were sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct QueuedAction {
     /// The tick after which it applies.
-    due: u32,
+    pub due: u32,
     /// How many were sent before it.
     order: u64,
-    pub group: usize,
-    pub action: GroupAction,
+    /// Into the stage's rules.
+    pub rule: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -35,8 +33,8 @@ impl ActionQueue {
         self.waiting.is_empty()
     }
 
-    pub(super) fn push(&mut self, due: u32, group: usize, action: GroupAction) {
-        self.waiting.push(Reverse(QueuedAction { due, order: self.sent, group, action }));
+    pub(super) fn push(&mut self, due: u32, rule: usize) {
+        self.waiting.push(Reverse(QueuedAction { due, order: self.sent, rule }));
         self.sent += 1;
     }
 

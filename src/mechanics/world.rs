@@ -1,3 +1,4 @@
+use super::RuleMemory;
 use super::down::EdgeTurn;
 use super::queue::ActionQueue;
 use crate::math::{DVec3, turn_between};
@@ -23,6 +24,7 @@ pub(crate) struct World {
     /// For each pickup, whether it has been collected.
     pub collected: Vec<bool>,
     pub queue: ActionQueue,
+    pub rule_memory: RuleMemory,
     pub checkpoint: Option<usize>,
 }
 
@@ -42,12 +44,14 @@ impl World {
             score,
             collected,
             queue,
+            rule_memory,
             checkpoint,
         } = other;
         self.timeline.copy_from(timeline);
         self.ball.copy_from(ball);
         self.collected.clone_from(collected);
         self.queue.copy_from(queue);
+        self.rule_memory.copy_from(rule_memory);
         self.down = *down;
         self.edge_turn = *edge_turn;
         self.forward = *forward;
@@ -63,7 +67,7 @@ impl World {
     pub fn size(&self) -> usize {
         let timeline = &self.timeline;
         let scene = 5 * timeline.clocks.len() + 3 * timeline.hinges.len() + timeline.hidden.len();
-        scene + self.ball.size() + 3 * self.queue.len() + self.collected.len() / 8
+        scene + self.ball.size() + 3 * self.queue.len() + self.rule_memory.size() + self.collected.len() / 8
     }
 
     /// The direction of gravity with the lean, and the ball's acceleration under gravity of this strength.

@@ -69,13 +69,16 @@ impl<'a> GhostCheck<'a> {
     /// Call this with the first state, and after each step.
     pub fn follow(&mut self, state: &State) {
         self.meet_poses(state);
+        // An object whose `once` rules are spent sends nothing, and its touches are not recorded.
+        let senders = state.events().iter().filter(|event| event.kind == EventKind::Switch);
+        let senders: BTreeSet<_> = senders.map(|event| event.object).collect();
         for event in state.events() {
             let Some(cue) = Cue::of(event, state.tick(), &self.stage.gameplay_objects) else { continue };
             let is_in_track = self.meet_cues(cue);
             // A rule that only moves scenery may have been added since, and the replay is no less true for that.
             let is_switch =
                 When::of(event.kind).is_some_and(|when| self.switches.contains(&(event.object, when as u8)));
-            let is_needed = is_switch || !needs_rule(event.kind);
+            let is_needed = is_switch && senders.contains(&event.object) || !needs_rule(event.kind);
             if is_needed && !is_in_track {
                 self.first_missing_cue.get_or_insert(cue.tick);
             }

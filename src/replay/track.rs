@@ -13,7 +13,7 @@ pub(super) const UNITS_A_METRE: f64 = 100.0;
 const MAX_SEARCHED_CUES: usize = 1000;
 
 /// The events that a stage's state depends on. A kind's place in this list is stored, so add only at its end.
-pub(super) const CUES: [EventKind; 7] = [
+pub(super) const CUES: [EventKind; 8] = [
     EventKind::Touch,
     EventKind::Enter,
     EventKind::Exit,
@@ -21,6 +21,7 @@ pub(super) const CUES: [EventKind; 7] = [
     EventKind::Warp,
     EventKind::Checkpoint,
     EventKind::Return,
+    EventKind::Release,
 ];
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -58,7 +59,7 @@ impl Cue {
 
 /// Whether such an event changes nothing unless it sets off a rule. A rough floor gives thousands of touches.
 pub(super) fn needs_rule(kind: EventKind) -> bool {
-    matches!(kind, EventKind::Touch | EventKind::Enter | EventKind::Exit)
+    matches!(kind, EventKind::Touch | EventKind::Release | EventKind::Enter | EventKind::Exit)
 }
 
 pub(super) fn stored_pose(state: &State) -> [i32; 6] {

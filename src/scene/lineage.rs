@@ -31,7 +31,7 @@ impl Scene {
 impl Lineage {
     fn of(motion: &Motion) -> Self {
         Self {
-            turn_rate: motion.turn_rate(),
+            turn_rate: motion.turn_rate() * motion.top_rate,
             is_keyed: motion.animation.is_some(),
             is_rescaled: motion.animation.as_ref().is_some_and(|animation| animation.scale.is_some()),
             can_jump: motion.can_jump(),

@@ -39,6 +39,8 @@ pub(crate) struct Motion {
     pub spin_offset: f64,
     /// Its clock in the timeline, if it is in a group. Otherwise it follows the timeline's own.
     pub clock: Option<usize>,
+    /// The fastest that rules run its clock, and never less than 1. Its own bounds on speed are for a rate of 1.
+    pub top_rate: f64,
     /// Its hinge's index in the timeline, the axis, and the most degrees that it turns each way.
     pub hinge: Option<(usize, DVec3, f64)>,
 }

@@ -1,3 +1,5 @@
+use super::Clock;
+
 /// All that decides where a scene's objects are and whether they are there. It covers the whole latest tick.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Timeline {
@@ -26,39 +28,6 @@ impl Timeline {
         self.hinges.clone_from(&other.hinges);
         self.hidden.clone_from(&other.hidden);
         self.shown_on.clone_from(&other.shown_on);
-    }
-}
-
-/// A group member's clock, in ticks. It is stored as its last change, so that a running one costs nothing.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Clock {
-    reading: f64,
-    since: f64,
-    /// 1 forwards, −1 backwards, or 0.
-    pub rate: f64,
-    pub end: f64,
-    /// The last tick that began with its being put back to 0.
-    pub reset_on: Option<u32>,
-}
-
-impl Clock {
-    pub fn waiting(end: f64) -> Self {
-        Self { reading: 0.0, since: 0.0, rate: 0.0, end, reset_on: None }
-    }
-
-    #[inline]
-    pub fn read(&self, moment: f64) -> f64 {
-        (self.reading + self.rate * (moment - self.since)).clamp(0.0, self.end)
-    }
-
-    pub fn run(&mut self, rate: f64, moment: f64) {
-        *self = Self { reading: self.read(moment), since: moment, rate, ..*self };
-    }
-
-    /// Puts it back to 0, after this tick and before the next.
-    pub fn reset(&mut self, tick: u32) {
-        let reset_on = if self.read(tick.into()) > 0.0 { Some(tick + 1) } else { self.reset_on };
-        *self = Self { reset_on, ..Self::waiting(self.end) };
     }
 }
 

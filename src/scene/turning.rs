@@ -12,7 +12,8 @@ impl Motion {
         let start = self.seconds(timeline, 0.0) + self.offset;
         let end = self.seconds(timeline, 1.0) + self.offset;
         if start != end {
-            animation.turning_times(start.min(end), start.max(end), |time| visit((time - start).abs() / TICK));
+            let pace = TICK * self.clock.map_or(1.0, |clock| timeline.clocks[clock].rate.abs());
+            animation.turning_times(start.min(end), start.max(end), |time| visit((time - start).abs() / pace));
         }
     }
 

@@ -45,6 +45,8 @@ pub(crate) fn pose(
             _ => {}
         }
     }
-    stage.rules.send(&mut scratch.context(stage, &mut state.world, &mut state.events));
+    let mut context = scratch.context(stage, &mut state.world, &mut state.events);
+    stage.rules.watches.announce_clocks(&mut context);
+    stage.rules.send(&mut context);
     state.end_tick(scratch);
 }

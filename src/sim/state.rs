@@ -125,6 +125,7 @@ impl State {
             forward: DVec3::new(-sin, 0.0, -cos),
             collected: vec![false; stage.installed.pickups.len()],
             queue: ActionQueue::with_capacity(stage.rules.queue_capacity()),
+            rule_memory: stage.rules.new_memory(),
             ..World::default()
         };
         let mut world = new_world();
@@ -292,6 +293,7 @@ impl State {
         for hinge in &world.timeline.hinges {
             hasher.number(hinge.angle);
         }
+        world.rule_memory.hash(&mut hasher);
         hasher.word(self.ending.map_or(0, |ending| 1 + ending.outcome as u64));
         hasher.finish()
     }

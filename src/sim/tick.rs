@@ -199,6 +199,9 @@ fn finish_tick(stage: &Stage, state: &mut State, scratch: &mut Scratch, old_scor
         listener.behaviour.finish_tick(&mut context);
     }
     context.settle();
+    let source_of = |body: usize| stage.event_sources[stage.service.bodies[body].owner] as usize;
+    stage.rules.watches.announce_releases(&mut context, source_of);
+    stage.rules.watches.announce_clocks(&mut context);
     if !context.events.is_empty() {
         stage.rules.send(&mut context);
     }

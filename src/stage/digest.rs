@@ -9,7 +9,7 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 use super::fingerprint::rank;
-use super::{Physics, Stage, Start};
+use super::{Physics, Stage, Start, rule_terms};
 use crate::geometry::Mesh;
 use crate::math::DVec3;
 use crate::mechanics::{self, GroupMember, Needs, Rule, When};
@@ -47,6 +47,7 @@ pub(super) fn of(stage: &Stage) -> String {
     }
     encoder.links();
     encoder.rules();
+    encoder.top_rates();
     encoder.out.finish().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
@@ -136,6 +137,24 @@ impl StageEncoder<'_> {
                 self.out.word(word);
             }
             self.out.hash(&group);
+            for word in rule_terms::words(stage, rule).into_iter().flatten() {
+                self.out.word(word);
+            }
+            for condition in stage.rules.conditions_of(rule) {
+                self.out.word(condition.state as u64);
+                self.out.hash(&groups[condition.group].unwrap_or_default());
+            }
+        }
+    }
+
+    /// Even a rule that is never set off can raise one, and that changes how finely a tick is split.
+    fn top_rates(&mut self) {
+        for &object in &self.stage.gameplay_objects {
+            let motion = self.stage.scene.nodes[object].motion.as_deref();
+            if let Some(motion) = motion.filter(|motion| motion.top_rate != 1.0) {
+                self.out.tagged("top rate", [motion.top_rate]);
+                self.out.word(rank(self.stage, object));
+            }
         }
     }
 }

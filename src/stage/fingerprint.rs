@@ -2,7 +2,7 @@
 //!
 //! Players' files store it, so what it hashes, and in what order, must stay as it is.
 
-use super::Stage;
+use super::{Stage, rule_terms};
 use crate::math::Hasher;
 use crate::mechanics::{self, GroupMember, Needs};
 use crate::physics::{Body, Collider, Role};
@@ -78,6 +78,10 @@ fn hash_object(stage: &Stage, index: usize, hasher: &mut Hasher) {
         hash_frame(motion.rest.frame(), hasher);
         hasher.word(motion.clock.is_some().into());
         motion.hash(hasher);
+        if motion.top_rate != 1.0 {
+            hasher.text("top rate");
+            hasher.number(motion.top_rate);
+        }
     }
     for (description, table) in mechanics::written_in(&object.keys) {
         if description.needs != Needs::Scenery {
@@ -118,6 +122,13 @@ fn hash_rules(stage: &Stage, hasher: &mut Hasher) {
         let Some(group) = groups[rule.group] else { continue };
         for word in [rank(stage, rule.object), rule.when as u64, rule.action as u64, group, rule.delay.into()] {
             hasher.word(word);
+        }
+        for word in rule_terms::words(stage, rule).into_iter().flatten() {
+            hasher.word(word);
+        }
+        for condition in stage.rules.conditions_of(rule) {
+            hasher.word(condition.state as u64);
+            hasher.word(groups[condition.group].unwrap_or_default());
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Mistakes that show only once a stage's objects have their shapes and places.
 
 mod hidden;
+mod no_effect;
 
 use super::build::PlacedScene;
 use super::{BodyKind, Object, Shape, Stage};
@@ -84,10 +85,19 @@ fn check_speeds(objects: &[Object], order: &[usize], placed: &PlacedScene, reade
     for &index in order.iter().rev() {
         let object = &objects[index];
         let bounds = carried[index];
-        let speeds = placed.scene.nodes[index].motion.as_ref().map_or([0.0; 2], |motion| motion.surface_speeds(bounds));
-        for (key, speed) in ["spin", "animation"].into_iter().zip(speeds).filter(|(_, speed)| *speed > MAX_SPEED) {
-            let message = format!("`{key}` gives a surface speed of {speed:.0} m/s, past the limit of {MAX_SPEED} m/s");
-            reader.error(object.keys.span_of(key), message);
+        let motion = placed.scene.nodes[index].motion.as_ref();
+        let speeds = motion.map_or([0.0; 2], |motion| motion.surface_speeds(bounds));
+        let top_rate = motion.map_or(1.0, |motion| motion.top_rate);
+        for (key, speed) in ["spin", "animation"].into_iter().zip(speeds) {
+            let speed = speed * top_rate;
+            if speed > MAX_SPEED {
+                let cause =
+                    if top_rate > 1.0 { format!(", at a rule's `speed` of {top_rate},") } else { String::new() };
+                let message = format!(
+                    "`{key}`{cause} gives a surface speed of {speed:.0} m/s, past the limit of {MAX_SPEED} m/s"
+                );
+                reader.error(object.keys.span_of(key), message);
+            }
         }
         if let Some(parent) = object.parent {
             carried[parent] = carried[parent].join(bounds.transformed(&placed.locals[index].place));
@@ -95,17 +105,30 @@ fn check_speeds(objects: &[Object], order: &[usize], placed: &PlacedScene, reade
     }
 }
 
-fn can_happen(when: When, object: &Object) -> bool {
+fn can_happen(stage: &Stage, when: When, index: usize) -> bool {
+    let object = &stage.objects[index];
+    let watch = stage.rules.watches.of_object(index);
     match when {
-        When::Touch => object.body == BodyKind::Hard || object.goal_model.is_some(),
+        When::Touch | When::Release => object.body == BodyKind::Hard || object.goal_model.is_some(),
         When::Enter | When::Exit => object.body == BodyKind::Trigger,
         When::Collect => object.has::<Pickup>(),
+        When::End => watch.is_some_and(|watch| watch.laps.is_some()),
+        When::Rewound => watch.is_some_and(|watch| watch.clock.is_some()),
         When::Start => true,
     }
 }
 
+/// What an object must be for an event to happen to it.
+fn needs_of(when: When) -> &'static str {
+    match when {
+        When::End => "`end` needs an animation of the object's own",
+        When::Rewound => "`rewound` needs an object that moves, and is in a group",
+        _ => "`touch` and `release` need a hard shape, `enter` and `exit` a trigger, and `collect` a pickup",
+    }
+}
+
 /// Warns of what can be played, but is unlikely to be meant.
-pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
+pub(super) fn warn(stage: &Stage, order: &[usize], reader: &mut Reader) {
     let document = &stage.document;
     if stage.goals().next().is_none() {
         reader.warn(document.span_of("name"), "this stage has no goal", "add an object with goal.model = \"gate\"");
@@ -126,11 +149,11 @@ pub(super) fn warn(stage: &Stage, reader: &mut Reader) {
         reader.warn(span, "the author time is slower than gold", "make it no longer than gold, or leave it out");
     }
     hidden::warn(stage, reader);
-    for object in &stage.objects {
+    no_effect::warn(stage, order, reader);
+    for (index, object) in stage.objects.iter().enumerate() {
         for rule in object.keys.list("on") {
-            if rule.chosen("when", &When::NAMES).is_some_and(|when| !can_happen(when, object)) {
-                let help = "`touch` needs a hard shape, `enter` and `exit` a trigger, and `collect` a pickup";
-                reader.warn(rule.span_of("when"), "this never happens to this object", help);
+            if let Some(when) = rule.chosen("when", &When::NAMES).filter(|&when| !can_happen(stage, when, index)) {
+                reader.warn(rule.span_of("when"), "this never happens to this object", needs_of(when));
             }
         }
         if object.body == BodyKind::Trigger

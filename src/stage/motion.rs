@@ -112,6 +112,7 @@ pub(super) fn motion(
         spin,
         spin_offset,
         clock: None,
+        top_rate: 1.0,
         hinge,
     })
 }

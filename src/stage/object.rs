@@ -21,6 +21,7 @@ pub struct Object {
     /// Whether it or an ancestor has an animation, a spin or a hinge.
     pub moves: bool,
     pub can_hide: bool,
+    /// The first of its [`groups`](Self::groups).
     pub group: Option<usize>,
     /// The groups that its rules act on.
     pub sends_to: Vec<usize>,
@@ -36,6 +37,7 @@ pub struct Object {
     pub goal_model: Option<Arc<Value>>,
     pub(crate) keys: Arc<Value>,
     pub(super) mechanics: Arc<[Mechanic]>,
+    pub(super) groups: Vec<usize>,
     pub(super) is_invisible: bool,
 }
 
@@ -72,6 +74,11 @@ impl Object {
     /// One of the object's keys as it was written, such as `wind` or `look`.
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.keys.get(key)
+    }
+
+    /// Every group that it is in.
+    pub fn groups(&self) -> &[usize] {
+        &self.groups
     }
 
     /// Its mechanics, typed. Like the module that they are from, this may change in any release.

@@ -15,12 +15,15 @@ pub(super) struct Limit {
 
 pub(super) const TRIANGLES: Limit =
     Limit { most: 5_000_000, what: "triangles", help: "every copy counts, and scenery too" };
-pub(super) const RULES: Limit = Limit { most: 1_000_000, what: "rules", help: "every copy's rules count" };
+pub(super) const RULES: Limit =
+    Limit { most: 1_000_000, what: "rules", help: "every copy's rules count, and each group in an `if`" };
+pub(super) const MEMBERSHIPS: Limit =
+    Limit { most: 1_000_000, what: "members of groups", help: "every copy counts, once for each of its groups" };
 /// All of these can fall due in one tick.
 pub(super) const ACTIONS: Limit = Limit {
     most: 10_000_000,
     what: "rules times members",
-    help: "every copy's rules count, each once for every member of its group",
+    help: "every copy's rules count, each once for every member of its group and of those in its `if`",
 };
 pub(super) const NAME_BYTES: Limit =
     Limit { most: 32_000_000, what: "bytes of names", help: "every copy's id counts, and the names that it uses" };

@@ -32,6 +32,7 @@ mod solids;
 mod solver;
 mod stage_files;
 mod surfaces;
+mod switches;
 mod typed_mechanics;
 mod volumes;
 #[cfg(feature = "game")]

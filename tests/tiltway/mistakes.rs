@@ -1,6 +1,7 @@
 //! What the loader says about a bad stage file.
 
 mod hidden;
+mod no_effect;
 mod other_files;
 
 use tiltway::math::Random;

@@ -51,7 +51,10 @@ fn describe(stage: &Stage, event: &Event) -> Vec<String> {
     if matches!(event.kind, EventKind::Impact { .. } | EventKind::Switch) {
         return Vec::new();
     }
-    let when = format!("{:?}", event.kind).to_lowercase();
+    let when = match event.kind {
+        EventKind::AnimationEnd => "end".into(),
+        kind => format!("{kind:?}").to_lowercase(),
+    };
     let object = &stage.objects[event.object];
     let mut lines = vec![format!("{when} {}", label(stage, event.object))];
     if when == "touch"

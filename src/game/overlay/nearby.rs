@@ -64,7 +64,7 @@ fn links(stage: &Stage, switches: &[usize], members: &[usize]) -> Vec<(usize, us
     for &switch in switches {
         for &member in members {
             let is_sent_to =
-                stage.objects[member].group.is_some_and(|group| stage.objects[switch].sends_to.contains(&group));
+                stage.objects[member].groups().iter().any(|group| stage.objects[switch].sends_to.contains(group));
             if is_sent_to && switch != member {
                 links.push((switch, member));
             }

@@ -185,7 +185,7 @@ fn text_within<'a>(key: &'a str, text: &str, max: usize) -> Result<ValueData, Va
 fn has_type_of(kind: &Kind, written: &DeValue) -> bool {
     match written {
         DeValue::Integer(_) | DeValue::Float(_) => matches!(kind, Kind::Number { .. } | Kind::Whole { .. }),
-        DeValue::String(_) => matches!(kind, Kind::Text | Kind::Choice(_)),
+        DeValue::String(_) => matches!(kind, Kind::Text | Kind::Name | Kind::Choice(_)),
         DeValue::Array(_) => matches!(kind, Kind::Pair { .. } | Kind::Vector { .. } | Kind::List(_)),
         _ => false,
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::can_happen;
-use crate::mechanics::{Checkpoint, Definition, Goal, GroupAction, Pickup, When, Wormhole};
+use crate::mechanics::{Checkpoint, Definition, Goal, GroupAction, Pickup, Rule, When, Wormhole};
 use crate::source::Reader;
 use crate::stage::{Object, Stage};
 
@@ -30,7 +30,8 @@ struct Visibility<'a> {
     stays_hidden: Vec<bool>,
     /// For each object: whether it and all its ancestors can be shown.
     can_appear: Vec<bool>,
-    is_group_shown: Vec<bool>,
+    /// The groups that have been sent `show` or `toggle`.
+    sent: BTreeSet<(usize, GroupAction)>,
     /// Objects to look at again.
     waiting: Vec<usize>,
 }
@@ -46,26 +47,29 @@ impl<'a> Visibility<'a> {
         }
         let mut is_hidden_at_once = vec![false; stage.rules.groups.len()];
         for rule in &stage.rules.rules {
-            is_hidden_at_once[rule.group] |=
-                (rule.when, rule.action, rule.delay) == (When::Start, GroupAction::Hide, 0);
+            is_hidden_at_once[rule.group] |= (rule.when, rule.action, rule.delay)
+                == (When::Start, GroupAction::Hide, 0)
+                && rule.conditions.is_empty();
         }
-        let begins_hidden =
-            |object: &Object| object.keys.flag("hidden") || object.group.is_some_and(|group| is_hidden_at_once[group]);
+        let begins_hidden = |object: &Object| {
+            object.keys.flag("hidden") || object.groups().iter().any(|&group| is_hidden_at_once[group])
+        };
         Self {
             stage,
             children,
             stays_hidden: objects.iter().map(begins_hidden).collect(),
             can_appear: vec![false; objects.len()],
-            is_group_shown: vec![false; stage.rules.groups.len()],
+            sent: BTreeSet::new(),
             waiting: (0..objects.len()).collect(),
         }
     }
 
     fn settle(&mut self) {
         let stage = self.stage;
-        let shows: Vec<_> = stage.rules.rules.iter().filter(|rule| rule.action == GroupAction::Show).collect();
+        let can_show = |rule: &&Rule| matches!(rule.action, GroupAction::Show | GroupAction::Toggle);
+        let shows: Vec<_> = stage.rules.rules.iter().filter(can_show).collect();
         for rule in shows.iter().filter(|rule| rule.when == When::Start) {
-            self.show(rule.group);
+            self.show(rule);
         }
         while let Some(index) = self.waiting.pop() {
             let object = &stage.objects[index];
@@ -75,18 +79,19 @@ impl<'a> Visibility<'a> {
             self.can_appear[index] = true;
             self.waiting.extend(&self.children[index]);
             let own = shows[shows.partition_point(|rule| rule.object < index)..].iter();
-            for rule in own.take_while(|rule| rule.object == index).filter(|rule| can_happen(rule.when, object)) {
-                self.show(rule.group);
+            for rule in own.take_while(|rule| rule.object == index).filter(|rule| can_happen(stage, rule.when, index)) {
+                self.show(rule);
             }
         }
     }
 
-    fn show(&mut self, group: usize) {
-        if self.is_group_shown[group] {
+    fn show(&mut self, rule: &Rule) {
+        if !self.sent.insert((rule.group, rule.action)) {
             return;
         }
-        self.is_group_shown[group] = true;
-        for member in &self.stage.rules.groups[group] {
+        // A toggle runs the clock of a member that moves, and does not show it.
+        let members = self.stage.rules.groups[rule.group].iter();
+        for member in members.filter(|member| rule.action == GroupAction::Show || !member.is_driven) {
             self.stays_hidden[member.object] = false;
             self.waiting.push(member.object);
         }
