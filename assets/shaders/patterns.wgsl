@@ -13,11 +13,73 @@ fn star(p: vec2<f32>, shape: f32) -> f32 {
     return dot(length(p) * vec2(cos(angle), sin(angle)) - vec2(1.0, 0.0), vec2(side.y, -side.x));
 }
 
-// A sender's is solid and in a ring that beats. A receiver's, whose `shape` is negative, is hollow.
-fn badge(p: vec2<f32>, shape: f32, blur: f32, time: f32) -> f32 {
-    let outside = star(p / 0.27, abs(shape)) * 0.27;
-    let ring = abs(length(p) - 0.38 - 0.025 * sin(time * 5.0)) - 0.028;
-    return cover(select(abs(outside) - 0.032, min(outside, ring), shape > 0.0), blur);
+// The distance outside a rectangle that reaches `reach` from the origin.
+fn slab(p: vec2<f32>, reach: vec2<f32>) -> f32 {
+    let beyond = abs(p) - reach;
+    return max(beyond.x, beyond.y);
+}
+
+// The distance outside a triangle that points along +X, and reaches `reach` from the origin.
+fn wedge(p: vec2<f32>, reach: vec2<f32>) -> f32 {
+    let slant = normalize(vec2(reach.y, 2.0 * reach.x));
+    return max(-p.x - reach.x, dot(vec2(p.x - reach.x, abs(p.y)), slant));
+}
+
+// The distance outside a switch's glyph of radius 1. The numbers are those of `Glyph`, in `glyphs.rs`.
+fn glyph(p: vec2<f32>, number: u32) -> f32 {
+    var outside = wedge(p - vec2(0.15, 0.0), vec2(0.75, 0.9));
+    if number == 1u {
+        outside = min(wedge(p + vec2(0.4, 0.0), vec2(0.5, 0.85)), wedge(p - vec2(0.55, 0.0), vec2(0.5, 0.85)));
+    } else if number == 2u {
+        outside = min(slab(p + vec2(0.65, 0.0), vec2(0.17, 0.85)), wedge(p - vec2(0.4, 0.0), vec2(0.6, 0.85)));
+    } else if number == 3u {
+        let hoop = max(abs(length(p) - 0.72) - 0.17, min(-p.x, p.y));
+        outside = min(hoop, wedge(vec2(-p.x - 0.25, p.y - 0.72), vec2(0.32, 0.48)));
+    } else if number == 4u {
+        let heads = min(wedge(vec2(-p.x - 0.3, p.y), vec2(0.42, 0.85)), wedge(vec2(0.5 - p.x, p.y), vec2(0.42, 0.85)));
+        outside = min(heads, slab(p + vec2(0.82, 0.0), vec2(0.14, 0.85)));
+    } else if number == 5u {
+        outside = slab(vec2(abs(p.x) - 0.45, p.y), vec2(0.24, 0.85));
+    } else if number == 6u {
+        outside = slab(p, vec2(0.72));
+    } else if number == 7u {
+        let arrow = select(-p, p, p.y > 0.0) - vec2(0.0, 0.55);
+        outside = min(slab(arrow + vec2(0.25, 0.0), vec2(0.65, 0.17)), wedge(arrow - vec2(0.6, 0.0), vec2(0.38, 0.52)));
+    } else if number == 8u {
+        let lids = length(vec2(p.x, abs(p.y) + 0.36)) - 1.1;
+        outside = max(lids, 0.14 - abs(length(p) - 0.4));
+    } else if number == 9u {
+        outside = max(abs(abs(p.x) - abs(p.y)) * 0.707 - 0.19, (abs(p.x) + abs(p.y)) * 0.707 - 1.05);
+    } else if number == 10u {
+        let glass = wedge(vec2(0.36 - abs(p.y), p.x), vec2(0.52, 0.62));
+        outside = min(glass, slab(vec2(p.x, abs(p.y) - 0.98), vec2(0.8, 0.11)));
+    }
+    return outside;
+}
+
+// The distance outside the numeral 1, which reaches 1 up and down.
+fn numeral_one(p: vec2<f32>) -> f32 {
+    let flag = max(abs(p.y - p.x - 0.85) * 0.707 - 0.2, slab(p - vec2(-0.3, 0.5), vec2(0.35, 0.5)));
+    return min(min(slab(p, vec2(0.24, 1.0)), slab(p + vec2(0.0, 0.82), vec2(0.6, 0.18))), flag);
+}
+
+// A receiver's, whose `detail` is negative, is its shape, hollow. A switch's is a glyph between two solid shapes, in a
+// ring that beats. Its `detail` is its shape, and 32 times the code of its `SwitchFace`.
+fn badge(p: vec2<f32>, detail: f32, blur: f32, time: f32) -> f32 {
+    if detail < 0.0 {
+        return cover(abs(star(p / 0.27, -detail) * 0.27) - 0.032, blur);
+    }
+    let code = u32(detail / 32.0);
+    let aside = vec2(abs(p.x) - 0.345, p.y);
+    var flank = star(aside / 0.115, detail - 32.0 * f32(code)) * 0.115;
+    if (code & 16u) != 0u && p.x > 0.0 {
+        flank = numeral_one(aside / 0.14) * 0.14;
+    }
+    var ring = max(abs(length(p) - 0.38 - 0.018 * sin(time * 5.0)) - 0.024, 0.18 - abs(p.y));
+    if (code & 32u) != 0u {
+        ring = max(ring, 0.03 * sin(atan2(p.y, p.x) * 16.0));
+    }
+    return cover(min(min(glyph(p / 0.2, code & 15u) * 0.2, flank), ring), blur);
 }
 
 // How much ink is at `p`, in squares. `detail` is a speed in squares a second, or a badge's shape.

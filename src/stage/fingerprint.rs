@@ -118,6 +118,7 @@ fn hash_body(stage: &Stage, body: &Body, hasher: &mut Hasher) {
 /// Hashes the rules whose groups affect play.
 fn hash_rules(stage: &Stage, hasher: &mut Hasher) {
     let groups: Vec<_> = stage.rules.groups.iter().map(|members| group_hash(stage, members)).collect();
+    let clock_ends: Vec<_> = stage.rules.groups.iter().map(|members| clock_ends_hash(stage, members)).collect();
     for rule in &stage.rules.rules {
         let Some(group) = groups[rule.group] else { continue };
         for word in [rank(stage, rule.object), rule.when as u64, rule.action as u64, group, rule.delay.into()] {
@@ -129,6 +130,7 @@ fn hash_rules(stage: &Stage, hasher: &mut Hasher) {
         for condition in stage.rules.conditions_of(rule) {
             hasher.word(condition.state as u64);
             hasher.word(groups[condition.group].unwrap_or_default());
+            hasher.word(clock_ends[condition.group]);
         }
     }
 }
@@ -140,4 +142,13 @@ fn group_hash(stage: &Stage, members: &[GroupMember]) -> Option<u64> {
         hasher.word(rank(stage, member.object));
     }
     members.iter().any(|member| member.affects_play).then(|| hasher.finish())
+}
+
+/// A condition can time an animation whose keys set nothing, and whose length is hashed nowhere else.
+fn clock_ends_hash(stage: &Stage, members: &[GroupMember]) -> u64 {
+    let mut hasher = Hasher::default();
+    for clock in members.iter().filter_map(|member| member.driving_clock(&stage.timeline)) {
+        hasher.number(clock.end);
+    }
+    hasher.finish()
 }

@@ -160,6 +160,10 @@ def mechanics():
     bpy.ops.tiltway.add_rule()
     switch.body, rule = "trigger", switch.rules[0]
     rule.when, rule.action, rule.group, rule.delay = "enter", "show", "secret", 0.5
+    things["touch"].group = "lifts, all"
+    rule = switch.rules.add()
+    rule.when, rule.action, rule.group, rule.delay = "exit", "toggle", "lifts", 2
+    rule.speed, rule.once, rule.restart, rule.state, rule.state_of = 3, True, True, "stopped", "lifts, all"
     seen = {"error": export(), "keys": [mechanic.key for mechanic in MECHANICS]}
     scene.tiltway.more = None
     return seen

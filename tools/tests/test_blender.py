@@ -91,6 +91,11 @@ class AddOn(unittest.TestCase):
         self.assertIn("surface = { drag = 0 }", self.entry("mechanics", "surface"))
         self.assertIn('start.yaw = 90\n\nid = "mine/all"', self.stage("mechanics").read_text(encoding="utf-8"))
 
+    def test_a_rule_has_its_further_keys_and_an_object_its_several_groups(self):
+        keys = 'delay = 2, speed = 3, once = true, restart = true, if = { stopped = ["lifts", "all"] } }'
+        self.assertIn(keys, self.entry("mechanics", "Switch"))
+        self.assertIn('group = ["lifts", "all"]', self.entry("mechanics", "touch"))
+
     def test_straight_motion_takes_two_keys_and_a_constant_keyframe_is_a_step(self):
         self.assertIn(
             "[\n  { time = 0, position = [0, 0, 9] },\n  { time = 1, position = [0, 4, 9] },\n]",

@@ -15,7 +15,8 @@ from .problem import Problem
 from .properties import marked
 
 Table = dict[str, object]
-SHAPE_EVENTS = ("touch", "enter", "exit")
+SHAPE_EVENTS = ("touch", "release", "enter", "exit")
+OWN_EVENTS = ("collect", "start", "end", "rewound")
 
 
 def header(scene: Any, fallback_name: str) -> Table:
@@ -94,15 +95,30 @@ def mechanic_table(thing: Any, mechanic: Mechanic, motion: Motion) -> Table:
     return {field.key: value(field) for field in given}
 
 
+def group_names(text: str) -> str | list[str]:
+    """One name, or a list of those that commas part."""
+    return [name.strip() for name in text.split(",") if name.strip()] if "," in text else text
+
+
+def rule_table(rule: Any, owner: Any) -> Table:
+    if not rule.group or (rule.state != "always" and not group_names(rule.state_of)):
+        raise Problem(f"A rule of '{owner.name}' names no group")
+    table: Table = {key: getattr(rule, key) for key in ("when", "action", "group", "delay")}
+    if rule.speed != 1:
+        table["speed"] = rule.speed
+    table |= {key: True for key in ("once", "restart") if getattr(rule, key)}
+    if rule.state != "always":
+        table["if"] = {rule.state: group_names(rule.state_of)}
+    return table
+
+
 def logic(thing: Any, events: Container[str]) -> Table:
     """Of its rules, it has those for these events."""
     owner = outermost(thing)
     settings = owner.tiltway
-    rules = [{key: getattr(rule, key) for key in ("when", "action", "group", "delay")} for rule in settings.rules]
-    if not all(rule["group"] for rule in rules):
-        raise Problem(f"A rule of '{owner.name}' names no group")
-    rules = [rule for rule in rules if rule["when"] in events]
-    table: Table = {"group": settings.group, "hidden": settings.hidden and thing == owner, "on": rules}
+    tables = [rule_table(rule, owner) for rule in settings.rules]
+    rules = [rule for rule in tables if rule["when"] in events]
+    table: Table = {"group": group_names(settings.group), "hidden": settings.hidden and thing == owner, "on": rules}
     return {key: value for key, value in table.items() if value}
 
 
@@ -116,7 +132,7 @@ def describe(thing: Any, motion: Motion, shape: Table | None, has_members: bool)
         table["group"] = settings.touch.group
     # Where the members have all the faces, the ball meets only them.
     is_met = bool(shape or kept or (is_own and not has_members))
-    events = [*(SHAPE_EVENTS if is_met else ()), *(("collect", "start") if is_own else ())]
+    events = [*(SHAPE_EVENTS if is_met else ()), *(OWN_EVENTS if is_own else ())]
     return table | logic(thing, events)
 
 

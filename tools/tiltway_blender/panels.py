@@ -123,7 +123,8 @@ class RulesPanel(ObjectTab, bpy.types.Panel):
         draw_properties(self.layout, context.object.tiltway, "group", "hidden")
         for index, rule in enumerate(context.object.tiltway.rules):
             row = self.layout.box().row()
-            draw_properties(row, rule, "when", "action", "group", "delay")
+            names = ["when", "action", "group", "delay", "speed", "once", "restart", "state"]
+            draw_properties(row, rule, *names, *(["state_of"] if rule.state != "always" else []))
             row.operator(RemoveRule.bl_idname, text="", icon="X", emboss=False).index = index
         self.layout.operator(AddRule.bl_idname, icon="ADD")
 

@@ -81,10 +81,15 @@ FILE_PATH = {
 Rule = group(
     "Rule",
     {
-        "when": choice("When", ("touch", "enter", "exit", "collect", "start")),
-        "action": choice("Action", ("play", "pause", "reverse", "reset", "show", "hide")),
+        "when": choice("When", ("touch", "enter", "exit", "collect", "start", "release", "end", "rewound")),
+        "action": choice("Action", ("play", "pause", "reverse", "reset", "show", "hide", "toggle")),
         "group": StringProperty(name="Group", description="The group whose members it acts on"),
         "delay": FloatProperty(name="Delay", description="In seconds", min=0, max=3600),
+        "speed": FloatProperty(name="Speed", description="Below 0 it plays backwards", default=1, min=-100, max=100),
+        "once": BoolProperty(name="Once", description="It acts only one time in a run"),
+        "restart": BoolProperty(name="Restart", description="Sending it again starts its delay again"),
+        "state": choice("If", ("always", "at_start", "at_end", "moving", "stopped", "shown", "hidden")),
+        "state_of": StringProperty(name="Groups", description="The groups that must be so, with commas between"),
     },
 )
 
@@ -97,7 +102,7 @@ ObjectSettings = group(
         "play": EnumProperty(name="Play", items=PLAYS),
         "offset": FloatProperty(name="Offset", description="Seconds added to its animation's clock"),
         "spin": FloatVectorProperty(name="Spin", description="Degrees a second about its own axes", subtype="XYZ"),
-        "group": StringProperty(name="Group", description="Rules act on groups. A member's motion waits for a rule"),
+        "group": StringProperty(name="Groups", description="With commas between. A member's motion waits for a rule"),
         "hidden": BoolProperty(name="Hidden at Start", description="It and its children wait for a rule to show them"),
         "rules": CollectionProperty(type=Rule),
         **{key: PointerProperty(type=kind) for key, kind in MECHANIC_GROUPS.items()},

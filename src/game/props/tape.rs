@@ -8,7 +8,7 @@ use tiltway::stage::Stage;
 
 use super::sandbox::{Sandbox, paper_body};
 use crate::game::view::View;
-use crate::game::view::extras::{DrawTarget, Finish, MeshSpawner, Meshes, Placements, rgb, to_transform};
+use crate::game::view::extras::{DrawTarget, Finish, MeshSpawner, Meshes, Placements, goal_tint, rgb, to_transform};
 
 const LINKS: usize = 12;
 const BREADTH: f32 = 0.2;
@@ -44,7 +44,8 @@ impl Tape {
             return None;
         }
         let link_length = tape.number("width") as f32 / LINKS as f32;
-        let colour = tape.colour("colour").map_or(rgb(DEFAULT_COLOUR), Srgba::from_f32_array_no_alpha);
+        let own_colour = tape.colour("colour").map_or(rgb(DEFAULT_COLOUR), Srgba::from_f32_array_no_alpha);
+        let colour = goal_tint(stage, goal).unwrap_or(own_colour);
         let size = Vec2::new(link_length * 1.04, BREADTH);
         let meshes = [colour, Srgba::WHITE].map(|colour| paper_meshes(spawner, size, colour));
         let link = |index: usize| {

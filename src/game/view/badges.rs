@@ -3,11 +3,11 @@
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use tiltway::geometry::Zone;
-use tiltway::source::Value;
 use tiltway::stage::{BodyKind, Object, Stage};
 
 use super::batch::Finish;
 use super::colour::rgb;
+use super::glyphs::SwitchFace;
 use super::markings::Marking;
 use super::pattern::Pattern;
 use super::placed::Subject;
@@ -15,6 +15,8 @@ use super::placed::Subject;
 /// Colours and shapes. A shape's whole part is a star's points, and its fraction is the star's inner radius.
 const BADGES: [(u32, f32); 6] =
     [(0xe0245e, 3.5), (0x1c64e8, 4.707), (0x0e9a4c, 5.48), (0x8f35dc, 24.99), (0xe86400, 4.4), (0x008c99, 8.62)];
+/// More than any shape, so that one number holds both a shape and a switch's face. It matches `patterns.wgsl`.
+const FACE_STEP: f32 = 32.0;
 
 /// The badge number of each group that the ball can act on. Groups that one switch acts on share one.
 pub struct Badges(HashMap<usize, usize>);
@@ -23,30 +25,43 @@ impl Badges {
     pub fn new(stage: &Stage) -> Self {
         let mut numbers = HashMap::new();
         let mut count = 0;
-        for switch in stage.objects.iter().filter(|object| is_switch(object)) {
+        for switch in stage.objects.iter().filter(|object| face_of(object).is_some()) {
             let number = switch.sends_to.iter().find_map(|group| numbers.get(group).copied()).unwrap_or(count);
             count = count.max(number + 1);
             for &group in &switch.sends_to {
                 numbers.entry(group).or_insert(number);
             }
         }
+        // What a member's own rules set going, such as at the end of its animation, follows from the same switch.
+        for member in &stage.objects {
+            let Some(number) = member.groups().iter().find_map(|group| numbers.get(group).copied()) else { continue };
+            for &group in &member.sends_to {
+                numbers.entry(group).or_insert(number);
+            }
+        }
         Self(numbers)
     }
 
-    /// An object's badge, if it has one. `group` is its own, or that of what carries it.
-    pub fn marking(&self, subject: &Subject, group: Option<usize>) -> Option<Marking> {
+    /// An object's badge, if it has one. `groups` are its own, or those of what carries it.
+    pub fn marking(&self, subject: &Subject, groups: &[usize]) -> Option<Marking> {
         let object = subject.object;
-        let sent = object.sends_to.first().filter(|_| is_switch(object));
-        let received = group.filter(|_| object.body == BodyKind::Hard && object.part_of.is_none());
-        let number = *self.0.get(sent.or(received.as_ref())?)?;
-        let receives = object.get("touch").is_some() || sent.is_none();
-        Some(Badge { number, sends: sent.is_some(), receives }.marking(subject))
+        let face = face_of(object);
+        let can_receive = object.body == BodyKind::Hard && object.part_of.is_none();
+        let groups = match face {
+            Some(_) => &object.sends_to,
+            None if can_receive => groups,
+            None => return None,
+        };
+        let number = *groups.iter().find_map(|group| self.0.get(group))?;
+        let receives = object.get("touch").is_some() || face.is_none();
+        Some(Badge { number, face, receives }.marking(subject))
     }
 }
 
 struct Badge {
     number: usize,
-    sends: bool,
+    /// For a switch.
+    face: Option<SwitchFace>,
     receives: bool,
 }
 
@@ -55,7 +70,7 @@ impl Badge {
         let (colour, shape) = BADGES[self.number % BADGES.len()];
         let colour = rgb(colour);
         let is_volume = subject.object.body == BodyKind::Trigger;
-        let is_button = self.sends && !self.receives && !is_volume;
+        let is_button = self.face.is_some() && !self.receives && !is_volume;
         let paper = if is_button { colour } else { Srgba::WHITE };
         let paper = paper.with_alpha(if is_volume { 0.4 } else { 1.0 });
         let ink = if is_button { Srgba::WHITE } else { colour };
@@ -66,7 +81,7 @@ impl Badge {
         let finish = Finish {
             size: middle_side.clamp(0.5, 3.2),
             // The shader draws a negative shape hollow.
-            detail: if self.sends { shape } else { -shape },
+            detail: self.face.map_or(-shape, |face| shape + FACE_STEP * f32::from(face.code())),
             ..Finish::of(pattern, paper, ink).glowing(0.5)
         };
         // A wall or a gate shows it on its broad faces.
@@ -76,9 +91,7 @@ impl Badge {
     }
 }
 
-/// Whether it has a shape, and rules that the ball sets off.
-fn is_switch(object: &Object) -> bool {
-    let rules = object.get("on").map_or(&[][..], Value::as_list);
-    let answers_ball = object.get("touch").is_some() || rules.iter().any(|rule| rule.text("when") != "start");
-    answers_ball && object.shape.is_some() && !object.sends_to.is_empty()
+/// `None` unless it is a switch, which has a shape, and rules that the ball sets off.
+fn face_of(object: &Object) -> Option<SwitchFace> {
+    object.shape.as_ref().and_then(|_| SwitchFace::of(object))
 }

@@ -218,9 +218,10 @@ impl ShapePainter<'_> {
                 flow.fill(batches, placed);
             }
         }
-        let group = anchor.and_then(|anchor| lineage(stage, anchor).find_map(|member| stage.objects[member].group));
+        let carriers = anchor.into_iter().flat_map(|anchor| lineage(stage, anchor));
+        let groups = carriers.map(|member| stage.objects[member].groups()).find(|groups| !groups.is_empty());
         let mut markings = appearance.markings.clone();
-        markings.extend(self.badges.marking(&subject, group));
+        markings.extend(self.badges.marking(&subject, groups.unwrap_or_default()));
         let flips = lineage(stage, placed.index).any(|member| self.flips[member]);
         let solids = self.solids(placed.shape, subject.scale.as_vec3());
         let first_submesh = solids.first().and_then(|(_, submesh)| submesh.as_ref());

@@ -121,6 +121,7 @@ impl<'a> InspectorForm<'a> {
 
     /// `move_up` is the edit that moves an item up its list.
     fn row(&mut self, ui: &mut Ui, row: FieldRow, move_up: Option<FieldEdit>) {
+        let row = row.as_written();
         ui.push_id(row.address, |ui| {
             let Some(data) = row.nested_data() else {
                 ui.horizontal(|ui| self.first_line(ui, row, move_up));

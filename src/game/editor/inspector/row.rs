@@ -24,6 +24,13 @@ impl<'a> FieldRow<'a> {
         }
     }
 
+    /// The row as a list, if it takes one name or several, and several are written.
+    pub fn as_written(self) -> Self {
+        let (Kind::Either(kinds), Some(Data::List(_))) = (self.kind, self.data) else { return self };
+        let list = kinds.iter().find(|kind| matches!(kind, Kind::List(_)));
+        Self { kind: list.unwrap_or(self.kind), ..self }
+    }
+
     /// Whether it is an item of a list, and so has a number for its label.
     pub fn is_item(&self) -> bool {
         self.label.parse::<usize>().is_ok()

@@ -66,7 +66,7 @@ impl Suggestions<'_> {
             _ if matches!(kind, Kind::Object) => self.other_ids(),
             "model" => files.map(|files| files.goal_models.clone()).unwrap_or_default(),
             "mesh" => files.map(|files| files.meshes.clone()).unwrap_or_default(),
-            "group" => self.groups(),
+            _ if matches!(kind, Kind::Name) => self.groups(),
             "use" => self.parts(),
             "at" => self.marks(),
             _ => Vec::new(),
@@ -79,6 +79,7 @@ impl Suggestions<'_> {
 
     /// A name to start a new key from. An id is never guessed.
     pub fn first(&self, key: &str, kind: &Kind) -> Option<Data> {
+        let kind = if let Kind::Either(kinds) = kind { &kinds[0] } else { kind };
         if !has_suggestions(key, kind) || matches!(kind, Kind::Object) {
             return None;
         }
@@ -92,7 +93,9 @@ impl Suggestions<'_> {
 
     fn groups(&self) -> Vec<String> {
         let objects = self.document.objects().iter();
-        texts(objects.map(|object| object.get("group").or_else(|| object.get("touch")?.get("group"))))
+        let written =
+            objects.flat_map(|object| [object.get("group"), object.get("touch").and_then(|it| it.get("group"))]);
+        texts(written.flatten().flat_map(|names| std::iter::once(names).chain(names.items())).map(Some))
     }
 
     fn parts(&self) -> Vec<String> {

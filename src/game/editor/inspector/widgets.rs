@@ -89,6 +89,9 @@ fn either(ui: &mut Ui, row: FieldRow, kinds: &[Kind], data: &Data, suggestions: 
     let is_switched = ui.small_button("↔").on_hover_text(format!("Write it as {}", next.describe())).clicked();
     let changed = value(ui, row, &kinds[current], Some(data), suggestions);
     if changed.is_none() && is_switched {
+        if matches!(next, Kind::List(_)) {
+            return Some(Data::List(vec![data.clone()]));
+        }
         return Some(suggestions.first(row.label, next).unwrap_or_else(|| sample(row.address, next)));
     }
     changed

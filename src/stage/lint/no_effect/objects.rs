@@ -5,6 +5,9 @@ use crate::mechanics::{Conveyor, Definition, GravityFloor, Magnet, Pickup, Prop,
 use crate::source::Value;
 use crate::stage::{BodyKind, Object, Stage};
 
+/// The keys that move an object by its clock.
+pub(super) const MOTIONS: [&str; 2] = ["spin", "animation"];
+
 const NO_SHAPE: Cause =
     Cause::new("this object has no shape", "it is not handed down, so write it beside each `shape`");
 const NOT_ON_A_TRACK: Cause = Cause::new("this object is not placed on a track", "add `at`, or take it out");
@@ -65,8 +68,8 @@ fn check_placing(object: &Object, family: Family, findings: &mut Findings) {
     if let Some(repeat) = repeat {
         findings.note_key(repeat, "phase", NOTHING_MOVES.when(!family.moves));
     }
-    for key in ["spin", "animation"] {
-        findings.note_key(keys, key, LOOSE.when(object.has::<Prop>() && !family.has_children));
+    for key in MOTIONS.into_iter().filter(|_| object.has::<Prop>()) {
+        findings.note_key(keys, key, LOOSE.when(!family.has_children));
     }
     if let Some(animation) = keys.get("animation") {
         check_eases(animation.list("keys"), findings);

@@ -1,6 +1,7 @@
 //! Groups, and the keys of rules.
 
 use super::findings::{Cause, Findings};
+use super::objects::MOTIONS;
 use crate::mechanics::{GroupAction, GroupState, Rule, When};
 use crate::source::Value;
 use crate::stage::groups::{conditions_in, memberships};
@@ -54,8 +55,8 @@ pub(super) fn check<'a>(stage: &'a Stage, findings: &mut Findings<'a>) {
         for (&group, (name, span)) in object.groups().iter().zip(memberships(keys)) {
             findings.note(span, name, UNNAMED.when(!facts[group].is_named));
         }
-        for key in ["animation", "spin"] {
-            findings.note_key(keys, key, NEVER_PLAYED.when(is_named && is_stuck));
+        for key in MOTIONS.into_iter().filter(|_| is_named) {
+            findings.note_key(keys, key, NEVER_PLAYED.when(is_stuck));
         }
     }
     for rule in &stage.rules.rules {
