@@ -200,6 +200,11 @@ impl Track {
         self.stations.iter().zip(next).filter(|(own, next)| own.floored && !next).map(|(own, _)| own.distance)
     }
 
+    /// From its start to its end.
+    pub fn stations(&self) -> &[Station] {
+        &self.stations
+    }
+
     pub fn length(&self) -> f64 {
         self.stations[self.stations.len() - 1].distance
     }

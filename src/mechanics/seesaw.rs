@@ -30,7 +30,7 @@ pub(super) struct HingeLoad {
 impl Definition for Seesaw {
     const KEY: &str = "seesaw";
     const HELP: &str =
-        "Hinged at its origin and sprung to level. The ball turns it by pressing on it or on its children.";
+        "Hinged at its `pivot` and sprung to level. The ball turns it by pressing on it or on its children.";
     const NEEDS: Needs = Needs::Place;
 
     fn fields() -> Vec<Field> {
@@ -51,7 +51,9 @@ impl Definition for Seesaw {
     }
 
     fn install(&self, installer: &mut Installer) {
-        let listener = installer.listener(SeesawBehaviour { hinge: installer.installed.hinges.len(), seesaw: *self });
+        let pivot = installer.stage.keys(installer.object).vector("pivot");
+        let listener =
+            installer.listener(SeesawBehaviour { hinge: installer.installed.hinges.len(), pivot, seesaw: *self });
         installer.installed.hinges.push(HingeMount { object: installer.object, axis: self.axis, limit: self.limit });
         installer.installed.tick_listeners.push(listener.clone());
         installer.installed.family_listeners.push(listener);
@@ -62,6 +64,8 @@ impl Definition for Seesaw {
 struct SeesawBehaviour {
     /// Into the timeline's hinges.
     hinge: usize,
+    /// In the object's own frame.
+    pivot: DVec3,
     seesaw: Seesaw,
 }
 
@@ -71,7 +75,7 @@ impl Behaviour for SeesawBehaviour {
         let frame = context.frame();
         // A mirror reverses the sense of a turn.
         let axis = frame.turn * self.seesaw.axis * frame.turn.determinant().signum();
-        let lever = press.normal.cross(press.point - frame.origin()).dot(axis);
+        let lever = press.normal.cross(press.point - frame.place.transform_point3(self.pivot)).dot(axis);
         let weights = press.impulse / (STANDARD_GRAVITY * TICK);
         let load = HingeLoad { hinge: self.hinge, moment: lever * weights, lever_squared: lever * lever };
         context.effects.hinge_loads.push(load);

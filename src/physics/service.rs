@@ -68,7 +68,7 @@ pub(crate) struct BodyProxy {
     pub reach: Bounds,
     /// An upper bound, in degrees per second.
     pub turn_rate: f64,
-    /// Whether it or an ancestor has an animation.
+    /// Whether it or an ancestor has an animation, or another movement that can turn back within a tick.
     pub is_keyed: bool,
     /// Whether it can appear, or be put somewhere new, between two ticks.
     pub can_jump: bool,

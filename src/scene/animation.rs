@@ -52,6 +52,7 @@ impl Animation {
             position: value(&self.position, rest.position),
             rotation: value(&self.rotation, rest.rotation),
             scale: value(&self.scale, rest.scale),
+            pivot: rest.pivot,
         }
     }
 

@@ -1,7 +1,9 @@
-use crate::math::{Bounds, DVec3, Hasher};
+use crate::math::{Bounds, DVec3, Hasher, smoothstep};
 
 /// Rounding can stop a clock just short of a key, so a key counts as reached this many seconds early.
 pub(super) const EARLY: f64 = 1e-9;
+/// Keys that are within this many metres of a line are on it.
+const OFF_LINE: f64 = 0.005;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Ease {
@@ -9,6 +11,42 @@ pub(crate) enum Ease {
     Smooth,
     Spline,
     Step,
+    /// It starts slowly, as something does that falls.
+    In,
+    /// It ends slowly.
+    Out,
+}
+
+impl Ease {
+    /// How far something has gone, from 0 to 1, at `fraction` of the time between two lone keys.
+    pub(super) fn progress(self, fraction: f64) -> f64 {
+        match self {
+            Self::Linear | Self::Spline => fraction,
+            Self::Smooth => smoothstep(fraction),
+            Self::Step => fraction.floor(),
+            Self::In => fraction * fraction,
+            Self::Out => fraction * (2.0 - fraction),
+        }
+    }
+
+    /// The steepest that [`progress`](Self::progress) is, a step aside.
+    pub(super) fn top_slope(self) -> f64 {
+        match self {
+            Self::Step => 0.0,
+            Self::Linear | Self::Spline => 1.0,
+            Self::Smooth => 1.5,
+            Self::In | Self::Out => 2.0,
+        }
+    }
+}
+
+/// The shape that a channel's values make.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Course {
+    Still,
+    /// A line, in this direction from the first key to the farthest.
+    Straight(DVec3),
+    Crooked,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -28,13 +66,15 @@ pub(crate) struct Channel {
     /// These are kept, because every copy of an object and every body that it carries asks for them.
     range: Bounds,
     top_speed: f64,
+    course: Course,
 }
 
 impl Channel {
     pub fn new(keys: Vec<Key>, cyclic: bool) -> Self {
-        let mut channel = Self { keys, cyclic, range: Bounds::EMPTY, top_speed: 0.0 };
+        let mut channel = Self { keys, cyclic, range: Bounds::EMPTY, top_speed: 0.0, course: Course::Still };
         channel.range = channel.find_range();
         channel.top_speed = channel.find_top_speed();
+        channel.course = channel.find_course();
         channel
     }
 
@@ -72,6 +112,8 @@ impl Channel {
             Ease::Step => return [from.value, DVec3::ZERO, DVec3::ZERO, DVec3::ZERO],
             Ease::Linear => return [from.value, change, DVec3::ZERO, DVec3::ZERO],
             Ease::Smooth => (DVec3::ZERO, DVec3::ZERO),
+            Ease::In => (DVec3::ZERO, change * 2.0),
+            Ease::Out => (change * 2.0, DVec3::ZERO),
             Ease::Spline => (self.slope(index) * (to.time - from.time), self.slope(index + 1) * (to.time - from.time)),
         };
         [from.value, leaving, change * 3.0 - leaving * 2.0 - arriving, leaving + arriving - change * 2.0]
@@ -132,6 +174,18 @@ impl Channel {
             speeds.fold(0.0, f64::max) / (self.keys[index + 1].time - self.keys[index].time)
         };
         (0..self.keys.len() - 1).map(fastest).fold(0.0, f64::max)
+    }
+
+    pub(super) fn course(&self) -> Course {
+        self.course
+    }
+
+    fn find_course(&self) -> Course {
+        let ways = || self.keys.iter().map(|key| key.value - self.keys[0].value);
+        let farthest = ways().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        let Some(direction) = farthest.and_then(DVec3::try_normalize) else { return Course::Still };
+        let is_straight = ways().all(|way| way.reject_from_normalized(direction).length() <= OFF_LINE);
+        if is_straight { Course::Straight(direction) } else { Course::Crooked }
     }
 
     pub(super) fn hash(&self, hasher: &mut Hasher) {

@@ -100,15 +100,22 @@ impl Laps {
 impl Motion {
     /// Whether its clock moves it. The ball moves a hinge.
     pub fn is_driven(&self) -> bool {
-        self.animation.is_some() || self.spin != DVec3::ZERO
+        let oscillates = self.wave.is_some() || self.swing.is_some();
+        self.animation.is_some() || self.spin != DVec3::ZERO || oscillates || self.follow().is_some()
     }
 
-    /// `None` if it has no animation that ends after its clock has started.
+    /// Those of its `follow`, or else of its animation. `None` if that does not end after its clock has started.
     pub fn laps(&self) -> Option<Laps> {
-        let animation = self.animation.as_deref().filter(|animation| animation.lap > 0.0)?;
+        let (play, cycle, offset) = match self.follow() {
+            Some(follow) => (follow.play, follow.cycle(), follow.offset),
+            None => {
+                let animation = self.animation.as_deref().filter(|animation| animation.lap > 0.0)?;
+                (animation.play, animation.cycle(), self.offset)
+            }
+        };
         let ticks = |seconds: f64| seconds * f64::from(TICK_RATE);
-        let end = ticks(animation.cycle() - self.offset);
-        let period = (animation.play != PlayMode::Once).then(|| ticks(animation.cycle()));
+        let end = ticks(cycle - offset);
+        let period = (play != PlayMode::Once).then(|| ticks(cycle));
         (period.is_some() || end > 0.0).then_some(Laps { end, period })
     }
 }

@@ -1,10 +1,10 @@
-use super::{Frame, Motion, Timeline};
+use super::{Frame, Motion, Mount, Timeline};
 use crate::math::{Bounds, DAffine3, DVec3};
 
 /// An object's place in the graph. Chains of still objects are multiplied out at load.
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
-    /// The nearest ancestor that moves. Without one, `offset` is in the world.
+    /// The nearest ancestor that moves. Without one, `offset` is in the world. A leg has that of its body.
     pub carrier: Option<usize>,
     /// From the carrier to this object or, if it has a motion, to the frame in which it moves.
     pub offset: Frame,
@@ -47,6 +47,18 @@ impl Scene {
         self.nodes[node] = Node { carrier, offset, motion: motion.map(Box::new), hidden_flag, hideable_ancestor };
     }
 
+    /// Gives a mount to an object that has a motion and no children yet. The mount is in the frame in which the
+    /// object's carrier moves, so the object is no longer carried by that.
+    pub fn mount_beside_carrier(&mut self, node: usize, mount: Mount) {
+        let Some(carrier) = self.nodes[node].carrier else { return };
+        let Node { carrier, offset, .. } = self.nodes[carrier];
+        let own = &mut self.nodes[node];
+        let Some(motion) = &mut own.motion else { return };
+        motion.mount = Some(Box::new(mount));
+        own.carrier = carrier;
+        own.offset = offset;
+    }
+
     #[inline]
     pub fn moves(&self, node: usize) -> bool {
         self.nodes[node].carrier.is_some() || self.nodes[node].motion.is_some()
@@ -76,8 +88,10 @@ impl Scene {
     /// Whether the object was put somewhere new, or appeared, as the latest tick began.
     pub fn jumped(&self, node: usize, timeline: &Timeline) -> bool {
         let now = Some(timeline.tick);
+        let was_reset = |motion: &Motion| motion.clock.is_some_and(|clock| timeline.clocks[clock].reset_on == now);
         let leapt = |motion: &Motion| {
-            motion.clock.is_some_and(|clock| timeline.clocks[clock].reset_on == now)
+            was_reset(motion)
+                || motion.walker().is_some_and(was_reset)
                 || !motion.frame(timeline, 0.0, 0.0).place.abs_diff_eq(motion.frame(timeline, 0.0, 1.0).place, 1e-3)
         };
         self.hidden_flags(node).any(|hidden_flag| timeline.shown_on[hidden_flag] == now)

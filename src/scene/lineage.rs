@@ -6,7 +6,7 @@ use super::{Motion, Scene};
 pub(crate) struct Lineage {
     /// An upper bound, in degrees per second.
     pub turn_rate: f64,
-    /// Whether any has an animation.
+    /// Whether any has an animation, or another movement that can turn back within a tick.
     pub is_keyed: bool,
     /// Whether any has keys for its scale.
     pub is_rescaled: bool,
@@ -31,8 +31,8 @@ impl Scene {
 impl Lineage {
     fn of(motion: &Motion) -> Self {
         Self {
-            turn_rate: motion.turn_rate() * motion.top_rate,
-            is_keyed: motion.animation.is_some(),
+            turn_rate: motion.turn_rate() * motion.fastest_rate(),
+            is_keyed: motion.animation.is_some() || motion.is_machine(),
             is_rescaled: motion.animation.as_ref().is_some_and(|animation| animation.scale.is_some()),
             can_jump: motion.can_jump(),
             depth: 1,

@@ -17,6 +17,10 @@ impl Frame {
         Self { place: DAffine3::from_mat3_translation(turn, origin), turn }
     }
 
+    pub(crate) fn shifted(origin: DVec3) -> Self {
+        Self::rigid(DMat3::IDENTITY, origin)
+    }
+
     pub fn origin(&self) -> DVec3 {
         self.place.translation
     }

@@ -1,6 +1,6 @@
 //! The moments within a tick at which a keyed movement may turn back, and whether it can jump.
 
-use super::{Animation, Channel, Ease, Motion, PlayMode, TICK, Timeline};
+use super::{Animation, Channel, Ease, Follow, Motion, PlayMode, TICK, Timeline};
 
 /// The most laps of one animation, and keys of one lap, that are looked at in a tick.
 const MOST_IN_A_TICK: usize = 256;
@@ -8,6 +8,9 @@ const MOST_IN_A_TICK: usize = 256;
 impl Motion {
     /// Visits each fraction of the latest tick at which it passes a key, or at which a spline overshoots most.
     pub fn turning_points(&self, timeline: &Timeline, mut visit: impl FnMut(f64)) {
+        if self.is_machine() {
+            self.machine_turning_points(timeline, &mut visit);
+        }
         let Some(animation) = self.animation.as_deref().filter(|animation| animation.lap > 0.0) else { return };
         let start = self.seconds(timeline, 0.0) + self.offset;
         let end = self.seconds(timeline, 1.0) + self.offset;
@@ -19,6 +22,9 @@ impl Motion {
 
     /// Whether it can ever be put somewhere new between two ticks.
     pub fn can_jump(&self) -> bool {
+        if self.follow().is_some_and(Follow::can_jump) || self.walker().is_some_and(Self::can_jump) {
+            return true;
+        }
         let Some(animation) = &self.animation else { return self.clock.is_some() };
         self.clock.is_some() || animation.play == PlayMode::Loop || animation.has_steps()
     }

@@ -63,11 +63,10 @@ impl State {
 }
 
 impl Stage {
-    /// The longest that an object's own animation or spin, or an ancestor's, takes to come round.
+    /// The longest that an object's own movement, or an ancestor's, takes to come round.
     pub fn cycle(&self, object: usize) -> Option<f64> {
-        let cycles = self.scene.chain(object).filter_map(|node| node.motion.as_deref()).flat_map(|motion| {
-            [motion.animation.as_ref().map_or(0.0, |animation| animation.cycle()), 360.0 / motion.spin.length()]
-        });
+        let cycles =
+            self.scene.chain(object).filter_map(|node| node.motion.as_deref()).flat_map(|motion| motion.cycles());
         cycles.filter(|cycle| cycle.is_finite() && *cycle > 0.0).reduce(f64::max)
     }
 }

@@ -28,6 +28,9 @@ pub fn generated_stage(seed: u64) -> String {
     if writer.random.chance(0.5) {
         writer.switched_block();
     }
+    if writer.random.chance(0.4) {
+        writer.machine();
+    }
     writer.text
 }
 
@@ -147,6 +150,46 @@ impl StageWriter {
             format!("{{ when = \"{when}\", action = \"{action}\", group = \"block\", delay = {delay} }}")
         });
         self.object(&[&place, "shape.sphere = 3\nbody = \"trigger\"", &format!("on = [{}]", rules.join(", "))]);
+    }
+
+    /// Something that waves, swings, follows a track, rolls or walks.
+    fn machine(&mut self) {
+        let place = self.place();
+        let shape = self.shape();
+        let period = self.number(0.2, 4.0);
+        let speed = self.number(1.0, 12.0);
+        let play = self.pick(&["loop", "loop", "ping-pong"]);
+        let ease = self.pick(&["linear", "smooth", "in", "out"]);
+        let follow = format!("parent = \"rail\"\nfollow = {{ speed = {speed}, play = \"{play}\", ease = \"{ease}\" }}");
+        let piece = self.pick(&["turn = 360, radius = 3", "straight = 9, slope = 20", "loop = 360, radius = 2"]);
+        self.object(&[&place, &format!("id = \"rail\"\nshape.track.path = [{{ {piece}, gap = true }}]")]);
+        match self.random.below(5) {
+            0 => {
+                let amplitude = self.vector(-3.0, 3.0);
+                self.object(&[&place, &shape, &format!("wave = {{ amplitude = {amplitude}, period = {period} }}")]);
+            }
+            1 => {
+                let amplitude = self.vector(-60.0, 60.0);
+                let pivot = self.vector(-2.0, 2.0);
+                let swing = format!("pivot = {pivot}\nswing = {{ amplitude = {amplitude}, period = {period} }}");
+                self.object(&[&place, &shape, &swing]);
+            }
+            2 => self.object(&[&follow, &shape]),
+            3 => {
+                let sides = 3 + self.random.below(8);
+                let drum = format!("shape.cylinder = {{ radius = 1.5, height = 3, sides = {sides} }}");
+                self.object(&[&follow, &drum, "position = [0, 1.5, 0]\nrotation = [0, 0, 90]\nroll = {}"]);
+            }
+            _ => {
+                self.object(&[&follow, "id = \"body\"\nposition = [0, 3, 0]\nshape.box = [2, 0.5, 3]"]);
+                let foot = "id = \"foot\"\nparent = \"body\"\nposition = [-1, -3, 0]\nshape.box = [1, 0.4, 1.5]";
+                let pair = "repeat = { count = 2, move = [2, 0, 0], phase = 0.5 }";
+                self.object(&[foot, pair, "leg = { stride = 3, hip = [0, 3, 0] }"]);
+                for bone in ["thigh", "shin"] {
+                    self.object(&[&format!("parent = \"foot\"\nbone = \"{bone}\"\nshape.box = [0.3, 2, 0.3]")]);
+                }
+            }
+        }
     }
 
     fn place(&mut self) -> String {

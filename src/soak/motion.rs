@@ -156,7 +156,7 @@ impl Tick<'_> {
         let body = self.only_touched()?;
         let owner = self.owner(body);
         let surface = stage.service.surface(body);
-        let only_spins = |motion: &Motion| motion.animation.is_none() && motion.hinge.is_none();
+        let only_spins = |motion: &Motion| motion.animation.is_none() && motion.hinge.is_none() && !motion.is_machine();
         let is_plain = surface.launch.is_none() && surface.kick == 0.0 && !surface.yielding;
         let is_drum = stage.scene.moves(owner)
             && stage.scene.chain(owner).filter_map(|node| node.motion.as_deref()).all(only_spins)

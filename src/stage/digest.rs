@@ -1,7 +1,7 @@
 //! A cryptographic hash of all that affects play.
 //!
 //! No two stages may give the same bytes to hash. So every list follows its length, and every choice its tag.
-//! What copies share, which is a mesh, an animation or a group, is hashed once and then stands as its own SHA-256.
+//! What copies share, which is a mesh, an animation, a path or a group, is hashed once and then stands as its own SHA-256.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -14,11 +14,14 @@ use crate::geometry::Mesh;
 use crate::math::DVec3;
 use crate::mechanics::{self, GroupMember, Needs, Rule, When};
 use crate::physics::{Body, Collider, Role};
-use crate::scene::{Animation, Channel, Frame, Key, Motion, Pose};
+use crate::scene::{Animation, Channel, Frame, Key, Motion, Path, Pose};
 use crate::source::{Kind, Value};
 
 /// Names this encoding, so that its digests can never be those of another.
 const ENCODING: &str = "Tiltway stage digest 1";
+
+/// It comes before each part of a machine, where a motion with no more parts is followed by a small count.
+const MACHINE_PART: u64 = u64::MAX;
 
 type Hash = [u8; 32];
 
@@ -30,11 +33,17 @@ struct StageEncoder<'a> {
     out: Encoder,
     meshes: BTreeMap<*const Mesh, Hash>,
     animations: BTreeMap<*const Animation, Hash>,
+    paths: BTreeMap<*const Path, Hash>,
 }
 
 pub(super) fn of(stage: &Stage) -> String {
-    let mut encoder =
-        StageEncoder { stage, out: Encoder::default(), meshes: BTreeMap::new(), animations: BTreeMap::new() };
+    let mut encoder = StageEncoder {
+        stage,
+        out: Encoder::default(),
+        meshes: BTreeMap::new(),
+        animations: BTreeMap::new(),
+        paths: BTreeMap::new(),
+    };
     encoder.out.text(ENCODING);
     encoder.settings();
     encoder.out.count(stage.gameplay_objects.len());
@@ -88,7 +97,7 @@ impl StageEncoder<'_> {
     /// Its hinge follows from its object's `seesaw` and its scale.
     fn motion(&mut self, motion: &Motion) {
         // The pose goes in by its parts. In its matrix, a half turn and two negative scales cancel, but a spin tells.
-        let Pose { position, rotation, scale } = motion.rest;
+        let Pose { position, rotation, scale, .. } = motion.rest;
         for vector in [position, rotation, scale, motion.spin] {
             self.out.vector(vector);
         }
@@ -97,6 +106,16 @@ impl StageEncoder<'_> {
         self.out.flag(motion.animation.is_some());
         if let Some(animation) = &motion.animation {
             self.out.hash(self.animations.entry(Arc::as_ptr(animation)).or_insert_with(|| animation_hash(animation)));
+        }
+        motion.describe_machine(|name, numbers| {
+            self.out.word(MACHINE_PART);
+            self.out.text(name);
+            for &number in numbers {
+                self.out.numbers([number]);
+            }
+        });
+        if let Some(follow) = motion.follow() {
+            self.out.hash(self.paths.entry(Arc::as_ptr(&follow.path)).or_insert_with(|| path_hash(&follow.path)));
         }
     }
 
@@ -193,6 +212,14 @@ fn animation_hash(animation: &Animation) -> Hash {
             out.vector(value);
             out.word(ease as u64);
         }
+    }
+    out.finish()
+}
+
+fn path_hash(path: &Path) -> Hash {
+    let mut out = Encoder::default();
+    for number in path.numbers() {
+        out.numbers([number]);
     }
     out.finish()
 }

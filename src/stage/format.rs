@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use super::{FORMAT, MAX_OBJECTS, MAX_TIME, groups, look, motion, shapes};
+use super::{FORMAT, MAX_OBJECTS, MAX_TIME, groups, look, machines, motion, shapes};
 use crate::math::DVec3;
 use crate::mechanics::DESCRIPTIONS;
 use crate::physics::STANDARD_GRAVITY;
@@ -147,6 +147,7 @@ fn object() -> Vec<Field> {
         look::of_object(),
     ];
     fields.extend(motion::fields());
+    fields.extend(machines::fields());
     fields.extend(groups::fields());
     fields.extend(DESCRIPTIONS.iter().map(|mechanic| Field::table(mechanic.key, mechanic.help, (mechanic.fields)())));
     fields

@@ -4,7 +4,7 @@ mod hidden;
 mod no_effect;
 
 use super::build::PlacedScene;
-use super::{BodyKind, Object, Shape, Stage};
+use super::{BodyKind, Object, Shape, Stage, machines};
 use crate::math::{Bounds, DVec3, is_uniform};
 use crate::mechanics::{Pickup, When};
 use crate::physics::{BALL_RADIUS, Meter, SolidSearch, Space};
@@ -87,8 +87,9 @@ fn check_speeds(objects: &[Object], order: &[usize], placed: &PlacedScene, reade
         let bounds = carried[index];
         let motion = placed.scene.nodes[index].motion.as_ref();
         let speeds = motion.map_or([0.0; 2], |motion| motion.surface_speeds(bounds));
-        let top_rate = motion.map_or(1.0, |motion| motion.top_rate);
-        for (key, speed) in ["spin", "animation"].into_iter().zip(speeds) {
+        let top_rate = motion.map_or(1.0, |motion| motion.fastest_rate());
+        let of_machine = motion.into_iter().flat_map(|motion| machines::surface_speeds(motion, bounds));
+        for (key, speed) in ["spin", "animation"].into_iter().zip(speeds).chain(of_machine) {
             let speed = speed * top_rate;
             if speed > MAX_SPEED {
                 let cause =
@@ -121,7 +122,7 @@ fn can_happen(stage: &Stage, when: When, index: usize) -> bool {
 /// What an object must be for an event to happen to it.
 fn needs_of(when: When) -> &'static str {
     match when {
-        When::End => "`end` needs an animation of the object's own",
+        When::End => "`end` needs an `animation` or a `follow` of the object's own",
         When::Rewound => "`rewound` needs an object that moves, and is in a group",
         _ => "`touch` and `release` need a hard shape, `enter` and `exit` a trigger, and `collect` a pickup",
     }

@@ -2,17 +2,24 @@
 
 use std::sync::Arc;
 
+use super::machines;
 use super::shapes::LaidTrack;
 use crate::math::{DVec3, euler};
 use crate::mechanics::HingeMount;
 use crate::scene::{Animation, Channel, Ease, Frame, Key, Motion, PlayMode, Pose};
 use crate::source::{Field, Kind, Reader, Value};
 
-const EASES: [(&str, Ease); 4] =
-    [("linear", Ease::Linear), ("smooth", Ease::Smooth), ("spline", Ease::Spline), ("step", Ease::Step)];
-const PLAYS: [(&str, PlayMode); 3] =
+const EASES: [(&str, Ease); 6] = [
+    ("linear", Ease::Linear),
+    ("smooth", Ease::Smooth),
+    ("spline", Ease::Spline),
+    ("step", Ease::Step),
+    ("in", Ease::In),
+    ("out", Ease::Out),
+];
+pub(super) const PLAYS: [(&str, PlayMode); 3] =
     [("once", PlayMode::Once), ("loop", PlayMode::Loop), ("ping-pong", PlayMode::PingPong)];
-const LONGEST: f64 = 1e6;
+pub(super) const LONGEST: f64 = 1e6;
 
 pub(super) fn fields() -> [Field; 2] {
     let key = vec![
@@ -28,9 +35,15 @@ pub(super) fn fields() -> [Field; 2] {
             "ease",
             Kind::named(&EASES),
             "linear",
-            "Between keys. A step is a jump, which crosses nothing.",
+            "Between keys. `in` starts slowly, and `out` ends slowly. A step is a jump, which crosses nothing.",
         ),
         Field::defaulted("offset", Kind::number(-LONGEST, LONGEST, "s"), 0.0, "Added to its clock."),
+        Field::defaulted(
+            "relative",
+            Kind::Flag,
+            false,
+            "Keys are added to the object's own position and rotation, and multiply its scale.",
+        ),
         Field::required("keys", Kind::list(Kind::Table(key)), "Each channel runs between the keys that name it."),
     ];
     [
@@ -47,10 +60,12 @@ pub(super) fn fields() -> [Field; 2] {
 pub(super) fn rest_pose(keys: &Value) -> Pose {
     // A scale that is refused is replaced, so that loading can go on to find other mistakes.
     let scale = Some(keys.vector("scale")).filter(|scale| scale.abs().min_element() > 0.0).unwrap_or(DVec3::ONE);
-    Pose { position: keys.vector("position"), rotation: keys.vector("rotation"), scale }
+    Pose { position: keys.vector("position"), rotation: keys.vector("rotation"), scale, pivot: keys.vector("pivot") }
 }
 
-pub(super) fn animation(written: &Value, reader: &mut Reader) -> Option<Arc<Animation>> {
+/// The animation of an object with these keys.
+pub(super) fn animation(object: &Value, reader: &mut Reader) -> Option<Arc<Animation>> {
+    let written = object.get("animation")?;
     if !written.is_sound() {
         return None;
     }
@@ -70,6 +85,11 @@ pub(super) fn animation(written: &Value, reader: &mut Reader) -> Option<Arc<Anim
         let mut own = Vec::<Key>::new();
         for (key, value) in keys.iter().filter_map(|key| Some((key, key.given_vector(name)?))) {
             let time = key.number("time");
+            let value = match name {
+                _ if !written.flag("relative") => value,
+                "scale" => rest_pose(object).scale * value,
+                _ => object.vector(name) + value,
+            };
             if own.last().is_some_and(|last| time - last.time < 1e-6) {
                 let message = format!("two keys set `{name}` at {time} s");
                 reader.error_with(key.span_of("time"), message, "for a jump, give the key before it ease = \"step\"");
@@ -89,7 +109,7 @@ pub(super) fn animation(written: &Value, reader: &mut Reader) -> Option<Arc<Anim
     Some(Arc::new(Animation { play, lap, position, rotation, scale }))
 }
 
-/// An object's motion, if it has any. It is `phase` cycles ahead, and has no clock of its own yet. A hinge comes
+/// An object's motion, if it has any. It is `phase` cycles ahead, and has no clock or machine of its own yet. A hinge comes
 /// with its index in the timeline.
 pub(super) fn motion(
     keys: &Value,
@@ -105,7 +125,8 @@ pub(super) fn motion(
     // The hinge turns before the object's own scale is applied, so a mirror in that must be undone.
     let mirror = rest.scale.signum();
     let hinge = hinge.map(|(index, mount)| (index, mount.axis * mirror * mirror.element_product(), mount.limit));
-    (animation.is_some() || spin != DVec3::ZERO || hinge.is_some()).then_some(Motion {
+    let is_machine = machines::KEYS.iter().any(|key| keys.has(key));
+    (animation.is_some() || is_machine || spin != DVec3::ZERO || hinge.is_some()).then_some(Motion {
         rest,
         animation,
         offset,
@@ -114,6 +135,10 @@ pub(super) fn motion(
         clock: None,
         top_rate: 1.0,
         hinge,
+        wave: None,
+        swing: None,
+        roll: None,
+        mount: None,
     })
 }
 
@@ -124,25 +149,29 @@ pub(super) fn copy_offset(keys: &Value, copy: f64, track: Option<&LaidTrack>, re
         Frame::rigid(euler(repeat.vector("turn") * copy), repeat.vector("move") * copy)
     });
     let along = repeat.map_or(0.0, |repeat| repeat.number("along"));
-    if !keys.has("at") && along == 0.0 {
+    // What follows a track is put on it by its motion.
+    if !keys.has("at") && along == 0.0 || keys.has("follow") {
         return step;
     }
     let span = keys.span_of(if keys.has("at") { "at" } else { "repeat" });
-    let Some(LaidTrack { track, distances, .. }) = track else {
+    let Some(laid @ LaidTrack { track, .. }) = track else {
         reader.error_with(span, "`at` and `along` need a parent that is a track", "set `parent` to a track's id");
         return step;
     };
-    let first = match keys.given_text("at") {
-        Some(name) => distances.get(name).copied().unwrap_or_else(|| {
-            reader.unknown(span, format!("the track has no mark `{name}`"), name, distances.keys().map(String::as_str));
-            0.0
-        }),
-        None => keys.number("at"),
-    };
-    let distance = first + along * copy;
+    let distance = distance_on_track(keys, "at", laid, reader) + along * copy;
     if !(-1e-6..=track.length() + 1e-6).contains(&distance) {
         reader.error(span, format!("this goes off its track, which is {:.2} m long", track.length()));
     }
     let station = track.at(distance.clamp(0.0, track.length()));
     step * Frame::rigid(if keys.flag("level") { station.level } else { station.frame() }, station.position)
+}
+
+/// The metres along a track that a key of a table stands for. A key that is left out is the track's start.
+pub(super) fn distance_on_track(table: &Value, key: &str, track: &LaidTrack, reader: &mut Reader) -> f64 {
+    let Some(name) = table.given_text(key) else { return table.number(key) };
+    track.distances.get(name).copied().unwrap_or_else(|| {
+        let marks = track.distances.keys().map(String::as_str);
+        reader.unknown(table.span_of(key), format!("the track has no mark `{name}`"), name, marks);
+        0.0
+    })
 }

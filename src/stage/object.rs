@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::Model;
+use super::{Model, machines};
 use crate::geometry::Mesh;
 use crate::math::DVec3;
 use crate::mechanics::{DESCRIPTIONS, Definition, Goal, Mechanic, Needs};
@@ -18,7 +18,7 @@ pub struct Object {
     pub parent: Option<usize>,
     pub shape: Option<Shape>,
     pub body: BodyKind,
-    /// Whether it or an ancestor has an animation, a spin or a hinge.
+    /// Whether it or an ancestor has an animation, a spin, a hinge or another movement.
     pub moves: bool,
     pub can_hide: bool,
     /// The first of its [`groups`](Self::groups).
@@ -97,6 +97,17 @@ impl Object {
     #[doc(hidden)]
     pub fn has<T: Definition>(&self) -> bool {
         self.mechanic::<T>().is_some()
+    }
+
+    /// The point of its own frame about which it turns.
+    pub fn pivot(&self) -> DVec3 {
+        self.keys.vector("pivot")
+    }
+
+    /// Whether it has a movement of its own, other than a hinge. This may change in any release.
+    #[doc(hidden)]
+    pub fn has_own_motion(&self) -> bool {
+        ["animation", "spin"].iter().chain(&machines::KEYS).any(|key| self.keys.has(key))
     }
 
     /// How many stages it advances, if it is a goal.

@@ -99,6 +99,7 @@ impl Count {
 pub(super) fn name_bytes(keys: &Value, id: Option<&str>, suffix: &str) -> u64 {
     let id = id.map_or(0, str::len);
     let mut bytes = id + keys.given_text("at").map_or(0, str::len);
+    bytes += keys.get("follow").and_then(|follow| follow.given_text("to")).map_or(0, str::len);
     if mechanics::names_an_object(keys) {
         // Another object is looked for under each beginning of the suffix.
         let tries = suffix.matches('.').count() + 1;
@@ -175,5 +176,7 @@ fn weight(motion: &Motion) -> u64 {
     let [_, rotation, _] = motion.ranges();
     let keyed_axes = u64::from(rotation.size().cmpgt(DVec3::ZERO).bitmask().count_ones());
     let turns = keyed_axes + u64::from(motion.spin != DVec3::ZERO) + u64::from(motion.hinge.is_some());
-    1 + WEIGHT_OF_A_TURN * turns
+    let of_machine =
+        u64::from(motion.swing.is_some()) + u64::from(motion.roll.is_some()) + u64::from(motion.mount.is_some());
+    1 + WEIGHT_OF_A_TURN * (turns + of_machine)
 }

@@ -16,6 +16,7 @@ mod golden;
 mod gravity_floors;
 mod layers;
 mod limits;
+mod machines;
 mod magnets;
 mod mesh_file;
 mod mistakes;

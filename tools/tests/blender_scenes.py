@@ -154,6 +154,8 @@ def mechanics():
     things["surface"].surface.use_drag, things["surface"].surface.drag = True, 0
     things["bumper"].shape, things["bumper"].spin = "sphere", (0, 0, 30)
     things["sticky"].group, things["sticky"].hidden, things["sticky"].invisible = "secret", True, True
+    things["roll"].wave.enabled, things["roll"].wave.amplitude = True, (0, 2, 0)
+    scene.objects["roll"].rotation_euler.z = math.radians(90)
     things["touch"].play = "ping-pong"
     animate(scene.objects["touch"], "location", {1: (0, -9, 0), 25: (0, -9, 4)}, "LINEAR")
     switch = box("Switch", (2, 2, 2), (0, -20, 0)).tiltway

@@ -96,6 +96,12 @@ class AddOn(unittest.TestCase):
         self.assertIn(keys, self.entry("mechanics", "Switch"))
         self.assertIn('group = ["lifts", "all"]', self.entry("mechanics", "touch"))
 
+    def test_a_wave_goes_along_the_objects_own_axis(self):
+        objects = tiltway("check", self.stage("mechanics"), "--at", 1)["objects"]
+        in_game = {thing["id"]: thing["position"] for thing in objects}
+        self.assertLess(math.dist(in_game["wave"], [in_game["swing"][0] - 10, 1, -9]), 0.001)
+        self.assertLess(math.dist(in_game["roll"], [in_game["swing"][0] + 10 - 2, 0, -9]), 0.001)
+
     def test_straight_motion_takes_two_keys_and_a_constant_keyframe_is_a_step(self):
         self.assertIn(
             "[\n  { time = 0, position = [0, 0, 9] },\n  { time = 1, position = [0, 4, 9] },\n]",

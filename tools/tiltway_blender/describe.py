@@ -89,7 +89,13 @@ def mechanic_table(thing: Any, mechanic: Mechanic, motion: Motion) -> Table:
             raise Problem(f"'{thing.name}': choose a visible object for {label(mechanic.key)} > {label(field.key)}")
         if isinstance(chosen, bpy.types.Object):
             return chosen.name_full
-        return motion.tracks[thing].direction(chosen, motion.tracks[owner]) if isinstance(chosen, Vector) else chosen
+        if not isinstance(chosen, Vector):
+            return chosen
+        direction = motion.tracks[thing].direction(chosen, motion.tracks[owner])
+        if not field.in_parent:
+            return direction
+        first = motion.within(nearest_ancestor(thing, motion.tracks), thing)[0]
+        return list(first.to_3x3().normalized() @ Vector(direction))
 
     given = (field for field in mechanic.fields if not field.optional or getattr(settings, f"use_{field.key}"))
     return {field.key: value(field) for field in given}

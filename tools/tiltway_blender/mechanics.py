@@ -21,6 +21,8 @@ class Field:
     most: float = 2000
     # Whether it is left out until its box is ticked.
     optional: bool = False
+    # Whether the game wants the vector in the parent's frame. It is entered in the object's own axes all the same.
+    in_parent: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ def label(key: str) -> str:
 
 
 DRAG = Field("drag", 0.6, "Per second, in place of the usual drag. Ice is 0", most=1000, optional=True)
+PERIOD = Field("period", 4.0, "Seconds to go there and back again", least=0.001, most=1_000_000)
+PHASE = Field("phase", 0.0, "How much of a cycle it is ahead", least=-1, most=1)
 
 MECHANICS = (
     Mechanic(
@@ -160,5 +164,26 @@ MECHANICS = (
         Needs.SCENERY,
         "A loose thing that the ball scatters. It never affects the run",
         (Field("mass", 0.5, "Against other props, in kg", least=0.001, most=1000),),
+    ),
+    Mechanic(
+        "wave",
+        Needs.PLACE,
+        "Moves to and fro, with no keyframes",
+        (Field("amplitude", (0, 0, 1), "How far it goes each way, in metres", in_parent=True), PERIOD, PHASE),
+    ),
+    Mechanic(
+        "swing",
+        Needs.PLACE,
+        "Turns to and fro about its origin, with no keyframes",
+        (Field("amplitude", (30, 0, 0), "How far it turns each way, in degrees"), PERIOD, PHASE),
+    ),
+    Mechanic(
+        "roll",
+        Needs.PLACE,
+        "Turns without slipping, as it or its parent travels in a straight line",
+        (
+            Field("radius", 1.0, "From its origin to its rim or its corners, in metres", least=0.001),
+            Field("sides", 8, "It tumbles over this many. Lay it on one of them", least=3, most=1024, optional=True),
+        ),
     ),
 )

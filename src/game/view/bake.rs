@@ -154,8 +154,7 @@ fn anchors(stage: &Stage, state: &State, appearances: &[MechanicAppearance]) -> 
     let is_anchor = |index: usize| {
         let object = &stage.objects[index];
         let hides = state.is_shown(stage, index) != object.parent.is_none_or(|parent| state.is_shown(stage, parent));
-        let moves = object.get("animation").is_some() || object.get("spin").is_some();
-        hides || moves || object.group.is_some() || appearances[index].own_animation.is_some()
+        hides || object.has_own_motion() || object.group.is_some() || appearances[index].own_animation.is_some()
     };
     let is_anchor: Vec<_> = (0..stage.objects.len()).map(is_anchor).collect();
     (0..stage.objects.len()).map(|index| lineage(stage, index).find(|&member| is_anchor[member])).collect()

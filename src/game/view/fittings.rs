@@ -142,8 +142,9 @@ pub fn hinges(seesaw: &Seesaw, subject: &Subject) -> Vec<Fitting> {
     if size == DVec3::ZERO {
         return Vec::new();
     }
+    let pivot = subject.object.pivot().reject_from_normalized(seesaw.axis);
     let hinge = |direction: DVec3| {
-        let end = direction * size.dot(seesaw.axis.abs()) / 2.0;
+        let end = pivot + direction * size.dot(seesaw.axis.abs()) / 2.0;
         Fitting::model("fittings/hinge", standing(subject, end, direction), MeshAnimation::None)
     };
     vec![hinge(seesaw.axis), hinge(-seesaw.axis)]

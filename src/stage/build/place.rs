@@ -6,6 +6,7 @@ use crate::scene::{Clock, Frame, Hinge, Scene, Timeline};
 use crate::source::Reader;
 use crate::stage::expand::Expansion;
 use crate::stage::groups::StageGroups;
+use crate::stage::machines::Machines;
 use crate::stage::motion;
 use crate::stage::shapes::EntryShape;
 
@@ -27,8 +28,8 @@ pub(super) fn place(
     reader: &mut Reader,
 ) -> PlacedScene {
     let count = expansion.objects.len();
-    let animations: Vec<_> =
-        expansion.entries.iter().map(|entry| motion::animation(entry.keys.get("animation")?, reader)).collect();
+    let animations: Vec<_> = expansion.entries.iter().map(|entry| motion::animation(&entry.keys, reader)).collect();
+    let mut machines = Machines::new(expansion, shapes);
     let received = Received::of_objects(&grouping);
     let mut timeline = Timeline { hinges: vec![Hinge::default(); installed.hinges.len()], ..Timeline::default() };
     let mut scene = Scene::of_size(count);
@@ -42,6 +43,9 @@ pub(super) fn place(
         let hinge = installed.hinges.binary_search_by_key(&object, |hinge| hinge.object).ok();
         let hinge = hinge.map(|index| (index, installed.hinges[index]));
         let mut motion = motion::motion(keys, animations[expanded.entry].clone(), phases[object], hinge);
+        if let Some(motion) = &mut motion {
+            machines.add_timed(object, phases[object], motion, reader);
+        }
         if let Some(motion) = &mut motion
             && !grouping.groups[object].is_empty()
         {
@@ -68,7 +72,9 @@ pub(super) fn place(
                 reader,
             ),
         };
-        locals[object] = offset * motion::rest_pose(keys).frame();
+        let followed = motion.as_ref().and_then(|motion| motion.follow());
+        let start = followed.map_or(offset, |follow| offset * follow.path.frame(follow.start));
+        locals[object] = start * motion::rest_pose(keys).frame();
         scene.place(
             object,
             expanded.parent,
@@ -76,6 +82,7 @@ pub(super) fn place(
             motion,
             hidden_flag,
         );
+        machines.add_driven(object, phases[object], &mut scene, reader);
     }
     let affects_play = affects_play(expansion, installed, &grouping);
     let rules = members::rules(grouping, &scene, &affects_play);

@@ -28,8 +28,12 @@ impl Grip {
     pub fn new(stage: &Stage, object: usize, mut frame_of: impl FnMut(usize) -> Frame) -> Self {
         let own = &stage.objects[object];
         let node = &stage.scene.nodes[object];
-        let parent_frame = match node.motion {
-            Some(_) => node.carrier.map_or(node.offset, |carrier| frame_of(carrier) * node.offset),
+        let parent_frame = match &node.motion {
+            Some(motion) => {
+                // What follows a track or steps is gripped as it is turned at the start.
+                let offset = node.offset * motion.mount_frame(&stage.timeline);
+                node.carrier.map_or(offset, |carrier| frame_of(carrier) * offset)
+            }
             None => frame_of(object) * inverse(rest_pose(&own.keys).frame()),
         };
         Self { entry: own.entry, parent_frame, is_sphere: matches!(own.shape, Some(Shape::Sphere(_))), key: None }

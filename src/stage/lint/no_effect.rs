@@ -2,6 +2,7 @@
 
 mod findings;
 mod looks;
+mod machines;
 mod objects;
 mod rules;
 
@@ -14,6 +15,7 @@ use crate::stage::Stage;
 pub(super) fn warn(stage: &Stage, order: &[usize], reader: &mut Reader) {
     let mut findings = Findings::default();
     objects::check(stage, order, &mut findings);
+    machines::check(stage, &mut findings);
     looks::check(stage, order, &mut findings);
     rules::check(stage, &mut findings);
     findings.report(reader);

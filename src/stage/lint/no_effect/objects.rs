@@ -6,7 +6,7 @@ use crate::source::Value;
 use crate::stage::{BodyKind, Object, Stage};
 
 /// The keys that move an object by its clock.
-pub(super) const MOTIONS: [&str; 2] = ["spin", "animation"];
+pub(super) const MOTIONS: [&str; 5] = ["spin", "animation", "wave", "swing", "follow"];
 
 const NO_SHAPE: Cause =
     Cause::new("this object has no shape", "it is not handed down, so write it beside each `shape`");
@@ -43,7 +43,8 @@ pub(super) fn check(stage: &Stage, order: &[usize], findings: &mut Findings) {
     for &index in order.iter().rev() {
         let object = &stage.objects[index];
         let family = &mut families[index];
-        family.moves |= stage.scene.nodes[index].motion.as_ref().is_some_and(|motion| motion.is_driven());
+        family.moves |=
+            stage.scene.nodes[index].motion.as_ref().is_some_and(|motion| motion.is_driven() || motion.is_machine());
         family.is_hard |= object.body == BodyKind::Hard;
         let family = *family;
         check_placing(object, family, findings);
@@ -59,7 +60,8 @@ pub(super) fn check(stage: &Stage, order: &[usize], findings: &mut Findings) {
 fn check_placing(object: &Object, family: Family, findings: &mut Findings) {
     let keys = &*object.keys;
     let repeat = keys.get("repeat");
-    let is_on_track = keys.has("at") || repeat.is_some_and(|repeat| repeat.number("along") != 0.0);
+    let is_on_track =
+        keys.has("at") || keys.has("follow") || repeat.is_some_and(|repeat| repeat.number("along") != 0.0);
     findings.note_key(keys, "level", NOT_ON_A_TRACK.when(!is_on_track));
     findings.note_key(keys, "body", NO_SHAPE.when(!keys.has("shape")));
     let is_point = !object.mechanics().is_empty()
