@@ -3,6 +3,9 @@
 use crate::math::{DMat3, DQuat, DVec3, euler, sin_cos, smoothstep};
 
 mod skin;
+mod way;
+
+pub(crate) use way::{Way, WayError};
 
 /// Degrees of turn from one station to the next.
 const STEP: f64 = 2.0;
@@ -23,6 +26,7 @@ pub(crate) enum Bend {
     Straight { length: f64 },
     Turn { degrees: f64, radius: f64 },
     Loop { degrees: f64, radius: f64 },
+    Way(Way),
 }
 
 #[derive(Clone, Debug)]
@@ -62,6 +66,8 @@ pub(crate) struct Track {
     stations: Vec<Station>,
     thickness: f64,
     pub marks: Vec<(String, f64)>,
+    /// The first station, and the last of each piece.
+    piece_ends: Vec<usize>,
 }
 
 /// How finely a piece is meshed.
@@ -94,6 +100,37 @@ impl TrackPiece {
             Bend::Straight { length } => (DVec3::ZERO, length),
             Bend::Turn { degrees, radius } => (DVec3::Y * degrees, degrees.abs().to_radians() * radius),
             Bend::Loop { degrees, radius } => (DVec3::X * degrees, degrees.abs().to_radians() * radius),
+            // It has no arc of its own, and is laid stretch by stretch.
+            Bend::Way(_) => (DVec3::ZERO, f64::INFINITY),
+        }
+    }
+
+    /// Adds the stations that follow `first`.
+    fn lay_arc(&self, first: Station, stations: &mut Vec<Station>) {
+        let start = first.section;
+        let Subdivision { steps, columns } = self.subdivision(start);
+        let (turned, length) = self.arc();
+        let count = f64::from(steps);
+        let half_step = turned.length() / count / 2.0;
+        let chord_fraction = if half_step > 0.0 { sin_cos(half_step).0 / half_step.to_radians() } else { 1.0 };
+        let mut last = first;
+        for step in 1..=steps {
+            let [before, middle, fraction] = [1.0, 0.5, 0.0].map(|back| (f64::from(step) - back) / count);
+            let slope = start.towards(self.end, middle).slope;
+            // A turn keeps its radius in plan, however steep it is.
+            let stretch = if turned.y == 0.0 { 1.0 } else { 1.0 / sin_cos(slope).1.max(0.2) };
+            let run = length / count * stretch;
+            let heading = first.level * euler(turned * middle);
+            let aside = heading.x_axis * self.shift * (smoothstep(fraction) - smoothstep(before));
+            last = Station {
+                distance: last.distance + run,
+                position: last.position - (heading * euler(DVec3::X * slope)).z_axis * run * chord_fraction + aside,
+                level: first.level * euler(turned * fraction),
+                section: if step == steps { self.end } else { start.towards(self.end, fraction) },
+                columns,
+                floored: !self.gap,
+            };
+            stations.push(last);
         }
     }
 
@@ -130,7 +167,10 @@ impl TrackPlan {
     /// Near enough to refuse a track that is far too large, before it is built.
     pub fn triangle_estimate(&self) -> u64 {
         let estimate = |(piece, start): (&TrackPiece, CrossSection)| {
-            let Subdivision { steps, columns } = piece.subdivision(start);
+            let Subdivision { mut steps, columns } = piece.subdivision(start);
+            if let Bend::Way(_) = piece.bend {
+                steps += way::MOST_STEPS as u32;
+            }
             let rails = (0..2).filter(|&side| start.rails[side].max(piece.end.rails[side]) > 0.0).count() as u32;
             // The floor's strips, the underside, the two sides, and three more faces for each rail.
             let strips = columns + 3 + if piece.gap { 0 } else { 3 * rails };
@@ -139,9 +179,14 @@ impl TrackPlan {
         self.pieces_with_starts().map(estimate).sum()
     }
 
-    pub fn lay(&self) -> Track {
+    pub fn finds_its_way(&self) -> bool {
+        self.pieces.iter().any(|piece| matches!(piece.bend, Bend::Way(_)))
+    }
+
+    /// A failure comes with the index of its piece.
+    pub fn lay(&self) -> Result<Track, (usize, WayError)> {
         let section = self.start;
-        let mut last = Station {
+        let first = Station {
             distance: 0.0,
             position: DVec3::ZERO,
             level: DMat3::IDENTITY,
@@ -149,40 +194,23 @@ impl TrackPlan {
             columns: 1,
             floored: false,
         };
-        let mut stations = vec![last];
+        let mut stations = vec![first];
         let mut marks = Vec::new();
-        for (piece, start) in self.pieces_with_starts() {
-            let Subdivision { steps, columns } = piece.subdivision(start);
-            let (turned, length) = piece.arc();
-            let first_level = last.level;
-            let count = f64::from(steps);
+        let mut piece_ends = vec![0];
+        for (index, piece) in self.pieces.iter().enumerate() {
             let joint = stations.len() - 1;
-            stations[joint].columns = last.columns.max(columns);
-            let half_step = turned.length() / count / 2.0;
-            let chord_fraction = if half_step > 0.0 { sin_cos(half_step).0 / half_step.to_radians() } else { 1.0 };
-            for step in 1..=steps {
-                let [before, middle, fraction] = [1.0, 0.5, 0.0].map(|back| (f64::from(step) - back) / count);
-                let slope = start.towards(piece.end, middle).slope;
-                // A turn keeps its radius in plan, however steep it is.
-                let stretch = if turned.y == 0.0 { 1.0 } else { 1.0 / sin_cos(slope).1.max(0.2) };
-                let run = length / count * stretch;
-                let heading = first_level * euler(turned * middle);
-                let aside = heading.x_axis * piece.shift * (smoothstep(fraction) - smoothstep(before));
-                last = Station {
-                    distance: last.distance + run,
-                    position: last.position - (heading * euler(DVec3::X * slope)).z_axis * run * chord_fraction + aside,
-                    level: first_level * euler(turned * fraction),
-                    section: if step == steps { piece.end } else { start.towards(piece.end, fraction) },
-                    columns,
-                    floored: !piece.gap,
-                };
-                stations.push(last);
+            let before = stations[joint];
+            match piece.bend {
+                Bend::Way(way) => stations.extend(way.stations(before, piece).map_err(|error| (index, error))?),
+                _ => piece.lay_arc(before, &mut stations),
             }
+            stations[joint].columns = before.columns.max(stations[joint + 1].columns);
+            piece_ends.push(stations.len() - 1);
             if let Some(mark) = &piece.mark {
-                marks.push((mark.clone(), last.distance));
+                marks.push((mark.clone(), stations[stations.len() - 1].distance));
             }
         }
-        Track { stations, thickness: self.thickness, marks }
+        Ok(Track { stations, thickness: self.thickness, marks, piece_ends })
     }
 }
 
@@ -190,6 +218,10 @@ impl Station {
     /// How the floor is turned, with its slope and bank.
     pub fn frame(&self) -> DMat3 {
         self.level * euler(DVec3::new(self.section.slope, 0.0, self.section.bank))
+    }
+
+    pub fn section(&self) -> CrossSection {
+        self.section
     }
 }
 
@@ -203,6 +235,20 @@ impl Track {
     /// From its start to its end.
     pub fn stations(&self) -> &[Station] {
         &self.stations
+    }
+
+    /// The first station, and the last of each piece.
+    pub fn piece_ends(&self) -> impl Iterator<Item = &Station> {
+        self.piece_ends.iter().map(|&station| &self.stations[station])
+    }
+
+    /// Near enough how many triangles its floor has, before they are made.
+    pub fn floor_triangles(&self) -> u64 {
+        self.stations.iter().filter(|station| station.floored).map(|station| 2 * u64::from(station.columns)).sum()
+    }
+
+    pub fn thickness(&self) -> f64 {
+        self.thickness
     }
 
     pub fn length(&self) -> f64 {
@@ -222,12 +268,13 @@ impl Track {
         let mix = |from: f64, to: f64| from + (to - from) * fraction;
         let slope = mix(a.section.slope, b.section.slope);
         let bank = mix(a.section.bank, b.section.bank);
+        let width = mix(a.section.width, b.section.width);
         let turned = || DMat3::from_quat(DQuat::from_mat3(&a.level).lerp(DQuat::from_mat3(&b.level), fraction));
         Station {
             distance,
             position: a.position.lerp(b.position, fraction),
             level: if a.level == b.level { a.level } else { turned() },
-            section: CrossSection { slope, bank, ..a.section },
+            section: CrossSection { slope, bank, width, ..a.section },
             ..a
         }
     }

@@ -21,6 +21,10 @@ impl Frame {
         Self::rigid(DMat3::IDENTITY, origin)
     }
 
+    pub(crate) fn inverse(&self) -> Self {
+        Self { place: self.place.inverse(), turn: self.turn.transpose() }
+    }
+
     pub fn origin(&self) -> DVec3 {
         self.place.translation
     }

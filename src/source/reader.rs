@@ -1,8 +1,8 @@
 //! Reads TOML files, and collects their mistakes with the line and column of each.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,10 @@ use toml::de::DeTable;
 use super::{Field, Files, Kind, Outline, Problem, Problems, Severity, Value, decode, has_extension};
 
 mod check;
+mod numeric;
 mod suggest;
+mod value_error;
+mod work_out;
 
 /// The largest TOML file that is read.
 pub const MAX_TOML_BYTES: u64 = 16 << 20;
@@ -40,6 +43,16 @@ pub(crate) struct Span {
 impl Span {
     fn at(self, bytes: std::ops::Range<usize>) -> Self {
         Self { start: bytes.start as u32, end: bytes.end as u32, ..self }
+    }
+
+    /// Where some bytes are of the text that is in quotes here, which is `length` long. If escapes make the file differ
+    /// from the text, it gives the whole.
+    pub(super) fn within_quotes(self, length: usize, bytes: std::ops::Range<usize>) -> Self {
+        if (self.end - self.start) as usize != length + 2 {
+            return self;
+        }
+        let first = self.start as usize + 1;
+        self.at(first + bytes.start..first + bytes.end)
     }
 }
 
@@ -73,6 +86,10 @@ pub(crate) struct Reader {
     pub named_bytes: u64,
     weight: u64,
     suggester: Suggester,
+    /// Whether the file that is being checked is of a format that has arithmetic.
+    takes_arithmetic: bool,
+    /// Where arithmetic has failed. It is worked out for each copy, and only its first failure is reported.
+    failed_formulas: BTreeSet<Span>,
 }
 
 impl Reader {

@@ -1,5 +1,6 @@
 //! The description of a file format. It is written once, and serves the loader and the reference page.
 
+use super::Numbers;
 use crate::math::DVec3;
 
 pub(crate) const MAX_DISTANCE: f64 = 100_000.0;
@@ -107,6 +108,26 @@ impl Kind {
         Self::List(Box::new(of))
     }
 
+    /// Whether it can be written as a number or as several.
+    pub(crate) fn takes_numbers(&self) -> bool {
+        match self {
+            Self::Number { .. } | Self::Whole { .. } | Self::Vector { .. } | Self::Direction | Self::Pair { .. } => {
+                true
+            }
+            Self::Either(kinds) => kinds.iter().any(Self::takes_numbers),
+            _ => false,
+        }
+    }
+
+    /// The words that it can be.
+    pub(super) fn words(&self) -> Vec<&'static str> {
+        match self {
+            Self::Choice(words) => words.clone(),
+            Self::Either(kinds) => kinds.iter().flat_map(Self::words).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// What its numbers measure, if anything.
     pub fn unit(&self) -> &'static str {
         if let Self::Number { unit, .. } | Self::Vector { unit, .. } = self { unit } else { "" }
@@ -148,6 +169,11 @@ impl Field {
 
     pub(crate) fn table(key: &'static str, help: &'static str, fields: impl Into<Vec<Self>>) -> Self {
         Self::optional(key, Kind::Table(fields.into()), help)
+    }
+
+    /// Whether a file with these top-level keys may have arithmetic in place of its numbers.
+    pub(crate) fn take_arithmetic(fields: &[Self]) -> bool {
+        fields.iter().any(|field| field.key == Numbers::KEY)
     }
 
     /// The `format` key that every file begins with.

@@ -1,6 +1,10 @@
 //! Values that have been read from a file and checked.
 
-use super::{Field, Kind, Literal, Presence, Span};
+mod compose;
+
+use std::sync::Arc;
+
+use super::{Expression, Field, Kind, Literal, Presence, Span};
 use crate::math::{DVec2, DVec3, Hasher};
 
 /// A value that has been checked against its description, with its span in the file.
@@ -24,6 +28,29 @@ pub(super) enum ValueData {
     List(Vec<Value>),
     Table(&'static [Field], Vec<(&'static Field, Value)>),
     Names(Vec<(String, Value)>),
+    /// It reads as missing until [`Reader::work_out`](super::Reader::work_out) has replaced it.
+    Formula(Arc<Formula>),
+}
+
+/// A number or a vector that has arithmetic in it.
+#[derive(Debug)]
+pub(super) struct Formula {
+    pub key: String,
+    pub kind: &'static Kind,
+    pub operands: Vec<Operand>,
+}
+
+#[derive(Debug)]
+pub(super) enum Operand {
+    Number(f64),
+    Arithmetic(Expression, QuotedText),
+}
+
+/// Where a text is in its file, with its quotes, and how long it is without them.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct QuotedText {
+    pub span: Span,
+    pub bytes: usize,
 }
 
 impl Value {
@@ -158,7 +185,7 @@ impl Value {
     /// the format later does not change a stage's fingerprint, and so are names, which are only labels.
     pub(crate) fn hash(&self, hasher: &mut Hasher) {
         match &self.data {
-            ValueData::Invalid | ValueData::Names(_) => {}
+            ValueData::Invalid | ValueData::Names(_) | ValueData::Formula(_) => {}
             ValueData::Number(number) => hasher.number(*number),
             ValueData::Flag(flag) => hasher.word((*flag).into()),
             ValueData::Text(text) => hasher.text(text),

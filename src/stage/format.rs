@@ -3,17 +3,18 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use super::{FORMAT, MAX_OBJECTS, MAX_TIME, groups, look, machines, motion, shapes};
+use super::expand::{copies, tiles};
+use super::{FORMAT, MAX_TIME, groups, joining, look, machines, motion, numbers, shapes};
 use crate::math::DVec3;
 use crate::mechanics::DESCRIPTIONS;
 use crate::physics::STANDARD_GRAVITY;
-use crate::source::{Field, Files, Kind, MAX_DISTANCE, MAX_TOML_BYTES, Outline, decode};
+use crate::source::{Field, Files, Kind, MAX_TOML_BYTES, Outline, decode};
 
 pub(super) static STAGE: LazyLock<Vec<Field>> = LazyLock::new(|| {
     let seconds = Kind::number(0.001, MAX_TIME, "s");
     let medal = |key| Field::required(key, seconds.clone(), "The slowest time that earns it.");
     let author_time = Field::optional("author", seconds.clone(), "A time for experts. It is no slower than gold.");
-    vec![
+    let own = vec![
         Field::format(FORMAT),
         Field::required("name", Kind::Text, "What players see."),
         Field::optional("id", Kind::Text, "What records know it by, even if it is renamed or moved."),
@@ -36,12 +37,13 @@ pub(super) static STAGE: LazyLock<Vec<Field>> = LazyLock::new(|| {
         look::of_stage(),
         Field::optional("meta", Kind::Free, "Free for tools. The game does not read it."),
         objects(),
-        parts(),
-    ]
+    ];
+    with_definitions(own)
 });
 
-pub(super) static KIT: LazyLock<Vec<Field>> =
-    LazyLock::new(|| vec![Field::format(FORMAT), Field::optional("meta", Kind::Free, "Free for tools."), parts()]);
+pub(super) static KIT: LazyLock<Vec<Field>> = LazyLock::new(|| {
+    with_definitions(vec![Field::format(FORMAT), Field::optional("meta", Kind::Free, "Free for tools.")])
+});
 
 pub(super) static GOAL_MODEL: LazyLock<Vec<Field>> = LazyLock::new(|| {
     let size = |across_key| {
@@ -59,13 +61,12 @@ pub(super) static GOAL_MODEL: LazyLock<Vec<Field>> = LazyLock::new(|| {
         Field::required("height", Kind::LENGTH, "Above the origin."),
         Field::optional("colour", Kind::Colour, "Of the tape."),
     ];
-    vec![
+    with_definitions(vec![
         Field::format(FORMAT),
         Field::required("trigger", Kind::Table(trigger), "What the ball's centre must reach."),
         Field::table("tape", "A tape that snaps.", tape),
         objects(),
-        parts(),
-    ]
+    ])
 });
 
 /// The keys of a stage file.
@@ -84,6 +85,7 @@ pub fn goal_model_fields() -> &'static [Field] {
 fn start() -> Vec<Field> {
     vec![
         Field::required("position", Kind::POSITION, "The ball's centre, which is 0.5 above a floor."),
+        Field::optional("on", Kind::Object, "An object to start on. The other keys are then measured from its floor."),
         Field::defaulted("yaw", Kind::number(-1e9, 1e9, "degrees"), 0.0, "About +Y: 0 faces −Z, and 90 faces −X."),
         Field::defaulted("velocity", Kind::VELOCITY, DVec3::ZERO, "How it is moving."),
     ]
@@ -102,42 +104,37 @@ fn objects() -> Field {
     Field::optional("object", Kind::list(Kind::Table(object())), "The things that it is made of.")
 }
 
-fn parts() -> Field {
-    Field::optional(
-        "part",
-        Kind::Names(Box::new(Kind::list(Kind::Table(object())))),
-        "Named lists of objects, for `use`.",
-    )
+/// Adds the keys with which a file defines parts and numbers.
+fn with_definitions(mut fields: Vec<Field>) -> Vec<Field> {
+    let parts = Kind::Names(Box::new(Kind::list(Kind::Table(object()))));
+    fields.push(Field::optional("part", parts, "Named lists of objects, for `use`."));
+    fields.extend(numbers::fields());
+    fields
 }
 
 fn object() -> Vec<Field> {
-    let along = Kind::number(-MAX_DISTANCE, MAX_DISTANCE, "m");
-    let repeat = [
-        Field::required("count", Kind::whole(1, MAX_OBJECTS as u32), "How many copies there are in all."),
-        Field::defaulted("move", Kind::POSITION, DVec3::ZERO, "From one copy to the next, in the parent's frame."),
-        Field::defaulted("turn", Kind::ANGLES, DVec3::ZERO, "From one copy to the next, about the parent's origin."),
-        Field::defaulted("along", along.clone(), 0.0, "From one copy to the next, along the parent track."),
-        Field::defaulted(
-            "phase",
-            Kind::number(-1.0, 1.0, ""),
-            0.0,
-            "How much of a cycle each copy is ahead of the last.",
-        ),
-    ];
-    let mut fields = vec![
-        Field::optional("id", Kind::Text, "A unique name, needed only if something refers to it."),
-        Field::optional("parent", Kind::Object, "The object that it moves with, which may come later in the file."),
+    let id = || Field::optional("id", Kind::Text, "A unique name, needed only if something refers to it.");
+    let parent =
+        Field::optional("parent", Kind::Object, "The object that it moves with, which may come later in the file.");
+    let of_tile = [vec![id()], pose(), contents()].concat();
+    let of_copy = [pose(), joining::fields().into(), contents()].concat();
+    let multiples = vec![copies::field(of_copy), tiles::field(of_tile)];
+    [vec![id(), parent], pose(), joining::fields().into(), multiples, contents()].concat()
+}
+
+fn pose() -> Vec<Field> {
+    vec![
         Field::defaulted("position", Kind::POSITION, DVec3::ZERO, "In the parent's frame."),
         Field::defaulted("rotation", Kind::ANGLES, DVec3::ZERO, "About Z, then X, then Y."),
         Field::defaulted("scale", Kind::SCALE, DVec3::ONE, "A negative one mirrors."),
-        Field::optional(
-            "at",
-            Kind::Either(vec![along, Kind::Text]),
-            "A place on the parent track: metres, a mark or \"end\".",
-        ),
-        Field::defaulted("level", Kind::Flag, false, "With `at`: leave out the track's slope and bank."),
-        Field::table("repeat", "Makes copies of it and its children. Their ids end in `.0`, `.1` and so on.", repeat),
+    ]
+}
+
+/// The keys that say what an object is and does.
+fn contents() -> Vec<Field> {
+    let mut fields = vec![
         Field::optional("use", Kind::Text, "A part, as `NAME` or `kit.toml#NAME`, whose objects become its children."),
+        Field::optional("with", numbers::by_name(), "With `use`: values for the part's parameters."),
         shapes::field(),
         Field::optional(
             "body",

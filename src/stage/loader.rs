@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use super::format::{GOAL_MODEL, KIT, STAGE};
 use super::gltf::{Allowance, Findings, GltfError, GltfFile};
-use crate::source::{Embedded, Field, Files, Problems, Reader, Span, Value, beside, has_extension};
+use super::numbers;
+use super::work::{self, Count};
+use crate::source::{Embedded, Field, Files, Numbers, Problems, Reader, Span, Value, beside, has_extension};
 
 static BUILT_IN_GOALS: Embedded = Embedded(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/goal_db"));
 const GOAL_FOLDER: &str = "goal_db";
@@ -41,7 +43,15 @@ fn model_name(file: &Path) -> Option<&str> {
 /// A stage, a kit or a goal model that has been read.
 pub(super) struct LoadedFile {
     pub value: Arc<Value>,
+    pub numbers: Arc<Numbers>,
     location: FileLocation,
+}
+
+impl LoadedFile {
+    fn new(mut value: Value, location: FileLocation, reader: &mut Reader) -> Self {
+        let numbers = numbers::of_file(&mut value, reader);
+        Self { value: Arc::new(value), numbers, location }
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,23 +75,26 @@ pub(super) struct FileLoader<'a> {
     model_locations: BTreeMap<String, FileLocation>,
     meshes: BTreeMap<FileLocation, Option<Arc<GltfFile>>>,
     pub allowance: Allowance,
+    pub worked_values: Count,
 }
 
 impl<'a> FileLoader<'a> {
     pub fn open(files: &'a dyn Files, path: &Path) -> Result<Self, Problems> {
         let mut reader = Reader::default();
-        let value = Arc::new(reader.read_first(files, path, &STAGE)?);
+        let value = reader.read_first(files, path, &STAGE)?;
         let location = FileLocation { is_built_in: false, path: path.to_owned() };
+        let stage = LoadedFile::new(value, location, &mut reader);
         Ok(Self {
             files,
             reader,
-            documents: vec![LoadedFile { value, location }],
+            documents: vec![stage],
             sources: vec![path.to_owned()],
             opened: BTreeMap::new(),
             models: BTreeMap::new(),
             model_locations: locate_goal_models(files, path),
             meshes: BTreeMap::new(),
             allowance: Allowance::default(),
+            worked_values: Count::of(&work::WORKED_VALUES),
         })
     }
 
@@ -166,7 +179,7 @@ impl<'a> FileLoader<'a> {
         let files = self.source(&location);
         let index = match self.reader.read(files, &location.path, fields) {
             Ok(Some(value)) => {
-                self.documents.push(LoadedFile { value: Arc::new(value), location: location.clone() });
+                self.documents.push(LoadedFile::new(value, location.clone(), &mut self.reader));
                 Some(self.documents.len() - 1)
             }
             Ok(None) => None,

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use super::machines;
-use super::shapes::LaidTrack;
-use crate::math::{DVec3, euler};
+use crate::math::DVec3;
 use crate::mechanics::HingeMount;
-use crate::scene::{Animation, Channel, Ease, Frame, Key, Motion, PlayMode, Pose};
+use crate::scene::{Animation, Channel, Ease, Key, Motion, PlayMode, Pose};
 use crate::source::{Field, Kind, Reader, Value};
 
 const EASES: [(&str, Ease); 6] = [
@@ -63,6 +62,29 @@ pub(super) fn rest_pose(keys: &Value) -> Pose {
     Pose { position: keys.vector("position"), rotation: keys.vector("rotation"), scale, pivot: keys.vector("pivot") }
 }
 
+/// Its pose with the first key of each channel, which is where its animation begins.
+pub(super) fn starting_pose(object: &Value) -> Pose {
+    let rest = rest_pose(object);
+    let first = |channel| {
+        let setting = object.get("animation")?.list("keys").iter().filter(|key| key.given_vector(channel).is_some());
+        let key = setting.min_by(|a, b| a.number("time").total_cmp(&b.number("time")))?;
+        Some(keyed_value(object, channel, key.given_vector(channel)?))
+    };
+    let position = first("position").unwrap_or(rest.position);
+    let rotation = first("rotation").unwrap_or(rest.rotation);
+    let scale = first("scale").filter(|scale| scale.abs().min_element() > 0.0).unwrap_or(rest.scale);
+    Pose { position, rotation, scale, ..rest }
+}
+
+/// What a key's value comes to, in an object's animation that may be relative.
+fn keyed_value(object: &Value, channel: &str, value: DVec3) -> DVec3 {
+    match channel {
+        _ if !object.table("animation").flag("relative") => value,
+        "scale" => rest_pose(object).scale * value,
+        _ => object.vector(channel) + value,
+    }
+}
+
 /// The animation of an object with these keys.
 pub(super) fn animation(object: &Value, reader: &mut Reader) -> Option<Arc<Animation>> {
     let written = object.get("animation")?;
@@ -85,11 +107,7 @@ pub(super) fn animation(object: &Value, reader: &mut Reader) -> Option<Arc<Anima
         let mut own = Vec::<Key>::new();
         for (key, value) in keys.iter().filter_map(|key| Some((key, key.given_vector(name)?))) {
             let time = key.number("time");
-            let value = match name {
-                _ if !written.flag("relative") => value,
-                "scale" => rest_pose(object).scale * value,
-                _ => object.vector(name) + value,
-            };
+            let value = keyed_value(object, name, value);
             if own.last().is_some_and(|last| time - last.time < 1e-6) {
                 let message = format!("two keys set `{name}` at {time} s");
                 reader.error_with(key.span_of("time"), message, "for a jump, give the key before it ease = \"step\"");
@@ -139,39 +157,5 @@ pub(super) fn motion(
         swing: None,
         roll: None,
         mount: None,
-    })
-}
-
-/// What `repeat` and `at` put between the parent and one copy's own pose.
-pub(super) fn copy_offset(keys: &Value, copy: f64, track: Option<&LaidTrack>, reader: &mut Reader) -> Frame {
-    let repeat = keys.get("repeat");
-    let step = repeat.map_or(Frame::IDENTITY, |repeat| {
-        Frame::rigid(euler(repeat.vector("turn") * copy), repeat.vector("move") * copy)
-    });
-    let along = repeat.map_or(0.0, |repeat| repeat.number("along"));
-    // What follows a track is put on it by its motion.
-    if !keys.has("at") && along == 0.0 || keys.has("follow") {
-        return step;
-    }
-    let span = keys.span_of(if keys.has("at") { "at" } else { "repeat" });
-    let Some(laid @ LaidTrack { track, .. }) = track else {
-        reader.error_with(span, "`at` and `along` need a parent that is a track", "set `parent` to a track's id");
-        return step;
-    };
-    let distance = distance_on_track(keys, "at", laid, reader) + along * copy;
-    if !(-1e-6..=track.length() + 1e-6).contains(&distance) {
-        reader.error(span, format!("this goes off its track, which is {:.2} m long", track.length()));
-    }
-    let station = track.at(distance.clamp(0.0, track.length()));
-    step * Frame::rigid(if keys.flag("level") { station.level } else { station.frame() }, station.position)
-}
-
-/// The metres along a track that a key of a table stands for. A key that is left out is the track's start.
-pub(super) fn distance_on_track(table: &Value, key: &str, track: &LaidTrack, reader: &mut Reader) -> f64 {
-    let Some(name) = table.given_text(key) else { return table.number(key) };
-    track.distances.get(name).copied().unwrap_or_else(|| {
-        let marks = track.distances.keys().map(String::as_str);
-        reader.unknown(table.span_of(key), format!("the track has no mark `{name}`"), name, marks);
-        0.0
     })
 }

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use super::{Model, machines};
-use crate::geometry::Mesh;
-use crate::math::DVec3;
+use crate::geometry::{Mesh, Station};
+use crate::math::{DMat3, DVec3};
 use crate::mechanics::{DESCRIPTIONS, Definition, Goal, Mechanic, Needs};
 use crate::physics::Collider;
 use crate::source::Value;
@@ -39,6 +39,8 @@ pub struct Object {
     pub(super) mechanics: Arc<[Mechanic]>,
     pub(super) groups: Vec<usize>,
     pub(super) is_invisible: bool,
+    pub(super) tile: Option<Tile>,
+    pub(super) piece_ends: Option<Arc<[PieceEnd]>>,
 }
 
 #[derive(Clone, Debug)]
@@ -70,8 +72,57 @@ pub struct Mark {
     pub direction: DVec3,
 }
 
+/// A place in a tile map. This may change in any release.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Tile {
+    pub column: u32,
+    pub row: u32,
+}
+
+/// Where a piece of track ends, in the track's own frame. This may change in any release.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PieceEnd {
+    /// Metres along the track.
+    pub distance: f64,
+    pub position: DVec3,
+    /// How the path is turned, before slope and bank.
+    pub level: DMat3,
+    /// How the floor is turned.
+    pub banked: DMat3,
+    pub width: f64,
+    pub slope: f64,
+    pub bank: f64,
+}
+
+impl PieceEnd {
+    pub(super) fn of(station: &Station) -> Self {
+        let section = station.section();
+        Self {
+            distance: station.distance,
+            position: station.position,
+            level: station.level,
+            banked: station.frame(),
+            width: section.width,
+            slope: section.slope,
+            bank: section.bank,
+        }
+    }
+}
+
 impl Object {
-    /// One of the object's keys as it was written, such as `wind` or `look`.
+    /// Where it is in its parent's map, if it is a tile. This may change in any release.
+    #[doc(hidden)]
+    pub fn tile(&self) -> Option<Tile> {
+        self.tile
+    }
+
+    /// A track's start, and then the end of each of its pieces. This may change in any release.
+    #[doc(hidden)]
+    pub fn piece_ends(&self) -> &[PieceEnd] {
+        self.piece_ends.as_deref().unwrap_or_default()
+    }
+
+    /// One of the object's keys, with its arithmetic worked out, such as `wind` or `look`.
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.keys.get(key)
     }

@@ -3,6 +3,9 @@
 use super::edit::Data;
 use crate::source::{Field, Kind, Presence};
 
+/// Only an object has this many keys.
+const LARGE_TABLE: usize = 25;
+
 /// A table of keys for each kind of file, followed by one for each table within it. A table is described once.
 pub fn reference(files: &[(&str, &[Field])]) -> String {
     let mut page = ReferencePage::default();
@@ -18,12 +21,17 @@ struct ReferencePage {
     text: String,
     /// The keys of each table that has a section, and that section's name.
     described: Vec<(Vec<&'static str>, String)>,
+    /// The name and the help of each key of the first large table, and that table's name.
+    first_large: Option<(Vec<[&'static str; 2]>, String)>,
 }
 
 impl ReferencePage {
     fn section(&mut self, path: &str, fields: &[Field]) {
         let mut below = Vec::new();
-        self.text += "\n| key | value | default | meaning |\n|---|---|---|---|\n";
+        let fields = self.leave_out_known(path, fields);
+        if !fields.is_empty() {
+            self.text += "\n| key | value | default | meaning |\n|---|---|---|---|\n";
+        }
         for field in fields {
             let value = match inner(&field.kind) {
                 Some([]) => "`{}`".into(),
@@ -44,6 +52,26 @@ impl ReferencePage {
             self.text += &format!("\n### `{name}`\n\n{}\n", field.help);
             self.section(&format!("{name}."), inner);
         }
+    }
+
+    /// A tile and a changed copy have most of an object's keys. This says so, and gives their other keys.
+    fn leave_out_known<'a>(&mut self, path: &str, fields: &'a [Field]) -> Vec<&'a Field> {
+        let label = |field: &Field| [field.key, field.help];
+        if fields.len() < LARGE_TABLE {
+            return fields.iter().collect();
+        }
+        let Some((known, name)) = &self.first_large else {
+            self.first_large = Some((fields.iter().map(label).collect(), path.trim_end_matches('.').into()));
+            return fields.iter().collect();
+        };
+        let (shared, own): (Vec<_>, Vec<_>) = fields.iter().partition(|field| known.contains(&label(field)));
+        if shared.len() < LARGE_TABLE {
+            return fields.iter().collect();
+        }
+        let lacking = known.iter().filter(|known| shared.iter().all(|field| label(field) != **known));
+        let lacking: Vec<_> = lacking.map(|[key, _]| format!("`{key}`")).collect();
+        self.text += &format!("\nIt takes every key of [`{name}`](#{name}), but for {}.\n", lacking.join(", "));
+        own
     }
 
     /// The name of a table's section. One that has none yet is added to `below`.
@@ -75,6 +103,7 @@ fn inner(kind: &Kind) -> Option<&[Field]> {
     match kind {
         Kind::Table(fields) => Some(fields),
         Kind::List(of) | Kind::Names(of) => inner(of),
+        Kind::Either(kinds) => kinds.iter().find_map(inner),
         _ => None,
     }
 }

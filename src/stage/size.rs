@@ -9,7 +9,7 @@ use crate::source::{Files, MAX_TOML_BYTES};
 
 #[derive(Default)]
 pub(crate) struct LoadSize {
-    /// Of the stage, its kits and its goal models.
+    /// Of the stage, its kits and its goal models. Each value that is worked out again counts as one more.
     pub toml_bytes: u64,
     pub objects: u64,
     pub triangles: u64,
@@ -29,7 +29,7 @@ impl LoadSize {
             Err(_) => (MAX_OBJECTS, 0),
         };
         Self {
-            toml_bytes: own_bytes + loader.reader.named_bytes,
+            toml_bytes: own_bytes + loader.reader.named_bytes + loader.worked_values.total(),
             objects,
             triangles,
             gltf_bytes: loader.allowance.bytes,

@@ -1,6 +1,7 @@
 //! The limits on the work of a load. It is counted and never timed, so a stage loads on every machine or on none.
 
 use super::expand::Expansion;
+use super::joining;
 use crate::math::DVec3;
 use crate::mechanics;
 use crate::physics::Body;
@@ -27,6 +28,11 @@ pub(super) const ACTIONS: Limit = Limit {
 };
 pub(super) const NAME_BYTES: Limit =
     Limit { most: 32_000_000, what: "bytes of names", help: "every copy's id counts, and the names that it uses" };
+pub(super) const WORKED_VALUES: Limit = Limit {
+    most: 5_000_000,
+    what: "values that are worked out again",
+    help: "each tile counts, each copy that uses `copy` or is changed, and each use of a part with new parameters",
+};
 const KEYS: Limit = Limit {
     most: 5_000_000,
     what: "animation keys",
@@ -65,6 +71,7 @@ pub(super) const PRISM_PAIRS: Limit = Limit {
 };
 
 /// A running count of one kind of work.
+#[derive(Clone)]
 pub(super) struct Count {
     limit: &'static Limit,
     count: u64,
@@ -85,6 +92,10 @@ impl Count {
         self.count = self.count.saturating_add(work);
     }
 
+    pub fn total(&self) -> u64 {
+        self.count
+    }
+
     pub fn check(&self, span: Span, reader: &mut Reader) -> Result<(), Problems> {
         let Limit { most, what, help } = *self.limit;
         if self.count <= most {
@@ -98,11 +109,13 @@ impl Count {
 /// The bytes of names that one object stores and looks up. `suffix` is what the repeats add to its id.
 pub(super) fn name_bytes(keys: &Value, id: Option<&str>, suffix: &str) -> u64 {
     let id = id.map_or(0, str::len);
-    let mut bytes = id + keys.given_text("at").map_or(0, str::len);
-    bytes += keys.get("follow").and_then(|follow| follow.given_text("to")).map_or(0, str::len);
+    let mut bytes = id + joining::written_places(keys).map(str::len).sum::<usize>();
+    // Another object is looked for under each beginning of the suffix.
+    let tries = suffix.matches('.').count() + 1;
+    for name in joining::written_targets(keys).filter_map(Value::as_text) {
+        bytes += tries * (name.len() + suffix.len());
+    }
     if mechanics::names_an_object(keys) {
-        // Another object is looked for under each beginning of the suffix.
-        let tries = suffix.matches('.').count() + 1;
         let entries = mechanics::written_in(keys).flat_map(|(_, table)| table.entries());
         let names = entries.filter(|(field, _)| matches!(field.kind, Kind::Object));
         let names: usize = names.filter_map(|(_, name)| name.as_text()).map(str::len).sum();

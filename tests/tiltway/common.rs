@@ -5,7 +5,7 @@ use std::process::Command;
 
 use tiltway::math::{DVec2, DVec3, Random};
 use tiltway::replay::Replay;
-use tiltway::scene::TICK_RATE;
+use tiltway::scene::{Frame, TICK_RATE};
 use tiltway::sim::{EventKind, Input, Layout, Outcome, State, step};
 use tiltway::source::{Disk, Kind, Memory, Problems};
 use tiltway::stage::{FileKind, Stage};
@@ -229,4 +229,15 @@ pub fn missing_mechanics(stages: &[Stage]) -> Vec<&'static str> {
     let Kind::Table(keys) = &**object else { panic!("an object is a table") };
     let is_used = |key| stages.iter().flat_map(|stage| &stage.objects).any(|object| object.get(key).is_some());
     keys.iter().map(|field| field.key).skip_while(|&key| key != "goal").filter(|&key| !is_used(key)).collect()
+}
+
+/// Where an object is as a run starts.
+#[track_caller]
+pub fn frame_of(stage: &Stage, id: &str) -> Frame {
+    Layout::new(stage).frame(stage, &State::new(stage), stage.find(id).expect(id), 1.0)
+}
+
+#[track_caller]
+pub fn origin_of(stage: &Stage, id: &str) -> DVec3 {
+    place_of(stage, &State::new(stage), id)
 }

@@ -1,6 +1,7 @@
 //! The integration tests. They are one binary, so that the game is linked once.
 
 mod allocation;
+mod arithmetic;
 mod camera;
 mod campaign;
 mod commands;
@@ -14,6 +15,7 @@ mod formats;
 mod game_layers;
 mod golden;
 mod gravity_floors;
+mod joining;
 mod layers;
 mod limits;
 mod machines;
@@ -34,6 +36,7 @@ mod solver;
 mod stage_files;
 mod surfaces;
 mod switches;
+mod tiles;
 mod typed_mechanics;
 mod volumes;
 #[cfg(feature = "game")]

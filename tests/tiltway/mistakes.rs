@@ -16,7 +16,7 @@ fn text(objects: &str) -> String {
 }
 
 #[track_caller]
-fn assert_says(problems: &Problems, line: usize, words: &str) {
+pub fn assert_says(problems: &Problems, line: usize, words: &str) {
     let is_it = |problem: &Problem| problem.line == line && problem.to_string().contains(words);
     assert!(problems.0.iter().any(is_it), "expected `{words}` on line {line}, but got:\n{problems}");
 }

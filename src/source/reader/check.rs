@@ -3,43 +3,11 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::numeric::{is_quoted_number, number};
+use super::value_error::{MAX_NAME, MAX_TEXT, ValueError};
 use super::{Reader, Span};
-use crate::math::DVec3;
 use crate::source::value::ValueData;
 use crate::source::{Field, Kind, Presence, Value};
-
-/// In bytes. These bound the work of every message and look-up that has a name or a text in it.
-const MAX_NAME: usize = 1000;
-const MAX_TEXT: usize = 50_000;
-
-/// Why the value that is written for a key does not fit its [`Kind`].
-#[derive(Debug, thiserror::Error)]
-enum ValueError<'a> {
-    #[error("`{key}` cannot be this {found}")]
-    WrongType { key: &'a str, found: &'static str },
-    #[error("`{key}` takes numbers, not this {found}")]
-    NotANumber { key: &'a str, found: &'static str },
-    #[error("`{key}` is not a finite number")]
-    NotFinite { key: &'a str },
-    #[error("`{key}` is not a whole number")]
-    NotWhole { key: &'a str },
-    #[error("`{key}` has {number}, past the limit of {max} {unit}")]
-    TooHigh { key: &'a str, number: f64, max: f64, unit: &'static str },
-    #[error("`{key}` has {number}, below the limit of {min} {unit}")]
-    TooLow { key: &'a str, number: f64, min: f64, unit: &'static str },
-    #[error("`{key}` takes {expected} numbers, not {found}")]
-    WrongCount { key: &'a str, expected: usize, found: usize },
-    #[error("`{key}` comes to {length:.0}, past the limit of {max} {unit}")]
-    TooLong { key: &'a str, length: f64, max: f64, unit: &'static str },
-    #[error("`{key}` is zero, which points nowhere")]
-    ZeroDirection { key: &'a str },
-    #[error("`{0}` is not a colour")]
-    NotAColour(String),
-    #[error("`{key}` is past the limit of {max} bytes")]
-    TextTooLong { key: &'a str, max: usize },
-    #[error("a name in `{key}` is past the limit of {MAX_NAME} bytes")]
-    NameTooLong { key: &'a str },
-}
 
 impl Reader {
     /// Reports a file of a newer format, whose keys would all look like mistakes.
@@ -57,6 +25,7 @@ impl Reader {
     }
 
     pub(super) fn document(&mut self, table: &DeTable, fields: &'static [Field], file: Span) -> Value {
+        self.takes_arithmetic = Field::take_arithmetic(fields);
         Value { span: file, data: self.table("the file", table, fields, file) }
     }
 
@@ -79,8 +48,7 @@ impl Reader {
             let was_meant =
                 misspelt.iter().any(|key| key.len() < 40 && strsim::damerau_levenshtein(key, field.key) <= 1);
             if field.presence == Presence::Required && !was_meant {
-                let help = format!("add `{}`, as {}", field.key, field.kind.describe());
-                self.error_with(span, format!("{name} has no `{}`", field.key), help);
+                self.missing(name, field, span);
             }
             if field.presence == Presence::Required || was_meant {
                 entries.push((field, Value { span, data: ValueData::Invalid }));
@@ -89,12 +57,32 @@ impl Reader {
         ValueData::Table(fields, entries)
     }
 
+    /// Reports the keys that are missing from a table that was put together from others, and from those in it.
+    pub fn check_required(&mut self, name: &str, table: &mut Value) {
+        let span = table.span;
+        let ValueData::Table(fields, entries) = &mut table.data else { return };
+        for (field, value) in entries.iter_mut() {
+            self.check_required(&format!("`{}`", field.key), value);
+        }
+        for field in fields.iter().filter(|field| field.presence == Presence::Required) {
+            if entries.iter().all(|(written, _)| written.key != field.key) {
+                self.missing(name, field, span);
+                entries.push((field, Value { span, data: ValueData::Invalid }));
+            }
+        }
+    }
+
+    fn missing(&mut self, name: &str, field: &Field, span: Span) {
+        let help = format!("add `{}`, as {}", field.key, field.kind.describe());
+        self.error_with(span, format!("{name} has no `{}`", field.key), help);
+    }
+
     fn value(&mut self, key: &str, written: &Spanned<DeValue>, kind: &'static Kind, file: Span) -> Value {
         let span = file.at(written.span());
         let data = self.data(key, written.get_ref(), kind, span).unwrap_or_else(|error| {
             let help = match (kind, written.get_ref()) {
                 (Kind::List(_), DeValue::Table(_)) => format!("write [[{key}]], or put it in square brackets"),
-                (Kind::Number { .. } | Kind::Whole { .. } | Kind::Either(_), written) if is_quoted_number(written) => {
+                (_, written) if kind.takes_numbers() && has_quoted_number(written) => {
                     format!("write {}. A number has no quotes", kind.describe())
                 }
                 _ => format!("write {}", kind.describe()),
@@ -114,11 +102,7 @@ impl Reader {
     ) -> Result<ValueData, ValueError<'a>> {
         let wrong_type = || ValueError::WrongType { key, found: written.type_str() };
         Ok(match (kind, written) {
-            (Kind::Number { min, max, unit }, _) => ValueData::Number(number_in_range(key, written, *min, *max, unit)?),
-            (Kind::Whole { min, max }, _) => match number_in_range(key, written, *min, *max, "")? {
-                whole if whole.fract() == 0.0 => ValueData::Number(whole),
-                _ => return Err(ValueError::NotWhole { key }),
-            },
+            (Kind::Number { .. } | Kind::Whole { .. }, _) => self.numeric(key, &[(written, span)], kind)?,
             (Kind::Flag, DeValue::Boolean(flag)) => ValueData::Flag(*flag),
             (Kind::Text, DeValue::String(text)) => text_within(key, text, MAX_TEXT)?,
             (Kind::Object | Kind::Name, DeValue::String(text)) => text_within(key, text, MAX_NAME)?,
@@ -135,20 +119,9 @@ impl Reader {
                 self.unknown(span, format!("`{key}` cannot be `{word}`"), word, words.iter().copied());
                 ValueData::Invalid
             }
-            (Kind::Vector { max, unit }, DeValue::Array(items)) => {
-                let vector = DVec3::from(numbers(key, items, -max, *max, unit)?);
-                if vector.length() > *max {
-                    return Err(ValueError::TooLong { key, length: vector.length(), max: *max, unit });
-                }
-                ValueData::Vector(vector)
-            }
-            (Kind::Direction, DeValue::Array(items)) => {
-                let direction = DVec3::from(numbers(key, items, -1e9, 1e9, "")?).try_normalize();
-                ValueData::Vector(direction.ok_or(ValueError::ZeroDirection { key })?)
-            }
-            (Kind::Pair { min, max }, DeValue::Array(items)) => {
-                let [a, b] = numbers(key, items, *min, *max, "")?;
-                ValueData::Vector(DVec3::new(a, b, 0.0))
+            (Kind::Vector { .. } | Kind::Direction | Kind::Pair { .. }, DeValue::Array(items)) => {
+                let items: Vec<_> = items.iter().map(|item| (item.get_ref(), span.at(item.span()))).collect();
+                self.numeric(key, &items, kind)?
             }
             (Kind::List(of), DeValue::Array(items)) => {
                 ValueData::List(items.iter().map(|item| self.value(key, item, of, span)).collect())
@@ -167,6 +140,9 @@ impl Reader {
             }
             (Kind::Either(kinds), _) => match kinds.iter().find(|kind| has_type_of(kind, written)) {
                 Some(Kind::Choice(_)) if is_quoted_number(written) => return Err(wrong_type()),
+                None | Some(Kind::Choice(_)) if self.is_arithmetic_among(kinds, written) => {
+                    self.numeric(key, &[(written, span)], kind)?
+                }
                 kind => self.data(key, written, kind.ok_or_else(wrong_type)?, span)?,
             },
             (Kind::Free, DeValue::Table(_)) => ValueData::Names(Vec::new()),
@@ -185,55 +161,17 @@ fn text_within<'a>(key: &'a str, text: &str, max: usize) -> Result<ValueData, Va
 fn has_type_of(kind: &Kind, written: &DeValue) -> bool {
     match written {
         DeValue::Integer(_) | DeValue::Float(_) => matches!(kind, Kind::Number { .. } | Kind::Whole { .. }),
-        DeValue::String(_) => matches!(kind, Kind::Text | Kind::Name | Kind::Choice(_)),
+        DeValue::String(_) => matches!(kind, Kind::Text | Kind::Object | Kind::Name | Kind::Choice(_)),
         DeValue::Array(_) => matches!(kind, Kind::Pair { .. } | Kind::Vector { .. } | Kind::List(_)),
-        _ => false,
+        DeValue::Table(_) => matches!(kind, Kind::Table(_) | Kind::Names(_)),
+        DeValue::Boolean(_) => matches!(kind, Kind::Flag),
+        DeValue::Datetime(_) => false,
     }
 }
 
-fn is_quoted_number(written: &DeValue) -> bool {
-    written.as_str().is_some_and(|text| text.parse().is_ok_and(f64::is_finite))
-}
-
-fn number(written: &DeValue) -> Option<f64> {
+fn has_quoted_number(written: &DeValue) -> bool {
     match written {
-        DeValue::Integer(whole) => {
-            Some(i128::from_str_radix(whole.as_str(), whole.radix()).map_or(f64::INFINITY, |n| n as f64))
-        }
-        DeValue::Float(float) => float.as_str().parse().ok(),
-        _ => None,
+        DeValue::Array(items) => items.iter().any(|item| is_quoted_number(item.get_ref())),
+        _ => is_quoted_number(written),
     }
-}
-
-fn number_in_range<'a>(
-    key: &'a str,
-    written: &DeValue,
-    min: f64,
-    max: f64,
-    unit: &'static str,
-) -> Result<f64, ValueError<'a>> {
-    match number(written) {
-        None => Err(ValueError::NotANumber { key, found: written.type_str() }),
-        Some(number) if !number.is_finite() => Err(ValueError::NotFinite { key }),
-        Some(number) if number > max => Err(ValueError::TooHigh { key, number, max, unit }),
-        Some(number) if number < min => Err(ValueError::TooLow { key, number, min, unit }),
-        Some(number) => Ok(number),
-    }
-}
-
-fn numbers<'a, const N: usize>(
-    key: &'a str,
-    items: &[Spanned<DeValue>],
-    min: f64,
-    max: f64,
-    unit: &'static str,
-) -> Result<[f64; N], ValueError<'a>> {
-    if items.len() != N {
-        return Err(ValueError::WrongCount { key, expected: N, found: items.len() });
-    }
-    let mut numbers = [0.0; N];
-    for (number, item) in numbers.iter_mut().zip(items) {
-        *number = number_in_range(key, item.get_ref(), min, max, unit)?;
-    }
-    Ok(numbers)
 }

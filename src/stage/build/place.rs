@@ -23,6 +23,7 @@ pub(in crate::stage) struct PlacedScene {
 pub(super) fn place(
     expansion: &Expansion,
     shapes: &[EntryShape],
+    offsets: &[Frame],
     grouping: StageGroups,
     installed: &Installed,
     reader: &mut Reader,
@@ -61,17 +62,7 @@ pub(super) fn place(
             timeline.shown_on.push(None);
         }
 
-        let above = expanded.parent.map(|parent| (&shapes[expansion.objects[parent].entry], expansion.keys(parent)));
-        let offset = match above {
-            // A track that failed has been reported, and what stands on it need not be.
-            Some((EntryShape { shape: None, track: None }, parent)) if parent.has("shape") => Frame::IDENTITY,
-            _ => motion::copy_offset(
-                keys,
-                expanded.copy as f64,
-                above.and_then(|(built, _)| built.track.as_ref()),
-                reader,
-            ),
-        };
+        let offset = offsets[object];
         let followed = motion.as_ref().and_then(|motion| motion.follow());
         let start = followed.map_or(offset, |follow| offset * follow.path.frame(follow.start));
         locals[object] = start * motion::rest_pose(keys).frame();

@@ -1,200 +1,270 @@
-//! Lists of objects as they are written, with their parents and parts resolved and their copies counted.
+//! Reads lists of objects: finds their parts, works out their arithmetic and counts their copies.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::source::{Reader, Span, Value};
-use crate::stage::MAX_DEPTH;
+use super::copies::CopyChanges;
+use super::item::{self, CopyNumber, Item, Variants};
+use super::object_list::ObjectList;
+use super::template::{self, Template};
+use super::tiles;
+use crate::source::{Numbers, Problems, Value};
+use crate::stage::cycle::report_cycle;
 use crate::stage::loader::FileLoader;
+use crate::stage::numbers::{self, COLUMN, COPY, ROW};
 
 const MAX_NESTING: usize = 64;
+/// The work of making an entry or a list, besides that of its values.
+const WEIGHT_OF_AN_ENTRY: u64 = 16;
 
-/// One `[[object]]` or `[[part.NAME]]`.
+/// An object's keys with their arithmetic worked out. All the objects that come to the same keys in the same way, such
+/// as the copies of a plain `repeat`, share one.
 pub(in crate::stage) struct ObjectEntry {
     pub keys: Arc<Value>,
     pub document: usize,
-    /// Another entry, and which of its copies if only one was named.
-    pub parent: Option<(usize, Option<u64>)>,
-    /// Its own `repeat`.
-    pub count: u64,
-    /// Its own count, multiplied by those of its ancestors.
-    pub copies: u64,
     /// The list that it uses.
     pub part: Option<usize>,
-    /// The nearest entry, from itself upwards, whose `repeat` numbers its id.
-    pub numbered_by: Option<usize>,
+    /// What its arithmetic could name.
+    pub numbers: Arc<Numbers>,
 }
 
-pub(super) struct ObjectList {
-    pub entries: std::ops::Range<usize>,
-    /// How many objects one instance has.
-    pub size: u64,
-    /// How deep parts are nested in it.
-    nesting: usize,
+/// A document's own objects, or one of its parts with one set of arguments.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct ListName {
+    document: usize,
+    part: Option<String>,
+    /// The bits of each number.
+    arguments: Vec<(String, Option<u64>)>,
+}
+
+/// A list that is being read.
+struct ListContext {
+    list: usize,
+    document: usize,
+    numbers: Arc<Numbers>,
+    has_arguments: bool,
+}
+
+/// Where a part's objects and its parameters are among those of its document.
+#[derive(Clone, Copy)]
+struct PartIndex {
+    objects: usize,
+    parameters: Option<usize>,
 }
 
 #[derive(Default)]
 pub(super) struct ObjectLists {
     pub entries: Vec<ObjectEntry>,
     pub lists: Vec<ObjectList>,
-    /// By document and part. One that is still being read has no size yet.
-    known: BTreeMap<(usize, Option<String>), usize>,
-    /// The stack of lists that are being read, with their names, to find parts that use each other.
-    reading: Vec<(usize, String)>,
-    /// For each document that has been asked for a part: where each is among its parts.
-    part_indices: BTreeMap<usize, BTreeMap<String, usize>>,
+    /// One that is still being read has no size yet.
+    known: BTreeMap<ListName, usize>,
+    /// The stack of lists that are being read, to find parts that use each other.
+    reading: Vec<ListName>,
+    /// For each document that has been asked for a part.
+    part_indices: BTreeMap<usize, BTreeMap<String, PartIndex>>,
 }
 
 impl ObjectLists {
     /// A document's own objects.
-    pub fn objects_of(&mut self, loader: &mut FileLoader, document: usize) -> usize {
-        let value = loader.documents[document].value.clone();
-        self.read(loader, document, None, value.list("object"))
-    }
-
-    /// How many objects each copy of an entry comes to.
-    pub fn stride(&self, entry: usize) -> u64 {
-        self.entries[entry].part.map_or(0, |part| self.lists[part].size).saturating_add(1)
-    }
-
-    fn read(&mut self, loader: &mut FileLoader, document: usize, name: Option<&str>, written: &[Value]) -> usize {
-        let list = self.lists.len();
-        let first = self.entries.len();
-        let known = *self.known.entry((document, name.map(Into::into))).or_insert(list);
-        if known != list {
-            return known;
+    pub fn objects_of(&mut self, loader: &mut FileLoader, document: usize) -> Result<usize, Problems> {
+        let name = ListName { document, part: None, arguments: Vec::new() };
+        if let Some(&known) = self.known.get(&name) {
+            return Ok(known);
         }
-        self.entries.extend(written.iter().map(|keys| {
-            let count = keys.get("repeat").map_or(1, |repeat| repeat.number("count") as u64).max(1);
-            let keys = Arc::new(keys.clone());
-            ObjectEntry { keys, document, parent: None, count, copies: count, part: None, numbered_by: None }
-        }));
-        let entries = first..self.entries.len();
-        self.lists.push(ObjectList { entries: entries.clone(), size: 0, nesting: 0 });
-        link(&mut self.entries[first..], first, &mut loader.reader);
-        self.reading.push((list, name.unwrap_or_default().into()));
+        let value = loader.documents[document].value.clone();
+        let numbers = loader.documents[document].numbers.clone();
+        self.read(loader, name, numbers, value.list("object"))
+    }
+
+    fn read(
+        &mut self,
+        loader: &mut FileLoader,
+        name: ListName,
+        numbers: Arc<Numbers>,
+        written: &[Value],
+    ) -> Result<usize, Problems> {
+        let list = self.lists.len();
+        let context = ListContext { list, document: name.document, numbers, has_arguments: !name.arguments.is_empty() };
+        self.known.insert(name.clone(), list);
+        self.lists.push(ObjectList::default());
+        let mut items = Vec::with_capacity(written.len());
+        let mut templates = Vec::with_capacity(written.len());
+        for (index, keys) in written.iter().enumerate() {
+            if context.has_arguments {
+                loader.worked_values.add(keys.weight() + WEIGHT_OF_AN_ENTRY, keys.span, &mut loader.reader)?;
+            }
+            items.push(Item::written(index, keys, &context.numbers, &mut loader.reader));
+            templates.push(Arc::new(Template::of_object(keys)));
+            if keys.get("tiles").is_some() {
+                tiles::lay(keys, &context.numbers, &mut items, &mut templates, loader)?;
+            }
+        }
+        let order = item::link(&mut items, &templates, &mut loader.reader);
+
+        self.reading.push(name);
+        // Tiles of one character share their entries, unless those depend on where the tile is.
+        let mut shared = BTreeMap::<usize, Arc<Variants>>::new();
         let mut size = 0u64;
-        for (entry, keys) in entries.zip(written) {
-            self.entries[entry].part = keys.get("use").and_then(|name| self.part(loader, document, name));
-            size = size.saturating_add(self.entries[entry].copies.saturating_mul(self.stride(entry)));
-            let nesting = self.entries[entry].part.map_or(0, |part| self.lists[part].nesting + 1);
-            self.lists[list].nesting = self.lists[list].nesting.max(nesting);
+        for (item, template) in items.iter_mut().zip(&templates) {
+            let address = Arc::as_ptr(template).addr();
+            item.variants = match shared.get(&address) {
+                Some(variants) => variants.clone(),
+                None => Arc::new(self.variants(loader, &context, item, template, &written[item.written])?),
+            };
+            if item.tile.is_some() && !template.uses_tile {
+                shared.insert(address, item.variants.clone());
+            }
+            size = size.saturating_add(item.size());
         }
         self.reading.pop();
-        self.lists[list].size = size;
-        list
+        let nesting = self.lists[list].nesting;
+        self.lists[list] = ObjectList { items, order, size, nesting };
+        Ok(list)
     }
 
-    fn part(&mut self, loader: &mut FileLoader, document: usize, written: &Value) -> Option<usize> {
-        let text = written.as_text()?;
-        let span = written.span;
-        let (document, name) = match text.rsplit_once('#') {
-            Some((file, name)) => (loader.kit(document, file, span)?, name),
-            None => (document, text),
+    /// Makes the entries of an item's copies. `written` is the object that it is, or is a tile of.
+    fn variants(
+        &mut self,
+        loader: &mut FileLoader,
+        context: &ListContext,
+        item: &Item,
+        template: &Template,
+        written: &Value,
+    ) -> Result<Variants, Problems> {
+        let changes = match item.tile {
+            Some(_) => CopyChanges::default(),
+            None => CopyChanges::of(written, item.count, &context.numbers, &mut loader.reader),
         };
-        let value = loader.documents[document].value.clone();
-        let parts = value.get("part").map_or(&[][..], Value::as_names);
-        let names = || parts.iter().map(|part| part.0.clone()).zip(0..).collect();
-        let Some(&index) = self.part_indices.entry(document).or_insert_with(names).get(name) else {
-            loader.reader.unknown(
-                span,
-                format!("there is no part `{name}`"),
-                name,
-                parts.iter().map(|part| part.0.as_str()),
-            );
-            return None;
+        let copies = match item.copy_number {
+            CopyNumber::Counted(count) if template.uses_copy || !changes.is_empty() => 0..count,
+            CopyNumber::Fixed(copy) => copy..copy + 1,
+            _ => 0..1,
         };
-        let known = self.known.get(&(document, Some(name.into())));
-        if let Some(start) = self.reading.iter().position(|(list, _)| Some(list) == known) {
-            let names = self.reading[start..].iter().map(|(_, name)| name.as_str());
-            report_cycle(&mut loader.reader, span, "these parts use each other", names.collect());
-            return None;
+        let mut variants = Variants::default();
+        let mut unchanged = None;
+        if copies.end - copies.start > 1 {
+            loader.worked_values.add(copies.end, written.span, &mut loader.reader)?;
         }
-        if self.reading.len() + known.map_or(0, |&list| self.lists[list].nesting) > MAX_NESTING {
-            loader.reader.error(span, format!("parts are nested past the limit of {MAX_NESTING} deep"));
-            return None;
-        }
-        Some(self.read(loader, document, Some(name), parts[index].1.as_list()))
-    }
-}
-
-fn report_cycle(reader: &mut Reader, span: Span, what: &str, mut names: Vec<&str>) {
-    if reader.is_full() {
-        return reader.error(span, what);
-    }
-    names.push(names[0]);
-    reader.error(span, format!("{what}, in a cycle: `{}`", names.join("` → `")));
-}
-
-/// Finds each entry's parent and counts its copies. `first` is the index of the first entry.
-fn link(entries: &mut [ObjectEntry], first: usize, reader: &mut Reader) {
-    let written: Vec<_> = entries.iter().map(|entry| entry.keys.clone()).collect();
-    let mut ids = BTreeMap::new();
-    for (index, keys) in written.iter().enumerate() {
-        if let Some(id) = keys.given_text("id")
-            && *ids.entry(id).or_insert(index) != index
-        {
-            reader.error_with(keys.span_of("id"), format!("the id `{id}` is used twice"), "give each object its own");
-        }
-    }
-    let mut parents = vec![None; entries.len()];
-    for (parent, keys) in parents.iter_mut().zip(&written) {
-        let Some(name) = keys.given_text("parent") else { continue };
-        let one_copy = || {
-            let (id, copy) = name.rsplit_once('.')?;
-            let &parent = ids.get(id)?;
-            let copy = copy.parse::<u64>().ok()?;
-            (written[parent].has("repeat") && copy < entries[parent].count).then_some((parent, Some(copy)))
-        };
-        *parent = ids.get(name).map(|&parent| (parent, None)).or_else(one_copy);
-        if parent.is_none() {
-            reader.unknown(keys.span_of("parent"), format!("there is no parent `{name}`"), name, ids.keys().copied());
-        }
-    }
-
-    // A depth of 0 means that it is not yet known. Each walk towards the root marks the entries that it passes with
-    // its own start, so meeting that mark again means a cycle.
-    let mut depths = vec![0; entries.len()];
-    let mut walked_by = vec![usize::MAX; entries.len()];
-    for start in 0..entries.len() {
-        let mut way = Vec::new();
-        let mut next = Some(start);
-        while let Some(at) = next.filter(|&at| depths[at] == 0) {
-            if walked_by[at] == start {
-                let members =
-                    way.iter().skip_while(|&&member| member != at).map(|&member: &usize| written[member].text("id"));
-                report_cycle(
-                    reader,
-                    written[at].span_of("parent"),
-                    "these objects are each other's parents",
-                    members.collect(),
-                );
-                if let Some(&last) = way.last() {
-                    parents[last] = None;
+        for copy in copies {
+            if changes.leaves_out(copy) {
+                variants.add(None, 1);
+                continue;
+            }
+            let own = changes.of_copy(copy);
+            let is_plain = own.is_empty() && !template.uses_copy;
+            let entry = match unchanged.filter(|_| is_plain) {
+                Some(entry) => entry,
+                None => {
+                    // The first entry of a written object is work that the limits on the file's size bound.
+                    if item.tile.is_some() || !variants.entries.is_empty() {
+                        let weight = template.keys.weight() + own.iter().map(|change| change.weight()).sum::<u64>();
+                        loader.worked_values.add(weight + WEIGHT_OF_AN_ENTRY, written.span, &mut loader.reader)?;
+                    }
+                    let keys = template::changed(&template.keys, own, &mut loader.reader);
+                    self.entry(loader, context, keys, numbers_of(item, copy, &context.numbers))?
                 }
-                break;
+            };
+            if is_plain {
+                unchanged = Some(entry);
             }
-            walked_by[at] = start;
-            way.push(at);
-            next = parents[at].map(|(parent, _)| parent);
+            let part = self.entries[entry].part.map(|part| &self.lists[part]);
+            variants.add(Some(entry), part.map_or(0, |part| part.size).saturating_add(1));
         }
-        for &at in way.iter().rev() {
-            depths[at] = parents[at].map_or(0, |(parent, _)| depths[parent]) + 1;
-            if depths[at] > MAX_DEPTH + 1 {
-                reader.error(written[at].span_of("parent"), format!("parents go past the limit of {MAX_DEPTH} deep"));
-                parents[at] = None;
-                depths[at] = 1;
-            }
-            let is_repeated = written[at].has("repeat");
-            entries[at].numbered_by = is_repeated.then_some(first + at);
-            let Some((parent, copy)) = parents[at] else { continue };
-            let above = entries[parent].copies / if copy.is_some() { entries[parent].count } else { 1 };
-            entries[at].copies = entries[at].count.saturating_mul(above);
-            entries[at].parent = Some((first + parent, copy));
-            let is_among_copies = entries[at].copies > 1 || written[parent].has("repeat");
-            if !is_repeated && copy.is_none() && is_among_copies {
-                entries[at].numbered_by = entries[parent].numbered_by;
-            }
+        Ok(variants)
+    }
+
+    fn entry(
+        &mut self,
+        loader: &mut FileLoader,
+        context: &ListContext,
+        mut keys: Value,
+        numbers: Arc<Numbers>,
+    ) -> Result<usize, Problems> {
+        loader.reader.work_out(&mut keys, &numbers);
+        if keys.has("with") && !keys.has("use") {
+            loader.reader.error(keys.span_of("with"), "`with` goes only with `use`");
+        }
+        let keys = Arc::new(keys);
+        let entry = self.entries.len();
+        self.entries.push(ObjectEntry { keys: keys.clone(), document: context.document, part: None, numbers });
+        if let Some(part) = self.part(loader, context.document, &keys)? {
+            self.entries[entry].part = Some(part);
+            self.lists[context.list].nesting = self.lists[context.list].nesting.max(self.lists[part].nesting + 1);
+        }
+        Ok(entry)
+    }
+
+    /// The list that an object uses.
+    fn part(&mut self, loader: &mut FileLoader, document: usize, keys: &Value) -> Result<Option<usize>, Problems> {
+        let Some(text) = keys.given_text("use") else { return Ok(None) };
+        let span = keys.span_of("use");
+        let (document, part) = match text.rsplit_once('#') {
+            Some((file, part)) => (loader.kit(document, file, span), part),
+            None => (Some(document), text),
+        };
+        let Some(document) = document else { return Ok(None) };
+        let value = loader.documents[document].value.clone();
+        let indices = self.part_indices.entry(document).or_insert_with(|| part_indices(&value));
+        let Some(&index) = indices.get(part) else {
+            loader.reader.unknown(span, format!("there is no part `{part}`"), part, indices.keys().map(String::as_str));
+            return Ok(None);
+        };
+        let is_this = |name: &ListName| name.document == document && name.part.as_deref() == Some(part);
+        if let Some(start) = self.reading.iter().position(is_this) {
+            let members = self.reading[start..].iter().filter_map(|name| name.part.as_deref());
+            report_cycle(&mut loader.reader, span, "these parts use each other", members);
+            return Ok(None);
+        }
+        let arguments = named_in(keys, "with");
+        let bits = arguments.iter().map(|(name, value)| (name.clone(), value.as_number().map(f64::to_bits)));
+        let name = ListName { document, part: Some(part.into()), arguments: bits.collect() };
+        let known = self.known.get(&name).copied();
+        if self.reading.len() + known.map_or(0, |list| self.lists[list].nesting) > MAX_NESTING {
+            loader.reader.error(span, format!("parts are nested past the limit of {MAX_NESTING} deep"));
+            return Ok(None);
+        }
+        if known.is_some() {
+            return Ok(known);
+        }
+        let parameters = index.parameters.map(|index| &named_in(&value, "parameters")[index].1);
+        let weight = parameters.filter(|_| !arguments.is_empty()).map_or(0, Value::weight);
+        loader.worked_values.add(weight, span, &mut loader.reader)?;
+        let parameters = parameters.map_or(&[][..], Value::as_names);
+        let file = loader.documents[document].numbers.clone();
+        let numbers = numbers::of_part(part, parameters, arguments, &file, &mut loader.reader);
+        self.read(loader, name, numbers, named_in(&value, "part")[index.objects].1.as_list()).map(Some)
+    }
+}
+
+fn named_in<'a>(table: &'a Value, key: &str) -> &'a [(String, Value)] {
+    table.get(key).map_or(&[], Value::as_names)
+}
+
+fn part_indices(document: &Value) -> BTreeMap<String, PartIndex> {
+    let mut indices = BTreeMap::new();
+    for (objects, (name, _)) in named_in(document, "part").iter().enumerate() {
+        indices.insert(name.clone(), PartIndex { objects, parameters: None });
+    }
+    for (parameters, (name, _)) in named_in(document, "parameters").iter().enumerate() {
+        if let Some(index) = indices.get_mut(name) {
+            index.parameters = Some(parameters);
         }
     }
+    indices
+}
+
+/// What the arithmetic of one copy of an item can name.
+fn numbers_of(item: &Item, copy: u64, list: &Arc<Numbers>) -> Arc<Numbers> {
+    if item.copy_number == CopyNumber::None && item.tile.is_none() {
+        return list.clone();
+    }
+    let mut numbers = Numbers::within(list);
+    if item.copy_number != CopyNumber::None {
+        numbers.set(COPY, Some(copy as f64));
+    }
+    if let Some(layer) = item.tile {
+        numbers.set(COLUMN, Some(layer.tile.column.into()));
+        numbers.set(ROW, Some(layer.tile.row.into()));
+    }
+    Arc::new(numbers)
 }

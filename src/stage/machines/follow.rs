@@ -6,7 +6,8 @@ use super::Machines;
 use super::fields::{EASES, SHORTEST};
 use crate::scene::{Facing, Follow, Path, PlayMode};
 use crate::source::{Reader, Value};
-use crate::stage::motion::{PLAYS, distance_on_track};
+use crate::stage::joining::distance_on_track;
+use crate::stage::motion::PLAYS;
 use crate::stage::shapes::LaidTrack;
 
 /// Metres by which rounding may put a place off its track. A pass must be longer than this.
@@ -32,14 +33,15 @@ impl Machines<'_> {
         let path =
             self.paths.entry((entry, facing)).or_insert_with(|| Arc::new(Path::new(&track.track, facing))).clone();
 
-        let first = distance_on_track(keys, "at", track, reader);
+        let numbers = &self.expansion.entries[self.expansion.objects[object].entry].numbers;
+        let first = distance_on_track(keys, "at", track, numbers, reader);
         let along = |copy: f64| first + copy * keys.get("repeat").map_or(0.0, |repeat| repeat.number("along"));
         let count = keys.get("repeat").map_or(1.0, |repeat| repeat.number("count"));
         let start = Start { first, own: along(self.expansion.objects[object].copy as f64), last: along(count - 1.0) };
         let play = written.chosen("play", &PLAYS)?;
         let is_endless = play == PlayMode::Loop && !written.has("to");
         let travel = if written.has("to") {
-            distance_on_track(written, "to", track, reader) - start.first
+            distance_on_track(written, "to", track, numbers, reader) - start.first
         } else {
             whole_travel(&path, &start, is_endless, written.number("speed"))
         };

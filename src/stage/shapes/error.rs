@@ -20,6 +20,12 @@ pub(super) enum ShapeError {
     BendWithoutAngle,
     #[error("a turn or a loop needs a `radius`")]
     BendWithoutRadius,
-    #[error("a piece of track must have exactly one of `straight`, `turn` and `loop`")]
+    #[error("a piece of track must have exactly one of `straight`, `turn`, `loop` and `to`")]
     AmbiguousTrackPiece,
+    #[error("`heading` goes only with a `to` that is a point")]
+    HeadingWithoutPoint,
+    #[error("`face` goes only with a `to` that is an object")]
+    FaceWithoutObject,
+    #[error("`shift` cannot go with `to`")]
+    ShiftedWay,
 }

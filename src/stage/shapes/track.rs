@@ -1,17 +1,20 @@
 //! The `track` shape, as it is written.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::ShapeError;
+use super::{ShapeError, way};
 use crate::geometry::{Bend, CrossSection, Track, TrackPiece, TrackPlan};
+use crate::scene::Frame;
 use crate::source::{Field, Kind, MAX_DISTANCE, Reader, Value};
-use crate::stage::Mark;
+use crate::stage::{Mark, PieceEnd};
 
 /// A track, with what its copies and its children need of it.
 pub(in crate::stage) struct LaidTrack {
     pub track: Track,
     pub marks: Vec<Mark>,
     pub lips: Vec<Mark>,
+    pub piece_ends: Arc<[PieceEnd]>,
     /// How far along each mark is.
     pub distances: BTreeMap<String, f64>,
 }
@@ -22,7 +25,8 @@ impl LaidTrack {
         let marks: Vec<_> = named.map(|(name, distance)| mark(&track, name, distance)).collect();
         let lips = track.lips().map(|distance| mark(&track, String::new(), distance)).collect();
         let distances = marks.iter().map(|mark| (mark.name.clone(), mark.distance)).collect();
-        Self { track, marks, lips, distances }
+        let piece_ends = track.piece_ends().map(PieceEnd::of).collect();
+        Self { track, marks, lips, piece_ends, distances }
     }
 }
 
@@ -51,7 +55,7 @@ pub(super) fn field() -> Field {
         Field::optional("straight", Kind::LENGTH, "Its length."),
         Field::optional("turn", angle(36_000.0), "Positive is to the left."),
         Field::optional("loop", angle(36_000.0), "Positive is up."),
-        Field::optional("radius", Kind::LENGTH, "Of a turn or a loop."),
+        Field::optional("radius", Kind::LENGTH, "Of a turn or a loop. With `to` it is 1.5 widths, if left out."),
         Field::defaulted(
             "shift",
             Kind::number(-MAX_DISTANCE, MAX_DISTANCE, "m"),
@@ -61,6 +65,7 @@ pub(super) fn field() -> Field {
         Field::defaulted("gap", Kind::Flag, false, "It has no floor."),
         Field::optional("mark", Kind::Text, "A name for its end, for `at`."),
     ];
+    piece.extend(way::fields());
     piece.extend(section(Field::optional("width", Kind::LENGTH, "Along the curve of the profile.")));
     let mut fields = section(Field::defaulted("width", Kind::LENGTH, 4.0, "Along the curve of the profile."));
     fields.extend([
@@ -74,7 +79,9 @@ pub(super) fn field() -> Field {
     Field::table("track", "A road that starts at its origin, on its floor, and heads along −Z.", fields)
 }
 
-pub(super) fn plan(value: &Value, reader: &mut Reader) -> Option<TrackPlan> {
+/// `arrivals` are where the pieces that lead to objects end, in the track's frame. Those that are missing are
+/// taken to be at its origin, which is enough to count it.
+pub(super) fn plan(value: &Value, arrivals: &[Frame], reader: &mut Reader) -> Option<TrackPlan> {
     let start = section(
         value,
         CrossSection { width: value.number("width"), slope: 0.0, bank: 0.0, curl: 0.0, rails: [0.0; 2] },
@@ -82,7 +89,12 @@ pub(super) fn plan(value: &Value, reader: &mut Reader) -> Option<TrackPlan> {
     let mut pieces = Vec::<TrackPiece>::new();
     let mut end = start;
     let mut marks = std::collections::BTreeSet::from(["end"]);
+    let mut arrivals = arrivals.iter();
     for written in value.list("path") {
+        let arrival = written.given_text("to").map(|_| *arrivals.next().unwrap_or(&Frame::IDENTITY));
+        if written.has("to") {
+            end = way::arriving_section(end, arrival);
+        }
         end = section(written, end);
         let mark = written.given_text("mark");
         if let Some(mark) = mark {
@@ -91,7 +103,7 @@ pub(super) fn plan(value: &Value, reader: &mut Reader) -> Option<TrackPlan> {
                 reader.error(written.span_of("mark"), format!("this track already has a mark `{mark}`"));
             }
         }
-        match bend(written) {
+        match way::of(written, arrival, end.width).and_then(|way| way.map_or_else(|| bend(written), Ok)) {
             Ok(bend) => {
                 let shift = written.number("shift");
                 let gap = written.flag("gap");

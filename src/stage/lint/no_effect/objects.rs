@@ -60,8 +60,8 @@ pub(super) fn check(stage: &Stage, order: &[usize], findings: &mut Findings) {
 fn check_placing(object: &Object, family: Family, findings: &mut Findings) {
     let keys = &*object.keys;
     let repeat = keys.get("repeat");
-    let is_on_track =
-        keys.has("at") || keys.has("follow") || repeat.is_some_and(|repeat| repeat.number("along") != 0.0);
+    let is_on_track = ["at", "follow", "against"].iter().any(|key| keys.has(key))
+        || repeat.is_some_and(|repeat| repeat.number("along") != 0.0);
     findings.note_key(keys, "level", NOT_ON_A_TRACK.when(!is_on_track));
     findings.note_key(keys, "body", NO_SHAPE.when(!keys.has("shape")));
     let is_point = !object.mechanics().is_empty()
