@@ -21,6 +21,7 @@ LONGEST_INPUT = 8192
 REPLAY_HEADER = 20
 # Words for the fuzzer to try, besides the keys in its seeds.
 EXTREMES = ("1e308", "-1e308", "1e-320", "1e30", "1e-30", "nan", "inf", "-1", "65536", "4294967295", "<script")
+ARITHMETIC = ("copy", "row", "column", "end", " / 0", " ^ ", " % ", "sqrt(", "tan(", "min(")
 
 
 def plain(name: str, data: bytes) -> bytes:
@@ -71,7 +72,7 @@ def seeds(target: str) -> Iterator[bytes]:
 
 def prepare(target: str, work: Path) -> list[str]:
     """Writes a target's seeds and dictionary, and gives the arguments that name them."""
-    corpus, dictionary, words = work / "corpus" / target, work / f"{target}.dict", set(EXTREMES)
+    corpus, dictionary, words = work / "corpus" / target, work / f"{target}.dict", {*EXTREMES, *ARITHMETIC}
     corpus.mkdir(parents=True, exist_ok=True)
     for seed in (seed for seed in seeds(target) if len(seed) <= LONGEST_INPUT):
         (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)

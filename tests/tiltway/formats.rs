@@ -48,6 +48,13 @@ fn a_course_a_kit_and_a_goal_model_of_format_one_still_open() {
 }
 
 #[test]
+fn a_stage_of_format_one_with_numbers_tiles_and_joining_still_plays_the_same() {
+    let stage = Stage::load(&Disk, &kept("stage-1-joined.toml")).unwrap();
+    assert_eq!(stage.digest(), "647533ed76e2bc60dca8d68e2b9f7a19ce82057507033194959ea24396ebbe22");
+    assert_eq!(hold(&stage, DVec2::Y, 5.0).last().and_then(outcome), Some(Outcome::Goal));
+}
+
+#[test]
 fn a_log_of_format_one_still_opens_exported_or_not() {
     let collection = Collection::read(&kept("")).unwrap();
     assert_eq!((collection.files, &collection.skipped[..]), (2, &[][..]));

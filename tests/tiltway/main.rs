@@ -23,6 +23,7 @@ mod magnets;
 mod mesh_file;
 mod mistakes;
 mod motion;
+mod mutations;
 mod numbers;
 mod old_names;
 mod packs;
