@@ -136,8 +136,8 @@
 //! each mechanic's values as a type, and `sound` makes its music and effects. They keep working, as all on these pages
 //! does. A renamed item keeps its old name as a deprecated alias.
 //!
-//! The modules `disk` and `pausing`, and the `async` functions, such as the `*_pausing` twins, are left out too. They are
-//! the game's own plumbing, and may change in any release.
+//! The modules `disk`, `pausing` and `proving`, and the `async` functions, such as the `*_pausing` twins, are left out
+//! too. They are the game's own plumbing, and may change in any release.
 
 pub mod camera;
 pub mod course;
@@ -156,6 +156,8 @@ pub mod pack;
 pub mod pausing;
 pub mod physics;
 pub mod playtest;
+#[doc(hidden)]
+pub mod proving;
 pub mod replay;
 pub mod save;
 pub mod scene;

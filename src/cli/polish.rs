@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde_json::json;
+use tiltway::proving::{KnownRuns, is_to_plain_goal, medals_line, wins};
 use tiltway::replay::Replay;
 use tiltway::solver::{Pace, polish, solve_carefully};
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
-use super::medals::{KnownRuns, add_medals, held_key_note, is_to_plain_goal, medals_line, wins};
+use super::medals::{add_medals, held_key_note};
 use super::overwrite::spare_inputs;
 use super::solve::{SearchOptions, progress_bar};
 use super::{Done, Failure, about, read_replay, say, write_replay};
@@ -53,7 +54,7 @@ impl PolishCommand {
             spare_inputs(path, stage.sources.iter().chain(&self.from))?;
         }
         let given = self.from.as_deref().map(|path| read_start(path, &stage)).transpose()?;
-        let mut known = KnownRuns::of(&stage, self.search.request(began).seconds);
+        let mut known = KnownRuns::of(&Disk, &stage, self.search.request(began).seconds);
         if known.steady.is_none() || known.brisk.is_none() {
             let mut request = self.search.request(began);
             request.seconds = request.seconds.map(|seconds| seconds / 2.0);

@@ -153,6 +153,20 @@ impl Mesh {
 
     /// For a track: how its path is turned at the triangle nearest to `point`, if one is about `reach` away or less.
     pub(crate) fn path_frame_near(&self, point: DVec3, reach: f64) -> Option<DQuat> {
+        self.path_frames.get(self.triangle_near(point, reach)?).copied()
+    }
+
+    /// For a track: about how many metres along it `point` is, if that is within `reach` of it.
+    pub(crate) fn distance_along(&self, point: DVec3, reach: f64) -> Option<f64> {
+        let triangle = self.triangle_near(point, reach)?;
+        let (near, _) = Triangle::new(self.corners(triangle)).closest(point);
+        let corner = self.triangles[triangle][0] as usize;
+        let [_, along] = *self.path_coordinates.get(corner)?;
+        let onward = *self.path_frames.get(triangle)? * DVec3::NEG_Z;
+        (near.distance(point) <= reach).then(|| f64::from(along) + (near - self.positions[corner]).dot(onward))
+    }
+
+    fn triangle_near(&self, point: DVec3, reach: f64) -> Option<usize> {
         let mut nearest = (f64::INFINITY, usize::MAX);
         self.bvh().within(Bounds::around(point, reach), |index| {
             let (near, _) = Triangle::new(self.corners(index)).closest(point);
@@ -161,7 +175,7 @@ impl Mesh {
                 nearest = rank;
             }
         });
-        self.path_frames.get(nearest.1).copied()
+        (nearest.1 < self.triangles.len()).then_some(nearest.1)
     }
 
     /// The nearest point, after placing by `frame`, of the triangles that meet `region` of the mesh's own space.

@@ -42,6 +42,10 @@ impl MedalTimes {
         Self { author: stage.author_time, gold: Some(gold), silver: Some(silver), bronze: Some(bronze) }
     }
 
+    pub(crate) fn new(author: f64, gold: f64, silver: f64, bronze: f64) -> Self {
+        Self { author: Some(author), gold: Some(gold), silver: Some(silver), bronze: Some(bronze) }
+    }
+
     /// None if the stage has no such medal.
     pub fn time(self, medal: Medal) -> Option<f64> {
         match medal {

@@ -78,6 +78,10 @@ impl<'a> Budget<'a> {
         }
     }
 
+    pub fn ticks(&self) -> u64 {
+        self.progress.ticks
+    }
+
     pub fn is_spent(&self) -> bool {
         self.is_stopped
     }

@@ -3,6 +3,8 @@
 use super::archive::{Arrival, CellArchive};
 use super::contest::Contest;
 use super::field::{Passage, RouteGraph};
+use super::ground::{Ground, Spot, Visit};
+use super::objective::Objective;
 use super::records::{Claim, RecordTable};
 use super::runner::Runner;
 use super::snapshot::{ByteTally, SavedPoint, Snapshot};
@@ -22,6 +24,7 @@ pub(super) struct Findings {
     tables: [RecordTable; Contest::ALL.len()],
     /// It is filled in only for a careful run.
     pub graph: RouteGraph,
+    pub ground: Ground,
     /// The first way to the goal.
     pub win: Option<Trail>,
     pub tally: ByteTally,
@@ -36,6 +39,7 @@ pub(super) struct Report {
     pub trail: Trail,
     pub finds: Vec<Find>,
     pub passages: Vec<Passage>,
+    pub visits: Vec<Visit>,
     pub ticks: u64,
     pub is_won: bool,
 }
@@ -60,7 +64,9 @@ pub(super) struct Start {
 }
 
 impl Findings {
-    pub fn new(start: &Runner, random: &mut Random) -> Self {
+    pub fn new(objective: &Objective, random: &mut Random) -> Self {
+        let start = &Runner::new(objective);
+        let ground = Ground::new(Spot::of(objective, start));
         let tally = ByteTally::default();
         let mut archive = CellArchive::default();
         archive.insert(
@@ -69,7 +75,7 @@ impl Findings {
             false,
             random,
         );
-        Self { archive, tables: Default::default(), graph: RouteGraph::default(), win: None, tally, bytes: 0 }
+        Self { archive, tables: Default::default(), graph: RouteGraph::default(), ground, win: None, tally, bytes: 0 }
     }
 
     pub fn records(&self, contest: Contest) -> &RecordTable {
@@ -103,6 +109,7 @@ impl Findings {
             for passage in &report.passages {
                 self.graph.add(passage);
             }
+            self.ground.add(&report.visits, &report.trail, report.ticks);
             if self.bytes < FULL_BYTES {
                 for find in report.finds {
                     self.keep(find, &report.trail, random);

@@ -4,6 +4,7 @@ use std::f64::consts::SQRT_2;
 
 use super::Request;
 use super::budget::Deadline;
+use super::crossing::Floor;
 use crate::math::sin_cos;
 use crate::replay::Replay;
 use crate::stage::Stage;
@@ -16,6 +17,8 @@ pub(super) struct Objective<'a> {
     pub stage: &'a Stage,
     pub goals: Vec<usize>,
     pub via: Vec<usize>,
+    /// On a branch, the floor that must be crossed for each of `via`. Otherwise it is empty.
+    pub floors: Vec<Option<Floor>>,
     /// Whether the stick is read against the chase camera, and moves no faster than a thumb can move it.
     pub is_careful: bool,
     /// The highest score that any locked goal asks for. Higher scores are all alike to the search.
@@ -33,13 +36,25 @@ impl<'a> Objective<'a> {
         let is_wanted =
             |&goal: &usize| request.goal.map_or(!is_careful || warp(goal) == least, |wanted| wanted == goal);
         let goals: Vec<_> = stage.goals().filter(is_wanted).collect();
-        let follows_route = is_careful && request.via.is_empty() && goals.iter().all(|&goal| warp(goal) == least);
+        let is_plain = request.via.is_empty() && !request.is_branch;
+        let follows_route = is_careful && is_plain && goals.iter().all(|&goal| warp(goal) == least);
         let via = if follows_route { stage.route.clone() } else { request.via.clone() };
+        let branch = if request.is_branch { &via[..] } else { &[] };
+        let floors = branch.iter().map(|&object| Floor::of(stage, object)).collect();
         let useful_score = stage.installed.locks.iter().map(|lock| lock.score).max().unwrap_or(0);
         let (sin, cos) = sin_cos(stage.physics.max_tilt);
         let lean = sin / cos * if is_careful { 1.0 } else { SQRT_2 };
         let acceleration = (stage.physics.gravity * lean / (1.0 + lean * lean).sqrt()).max(LEAST_ACCELERATION);
-        (!goals.is_empty()).then_some(Self { stage, goals, via, is_careful, useful_score, acceleration, deadline })
+        (!goals.is_empty()).then_some(Self {
+            stage,
+            goals,
+            via,
+            floors,
+            is_careful,
+            useful_score,
+            acceleration,
+            deadline,
+        })
     }
 
     /// Whether a run ends at a goal that warps as far as one of those that are wanted.

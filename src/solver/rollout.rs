@@ -5,6 +5,7 @@ use super::contest::{Contest, is_slow, slow_key};
 use super::drive::Driver;
 use super::field::{Passage, Waypoint};
 use super::findings::{Find, Findings, Report, Start};
+use super::ground::{Spot, Visit, is_grounded};
 use super::objective::Objective;
 use super::pool::Worker;
 use super::risk::Risk;
@@ -56,6 +57,8 @@ struct Rollout<'a> {
     /// The last node of the graph that it was in, and the price of its flights and impacts since.
     waypoint: Waypoint,
     cost: f64,
+    /// Where it was last on the ground, or else where it began.
+    spot: Spot,
     report: Report,
 }
 
@@ -82,6 +85,7 @@ pub(super) fn roll_out(objective: &Objective, findings: &Findings, worker: &mut 
         saved: start.snapshot.saved.clone(),
         waypoint: Waypoint::of(runner, situation),
         cost: 0.0,
+        spot: Spot::of(objective, runner),
         report: Report { ticks, ..Report::default() },
         worker,
     };
@@ -137,6 +141,9 @@ impl Rollout<'_> {
             if objective.is_careful && result.status != RunStatus::Lost {
                 self.note_passage(&result);
             }
+            if result.status == RunStatus::Rolling {
+                self.note_visit();
+            }
             match result.status {
                 RunStatus::Rolling if is_supported => self.note_state(),
                 RunStatus::Rolling => {}
@@ -187,6 +194,19 @@ impl Rollout<'_> {
             self.report.passages.push(Passage { from, to, cost: self.cost, is_warp: result.warped, exposure });
             self.waypoint = to;
             self.cost = 0.0;
+        }
+    }
+
+    /// Notes where the ball is, if the map of the ground lacks that.
+    fn note_visit(&mut self) {
+        let runner = &self.worker.runner;
+        if !is_grounded(self.objective, runner) {
+            return;
+        }
+        let to = Spot::of(self.objective, runner);
+        let from = std::mem::replace(&mut self.spot, to);
+        if self.findings.ground.lacks(from, to) {
+            self.report.visits.push(Visit { from, to, moves: self.moves.len() });
         }
     }
 

@@ -42,8 +42,14 @@ impl Trail {
         moves
     }
 
-    /// Plays the whole trail again from the start. Gives `None` unless it wins before the time is up.
+    /// Gives `None` unless it wins before the time is up.
     pub fn record(&self, objective: &Objective) -> Option<Replay> {
+        let (run, end) = self.play(objective);
+        end.has_won(objective).then_some(run)
+    }
+
+    /// Plays it again from the start, until it or the run ends or the time is up. Gives the ball as it then is.
+    pub fn play(&self, objective: &Objective) -> (Replay, Runner) {
         let mut objective = objective.clone();
         objective.deadline = objective.deadline.later_by(RECORDING_GRACE);
         let mut runner = Runner::new(&objective);
@@ -51,13 +57,12 @@ impl Trail {
         let mut recorder = Recorder::new(objective.stage);
         recorder.marks = Marks { simulated: true, ..Marks::default() };
         for held in self.last_moves(usize::MAX) {
-            match runner.play(&objective, &mut surveyor, held, |input, state| recorder.record(input, state)).status {
-                RunStatus::Rolling => {}
-                RunStatus::Won => return Some(recorder.replay(&runner.state)),
-                RunStatus::Lost => break,
+            let result = runner.play(&objective, &mut surveyor, held, |input, state| recorder.record(input, state));
+            if result.status != RunStatus::Rolling {
+                break;
             }
         }
-        None
+        (recorder.replay(&runner.state), runner)
     }
 }
 

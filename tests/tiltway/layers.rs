@@ -16,7 +16,7 @@ const LAYERS: [&[&str]; 13] = [
     &["camera", "map"],
     &["replay"],
     &["solver", "save", "soak"],
-    &["playtest", "pack"],
+    &["playtest", "pack", "proving"],
 ];
 const BINARY: [&str; 4] = ["main", "cli", "game", "shipped"];
 

@@ -1,6 +1,8 @@
 //! `solve`, `rate` and `prove`.
 
+mod branches;
 mod budgets;
+mod furthest;
 mod hard_stages;
 mod medals;
 
