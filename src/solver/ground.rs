@@ -24,10 +24,12 @@ const MOST_GOALS: usize = 64;
 const STEEPEST: f64 = 0.5;
 /// What a metre nearer to the goal is worth, in metres from the start. It is under 1, so that a road which leads
 /// straight away from the goal still gains.
-const NEARNESS_WEIGHT: f64 = 0.9;
+const NEARNESS_WEIGHT: f64 = 0.95;
 /// The ground is still growing if the second half of the search found this fraction of it, or got these metres further.
 const GROWING_FRACTION: f64 = 0.03;
 const GROWING_METRES: f64 = 3.0;
+/// So many places may turn up late on any stage, as slivers along its edges.
+const STRAGGLERS: usize = 10;
 
 /// Where a ball was, and what it had done by then.
 #[derive(Clone, Copy)]
@@ -156,7 +158,7 @@ impl Ground {
         let late = all.filter(|index| !is_early(index)).count();
 
         let has_advanced = ranks[best].0 > ranks[best_early].0 || ranks[best].1 > ranks[best_early].1 + GROWING_METRES;
-        let has_grown = late as f64 > GROWING_FRACTION * self.places.len() as f64;
+        let has_grown = late > STRAGGLERS && late as f64 > GROWING_FRACTION * self.places.len() as f64;
         let is_unknown = self.ticks == 0 || self.places.len() == MOST_PLACES;
         (self.places[best].earliest.clone(), has_advanced || has_grown || is_unknown)
     }
@@ -174,7 +176,9 @@ impl Ground {
         let rank = |(place, travelled): (&Place, Option<f64>)| {
             let spot = place.earliest.spot;
             let targets = via.get(spot.passed..=spot.passed).unwrap_or(&goals);
-            let left = targets.iter().map(|target| target.distance(spot.position)).fold(f64::INFINITY, f64::min);
+            // Height is left out, or a goal high above would be about as near to one place as to the next.
+            let level_distance = |target: &DVec3| (*target - spot.position).with_y(0.0).length();
+            let left = targets.iter().map(level_distance).fold(f64::INFINITY, f64::min);
             let travelled = travelled.unwrap_or_else(|| spot.position.distance(stage.start.position));
             (spot.progress, travelled - NEARNESS_WEIGHT * left)
         };

@@ -21,6 +21,7 @@ fn fork(plank: &str) -> String {
         object = [
           {{ position = [2, -0.5, 0], shape.box = [12, 1, 6] }},
           {{ id = 'easy', position = [0, -0.5, -10], shape.box = [6, 1, 14] }},
+          {{ id = 'mouth', position = [0, 0.5, -4] }},
           {{ id = 'plank', {plank} }},
           {{ position = [2, -0.5, -20], shape.box = [12, 1, 6] }},
           {{ id = 'finish', position = [0, 0, -20], goal.model = 'pad' }},
@@ -54,6 +55,7 @@ fn a_touch_and_then_the_easy_way_is_no_clear() {
         let stage = stage(&fork(plank));
         let mut touching = branch(&stage, "plank");
         touching.is_branch = false;
+        touching.via.extend(stage.find("mouth"));
         let lines = [None, Some(solved(&stage, &touching)), None];
         let [.., expert] = rate_branch(&stage, &lines, 10, &branch(&stage, "plank")).unwrap();
         let finished = expert.attempts.iter().filter(|attempt| attempt.outcome == Outcome::Goal);

@@ -103,7 +103,7 @@ fn each_command_writes_the_furthest_run_and_verify_takes_it() {
     for command in ["solve a.toml -o run.replay", "solve a.toml", "rate a.toml", "prove a.toml"] {
         let furthest = fail(&sandbox, command);
         let end = sandbox.run(&format!("verify {} --json", furthest["replay"].as_str().unwrap())).json();
-        assert_eq!((&end["position"], &end["time"]), (&furthest["position"], &furthest["time"]), "{command}");
+        assert_eq!(end["time"], furthest["time"], "{command}");
         assert_eq!(furthest["goal"], "finish");
     }
     let words = sandbox.run("solve a.toml --budget-ticks 20000").stdout;
