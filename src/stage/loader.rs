@@ -11,7 +11,7 @@ use super::work::{self, Count};
 use crate::source::{Embedded, Field, Files, Numbers, Problems, Reader, Span, Value, beside, has_extension};
 
 static BUILT_IN_GOALS: Embedded = Embedded(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/goal_db"));
-const GOAL_FOLDER: &str = "goal_db";
+pub(super) const GOAL_FOLDER: &str = "goal_db";
 /// No more are reported for one glTF file.
 const MOST_OMISSIONS: usize = 50;
 

@@ -2,7 +2,7 @@
 
 use crate::source::{Field, Kind};
 
-const WORLDS: [&str; 5] = ["breakfast", "harbour", "amber", "polar", "atlas"];
+pub(super) const WORLDS: [&str; 5] = ["breakfast", "harbour", "amber", "polar", "atlas"];
 const PATTERNS: [&str; 15] = [
     "plain", "checks", "diamonds", "gingham", "stripes", "dots", "tiles", "planks", "bricks", "waves", "speckle",
     "stars", "bands", "rings", "rays",

@@ -1,6 +1,7 @@
 //! Editing a stage's text: only what is edited changes, and undo brings every byte back.
 
 mod at_random;
+mod named_files;
 mod objects;
 
 use std::path::Path;

@@ -75,7 +75,7 @@ const PORTING_WORDS: [&str; 9] = [
 ];
 
 /// The only modules outside `platform` that may use those words.
-const PORTED_MODULES: [&str; 8] = [
+const PORTED_MODULES: [&str; 7] = [
     // These leave out what only the command line needs. The first is the game's root.
     "",
     "library",
@@ -86,8 +86,6 @@ const PORTED_MODULES: [&str; 8] = [
     "web",
     "editor::search",
     "editor::search::web",
-    // It keeps the stage's text for that worker.
-    "editor::preview",
 ];
 
 /// A module's path from `game`, such as `["play", "run"]`.

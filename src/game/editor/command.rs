@@ -3,6 +3,7 @@
 use bevy::gizmos::transform_gizmo::TransformGizmoMode;
 
 use super::camera::Viewpoint;
+use super::file_command::FileCommand;
 
 /// What the handles do: move, turn or scale.
 pub type Tool = TransformGizmoMode;
@@ -12,6 +13,7 @@ pub enum EditorCommand {
     Save,
     Pack,
     Download,
+    File(FileCommand),
     Leave,
     Undo,
     Redo,
@@ -26,6 +28,7 @@ pub enum EditorCommand {
     Play,
     PlayHere,
     Solve,
+    SolveLonger,
     Rate,
     ReadPlaytests,
 }
@@ -33,7 +36,7 @@ pub enum EditorCommand {
 impl EditorCommand {
     /// Whether it plays the stage, and so needs one with no errors.
     pub fn plays_stage(self) -> bool {
-        matches!(self, Self::Play | Self::PlayHere | Self::Solve | Self::Rate)
+        matches!(self, Self::Play | Self::PlayHere | Self::Solve | Self::SolveLonger | Self::Rate)
     }
 
     /// Whether it must wait for the stage that the latest edit makes.

@@ -4,15 +4,20 @@ use std::path::PathBuf;
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use tiltway::proving::{self, ProveError, Redo};
 use tiltway::replay::{Marks, Replay};
 use tiltway::sim::Outcome;
-use tiltway::solver::{self, Pace, Progress, Request};
+use tiltway::solver::{self, Furthest, Pace, Progress, Request, Unsolved};
+use tiltway::source::Files;
 use tiltway::stage::Stage;
 
 use crate::game::palette::{CORAL, GRAPE, MINT, TANGERINE};
 use crate::game::platform::files::LocalFiles;
 
 const RATING_ATTEMPTS: usize = 60;
+/// For all of one stage's proofs.
+const PROVING_SECONDS: f64 = 120.0;
 const POINTS_A_SECOND: f64 = 20.0;
 const MOST_POINTS: f64 = 4000.0;
 /// A stored run's last input is held for this many more ticks, in case an edit has made it a little slower.
@@ -28,6 +33,24 @@ pub struct Finding {
     pub fingerprint: u64,
     /// A run that wins from the start.
     pub proof: Option<Replay>,
+    pub furthest: Option<FurthestMark>,
+    pub new_proofs: NewProofs,
+}
+
+/// How far a search that failed got.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct FurthestMark {
+    pub position: DVec3,
+    /// Whether no way to the goal is known, and the search was still finding new ground.
+    pub is_worth_longer: bool,
+}
+
+/// What is to be written for a stage that was proved.
+#[derive(Default, Serialize, Deserialize)]
+pub struct NewProofs {
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    /// The times that they were made for, from the author's to bronze, if those are to be set.
+    pub medals: Option<[f64; 4]>,
 }
 
 /// A ring round a place where many fell.
@@ -55,13 +78,19 @@ impl Finding {
             rings: Vec::new(),
             fingerprint: stage.fingerprint(),
             proof: None,
+            furthest: None,
+            new_proofs: NewProofs::default(),
         }
     }
 }
 
-pub fn solve(stage: &Stage, on_progress: OnProgress) -> Finding {
+pub fn solve(stage: &Stage, seconds: f64, on_progress: OnProgress) -> Finding {
     let mut request = Request::default();
-    let Some(wild) = solver::solve(stage, &request, on_progress) else { return unsolved(stage) };
+    request.seconds = Some(seconds);
+    let wild = match solver::search(stage, &request, on_progress) {
+        Ok(wild) => wild,
+        Err(why) => return unsolved(stage, &why),
+    };
     request.careful = Some(Pace::Steady);
     let careful = solver::solve(stage, &request, on_progress);
     let manner = if careful.is_some() { "carefully" } else { "only wildly" };
@@ -74,8 +103,13 @@ pub fn rate(stage: &Stage, on_progress: OnProgress) -> Finding {
     let mut request = Request::default();
     request.seconds = Some(60.0);
     let paces = [Pace::Slow, Pace::Steady, Pace::Brisk];
-    let Some(lines) = solver::solve_carefully(stage, &request, paces, on_progress) else { return unsolved(stage) };
-    let Some(ratings) = solver::rate(stage, &lines, RATING_ATTEMPTS, 0) else { return unsolved(stage) };
+    let lines = match solver::search_carefully(stage, &request, paces, on_progress) {
+        Ok(lines) => lines,
+        Err(why) => return unsolved(stage, &why),
+    };
+    let Some(ratings) = solver::rate(stage, &lines, RATING_ATTEMPTS, 0) else {
+        return Finding::new(stage, TANGERINE, "The simulated players had no run to copy.".into());
+    };
     let clears =
         ratings.each_ref().map(|rating| format!("{} {:.0}%", rating.skill.name(), rating.clear_rate() * 100.0));
     let words = format!("Simulated players finish: {}. Crosses mark their falls.", clears.join(", "));
@@ -86,12 +120,49 @@ pub fn rate(stage: &Stage, on_progress: OnProgress) -> Finding {
     }
 }
 
-fn unsolved(stage: &Stage) -> Finding {
-    let words = match stage.goals().next() {
-        Some(_) => "No way to the goal was found in time, which does not show that there is none.",
-        None => "There is no goal to reach.",
+/// It is mint only if the stage is proved. It writes nothing.
+pub fn prove(files: &dyn Files, stage: &Stage, sets_medals: bool, on_progress: OnProgress) -> Finding {
+    let mut request = Request::default();
+    request.seconds = Some(PROVING_SECONDS);
+    let redo = if sets_medals { Redo::Medals } else { Redo::Broken };
+    let proved = proving::prove(files, stage, &request, redo, on_progress);
+    let suggested = proved.rated.as_ref().filter(|_| sets_medals).map(|rated| rated.medals);
+    let medals = suggested.map(|medals| [medals.author, medals.gold, medals.silver, medals.bronze]);
+    let finding = match (&proved.error, medals) {
+        (None, Some([author, gold, silver, bronze])) => {
+            let times = format!("author {author} s, gold {gold} s, silver {silver} s and bronze {bronze} s");
+            Finding::new(stage, MINT, format!("Proved by simulated players. The medals are {times}."))
+        }
+        (None, None) => Finding::new(stage, MINT, "Proved by simulated players.".into()),
+        (Some(ProveError::MedalNotMet { .. }), _) => {
+            let words = "Not proved: no run is as quick as its medals ask. Choose \"Prove and set the medals\".";
+            Finding::new(stage, TANGERINE, words.into())
+        }
+        (Some(error), _) => match error.furthest() {
+            Some(furthest) => stopped(stage, &format!("Not proved: {error}."), furthest),
+            None => Finding::new(stage, TANGERINE, format!("Not proved: {error}.")),
+        },
     };
-    Finding::new(stage, TANGERINE, words.into())
+    Finding { new_proofs: NewProofs { files: proved.files, medals }, ..finding }
+}
+
+fn unsolved(stage: &Stage, why: &Unsolved) -> Finding {
+    match why {
+        Unsolved::Stopped(furthest) if furthest.can_be_won => {
+            stopped(stage, "It can be won, but no careful run was found in time.", furthest)
+        }
+        Unsolved::Stopped(furthest) => stopped(stage, "No way to the goal was found.", furthest),
+        _ => Finding::new(stage, TANGERINE, "There is no goal to reach.".into()),
+    }
+}
+
+fn stopped(stage: &Stage, opening: &str, furthest: &Furthest) -> Finding {
+    let is_worth_longer = furthest.is_finding_new_ground && !furthest.can_be_won;
+    Finding {
+        paths: vec![path_of(&furthest.run)],
+        furthest: Some(FurthestMark { position: furthest.position, is_worth_longer }),
+        ..Finding::new(stage, CORAL, format!("{opening} {}", furthest.describe(stage)))
+    }
 }
 
 /// The finding has a path for each run that no longer finishes.

@@ -108,6 +108,10 @@ fn draw_finding(sketch: &mut Sketch, finding: &Finding) {
     for &fall in &finding.falls {
         sketch.cross(Pen::Bold(CORAL), fall, 0.35);
     }
+    if let Some(furthest) = finding.furthest {
+        sketch.ring(Pen::Bold(finding.colour), furthest.position, DVec3::Y, 1.0);
+        sketch.arrow(Pen::Bold(finding.colour), furthest.position + DVec3::Y * 4.0, DVec3::NEG_Y * 4.0);
+    }
     for ring in &finding.rings {
         sketch.ring(Pen::Bold(SUN), ring.centre, DVec3::Y, ring.radius);
     }

@@ -22,6 +22,7 @@ pub enum Topic {
     Played,
     Solved,
     Rated,
+    Published,
     Stored,
     Tested,
 }
@@ -73,8 +74,8 @@ impl Jobs {
         self.topics[topic as usize].finding = Some(finding);
     }
 
-    pub fn solve(&mut self, preview: &Preview) {
-        self.begin_search(Topic::Solved, "Solving", Search::Solve, preview);
+    pub fn solve(&mut self, search: Search, preview: &Preview) {
+        self.begin_search(Topic::Solved, "Solving", search, preview);
     }
 
     pub fn rate(&mut self, preview: &Preview) {
@@ -115,10 +116,24 @@ impl Jobs {
         self.replace_job(topic, RunningJob { name, percent_spent: Arc::default(), task });
     }
 
-    fn begin_search(&mut self, topic: Topic, name: &'static str, search: Search, preview: &Preview) {
+    /// The same, for a task that says how far it has got, and learns in that way when to stop.
+    pub fn begin_with_progress(
+        &mut self,
+        topic: Topic,
+        name: &'static str,
+        start: impl FnOnce(SpentPercent) -> Task<Option<Finding>>,
+    ) {
         let percent_spent = Arc::default();
-        let task = search::start(search, preview, SpentPercent(Arc::downgrade(&percent_spent)));
+        let task = start(SpentPercent::new(Arc::downgrade(&percent_spent)));
         self.replace_job(topic, RunningJob { name, percent_spent, task });
+    }
+
+    fn begin_search(&mut self, topic: Topic, name: &'static str, search: Search, preview: &Preview) {
+        let stage = preview.stage.clone();
+        let text = preview.text.clone();
+        self.begin_with_progress(topic, name, |spent| {
+            Task::pausing(async move || Some(search::run(search, stage, text, &spent).await))
+        });
     }
 
     fn replace_job(&mut self, topic: Topic, job: RunningJob) {

@@ -7,6 +7,7 @@ use bevy_egui::egui;
 use super::adding::AddMenu;
 use super::camera::Viewpoint;
 use super::command::{EditorCommand, Tool};
+use super::file_command::{FileCommand, Purpose};
 use super::state::{Editing, Editor, IsEditing};
 use crate::game::FrameSystems;
 use crate::game::overlay::EguiHost;
@@ -14,6 +15,10 @@ use crate::game::overlay::EguiHost;
 /// The first shortcut of a command is the one that its button shows.
 const SHORTCUTS: &[(&str, EditorCommand)] = &[
     ("Ctrl+S", EditorCommand::Save),
+    ("Ctrl+Shift+S", EditorCommand::File(FileCommand::Choose(Purpose::SaveAs))),
+    ("Ctrl+N", EditorCommand::File(FileCommand::Choose(Purpose::NewStage))),
+    ("Ctrl+O", EditorCommand::File(FileCommand::Choose(Purpose::Open))),
+    ("Ctrl+I", EditorCommand::File(FileCommand::Choose(Purpose::Import))),
     ("Ctrl+Z", EditorCommand::Undo),
     ("Ctrl+Y", EditorCommand::Redo),
     ("Ctrl+Shift+Z", EditorCommand::Redo),

@@ -10,6 +10,10 @@ use crate::game::input::Active;
 use crate::game::platform::transfer;
 use crate::game::screens::Navigation;
 
+/// The editor may now give way to the one that it has loaded.
+#[derive(Event)]
+pub struct OpenNextStage;
+
 /// Holds back a request to close the window while there are unsaved edits.
 pub fn hold_close_request(
     mut editor: Single<&mut Editor, With<Active>>,
@@ -43,6 +47,7 @@ pub fn leave_when_saved(mut commands: Commands, mut editor: Editing<Editor>) {
 pub fn depart(commands: &mut Commands, departure: Departure) {
     match departure {
         Departure::CloseEditor => commands.close_screen(),
+        Departure::OpenNextStage => commands.trigger(OpenNextStage),
         Departure::QuitGame => {
             commands.write_message(AppExit::Success);
         }

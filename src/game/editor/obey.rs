@@ -12,6 +12,7 @@ use super::handles::{HandleGizmo, Handles};
 use super::jobs::Jobs;
 use super::open_file::AfterSave;
 use super::question::Departure;
+use super::search::Search;
 use super::state::{Editing, Editor, IsEditing, Selected};
 use super::test_run::{TestRunStarter, start_at_aim};
 use super::testers;
@@ -54,6 +55,8 @@ pub fn obey_commands(
             EditorCommand::Save => editor.file.save(AfterSave::Nothing),
             EditorCommand::Pack => editor.file.save(AfterSave::Pack),
             EditorCommand::Download => editor.file.save(AfterSave::Download),
+            // These are left for `filing`.
+            EditorCommand::File(_) => editor.pending.push(command),
             EditorCommand::Leave => editor.departure = Some(Departure::CloseEditor),
             EditorCommand::Undo => move_in_history(editor, Document::undo, "There is nothing to undo."),
             EditorCommand::Redo => move_in_history(editor, Document::redo, "There is nothing to redo."),
@@ -73,7 +76,8 @@ pub fn obey_commands(
                 add_menu.close();
                 starter.start(entity, &editor.preview.stage, start);
             }
-            EditorCommand::Solve => jobs.solve(&editor.preview),
+            EditorCommand::Solve => jobs.solve(Search::Solve, &editor.preview),
+            EditorCommand::SolveLonger => jobs.solve(Search::SolveLonger, &editor.preview),
             EditorCommand::Rate => jobs.rate(&editor.preview),
             EditorCommand::ReadPlaytests => {
                 testers::read_playtests(&mut jobs, editor.file.path(), &editor.preview.stage)

@@ -223,6 +223,12 @@ impl OpenFile {
         self.queue(|disk, _| disk.recovery.remove());
     }
 
+    /// For a file that is about to be closed, and whose edits are safe in another. They no longer count as unsaved.
+    pub(super) fn give_up_edits(&mut self) {
+        self.saved_text = Some(self.document.text().into());
+        self.discard_recovery();
+    }
+
     pub(super) fn update_recovery_if_due(&mut self) {
         if self.recovery_updated.elapsed() >= RECOVERY_INTERVAL {
             self.update_recovery();

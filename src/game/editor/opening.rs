@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use tiltway::source::Problems;
 use tiltway::stage::edit::{Address, Document, Edited, Refusal};
 
+use super::open_course::CourseSlot;
 use super::open_file::{OpenFile, OpenFileError};
 use super::state::Editor;
 use crate::game::FrameSystems;
@@ -23,7 +24,7 @@ pub fn plugin(app: &mut App) {
 }
 
 #[derive(Debug, thiserror::Error)]
-enum EditStageError {
+pub enum EditStageError {
     #[error(transparent)]
     Open(#[from] OpenFileError),
     #[error(transparent)]
@@ -55,7 +56,8 @@ fn edit_played_stage(
     }
 }
 
-fn open_editor(request: On<EditStage>, mut commands: Commands, storage: Res<Storage>) {
+fn open_editor(request: On<EditStage>, mut commands: Commands, storage: Res<Storage>, mut course: ResMut<CourseSlot>) {
+    course.0 = None;
     let name = match request.event() {
         EditStage::New => "New stage",
         EditStage::Own(entry) | EditStage::CopyOf(entry) => &entry.name,
@@ -85,7 +87,7 @@ fn unused_path(folder: &Path, stem: &str, suffix: &str) -> PathBuf {
 }
 
 /// Copies a built-in or packed stage, with the files that it names, into a new folder. The copy has its own records.
-fn copy_stage(entry: &StageEntry, stages_folder: &Path) -> Result<PathBuf, EditStageError> {
+pub fn copy_stage(entry: &StageEntry, stages_folder: &Path) -> Result<PathBuf, EditStageError> {
     let stage = entry.load()?;
     let is_plain = |letter: &char| letter.is_ascii_alphanumeric() || *letter == '-';
     let stem: String = entry.path.file_stem().unwrap_or_default().to_string_lossy().chars().filter(is_plain).collect();

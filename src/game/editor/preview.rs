@@ -24,7 +24,6 @@ const EMPTY_STAGE: &str = "format = 1\nname = ''\nstart.position = [0, 0.5, 0]";
 pub struct Preview {
     pub stage: Arc<Stage>,
     /// What it was loaded from. A browser's worker loads it again.
-    #[cfg_attr(not(web), expect(dead_code))]
     pub text: Vec<u8>,
     pub state: State,
     pub layout: Layout,

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use bevy_egui::egui::{self, Label, RichText, Sense, Ui};
+use tiltway::math::Bounds;
 use tiltway::source::{Problem, Severity};
 
 use super::command::EditorCommand;
@@ -96,7 +97,7 @@ fn progress(ui: &mut Ui, topic: &mut TopicState) {
     }
 }
 
-fn finding(ui: &mut Ui, editor: &Editor, topic: &mut TopicState) {
+fn finding(ui: &mut Ui, editor: &mut Editor, topic: &mut TopicState) {
     let Some(finding) = &topic.finding else { return };
     let is_current = finding.fingerprint == editor.preview.stage.fingerprint();
     let words = format!("{}{}", if is_current { "" } else { "Before the latest edits: " }, finding.words);
@@ -107,6 +108,15 @@ fn finding(ui: &mut Ui, editor: &Editor, topic: &mut TopicState) {
             let help = "Write this run beside the stage, where packs and menus find it";
             if ui.small_button("Keep as proof").on_hover_text(help).clicked() {
                 editor.file.keep_proof(proof.clone());
+            }
+        }
+        if let Some(furthest) = finding.furthest {
+            if ui.small_button("Show").on_hover_text("Look at the furthest point that was reached").clicked() {
+                editor.camera.frame(Bounds::around(furthest.position, 4.0));
+            }
+            let help = "Solve again, for up to five minutes";
+            if furthest.is_worth_longer && ui.small_button("Search longer").on_hover_text(help).clicked() {
+                editor.pending.push(EditorCommand::SolveLonger);
             }
         }
         ui.add(Label::new(RichText::new(words).color(egui_colour(finding.colour))).wrap());

@@ -5,6 +5,8 @@
 pub enum Departure {
     CloseEditor,
     QuitGame,
+    /// The stage, for another that has been loaded.
+    OpenNextStage,
 }
 
 pub enum Question {

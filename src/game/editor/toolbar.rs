@@ -4,6 +4,7 @@ use bevy::prelude::KeyCode;
 use bevy_egui::egui::{self, Button, RichText, Ui};
 
 use super::command::{EditorCommand, Tool};
+use super::file_menu;
 use super::handles::Handles;
 use super::keys::shortcut_of;
 use super::state::Editor;
@@ -68,16 +69,7 @@ fn test_buttons(ui: &mut Ui, editor: &mut Editor) {
 }
 
 fn menus(ui: &mut Ui, editor: &mut Editor, overlays: &mut Overlays, layout: &KeyLayout) {
-    ui.menu_button("File", |ui| {
-        menu_item(ui, editor, "Save", EditorCommand::Save);
-        if HAS_FOLDERS {
-            menu_item(ui, editor, "Save and pack", EditorCommand::Pack);
-        } else {
-            menu_item(ui, editor, "Save and download", EditorCommand::Download);
-            menu_item(ui, editor, "Save and download a pack", EditorCommand::Pack);
-        }
-        menu_item(ui, editor, "Close", EditorCommand::Leave);
-    });
+    ui.menu_button("File", |ui| file_menu::show(ui, editor));
     ui.menu_button("Edit", |ui| {
         menu_item(ui, editor, "Undo", EditorCommand::Undo);
         menu_item(ui, editor, "Redo", EditorCommand::Redo);

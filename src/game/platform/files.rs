@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use tiltway::disk;
 use tiltway::pack::Pack;
 use tiltway::save::{SaveArchive, SaveArchiveError};
-use tiltway::source::Problems;
+use tiltway::source::{Problems, beside};
 
 use super::transfer;
 
@@ -78,9 +78,15 @@ pub fn is_taken(path: &Path) -> bool {
     disk::exists(path) || path.is_symlink()
 }
 
-/// Makes a pack of a stage and all that it names. The problems that come with the pack are warnings.
-pub fn gather_pack(stage: &Path) -> Result<(Pack, Problems), Problems> {
-    Pack::gather(&[stage.to_owned()])
+/// The path from the top of the file system, with no `.` or `..` in it. It reads no file, so a frame may call it.
+pub fn whole_path(path: &Path) -> PathBuf {
+    let path = absolute(path).unwrap_or_else(|_| path.to_owned());
+    beside(&path, &path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+/// Makes a pack of a stage or a course, and all that it names. The problems that come with the pack are warnings.
+pub fn gather_pack(file: &Path) -> Result<(Pack, Problems), Problems> {
+    Pack::gather(&[file.to_owned()])
 }
 
 pub fn write_pack(path: &Path, pack: &Pack) -> io::Result<()> {

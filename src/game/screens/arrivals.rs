@@ -13,6 +13,7 @@ use super::loading::Loading;
 use super::navigation::Navigation;
 use super::stage_select::StageSelect;
 use crate::game::FrameSystems;
+use crate::game::input::Active;
 use crate::game::library::{Library, RescanLibrary, StageEntry, StageList, StageSlot, record_key};
 use crate::game::platform::transfer::FilesArrived;
 use crate::game::platform::{Storage, files};
@@ -29,6 +30,14 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(|added: On<PackAdded>, mut awaited: ResMut<AwaitedPack>| awaited.0 = Some(added.event().clone()));
     app.add_systems(Update, show_awaited_pack.in_set(FrameSystems::Interrupt));
 }
+
+/// On a screen that has its own use for files, such as stages and meshes. Packs, runs and saves open as usual.
+#[derive(Component, Default)]
+pub struct TakesFiles;
+
+/// Files that came together, for the screen that is up and [`TakesFiles`].
+#[derive(Event)]
+pub struct FilesForScreen(pub Vec<PathBuf>);
 
 /// A pack is in the stages folder, and the player is to be taken to it.
 #[derive(Event, Clone)]
@@ -49,6 +58,7 @@ fn open_arrivals(
     library: Res<Library>,
     settings: Res<Settings>,
     storage: Res<Storage>,
+    taking: Query<(), (With<TakesFiles>, With<Active>)>,
 ) {
     let FilesArrived { paths, stage_id } = arrived.event();
     let of_kind = |extension| Vec::from_iter(paths.iter().filter(|path| has_extension(path, extension)).cloned());
@@ -56,6 +66,13 @@ fn open_arrivals(
     let texts = of_kind("toml");
     let packs = of_kind(pack::EXTENSION);
     let saves = of_kind(SaveArchive::EXTENSION);
+
+    // Replays that come with a stage are its proofs.
+    let opens_as_usual = !packs.is_empty() || !saves.is_empty() || texts.is_empty() && !runs.is_empty();
+    if !taking.is_empty() && !paths.is_empty() && !opens_as_usual {
+        commands.trigger(FilesForScreen(paths.clone()));
+        return;
+    }
 
     let shows_pack = runs.is_empty() && texts.is_empty();
     for pack in &packs {

@@ -24,6 +24,7 @@ pub enum Screen {
     Race,
     ReplayViewer,
     Editor,
+    Photographer,
     Settings,
     Bindings,
     Credits,

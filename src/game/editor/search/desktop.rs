@@ -1,11 +1,14 @@
-//! A search has a thread of its own, and shares the stage with the editor.
+//! A search has its task's thread, and shares the stage with the editor.
+
+use std::sync::Arc;
+
+use tiltway::stage::Stage;
 
 use super::kind::{Search, SpentPercent};
 use crate::game::editor::findings::Finding;
-use crate::game::editor::preview::Preview;
-use crate::game::platform::Task;
+use crate::game::platform::files::LocalFiles;
 
-pub fn start(search: Search, preview: &Preview, spent: SpentPercent) -> Task<Option<Finding>> {
-    let stage = preview.stage.clone();
-    Task::spawn(move || Some(search.run(&stage, &mut |progress| spent.report(progress.spent))))
+/// Await it only in a task.
+pub async fn run(search: Search, stage: Arc<Stage>, _text: Vec<u8>, spent: &SpentPercent) -> Finding {
+    search.run(&LocalFiles, &stage, &mut |progress| spent.report(progress.spent))
 }

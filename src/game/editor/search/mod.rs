@@ -1,4 +1,4 @@
-//! Solving and rating, which take up to a minute. The desktop has a thread for them, and a browser has a worker.
+//! Solving, rating and proving, which take minutes. The desktop has a thread for them, and a browser has a worker.
 
 #[cfg(not(web))]
 mod desktop;
@@ -9,7 +9,7 @@ mod messages;
 mod web;
 
 #[cfg(not(web))]
-pub use desktop::start;
+pub use desktop::run;
 pub use kind::{Search, SpentPercent};
 #[cfg(web)]
-pub use web::start;
+pub use web::run;

@@ -1,28 +1,27 @@
 //! A search runs in a worker, which is sent the stage's files and loads it again.
 
+use std::sync::Arc;
+
 use js_sys::{Function, Uint8Array};
 use tiltway::solver::Progress;
+use tiltway::stage::Stage;
 use wasm_bindgen::prelude::*;
 
 use super::kind::{Search, SpentPercent};
 use super::messages;
 use crate::game::editor::findings::Finding;
-use crate::game::editor::preview::Preview;
 use crate::game::palette::CORAL;
 use crate::game::platform::files::LocalFiles;
-use crate::game::platform::{Task, worker};
+use crate::game::platform::worker;
 
 const FAILED: &str = "The search stopped on a fault, or the browser had too little memory for it.";
 
-pub fn start(search: Search, preview: &Preview, spent: SpentPercent) -> Task<Option<Finding>> {
-    let stage = preview.stage.clone();
-    let text = preview.text.clone();
-    Task::pausing(async move || {
-        let request = Uint8Array::from(messages::request(search, &stage, text, &LocalFiles).as_slice());
-        let answer = worker::call("searchStage", vec![request.into()], |fraction| _ = spent.report(fraction)).await;
-        let finding = answer.and_then(|answer| messages::read_answer(&answer));
-        Some(finding.unwrap_or_else(|| Finding::new(&stage, CORAL, FAILED.into())))
-    })
+/// Await it only in a task. `text` is what the stage was loaded from.
+pub async fn run(search: Search, stage: Arc<Stage>, text: Vec<u8>, spent: &SpentPercent) -> Finding {
+    let request = Uint8Array::from(messages::request(search, &stage, text, &LocalFiles).as_slice());
+    let answer = worker::call("searchStage", vec![request.into()], |fraction| _ = spent.report(fraction)).await;
+    let finding = answer.and_then(|answer| messages::read_answer(&answer));
+    finding.unwrap_or_else(|| Finding::new(&stage, CORAL, FAILED.into()))
 }
 
 /// The worker's side. It is stopped from outside.

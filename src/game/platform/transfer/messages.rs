@@ -9,6 +9,8 @@ use bevy::prelude::*;
 pub enum ChooseFiles {
     Any,
     Saves,
+    /// A stage or a course to edit, or files to import to a stage.
+    ForEditor,
 }
 
 /// Files that came together, such as a stage and its meshes.
