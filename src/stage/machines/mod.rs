@@ -4,6 +4,8 @@ mod fields;
 mod follow;
 mod legs;
 mod roll;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

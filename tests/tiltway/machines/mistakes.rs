@@ -72,6 +72,7 @@ fn a_key_that_does_not_do_what_it_says_is_a_warning() {
         (format!("position = [2, 0, 0], animation.{KEYS}"), "`position` has no effect"),
         (format!("rotation = [2, 0, 0], animation.{KEYS}"), "animation.relative = true"),
         ("parent = 'cart', leg = { stride = 1, hip = [0, 1, 0] }".into(), "this foot has no bones"),
+        ("swing.amplitude = [0, 0, 0]".into(), "its `amplitude` is zero"),
         ("pivot = [1, 0, 0]".into(), "`pivot` has no effect"),
         ("parent = 'cart', shape.sphere = 1, roll.ease = 'in'".into(), "`ease` has no effect"),
         (leg(1.5), "over 3.06 m together"),

@@ -11,6 +11,7 @@ const SAME: f64 = 1e-9;
 const REPLACED: Cause = Cause::new("the animation's keys replace it", "to use both, set animation.relative = true");
 const NEVER_TURNS: Cause =
     Cause::new("this object never turns", "add a `rotation`, `spin`, `swing` or `seesaw`. To move it, use `position`");
+const NO_AMPLITUDE: Cause = Cause::new("its `amplitude` is zero", "say how far it goes each way");
 const ROUND: Cause = Cause::new("this object is round", "give its shape `sides`, or ease what moves it");
 const NO_BONES: Cause = Cause::new("this foot has no bones", "give it children with bone = \"thigh\" and \"shin\"");
 
@@ -25,6 +26,8 @@ pub(super) fn check(stage: &Stage, findings: &mut Findings) {
         findings.note_key(keys, "pivot", NEVER_TURNS.when(!turns(keys, motion)));
         let Some(motion) = motion else { continue };
         check_replaced(keys, motion, findings);
+        findings.note_key(keys, "wave", NO_AMPLITUDE.when(motion.wave.is_none()));
+        findings.note_key(keys, "swing", NO_AMPLITUDE.when(motion.swing.is_none()));
         if let Some(roll) = &motion.roll {
             findings.note_key(keys.table("roll"), "ease", ROUND.when(roll.tumble.is_none()));
         }
