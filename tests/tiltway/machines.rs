@@ -120,6 +120,7 @@ fn a_follower_is_played_as_written() {
         ("follow = { play = 'ping-pong', wait = 0.75 }", [1.0, 16.0]),
         ("follow = { play = 'ping-pong', offset = -2 }", [4.0, 12.0]),
         ("at = 2, follow = { to = 'half', seconds = 3 }", [4.0, 6.0]),
+        ("at = 'half - 6', follow = { to = 'half + 1', play = 'once' }", [6.0, 9.0]),
         ("at = 'end', follow = { to = 'half', play = 'once' }", [12.0, 8.0]),
         (
             "follow = {}, group = 'late', on = [{ when = 'start', action = 'play', group = 'late', delay = 2 }]",
