@@ -53,10 +53,17 @@ def with_kit(stage: Path) -> bytes:
     return text
 
 
+def with_picture(world: Path) -> bytes:
+    """A world, and a picture for its floor."""
+    return world.read_bytes() + b"\0" + (ROOT / "tests" / "formats" / "floor-1.png").read_bytes()
+
+
 # Where each target's seeds are, and how to unwrap one. Each is a seed as it stands, too.
 TARGETS: dict[str, tuple[list[str], Callable[[Path], bytes]]] = {
     "stage": (["stages/**/*.toml", "tests/stages/*.toml", "tests/formats/*.toml"], with_kit),
     "gltf": (["tests/fuzz/seeds/*.glb"], lambda path: chunks(path.read_bytes())),
+    "world": (["tests/formats/world-*.toml", "stages/gallery/dusk.toml"], with_picture),
+    "music": (["tests/formats/score-*.toml", "tests/formats/*.ogg"], Path.read_bytes),
     "replay": (["tests/formats/*.replay"], lambda path: plain(path.name, path.read_bytes())),
     "pack": (["tests/formats/*.tiltpack"], members),
     "report": (["tests/formats/*.report", "tests/formats/*.playtest"], members),

@@ -1,5 +1,6 @@
 //! `tiltway check`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -7,7 +8,9 @@ use tiltway::course::Course;
 use tiltway::math::{Bounds, DVec3};
 use tiltway::pack::{self, Pack};
 use tiltway::sim::{Layout, State};
-use tiltway::source::{Disk, Files, Problems, has_extension};
+use tiltway::sound::Piece;
+use tiltway::source::{Disk, Files, Problems, beside, has_extension};
+use tiltway::stage::world::World;
 use tiltway::stage::{BodyKind, FileKind, Mark, Shape, Stage};
 
 use super::console::{ResultLines, print_problems};
@@ -16,7 +19,7 @@ use super::{Done, Failure, about, say, seconds};
 /// Find the mistakes in stages, and print their sizes and their tracks' marks
 #[derive(clap::Args)]
 pub struct CheckCommand {
-    /// Stages, courses or packs. A folder stands for every stage in it, at any depth
+    /// Stages, courses, worlds, scores or packs. A folder stands for every stage, world and score in it, at any depth
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Also print where each object that has an id is at this time
@@ -53,15 +56,38 @@ struct Checker {
     lines: ResultLines,
     checked: usize,
     failed: usize,
+    /// The files that were read for those that have been checked.
+    covered: BTreeSet<PathBuf>,
 }
 
 impl CheckCommand {
     pub fn run(&self, json: bool) -> Done {
-        let mut checker = Checker { json, at: self.at, lines: ResultLines::default(), checked: 0, failed: 0 };
-        for path in stage_files(&self.paths)? {
+        let lines = ResultLines::default();
+        let mut checker = Checker { json, at: self.at, lines, checked: 0, failed: 0, covered: BTreeSet::new() };
+        let mut named = Vec::new();
+        let mut worlds_and_scores = Vec::new();
+        for path in &self.paths {
+            let mut others = Vec::new();
+            if path.is_dir() {
+                others = [files_in(path, FileKind::World)?, files_in(path, FileKind::Score)?].concat();
+            }
+            if others.is_empty() {
+                named.extend(stage_files(std::slice::from_ref(path))?);
+            } else {
+                named.extend(files_in(path, FileKind::Stage)?);
+            }
+            worlds_and_scores.extend(others);
+        }
+        for path in named {
             if has_extension(&path, pack::EXTENSION) {
                 checker.pack(&path)?;
             } else {
+                checker.file(&Disk, &path)?;
+            }
+        }
+        // One that a stage uses has been checked with that stage.
+        for path in worlds_and_scores {
+            if !checker.covered.contains(&shortest(&path)) {
                 checker.file(&Disk, &path)?;
             }
         }
@@ -84,7 +110,38 @@ impl Checker {
 
     fn file(&mut self, files: &dyn Files, path: &Path) -> Done {
         self.lines.flush()?;
-        if FileKind::of(files, path) == FileKind::Course { self.course(files, path) } else { self.stage(files, path) }
+        match FileKind::of(files, path) {
+            FileKind::Course => self.course(files, path),
+            FileKind::World => self.world(files, path),
+            FileKind::Score => self.score(files, path),
+            _ => self.stage(files, path),
+        }
+    }
+
+    fn world(&mut self, files: &dyn Files, path: &Path) -> Done {
+        let world = match World::load(files, path) {
+            Ok(world) => world,
+            Err(problems) => return self.refuse(path, &problems),
+        };
+        self.covered.extend(world.sources.iter().map(|source| shortest(source)));
+        self.accept(path, "a world", &world.warnings)
+    }
+
+    fn score(&mut self, files: &dyn Files, path: &Path) -> Done {
+        match Piece::load_score(files, path) {
+            Ok(_) => self.accept(path, "a score", &Problems::default()),
+            Err(problems) => self.refuse(path, &problems),
+        }
+    }
+
+    /// For a file that is not a stage.
+    fn accept(&mut self, path: &Path, what: &str, warnings: &Problems) -> Done {
+        self.checked += 1;
+        print_problems(warnings);
+        if !self.json {
+            return say(format_args!("{}: ok, {what}", path.display()));
+        }
+        self.lines.push(json!({ "file": path.to_string_lossy(), "ok": true, "problems": problems_json(warnings) }))
     }
 
     fn stage(&mut self, files: &dyn Files, path: &Path) -> Done {
@@ -93,6 +150,7 @@ impl Checker {
             Err(problems) => return self.refuse(path, &problems),
         };
         self.checked += 1;
+        self.covered.extend(stage.sources.iter().map(|source| shortest(source)));
         print_problems(&stage.warnings);
         let measurements = Measurements::of(&stage, self.at);
         if self.json { self.lines.push(measurements.json(&stage)) } else { measurements.print(&stage.path) }
@@ -104,16 +162,13 @@ impl Checker {
             Ok(course) => course,
             Err(problems) => return self.refuse(path, &problems),
         };
-        self.checked += 1;
-        if self.json {
-            return self.lines.push(json!({ "file": path.to_string_lossy(), "ok": true, "problems": [] }));
-        }
-        say(format_args!("{}: ok, a course of {} stages", path.display(), course.stages.len()))
+        self.accept(path, &format!("a course of {} stages", course.stages.len()), &Problems::default())
     }
 
     fn refuse(&mut self, path: &Path, problems: &Problems) -> Done {
         self.checked += 1;
         self.failed += 1;
+        self.covered.extend(problems.0.iter().map(|problem| shortest(&problem.file)));
         print_problems(problems);
         if !self.json {
             return Ok(());
@@ -223,22 +278,34 @@ pub fn stage_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
             files.push(path.clone());
             continue;
         }
-        let before = files.len();
-        for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
-            let file = entry?.into_path();
-            if is_stage(&file) {
-                files.push(file);
-            }
-        }
-        if files.len() == before {
+        let stages = files_in(path, FileKind::Stage)?;
+        if stages.is_empty() {
             return Err(about(path, NoStagesInFolder));
+        }
+        files.extend(stages);
+    }
+    Ok(files)
+}
+
+/// Those of one kind in a folder, at any depth.
+fn files_in(folder: &Path, kind: FileKind) -> Result<Vec<PathBuf>, Failure> {
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+        let file = entry?.into_path();
+        if is_of_kind(&file, kind) {
+            files.push(file);
         }
     }
     Ok(files)
 }
 
-fn is_stage(path: &Path) -> bool {
+fn is_of_kind(path: &Path, kind: FileKind) -> bool {
     // macOS leaves a `._` file of its own beside each one that it copies.
     let is_resource_fork = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"));
-    has_extension(path, "toml") && !path.is_dir() && !is_resource_fork && FileKind::of(&Disk, path) == FileKind::Stage
+    has_extension(path, "toml") && !path.is_dir() && !is_resource_fork && FileKind::of(&Disk, path) == kind
+}
+
+/// A path as a stage's sources spell it.
+fn shortest(path: &Path) -> PathBuf {
+    beside(Path::new(""), &path.to_string_lossy())
 }

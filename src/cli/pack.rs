@@ -15,7 +15,7 @@ use super::console::print_problems;
 use super::overwrite::{sources_of, spare_inputs};
 use super::{Done, cannot_write, say};
 
-/// Make one file to share, of stages or a course with their meshes, kits, goal models, pictures and proofs
+/// Make one file to share, of stages or a course with their meshes, kits, goal models, worlds, pictures and proofs
 #[derive(clap::Args)]
 pub struct PackCommand {
     /// Stage and course files. A folder stands for all that are in it, at any depth

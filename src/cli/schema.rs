@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use serde_json::json;
 use tiltway::course::Course;
+use tiltway::sound::score_fields;
 use tiltway::source::{Field, has_extension};
-use tiltway::stage::{fields, goal_model_fields, json_schema, kit_fields, reference};
+use tiltway::stage::{fields, goal_model_fields, json_schema, kit_fields, reference, world_fields};
 
 use super::{Done, about, say, write_file};
 
@@ -40,6 +41,8 @@ enum SchemaKind {
     Kit,
     GoalModel,
     Course,
+    World,
+    Score,
 }
 
 impl SchemaKind {
@@ -49,6 +52,8 @@ impl SchemaKind {
             Self::Kit => ("Kit", kit_fields()),
             Self::GoalModel => ("Goal model", goal_model_fields()),
             Self::Course => ("Course file", Course::fields()),
+            Self::World => ("World file", world_fields()),
+            Self::Score => ("Score file", score_fields()),
         }
     }
 }

@@ -25,8 +25,8 @@ struct PackBuilder {
 }
 
 impl Pack {
-    /// Packs stage and course files with their meshes, kits, goal models, pictures and proofs. It is named after the
-    /// first. Also gives a warning for each stage that has no proof.
+    /// Packs stage and course files with their meshes, kits, goal models, worlds, pictures and proofs. It is named
+    /// after the first. Also gives a warning for each stage that has no proof.
     pub fn gather(paths: &[PathBuf]) -> Result<(Self, Problems), Problems> {
         let mut builder = PackBuilder::default();
         for path in paths {

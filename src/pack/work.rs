@@ -19,6 +19,7 @@ const MAX_OBJECTS: u64 = 1_000_000;
 const MAX_TRIANGLES: u64 = 50_000_000;
 const MAX_GLTF_BYTES: u64 = 2 << 30;
 const MAX_GLTF_VALUES: u64 = 30_000_000;
+const MAX_MEDIA_BYTES: u64 = 4 << 30;
 /// The message about a missing file compares its name with every name in its folder.
 const MAX_NAMES_SEARCHED: u64 = 200_000;
 
@@ -43,6 +44,7 @@ pub(super) fn check_work(pack: &Pack) -> Result<(), PackError> {
         add(&mut total.triangles, size.triangles, MAX_TRIANGLES, "triangles")?;
         add(&mut total.gltf_bytes, size.gltf_bytes, MAX_GLTF_BYTES, "bytes of glTF")?;
         add(&mut total.gltf_values, size.gltf_values, MAX_GLTF_VALUES, "JSON values in glTF")?;
+        add(&mut total.media_bytes, size.media_bytes, MAX_MEDIA_BYTES, "bytes of worlds' music and pictures")?;
         files.check()?;
     }
     Ok(())

@@ -3,10 +3,8 @@
 use super::strokes::Envelope::{Hit, Swell};
 use super::strokes::{glide, hiss, layers};
 use super::voice::struck;
-use serde::Deserialize;
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Drum {
     Kick,
     Snare,
@@ -21,6 +19,19 @@ pub(super) enum Drum {
 }
 
 impl Drum {
+    pub const NAMES: [(&str, Self); 10] = [
+        ("kick", Self::Kick),
+        ("snare", Self::Snare),
+        ("clap", Self::Clap),
+        ("hat", Self::Hat),
+        ("shaker", Self::Shaker),
+        ("cymbal", Self::Cymbal),
+        ("woodblock", Self::Woodblock),
+        ("low_conga", Self::LowConga),
+        ("high_conga", Self::HighConga),
+        ("sleigh_bells", Self::SleighBells),
+    ];
+
     pub fn play(self) -> Vec<f32> {
         match self {
             Self::Kick => layers([(0.0, 1.0, glide(Hit, 0.24, 82.0, 40.0)), (0.0, 0.5, glide(Hit, 0.04, 320.0, 70.0))]),

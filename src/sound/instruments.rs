@@ -2,10 +2,8 @@
 
 use super::signal::hertz;
 use super::voice::{Partial, Sustained, struck};
-use serde::Deserialize;
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Instrument {
     Bass,
     SynthBass,
@@ -24,6 +22,23 @@ pub(super) enum Instrument {
 }
 
 impl Instrument {
+    pub const NAMES: [(&str, Self); 14] = [
+        ("bass", Self::Bass),
+        ("synth_bass", Self::SynthBass),
+        ("marimba", Self::Marimba),
+        ("kalimba", Self::Kalimba),
+        ("bell", Self::Bell),
+        ("ukulele", Self::Ukulele),
+        ("harp", Self::Harp),
+        ("electric_piano", Self::ElectricPiano),
+        ("whistle", Self::Whistle),
+        ("flute", Self::Flute),
+        ("accordion", Self::Accordion),
+        ("brass", Self::Brass),
+        ("pad", Self::Pad),
+        ("lead", Self::Lead),
+    ];
+
     /// A MIDI key held for `seconds`, followed by its release.
     pub fn play(self, key: i32, seconds: f32) -> Vec<f32> {
         let hertz = hertz(key);

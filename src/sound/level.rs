@@ -1,6 +1,8 @@
 //! Brings finished sounds to their levels.
 
 pub(super) const MUSIC_RMS: f32 = 0.085;
+/// A quieter piece is not raised all the way, so silence stays silent.
+const QUIETEST_RMS: f32 = 1e-4;
 const MUSIC_CEILING: f32 = 0.445;
 /// Only the tips of the loudest hits pass this and are rounded off.
 const MUSIC_KNEE: f32 = 0.33;
@@ -48,7 +50,7 @@ pub(super) fn set_peak(samples: &mut [[f32; 2]], target: f32) {
 /// Gives every piece the same loudness and keeps it under the ceiling.
 pub(super) fn master(samples: &mut [[f32; 2]]) {
     remove_offset(samples);
-    let gain = MUSIC_RMS / rms(samples);
+    let gain = MUSIC_RMS / rms(samples).max(QUIETEST_RMS);
     let headroom = MUSIC_CEILING - MUSIC_KNEE;
     for sample in samples.as_flattened_mut() {
         *sample *= gain;

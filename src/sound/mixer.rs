@@ -39,6 +39,10 @@ fn add_track(mix: &mut [[f32; 2]], score: &Score, track: &ScoreTrack) {
         });
         energy += *wave_energy * f64::from(note.force * note.force);
     }
+    // It has no notes, or only some that are too high to be heard.
+    if energy == 0.0 {
+        return;
+    }
     // Dividing by the track's own RMS makes `level` mean the same for every instrument.
     let track_rms = (energy / frame_of(score, track.playing_steps) as f64).sqrt() as f32;
     let track_gain = gain_of_decibels(track.decibels) / track_rms;

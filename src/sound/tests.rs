@@ -3,6 +3,7 @@ use super::notation::{Chord, key};
 use super::score::{Score, Timbre};
 use super::signal::{RATE, frames};
 use super::*;
+use crate::source::{Memory, Problems};
 
 const SMALL_SCORE: &str = r#"
 format = 1
@@ -17,6 +18,10 @@ instrument = "bell"
 level = 0
 part.A = ". 1 - 3"
 "#;
+
+fn parse(text: &str) -> Result<Score, Problems> {
+    Score::load(&Memory([("score.toml".into(), text.into())].into()), "score.toml".as_ref())
+}
 
 fn seconds(samples: &Samples) -> f32 {
     samples.len() as f32 / RATE
@@ -85,7 +90,7 @@ fn the_seam_check_finds_a_loop_cut_short() {
 #[test]
 fn scores_have_every_part_and_tracks_of_equal_length() {
     for name in MUSIC {
-        let score = Score::parse(score_text(name).unwrap()).unwrap_or_else(|error| panic!("{name}: {error}"));
+        let score = parse(score_text(name).unwrap()).unwrap_or_else(|error| panic!("{name}: {error}"));
         assert!(score.tracks.iter().all(|track| track.steps == score.steps && !track.notes.is_empty()), "{name}");
         assert!(score.tracks.iter().any(|track| matches!(track.timbre, Timbre::Drum(_))), "{name} has no drums");
         let keys = || score.tracks.iter().flat_map(|track| &track.notes).map(|note| &note.keys);
@@ -97,14 +102,14 @@ fn scores_have_every_part_and_tracks_of_equal_length() {
 
 #[test]
 fn a_part_repeats_and_follows_the_chords() {
-    let score = Score::parse(SMALL_SCORE).unwrap();
+    let score = parse(SMALL_SCORE).unwrap();
     let notes: Vec<_> = score.tracks[0].notes.iter().map(|note| (note.start, note.steps, note.keys[0])).collect();
     assert_eq!(notes, [(1, 2, 60), (3, 1, 64), (5, 2, 69), (7, 1, 71)]);
 }
 
 #[test]
 fn the_last_note_rings_on_into_the_start() {
-    let samples = mixer::render(&Score::parse(SMALL_SCORE).unwrap());
+    let samples = mixer::render(&parse(SMALL_SCORE).unwrap());
     assert!(rms(&samples[..frames(0.1)]) > 0.01);
 }
 
@@ -115,18 +120,47 @@ fn names_give_the_right_keys() {
 }
 
 #[test]
-fn mistakes_in_a_score_are_named() {
-    for (right, wrong, message) in [
-        ("format = 1", "format = 2", "format 2"),
-        ("tempo = 120", "tempo = 0", "positive tempo"),
-        ("Am G", "Am H", "`H` is not a chord"),
-        (". 1 - 3", ". 1 -", "track 1: section A: bar 1 has 3 steps, not 4"),
-        (". 1 - 3", ". - 1 3", "follows no note"),
-        (". 1 - 3", ". C9 - 3", "`C9` is not a note"),
-        (". 1 - 3", ". 1 - 3 | % | %", "do not divide"),
-        ("part.A", "part.B", "not in the form"),
+fn mistakes_in_a_score_are_named_at_their_lines() {
+    let long_section = format!("C{}", " | C".repeat(1024));
+    let many_tracks = format!("{}[[track]]", "[[track]]\ndrum = 'hat'\npart = {}\n".repeat(32));
+    for (right, wrong, line, message) in [
+        ("format = 1", "format = 2", 2, "unknown format 2"),
+        ("tempo = 120", "tempo = 0", 3, "below the limit of 20"),
+        ("[\"A\"]", "[\"A\", \"a\"]", 7, "did you mean `A`?"),
+        ("[\"A\"]", "[]", 7, "the piece lasts 0.0 s"),
+        ("[\"A\"]", &format!("{:?}", ["A"; 61]), 7, "the piece lasts 244.0 s"),
+        ("Am G", "Am H", 8, "`H` is not a chord"),
+        ("C | Am G", &long_section, 8, "limit of 4096 steps"),
+        ("[[track]]", &many_tracks, 105, "limit of 32 tracks"),
+        ("\"bell\"", "\"bel\"", 10, "did you mean `bell`?"),
+        ("level = 0", "drum = 'hat'", 9, "either `instrument` or `drum`"),
+        (". 1 - 3", ". 1 -", 12, "bar 1 has 3 steps, not 4"),
+        (". 1 - 3", ". - 1 3", 12, "follows no note"),
+        (". 1 - 3", ". C9 - 3", 12, "`C9` is not a note"),
+        (". 1 - 3", ". 1 - 3 | % | %", 12, "do not divide"),
+        (". 1 - 3", "", 12, "no bars"),
+        ("part.A", "part.B", 12, "not in the form"),
     ] {
-        let error = Score::parse(&SMALL_SCORE.replace(right, wrong)).err().expect(wrong).to_string();
-        assert!(error.contains(message), "{error}");
+        let problems = parse(&SMALL_SCORE.replace(right, wrong)).err().expect(wrong);
+        assert!(problems.to_string().contains(message), "{problems}");
+        assert_eq!(problems.0[0].line, line, "{problems}");
     }
+}
+
+#[test]
+fn the_work_of_playing_a_score_is_counted_first() {
+    let head = format!("format = 1\ntempo = 400\nsteps_per_beat = 4\nform = {:?}\nchords.A = 'C7'\n", ["A"; 256]);
+    let track = format!("[[track]]\ninstrument = 'pad'\npart.all = '{}'\n", "* ".repeat(16));
+    assert!(parse(&format!("{head}{track}")).is_ok());
+    let problems = parse(&format!("{head}{track}{track}")).err().unwrap();
+    assert!(problems.to_string().starts_with("score.toml:9:1: error: with this track the notes go past"), "{problems}");
+}
+
+#[test]
+fn a_score_with_nothing_to_hear_is_silent() {
+    for (right, wrong) in [(". 1 - 3", ". . . ."), ("part.A = \". 1 - 3", "lowest = 'C8'\npart.A = \"12 12 12 12")] {
+        let score = SMALL_SCORE.replace("C | Am G", "B | B").replace(right, wrong);
+        assert!(Piece::render_bytes(score.as_bytes()).unwrap().iter().all(|&frame| frame == [0.0; 2]));
+    }
+    assert!(Piece::silence().render().is_none());
 }

@@ -26,7 +26,7 @@ const MAX_NAMED_FILES: usize = 10_000;
 const MAX_RECOVERED_BYTES: usize = 1 << 20;
 const ZIP_SIGNATURE: &str = "PK\x03\x04";
 /// The only files that a suggestion names.
-const SUGGESTED_EXTENSIONS: [&str; 3] = ["toml", "glb", "gltf"];
+const SUGGESTED_EXTENSIONS: [&str; 8] = ["toml", "glb", "gltf", "ogg", "png", "jpg", "jpeg", "webp"];
 /// Past this many, more messages help nobody, and finding suggestions for them would be slow.
 const MAX_PROBLEMS: usize = 100;
 /// An excerpt shows this many characters on each side of where a mistake starts.
@@ -277,11 +277,12 @@ impl Reader {
     }
 }
 
-/// Whether a file has two of a description's keys, and one of them is a table or a list. A file that another names
-/// must also have no more keys that are unknown, so that a stage is not taken for a kit.
+/// Whether a file has two of a description's keys, and one of them is a table, a list or a choice. A file that another
+/// names must also have no more keys that are unknown, so that a stage is not taken for a kit.
 fn is_of_kind(outline: &Outline, fields: &[Field], is_named: bool) -> bool {
     let known: Vec<_> = fields.iter().filter(|field| outline.keys.contains_key(field.key)).collect();
-    let has_structure = known.iter().any(|field| matches!(field.kind, Kind::Table(_) | Kind::List(_) | Kind::Names(_)));
+    let is_telling = |kind: &Kind| matches!(kind, Kind::Table(_) | Kind::List(_) | Kind::Names(_) | Kind::Choice(_));
+    let has_structure = known.iter().any(|field| is_telling(&field.kind));
     let unknown = outline.keys.len() - known.len();
     known.len() >= 2 && has_structure && (!is_named || unknown <= known.len())
 }

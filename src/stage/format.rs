@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use super::expand::{copies, tiles};
-use super::{FORMAT, MAX_TIME, groups, joining, look, machines, motion, numbers, shapes};
+use super::{FORMAT, MAX_TIME, groups, joining, look, machines, motion, numbers, shapes, world};
 use crate::math::DVec3;
 use crate::mechanics::DESCRIPTIONS;
 use crate::physics::STANDARD_GRAVITY;
@@ -100,12 +100,12 @@ fn physics() -> Vec<Field> {
     ]
 }
 
-fn objects() -> Field {
+pub(super) fn objects() -> Field {
     Field::optional("object", Kind::list(Kind::Table(object())), "The things that it is made of.")
 }
 
 /// Adds the keys with which a file defines parts and numbers.
-fn with_definitions(mut fields: Vec<Field>) -> Vec<Field> {
+pub(super) fn with_definitions(mut fields: Vec<Field>) -> Vec<Field> {
     let parts = Kind::Names(Box::new(Kind::list(Kind::Table(object()))));
     fields.push(Field::optional("part", parts, "Named lists of objects, for `use`."));
     fields.extend(numbers::fields());
@@ -158,6 +158,8 @@ pub enum FileKind {
     Kit,
     Course,
     GoalModel,
+    World,
+    Score,
 }
 
 impl FileKind {
@@ -165,7 +167,10 @@ impl FileKind {
     pub fn of(files: &dyn Files, path: &Path) -> Self {
         let bytes = files.read(path, MAX_TOML_BYTES).unwrap_or_default();
         let text = decode(&bytes).0;
-        let outline = Outline::of(&text);
+        Self::of_outline(&Outline::of(&text))
+    }
+
+    pub(super) fn of_outline(outline: &Outline) -> Self {
         let has = |key: &str| outline.keys.contains_key(key);
         if has("start") {
             Self::Stage
@@ -173,6 +178,10 @@ impl FileKind {
             Self::Course
         } else if has("trigger") {
             Self::GoalModel
+        } else if has("tempo") || has("chords") {
+            Self::Score
+        } else if world::TELLING_KEYS.into_iter().any(has) {
+            Self::World
         } else if has("part") && !has("name") && !has("object") {
             Self::Kit
         } else {

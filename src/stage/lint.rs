@@ -1,7 +1,7 @@
 //! Mistakes that show only once a stage's objects have their shapes and places.
 
 mod hidden;
-mod no_effect;
+pub(super) mod no_effect;
 
 use super::build::PlacedScene;
 use super::{BodyKind, Object, Shape, Stage, machines};

@@ -80,8 +80,13 @@ pub(super) struct FileLoader<'a> {
 
 impl<'a> FileLoader<'a> {
     pub fn open(files: &'a dyn Files, path: &Path) -> Result<Self, Problems> {
+        Self::open_as(files, path, &STAGE)
+    }
+
+    /// For a stage, or for a world.
+    pub fn open_as(files: &'a dyn Files, path: &Path, fields: &'static [Field]) -> Result<Self, Problems> {
         let mut reader = Reader::default();
-        let value = reader.read_first(files, path, &STAGE)?;
+        let value = reader.read_first(files, path, fields)?;
         let location = FileLocation { is_built_in: false, path: path.to_owned() };
         let stage = LoadedFile::new(value, location, &mut reader);
         Ok(Self {

@@ -3,7 +3,7 @@
 use crate::source::{Field, Kind};
 
 pub(super) const WORLDS: [&str; 5] = ["breakfast", "harbour", "amber", "polar", "atlas"];
-const PATTERNS: [&str; 15] = [
+pub(super) const PATTERNS: [&str; 15] = [
     "plain", "checks", "diamonds", "gingham", "stripes", "dots", "tiles", "planks", "bricks", "waves", "speckle",
     "stars", "bands", "rings", "rays",
 ];
@@ -14,9 +14,10 @@ pub(super) fn of_stage() -> Field {
         "How the stage is drawn.",
         [Field::defaulted(
             "world",
-            Kind::choice(&WORLDS),
+            Kind::Name,
             WORLDS[0],
-            "Its sky, far scenery, floor colours, ball and music.",
+            "Its sky, scenery, floors, ball and music: `breakfast`, `harbour`, `amber`, `polar`, `atlas`, or a world \
+             file such as `dusk.toml`.",
         )],
     )
 }

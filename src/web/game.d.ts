@@ -7,7 +7,8 @@ export function play(): void;
 /** Each of these gives all of the left channel, then all of the right. */
 export function renderEffect(index: number): Float32Array;
 export function renderLoop(index: number): Float32Array;
-export function renderMusic(name: string): Float32Array;
+/** It takes a score or an Ogg Vorbis file. Silence is empty. */
+export function renderMusic(piece: Uint8Array): Float32Array;
 
 /** Gives why the replay does not verify on that built-in stage, or else an empty string. */
 export function verifyReplay(stagePath: string, replay: Uint8Array): string;

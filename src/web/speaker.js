@@ -19,20 +19,15 @@ let context;
 let sounds;
 /** @type {Voice[]} */
 const loops = [];
-/** @type {string | undefined} */
+/** @type {Uint8Array | undefined} */
 let wantedPiece;
 let isComposing = false;
 /** @type {Voice | undefined} */
 let music;
 let musicGain = 0;
 
-/**
- * @param {string} name
- * @param {number | string} which
- */
-async function render(name, which) {
-  /** @type {Float32Array<ArrayBuffer>} */
-  const channels = await worker.call(name, [which]);
+/** @param {Float32Array<ArrayBuffer>} channels All of the left, then all of the right. */
+function toBuffer(channels) {
   const length = channels.length / 2;
   const buffer = new AudioBuffer({ length, numberOfChannels: 2, sampleRate });
   buffer.copyToChannel(channels.subarray(0, length), 0);
@@ -45,7 +40,7 @@ async function render(name, which) {
  * @param {number} count
  */
 function renderEach(name, count) {
-  return Promise.all(Array.from({ length: count }, (_, index) => render(name, index)));
+  return Promise.all(Array.from({ length: count }, (_, index) => worker.call(name, [index]).then(toBuffer)));
 }
 
 /**
@@ -123,9 +118,9 @@ export function steerLoop(index, gain, pitch) {
   }
 }
 
-/** @param {string} name */
-export function playMusic(name) {
-  wantedPiece = name;
+/** @param {Uint8Array} piece A score or an Ogg Vorbis file. */
+export function playMusic(piece) {
+  wantedPiece = piece;
   if (context && music) {
     music.level.gain.setTargetAtTime(0, context.currentTime, FADE_OUT / 5);
     music.source.stop(context.currentTime + FADE_OUT);
@@ -141,11 +136,15 @@ export function playMusic(name) {
 
 /** A piece that stops being wanted while it is made is dropped, and those asked for meanwhile are never begun. */
 async function composeWantedPiece() {
-  while (context && wantedPiece !== undefined && !music) {
-    const name = wantedPiece;
-    const buffer = await render("renderMusic", name);
-    if (name === wantedPiece) {
-      music = startVoice(context, { buffer, loop: true }, 0);
+  while (context && wantedPiece !== undefined) {
+    const piece = wantedPiece;
+    const channels = await worker.call("renderMusic", [piece]).catch(console.error);
+    if (piece !== wantedPiece) {
+      continue;
+    }
+    wantedPiece = undefined;
+    if (channels?.length > 0) {
+      music = startVoice(context, { buffer: toBuffer(channels), loop: true }, 0);
       setMusicGain(musicGain);
     }
   }

@@ -4,14 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use tiltway::course::Course;
+use tiltway::sound::Piece;
 use tiltway::source::{Disk, Memory, Problems};
 use tiltway::stage::edit::{Data, Document};
+use tiltway::stage::world::World;
 use tiltway::stage::{FileKind, Stage};
 
 use crate::common::{Sandbox, files_in, repository};
 
-/// Pages whose TOML is not of stages.
-const OTHER_FORMATS: [&str; 1] = ["sound.md"];
 const HEADER: [(&str, &str); 3] =
     [("format", "format = 1\n"), ("name", "name = 'Example'\n"), ("start", "start.position = [0, 0.5, -1]\n")];
 const ROAD: &str = "\n[[object]]\nid = 'road'\nshape.track.path = [{ straight = 100 }]\n";
@@ -54,6 +54,11 @@ fn load(example: &str, files: &mut Memory) -> Result<(), Problems> {
             files.0.extend(named.map(|name| (name.into(), Vec::new())));
             return Course::load(files, path).map(drop);
         }
+        FileKind::World => {
+            files.0.insert("paving.png".into(), fs::read(repository().join("tests/formats/floor-1.png")).unwrap());
+            return World::load(files, path).map(drop);
+        }
+        FileKind::Score => return Piece::load_score(files, path).map(drop),
         FileKind::GoalModel => {
             files.0.insert("goal_db/example.toml".into(), example.into());
             HEADER.map(|(_, line)| line).concat() + "[[object]]\ngoal.model = 'example'"
@@ -71,7 +76,7 @@ fn load(example: &str, files: &mut Memory) -> Result<(), Problems> {
 fn every_example_loads() {
     let pages = files_in("docs", "md").into_iter().chain([repository().join("README.md")]);
     let mut count = 0;
-    for page in pages.filter(|page| !OTHER_FORMATS.iter().any(|other| page.ends_with(other))) {
+    for page in pages {
         let mut files = Memory::default();
         let mut previous = String::new();
         for (_, example) in blocks(&page).into_iter().filter(|block| block.0 == "toml") {

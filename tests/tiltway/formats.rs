@@ -10,6 +10,7 @@ use tiltway::save::{Medal, Records, SaveArchive, Store};
 use tiltway::sim::Outcome;
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
+use tiltway::stage::world::World;
 
 use crate::common::{Sandbox, hold, outcome, repository};
 
@@ -52,6 +53,14 @@ fn a_stage_of_format_one_with_numbers_tiles_and_joining_still_plays_the_same() {
     let stage = Stage::load(&Disk, &kept("stage-1-joined.toml")).unwrap();
     assert_eq!(stage.digest(), "647533ed76e2bc60dca8d68e2b9f7a19ce82057507033194959ea24396ebbe22");
     assert_eq!(hold(&stage, DVec2::Y, 5.0).last().and_then(outcome), Some(Outcome::Goal));
+}
+
+#[test]
+fn a_world_and_a_score_of_format_one_still_open() {
+    let world = World::load(&Disk, &kept("world-1.toml")).unwrap();
+    assert_eq!((&*world.sky.pattern, world.haze.distance, world.floor.size), ("stars", 400.0, 3.0));
+    assert_eq!((world.built_in_scenery, world.own_scenery.unwrap().objects.len()), (Some("polar"), 6));
+    assert_eq!(world.music.render().unwrap().len(), 4 * tiltway::sound::SAMPLE_RATE as usize);
 }
 
 #[test]

@@ -43,3 +43,4 @@ mod volumes;
 #[cfg(feature = "game")]
 mod window;
 mod work_limits;
+mod worlds;

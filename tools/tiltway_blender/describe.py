@@ -30,7 +30,7 @@ def header(scene: Any, fallback_name: str) -> Table:
         "author": settings.author,
         "hint": settings.hint,
         "time_limit": settings.time_limit,
-        "look.world": settings.world,
+        "look.world": settings.world_file.strip() or settings.world,
         "start.position": list(start.translation),
         "start.yaw": round(math.degrees(math.atan2(-forward.x, -forward.z)), 3),
     }

@@ -93,7 +93,7 @@ class StagePanel(Tab, bpy.types.Panel):
         row.scale_y = 1.4
         row.operator(Export.bl_idname, icon="EXPORT")
         self.layout.operator_menu_enum("tiltway.add", "kind", icon="ADD")
-        names = ("path", "start", "title", "author", "hint", "time_limit", "world", "more")
+        names = ("path", "start", "title", "author", "hint", "time_limit", "world", "world_file", "more")
         draw_properties(self.layout, context.scene.tiltway, *names)
 
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bevy::prelude::*;
-use tiltway::sound::{Effect, Loop};
+use tiltway::sound::{Effect, Loop, Piece};
 
 use super::sounds::{Level, Sounds};
 use crate::game::FrameSystems;
@@ -31,7 +31,7 @@ struct AudioOutput {
     /// When each was last played, in seconds.
     effects: HashMap<Effect, f64>,
     loops: HashMap<Loop, Level>,
-    piece: Option<&'static str>,
+    piece: Option<Piece>,
     music_gain: f32,
 }
 
@@ -97,8 +97,8 @@ fn play_music(
         output.music_gain = music_gain;
         speaker.set_music_gain(music_gain);
     }
-    if let Some(name) = sounds.music.filter(|_| output.piece != sounds.music) {
-        output.piece = sounds.music;
-        speaker.play_music(name);
+    if let Some(piece) = sounds.music.as_ref().filter(|_| output.piece != sounds.music) {
+        output.piece = Some(piece.clone());
+        speaker.play_music(piece.clone());
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bevy::prelude::*;
-use tiltway::sound::{Effect, Loop, MUSIC};
+use tiltway::sound::{Effect, Loop, MUSIC, Piece};
 use tiltway::stage::Stage;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +18,7 @@ pub struct Level {
 pub struct Sounds {
     pub(super) effects: HashMap<Effect, Level>,
     pub(super) loops: HashMap<Loop, Level>,
-    pub(super) music: Option<&'static str>,
+    pub(super) music: Option<Piece>,
 }
 
 impl Sounds {
@@ -43,12 +43,11 @@ impl Sounds {
     }
 
     pub fn play_title_music(&mut self) {
-        self.music = Some(MUSIC[0]);
+        self.music = Piece::built_in(MUSIC[0]);
     }
 
     pub fn play_music_of(&mut self, stage: &Stage) {
-        let world = stage.look().map_or("", |look| look.text("world"));
-        self.music = Some(MUSIC.iter().find(|&&name| name == world).unwrap_or(&MUSIC[1]));
+        self.music = Some(stage.world().music.clone());
     }
 }
 

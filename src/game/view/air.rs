@@ -8,7 +8,7 @@ use super::picture::Picture;
 use super::rush::Rush;
 use super::spawner::{DrawTarget, MeshSpawner, Placements};
 use super::wisps::{WispMesh, Wisps};
-use super::worlds::{WORLDS, ball_of};
+use super::worlds::ball_colour;
 use crate::game::settings::{Comfort, Quality};
 
 #[derive(Component)]
@@ -47,7 +47,7 @@ pub fn draw_air(
         }
         let mut wisps = Wisps::new(eye.translation, view.state.position_at(view.fraction).as_vec3());
         air.dust.paint(&mut wisps);
-        rush.paint(&mut wisps, view, WORLDS[ball_of(&view.stage, view.ball)].ball.colour.0, streaks);
+        rush.paint(&mut wisps, view, ball_colour(&view.stage, view.ball), streaks);
         air.mesh.show(wisps, &mut spawner, &mut placements);
     }
 }

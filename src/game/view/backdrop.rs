@@ -10,22 +10,20 @@ use super::batch::Finish;
 use super::cache::StageAssets;
 use super::lens;
 use super::material::{DrawLayer, Lighting, MaterialKey, ViewUniform};
+use super::pattern::Pattern;
 use super::picture::Picture;
 use super::spawner::{DrawTarget, MeshSpawner, Placements};
-use super::worlds::{self, Sky};
+use super::worlds::linear;
 use crate::game::settings::Comfort;
 
 /// A world's file leaves room for a stage of this radius, this high above its ground. For a larger, it is enlarged.
 const CLEARING: f32 = 100.0;
 const ALTITUDE: f32 = 55.0;
-/// The distance at which haze hides half of a thing's colour.
-const HAZE: f32 = 1100.0;
 
 #[derive(Component)]
 pub struct Backdrop {
-    sky: &'static Sky,
     dome: Entity,
-    scenery: AnimatedModel,
+    scenery: Vec<AnimatedModel>,
     /// From the world's file to the stage.
     place: Transform,
     idle_time: f32,
@@ -33,11 +31,11 @@ pub struct Backdrop {
 
 impl Backdrop {
     pub fn spawn(spawner: &mut MeshSpawner, target: &mut DrawTarget, stage: &Stage, assets: &StageAssets) -> Self {
-        let sky = &worlds::of(stage).sky;
+        let world = stage.world();
+        let (above, _) = Pattern::named(&world.sky.pattern);
+        let (below, _) = Pattern::named(&world.ground.pattern);
         let halves = spawner.meshes(|batches| {
-            for (pattern, layer, pole) in
-                [(sky.above, DrawLayer::Above, Vec3::Y), (sky.below, DrawLayer::Below, Vec3::NEG_Y)]
-            {
+            for (pattern, layer, pole) in [(above, DrawLayer::Above, Vec3::Y), (below, DrawLayer::Below, Vec3::NEG_Y)] {
                 let finish =
                     Finish { material: MaterialKey { pattern, layer, ..default() }, ..Finish::plain(Srgba::WHITE) };
                 // The sky's shader lays these corners out on the screen.
@@ -51,9 +49,8 @@ impl Backdrop {
             spawner.commands.spawn((Mesh3d(mesh), material, NoFrustumCulling, ChildOf(dome)));
         }
         Self {
-            sky,
             dome,
-            scenery: AnimatedModel::spawn(spawner, target, &assets.scenery),
+            scenery: assets.scenery.iter().map(|model| AnimatedModel::spawn(spawner, target, model)).collect(),
             place: placement(stage),
             idle_time: 0.0,
         }
@@ -81,10 +78,12 @@ pub fn move_backdrops(
 ) {
     for (Picture { view, .. }, eye, mut backdrop, mut lighting) in &mut pictures {
         let seconds = if comfort.reduced_motion { 0.0 } else { time.delta_secs().min(0.1) };
-        let sky = backdrop.sky;
+        let world = view.stage.world();
         let place = lens::tilt(view, &comfort) * backdrop.place;
         backdrop.idle_time += seconds;
-        backdrop.scenery.play(seconds.into(), Some(place), &mut placements);
+        for model in &mut backdrop.scenery {
+            model.play(seconds.into(), Some(place), &mut placements);
+        }
         placements.put(backdrop.dome, Some(Transform::from_rotation(place.rotation)));
         let eye_over_ground = place.compute_affine().inverse().transform_point3(eye.translation);
         // The light follows a new *down*, so that a ceiling is as bright to roll on as a floor.
@@ -95,23 +94,23 @@ pub fn move_backdrops(
         } else {
             lighting.uniform.up.lerp(true_up, 1.0 - (-6.0 * time.delta_secs()).exp())
         };
-        let light = sky.light.normalize();
+        let light = world.light.from;
         lighting.uniform = ViewUniform {
             up,
             run_time: view.run_time() as f32,
             idle_time: backdrop.idle_time,
             sun: (place.rotation * light.with_y(0.0) + up * light.y).normalize_or(Vec3::Y),
-            haze_distance: HAZE * place.scale.x,
+            haze_distance: world.haze.distance * place.scale.x,
             eye_over_ground: eye_over_ground.with_y(eye_over_ground.y.max(2.0)),
             scenery_scale: place.scale.x,
-            sun_in_sky: sky.sun.normalize().extend(1.0),
-            sunlight: sky.sunlight.linear() * 1.12,
-            shade: sky.shade.linear(),
-            haze: sky.haze.linear(),
-            zenith: sky.zenith.linear(),
-            cloud: sky.cloud.linear(),
-            ground: sky.ground.linear(),
-            ground_accent: sky.ground_accent.linear(),
+            sun_in_sky: world.sky.sun.extend(1.0),
+            sunlight: linear(world.light.colour) * 1.12,
+            shade: linear(world.light.shade),
+            haze: linear(world.haze.colour),
+            zenith: linear(world.sky.colour),
+            cloud: linear(world.sky.accent),
+            ground: linear(world.ground.colour),
+            ground_accent: linear(world.ground.accent),
             ..lighting.uniform
         };
     }

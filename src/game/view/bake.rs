@@ -24,7 +24,8 @@ use super::placed::{PlacedShape, Subject};
 use super::solid::Solid;
 use super::style::{BaseStyle, Coat, ShapeStyle};
 use super::textures::TextureCache;
-use super::{gltf_style, trim, worlds};
+use super::worlds::Palette;
+use super::{gltf_style, trim};
 
 /// Past these, a stage is drawn without trim, so that it still loads quickly.
 const MOST_TRIMMED_OBJECTS: usize = 5_000;
@@ -72,6 +73,7 @@ pub struct BakedStage {
 pub async fn bake(
     stage: &Stage,
     purpose: BakePurpose,
+    palette: &Palette,
     mut occlusion: Option<OcclusionBaker>,
     new_assets: &mut NewAssets,
 ) -> BakedStage {
@@ -107,6 +109,7 @@ pub async fn bake(
     let mut painter = ShapePainter {
         stage,
         purpose,
+        palette,
         appearances: &appearances,
         badges: Badges::new(stage),
         textures: TextureCache::new(&mut new_assets.images),
@@ -175,6 +178,7 @@ pub fn lineage(stage: &Stage, object: usize) -> impl Iterator<Item = usize> {
 struct ShapePainter<'a> {
     stage: &'a Stage,
     purpose: BakePurpose,
+    palette: &'a Palette,
     /// For each object.
     appearances: &'a [MechanicAppearance],
     badges: Badges,
@@ -262,9 +266,8 @@ impl ShapePainter<'_> {
         if body == BodyKind::Trigger {
             return ShapeStyle::of_trigger(markings);
         }
-        let palette = &worlds::of(self.stage).palette;
         let breadth = subject.size().max_element();
-        let mut style = BaseStyle::new(&subject.look, palette, body, submesh.and_then(model_colour), breadth);
+        let mut style = BaseStyle::new(&subject.look, self.palette, body, submesh.and_then(model_colour), breadth);
         if let Some(material) = submesh.and_then(|submesh| submesh.material.as_ref())
             && subject.look.pattern().is_none()
         {

@@ -15,7 +15,7 @@ use super::picture::Picture;
 use super::runner::{Runner, RunnerInput};
 use super::solid::Solid;
 use super::spawner::{DrawTarget, MeshSpawner, Placements};
-use super::worlds::{self, WORLDS};
+use super::worlds;
 use crate::game::settings::Comfort;
 
 pub const BALL_RADIUS: f32 = tiltway::physics::BALL_RADIUS as f32;
@@ -36,7 +36,7 @@ pub struct DrawnBall {
 impl DrawnBall {
     pub fn spawn(spawner: &mut MeshSpawner, target: &mut DrawTarget, view: &View, assets: &StageAssets) -> Self {
         let world = worlds::ball_of(&view.stage, view.ball);
-        let meshes = spawner.meshes(|batches| paint_shell(batches, WORLDS[world].ball.colour.0));
+        let meshes = spawner.meshes(|batches| paint_shell(batches, worlds::ball_colour(&view.stage, view.ball)));
         Self {
             shell: spawner.spawn(target, &meshes, default()),
             runner: Runner::spawn(spawner, target, view, &assets.runners[world]),

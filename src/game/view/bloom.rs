@@ -5,7 +5,6 @@ use bevy::post_process::bloom::{Bloom, BloomCompositeMode, BloomPrefilter};
 use bevy::prelude::*;
 
 use super::component::View;
-use super::worlds;
 use crate::game::settings::Quality;
 
 /// The shaders keep all that does not glow below this brightness.
@@ -32,7 +31,7 @@ fn bloom_of(view: &View) -> Option<Bloom> {
         Quality::High => 0.6,
     };
     Some(Bloom {
-        intensity: worlds::of(&view.stage).grade.bloom,
+        intensity: view.stage.world().grade.bloom,
         low_frequency_boost: spread,
         prefilter: BloomPrefilter { threshold: THRESHOLD, threshold_softness: 0.0 },
         composite_mode: BloomCompositeMode::Additive,

@@ -5,19 +5,21 @@ use std::sync::{Arc, Weak};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use tiltway::stage::Stage;
+use tiltway::stage::world::{self, BUILT_IN};
 
 use super::asset_buffer::AssetBuffer;
 use super::bake::{BakePurpose, MeshGroup, NewAssets, bake};
 use super::batch::{Batches, Finish};
 use super::fittings::{Fitting, FittingShape};
 use super::occlusion::OcclusionBaker;
-use super::{textures, worlds};
+use super::textures::{self, TextureCache};
+use super::worlds::{self, FloorImage, Palette, srgb};
 use crate::game::platform::Task;
 use crate::game::settings::Quality;
 
-/// One of the game's own stage files that serves as a model.
+/// A stage that serves as a model: one of the game's own, or a world's scenery.
 pub struct BakedModel {
-    pub stage: Stage,
+    pub stage: Arc<Stage>,
     pub groups: Vec<MeshGroup>,
 }
 
@@ -38,10 +40,18 @@ pub struct StageAssets {
     pub floor_colours: Arc<[Srgba]>,
     /// The models that stand for its mechanics.
     pub fittings: Vec<MeshGroup>,
-    /// Its world's far scenery.
-    pub scenery: Arc<BakedModel>,
+    /// Its world's far scenery: a built-in world's, its own, or both.
+    pub scenery: Vec<Arc<BakedModel>>,
     /// For each world, the runner in its ball.
     pub runners: Vec<Arc<BakedModel>>,
+}
+
+/// What is made from the files of a world that is not built in.
+#[derive(Clone)]
+struct OwnWorldAssets {
+    picture_digest: [u8; 32],
+    scenery: Arc<BakedModel>,
+    floor: Option<FloorImage>,
 }
 
 type ModelsByName = HashMap<String, Arc<BakedModel>>;
@@ -49,6 +59,8 @@ type ModelsByName = HashMap<String, Arc<BakedModel>>;
 #[derive(Resource)]
 pub struct AssetCache {
     models: ModelsByName,
+    /// The latest, so that an edit to a stage does not bake its world again.
+    own_world: Option<OwnWorldAssets>,
     /// The seats of a split screen share the latest stage.
     latest: Option<(Weak<Stage>, Arc<StageAssets>)>,
     bakes: Vec<RunningBake>,
@@ -69,7 +81,7 @@ impl FromWorld for AssetCache {
         batches.polygon([(Vec3::ZERO, Vec2::ZERO); 3], &Finish::plain(Srgba::BLACK));
         let (_, empty_mesh) = batches.into_meshes(|mesh| world.add_asset(mesh)).remove(0);
         let noise = world.add_asset(textures::noise());
-        Self { models: default(), latest: None, bakes: Vec::new(), empty_mesh, noise }
+        Self { models: default(), own_world: None, latest: None, bakes: Vec::new(), empty_mesh, noise }
     }
 }
 
@@ -102,6 +114,7 @@ impl AssetCache {
         baker.new_assets.meshes.flush(meshes);
         baker.new_assets.images.flush(images);
         self.models.extend(baker.models);
+        self.own_world = baker.own_world;
         let assets = Arc::new(assets);
         self.latest = Some((Arc::downgrade(stage), assets.clone()));
         Some(assets)
@@ -112,7 +125,7 @@ impl AssetCache {
     }
 
     fn start_bake(&mut self, stage: &Arc<Stage>, options: BakeOptions, new_assets: NewAssets) {
-        let mut baker = StageBaker { models: self.models.clone(), new_assets };
+        let mut baker = StageBaker { models: self.models.clone(), own_world: self.own_world.clone(), new_assets };
         let baked_stage = stage.clone();
         let task = Task::pausing(async move || {
             let assets = baker.bake_stage(&baked_stage, options).await;
@@ -125,21 +138,30 @@ impl AssetCache {
 /// Bakes one stage, and the models that it needs and that are not cached yet.
 struct StageBaker {
     models: ModelsByName,
+    own_world: Option<OwnWorldAssets>,
     new_assets: NewAssets,
 }
 
 impl StageBaker {
     async fn bake_stage(&mut self, stage: &Stage, options: BakeOptions) -> StageAssets {
         let occlusion = if options.is_draft { None } else { OcclusionBaker::of(options.quality) };
-        let baked = bake(stage, BakePurpose::Stage, occlusion, &mut self.new_assets).await;
+        let world = stage.world();
+        self.own_world = self.bake_own_world(world).await;
+        let texture = self.own_world.as_ref().and_then(|own| own.floor.clone());
+        let palette = Palette { texture, ..Palette::of(world) };
+        let baked = bake(stage, BakePurpose::Stage, &palette, occlusion, &mut self.new_assets).await;
         let mut fittings = Vec::new();
         for (object, fitting) in baked.fittings {
             self.bake_fitting(object, fitting, &mut fittings).await;
         }
-        let scenery = self.model(worlds::of(stage).name, BakePurpose::Scenery).await;
+        let mut scenery = Vec::new();
+        if let Some(name) = world.built_in_scenery {
+            scenery.push(self.model(name, BakePurpose::Scenery).await);
+        }
+        scenery.extend(self.own_world.as_ref().map(|own| own.scenery.clone()));
         let mut runners = Vec::new();
-        for world in worlds::WORLDS.iter() {
-            runners.push(self.model(&format!("runners/{}", world.name), BakePurpose::Runner).await);
+        for name in BUILT_IN {
+            runners.push(self.model(&format!("runners/{name}"), BakePurpose::Runner).await);
         }
         StageAssets {
             options,
@@ -149,6 +171,20 @@ impl StageBaker {
             scenery,
             runners,
         }
+    }
+
+    async fn bake_own_world(&mut self, world: &world::World) -> Option<OwnWorldAssets> {
+        let stage = world.own_scenery.clone()?;
+        let picture_digest = world.picture_digest;
+        if let Some(same) = self.own_world.take_if(|latest| latest.picture_digest == picture_digest) {
+            return Some(same);
+        }
+        let groups = bake(&stage, BakePurpose::Scenery, &Palette::of(world), None, &mut self.new_assets).await.groups;
+        let floor = world.floor_texture.as_ref().map(|texture| FloorImage {
+            image: TextureCache::new(&mut self.new_assets.images).image_of(&texture.picture),
+            tint: srgb(texture.tint),
+        });
+        Some(OwnWorldAssets { picture_digest, scenery: Arc::new(BakedModel { stage, groups }), floor })
     }
 
     async fn bake_fitting(&mut self, object: usize, fitting: Fitting, groups: &mut Vec<MeshGroup>) {
@@ -169,9 +205,13 @@ impl StageBaker {
         if let Some(model) = self.models.get(name) {
             return model.clone();
         }
-        let stage = worlds::load_model_pausing(name).await;
-        let groups = bake(&stage, purpose, None, &mut self.new_assets).await.groups;
-        let model = Arc::new(BakedModel { stage, groups });
+        let (stage, palette) = if purpose == BakePurpose::Scenery {
+            (world::built_in_scenery(name).await, Palette::of(world::World::built_in(name)))
+        } else {
+            (worlds::load_model_pausing(name).await, Palette::of(world::World::built_in(BUILT_IN[0])))
+        };
+        let groups = bake(&stage, purpose, &palette, None, &mut self.new_assets).await.groups;
+        let model = Arc::new(BakedModel { stage: Arc::new(stage), groups });
         self.models.insert(name.into(), model.clone());
         model
     }

@@ -1,4 +1,4 @@
-//! Who is in which ball. A character is an index into [`worlds::WORLDS`], since each world has one.
+//! Who is in which ball. A character is an index into [`worlds::balls`].
 
 use tiltway::save::Medal;
 use tiltway::stage::Stage;
@@ -43,7 +43,7 @@ mod tests {
         for ball in 0..CHARACTER_MEDALS.len() {
             let rivals = Medal::ALL.map(|medal| character_index(Character::Rival(medal), &stage, Some(ball)));
             let all: BTreeSet<_> = rivals.into_iter().chain([ball]).collect();
-            assert!(all.into_iter().eq(0..worlds::WORLDS.len()));
+            assert!(all.into_iter().eq(0..worlds::balls().len()));
         }
     }
 }

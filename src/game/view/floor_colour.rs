@@ -5,13 +5,13 @@ use tiltway::stage::Stage;
 
 use super::look::InheritedLook;
 use super::markings::Marking;
-use super::worlds;
+use super::worlds::srgb;
 
 /// The colour behind its pattern: a mechanic's, or its own, or its model's first, or else the world's.
 pub fn floor_colour(stage: &Stage, object: usize, markings: &[Marking], model_colour: Option<Srgba>) -> Srgba {
     let marked = markings.iter().find(|marking| !marking.is_decal).map(|marking| marking.finish.paper);
     let own = InheritedLook::of(stage, object).colour("colour");
-    marked.or(own).or(model_colour).unwrap_or(worlds::of(stage).palette.floor.0)
+    marked.or(own).or(model_colour).unwrap_or(srgb(stage.world().floor.colour))
 }
 
 #[cfg(test)]
@@ -19,6 +19,7 @@ mod tests {
     use bevy::color::color_difference::EuclideanDistance;
     use bevy::math::DAffine3;
     use tiltway::mechanics::{Bumper, Spring};
+    use tiltway::stage::world::{BUILT_IN, World};
     use tiltway::stage::{BodyKind, Shape};
 
     use super::super::appearance::MechanicAppearance;
@@ -55,16 +56,17 @@ mod tests {
     #[test]
     fn no_worlds_ball_has_the_colour_of_its_floors_or_its_sky() {
         let mut faults = Vec::new();
-        for world in worlds::WORLDS.iter() {
-            for colour in [world.palette.floor, world.sky.haze, world.sky.ground] {
-                if difference(colour.0, world.ball.colour.0) < LEAST_DIFFERENCE {
-                    faults.push(format!("{}: {}", world.name, colour.0.to_hex()));
+        for name in BUILT_IN {
+            let world = World::built_in(name);
+            for colour in [world.floor.colour, world.haze.colour, world.ground.colour].map(srgb) {
+                if difference(colour, srgb(world.ball.colour)) < LEAST_DIFFERENCE {
+                    faults.push(format!("{name}: {}", colour.to_hex()));
                 }
             }
         }
         for path in stage_paths() {
             let stage = Stage::load(&STAGES, &path).unwrap();
-            let ball = worlds::of(&stage).ball.colour.0;
+            let ball = srgb(stage.world().ball.colour);
             for (index, object) in stage.objects.iter().enumerate() {
                 let breadth = Subject::new(&stage, index, &DAffine3::IDENTITY).size().xz().min_element();
                 // The ball never rolls on what throws it off at a touch.

@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use tiltway::math::Bounds;
 use tiltway::sim::{Layout, State};
 use tiltway::stage::Stage;
+use tiltway::stage::world::{Stand as StandStyle, World};
 
 use super::backdrop::placement;
 use super::batch::{Batches, Finish, Vertex};
@@ -22,7 +23,7 @@ use super::picture::Picture;
 use super::placed::{bounds_of, scale_of};
 use super::soft::{self, SoftPoint};
 use super::spawner::{DrawTarget, MeshSpawner, Placements};
-use super::worlds::{self, StandStyle, WorldTheme};
+use super::worlds::srgb;
 use crate::game::settings::Comfort;
 
 /// Each is drawn apart, so any more would slow the game.
@@ -60,10 +61,10 @@ struct Stand {
 
 impl Footings {
     pub fn spawn(spawner: &mut MeshSpawner, target: &mut DrawTarget, stage: &Stage, assets: &StageAssets) -> Self {
-        let world = worlds::of(stage);
+        let world = stage.world();
         let shadows = spawner.meshes(|batches| {
             batches.role = Role::Scenery;
-            for foot in feet(&assets.scenery.stage) {
+            for foot in assets.scenery.iter().flat_map(|scenery| feet(&scenery.stage)) {
                 paint_shadow(batches, foot, world);
             }
         });
@@ -104,7 +105,7 @@ fn stands(stage: &Stage) -> Vec<Stand> {
 
 impl Stand {
     /// Its top is at the origin.
-    fn paint(&self, batches: &mut Batches, stage: &Stage, world: &WorldTheme) {
+    fn paint(&self, batches: &mut Batches, stage: &Stage, world: &World) {
         let style = &world.stand;
         let profile = self.profile(style);
         batches.fades = true;
@@ -131,7 +132,7 @@ impl Stand {
     /// Under a shape it has that shape's colours.
     fn finish(&self, stage: &Stage, style: &StandStyle) -> Finish {
         let look = InheritedLook::of(stage, self.object);
-        let usual = Finish::of(Pattern::Stripes, style.colour.0, style.accent.0);
+        let usual = Finish::of(Pattern::Stripes, srgb(style.colour), srgb(style.accent));
         let usual = Finish { size: style.band, gloss: style.gloss, ..usual };
         match look.colour("colour").filter(|_| stage.objects[self.object].shape.is_some()) {
             Some(paper) => {
@@ -199,8 +200,8 @@ fn feet(scenery: &Stage) -> Vec<Affine3A> {
 }
 
 /// `foot` takes a level circle of radius 1 to the footprint.
-fn paint_shadow(batches: &mut Batches, foot: Affine3A, world: &WorldTheme) {
-    let colour = dimmed(world.sky.ground.0.mix(&world.sky.shade.0, 0.2), 0.3);
+fn paint_shadow(batches: &mut Batches, foot: Affine3A, world: &World) {
+    let colour = dimmed(srgb(world.ground.colour).mix(&srgb(world.light.shade), 0.2), 0.3);
     let point = |spot: Vec2, opacity: f32| SoftPoint {
         position: foot.transform_point3(Vec3::new(spot.x, 0.0, -spot.y) * SHADOW_SPREAD),
         colour: colour.with_alpha(SHADOW_OPACITY * opacity),

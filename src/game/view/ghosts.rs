@@ -17,7 +17,7 @@ use super::picture::Picture;
 use super::runner::pace_at;
 use super::solid::Solid;
 use super::spawner::{DrawTarget, MeshSpawner, Placements};
-use super::worlds::WORLDS;
+use super::worlds::character_colour;
 use crate::game::play::{Character, Ghost, GhostRunner, TRAIL_BEADS, Trail};
 
 /// A ghost that is nearer to the eye than this many metres would fill the picture.
@@ -98,7 +98,7 @@ impl DrawnGhost {
     ) -> Self {
         let tint = look.tint.to_srgba();
         let shell = spawner.meshes(|batches| match look.character {
-            Some(Character::InOwnBall(index)) => ball::paint_shell(batches, WORLDS[index].ball.colour.0),
+            Some(Character::InOwnBall(index)) => ball::paint_shell(batches, character_colour(index)),
             _ => {
                 paint_shell(batches, tint.with_alpha(0.8), DrawLayer::ShellInside);
                 paint_shell(batches, tint.with_alpha(0.25), DrawLayer::ShellOutside);

@@ -53,7 +53,7 @@ impl Pattern {
         format!("{self:?}").to_uppercase()
     }
 
-    /// What a `look.pattern` means.
+    /// What a `pattern` of a `look` or of a world means.
     pub fn named(name: &str) -> (Self, Wrap) {
         match name {
             "diamonds" => (Self::Checks, Wrap::Along(Vec3::new(1.0, 1.0, -1.0))),

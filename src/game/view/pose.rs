@@ -124,16 +124,18 @@ fn raised(side: f32, angle: f32) -> Quat {
 
 #[cfg(test)]
 mod tests {
-    use super::super::worlds::{WORLDS, load_model};
+    use tiltway::stage::world::BUILT_IN;
+
+    use super::super::worlds::load_model;
     use super::*;
 
     #[test]
     fn every_runner_has_two_arms_and_two_legs_to_pose() {
-        for world in WORLDS.iter() {
-            let runner = load_model(&format!("runners/{}", world.name));
+        for world in BUILT_IN {
+            let runner = load_model(&format!("runners/{world}"));
             for limb in [Limb::Arm, Limb::Leg] {
                 let joints = runner.objects.iter().filter(|object| Limb::at(object) == Some(limb));
-                assert_eq!(joints.count(), 2, "{}", world.name);
+                assert_eq!(joints.count(), 2, "{world}");
             }
         }
     }

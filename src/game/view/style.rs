@@ -55,31 +55,43 @@ impl BaseStyle {
     ) -> Self {
         let is_floor = body == BodyKind::Hard;
         let colour = look.colour("colour").or(model_colour);
-        let usual_pattern = if !is_floor && colour.is_some() {
-            Pattern::Plain
+        let (usual_pattern, usual_size) = if !is_floor && colour.is_some() {
+            ((Pattern::Plain, Wrap::Flat), 1.0)
         } else if model_colour.is_some() {
-            Pattern::Checks
+            ((Pattern::Checks, Wrap::Flat), 1.0)
         } else {
-            palette.pattern
+            (palette.pattern, palette.size)
         };
-        let (pattern, wrap) = look.pattern().unwrap_or((usual_pattern, Wrap::Flat));
+        let (pattern, wrap) = look.pattern().unwrap_or(usual_pattern);
+        let size = look.number("size").unwrap_or(if look.pattern().is_some() { 1.0 } else { usual_size });
         let finish = |pattern, paper: Srgba, ink: Srgba| {
             let alpha = 1.0 - 0.9 * look.number("glass").unwrap_or(0.0);
             let metal = look.number("metal").unwrap_or(0.0);
             Finish {
                 wrap,
-                size: look.number("size").unwrap_or(1.0),
+                size,
                 gloss: look.number("gloss").unwrap_or(if alpha < 1.0 || metal > 0.0 { 0.9 } else { 0.2 }),
                 metal,
                 glow: look.number("glow").unwrap_or(0.0),
                 ..Finish::of(pattern, paper.with_alpha(alpha), ink.with_alpha(alpha))
             }
         };
-        let paper = colour.unwrap_or(palette.floor.0);
-        let ink = look.colour("accent").or(colour.map(companion)).unwrap_or(palette.accent.0);
-        let floor = Finish { depth_bias: 6e-4 / (1.0 + breadth / 6.0), ..finish(pattern, paper, ink) };
+        let paper = colour.unwrap_or(palette.floor);
+        let ink = look.colour("accent").or(colour.map(companion)).unwrap_or(palette.accent);
+        let takes_texture = is_floor && model_colour.is_none() && look.pattern().is_none();
+        let top = match palette.texture.as_ref().filter(|_| takes_texture) {
+            Some(texture) => {
+                let tint = colour.unwrap_or(texture.tint);
+                let mut top = finish(Pattern::Texture, tint, tint);
+                top.material.texture = texture.image.clone();
+                top.wrap = Wrap::Flat;
+                top
+            }
+            None => finish(pattern, paper, ink),
+        };
+        let floor = Finish { depth_bias: 6e-4 / (1.0 + breadth / 6.0), ..top };
 
-        let usual_side = is_floor.then(|| colour.map_or(palette.side.0, |colour| dimmed(colour, 0.7)));
+        let usual_side = is_floor.then(|| colour.map_or(palette.side, |colour| dimmed(colour, 0.7)));
         let side = match look.colour("side").or(usual_side) {
             Some(side) => {
                 finish(pattern, side, look.colour("accent").map_or(dimmed(side, 0.88), |accent| dimmed(accent, 0.7)))
@@ -88,7 +100,7 @@ impl BaseStyle {
         };
 
         let rail = if is_floor {
-            let rail = look.colour("rail").unwrap_or(colour.map_or(palette.rail.0, companion));
+            let rail = look.colour("rail").unwrap_or(colour.map_or(palette.rail, companion));
             finish(Pattern::Stripes, rail, dimmed(rail, 0.86))
         } else {
             let rail = look.colour("rail").unwrap_or(paper);
@@ -96,11 +108,11 @@ impl BaseStyle {
         };
 
         let is_trimmed = look.flag("trimmed").unwrap_or(is_floor || look.colour("trim").is_some());
-        let usual_trim = colour.map_or(palette.trim.0, |colour| contrasting(colour, palette.trim.0));
+        let usual_trim = colour.map_or(palette.trim, |colour| contrasting(colour, palette.trim));
         let trim = Finish::plain(look.colour("trim").unwrap_or(usual_trim)).glowing(0.35);
         Self {
             floor,
-            rail: Finish { wrap: Wrap::Flat, ..rail },
+            rail: Finish { wrap: Wrap::Flat, size: look.number("size").unwrap_or(1.0), ..rail },
             side,
             trim: is_trimmed.then_some(Finish { depth_bias: TRIM_BIAS, ..trim }),
         }

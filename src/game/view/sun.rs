@@ -7,10 +7,8 @@ use bevy::render::renderer::RenderDevice;
 use tiltway::math::{Bounds, DVec3};
 
 use super::material::Lighting;
-use super::pattern::Pattern;
 use super::picture::Picture;
 use super::spawner::{DrawTarget, Placements};
-use super::worlds;
 use crate::game::settings::Quality;
 
 /// The sun is lowered by this factor, so that shadows are long enough to show how high a thing is.
@@ -65,14 +63,14 @@ pub fn aim_suns(
 ) {
     for (Picture { view, .. }, sun, mut lighting) in &mut pictures {
         let Some(light) = sun.0 else { continue };
-        let world = worlds::of(&view.stage);
+        let world = view.stage.world();
         let uniform = &mut lighting.uniform;
         // It does not turn with the drawn tilt, or every shadow would sway with the stick.
         let facing = Quat::from_rotation_y((view.stage.start.yaw as f32).to_radians());
-        let level = facing * world.sky.light.with_y(0.0);
-        uniform.sunward = (level + uniform.up * world.sky.light.y * HEIGHT).normalize_or(Vec3::Y);
-        uniform.cloud_shade = if world.sky.above == Pattern::Clouds { CLOUD_SHADE } else { 0.0 };
-        uniform.grade = world.grade;
+        let level = facing * world.light.from.with_y(0.0);
+        uniform.sunward = (level + uniform.up * world.light.from.y * HEIGHT).normalize_or(Vec3::Y);
+        uniform.cloud_shade = if world.sky.pattern == "clouds" { CLOUD_SHADE } else { 0.0 };
+        uniform.grade = (&world.grade).into();
         placements.put(light, Some(Transform::from_rotation(Quat::from_rotation_arc(Vec3::Z, uniform.sunward))));
 
         let range = range(usual_range(view.quality), view.eye.position, view.state.position(), view.stage.extent());

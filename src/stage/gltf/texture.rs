@@ -94,7 +94,7 @@ impl GltfFile {
     }
 }
 
-pub(super) fn picture_size(bytes: &[u8]) -> Result<(u32, u32), GltfError> {
+pub(in crate::stage) fn picture_size(bytes: &[u8]) -> Result<(u32, u32), GltfError> {
     let size = if is_webp(bytes) {
         WebPDecoder::new(Cursor::new(bytes)).ok().map(|decoder| decoder.dimensions())
     } else {
@@ -109,7 +109,7 @@ fn is_webp(bytes: &[u8]) -> bool {
     image::guess_format(bytes).is_ok_and(|format| format == ImageFormat::WebP)
 }
 
-fn decode(bytes: &[u8]) -> Option<DynamicImage> {
+pub(in crate::stage) fn decode(bytes: &[u8]) -> Option<DynamicImage> {
     if is_webp(bytes) { decode_webp(bytes) } else { image::load_from_memory(bytes).ok() }
 }
 

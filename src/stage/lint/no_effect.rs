@@ -12,7 +12,7 @@ use crate::source::Reader;
 use crate::stage::Stage;
 
 /// In `order`, parents come before their children.
-pub(super) fn warn(stage: &Stage, order: &[usize], reader: &mut Reader) {
+pub(in crate::stage) fn warn(stage: &Stage, order: &[usize], reader: &mut Reader) {
     let mut findings = Findings::default();
     objects::check(stage, order, &mut findings);
     machines::check(stage, &mut findings);

@@ -14,6 +14,7 @@ use tiltway::replay::{Marks, Playback, Replay, read_script};
 use tiltway::save::{Edition, Records, Store};
 use tiltway::sim::Input;
 use tiltway::source::{Files, Memory};
+use tiltway::stage::world::World;
 use tiltway::stage::{FileKind, Shape, Stage};
 
 /// The stage of the replay, the report and the log in tests/formats.
@@ -37,6 +38,31 @@ pub fn gltf(bytes: &[u8]) {
     let stage = "format = 1\nname = ''\nstart.position = [0, 1, 0]\nobject = [{ shape.mesh = 'mesh.glb' }]";
     let mesh = if bytes.starts_with(b"glTF") { bytes.into() } else { wrap::glb(bytes) };
     play(&Memory([("stage.toml".into(), stage.into()), ("mesh.glb".into(), mesh)].into()), Path::new("stage.toml"));
+}
+
+/// A world, and after a zero byte its floor's picture.
+pub fn world(bytes: &[u8]) {
+    let (text, picture) = wrap::halves(bytes);
+    let stage = b"format = 1\nname = ''\nstart.position = [0, 1, 0]\nlook.world = 'world.toml'";
+    let score = include_bytes!("../../formats/score-1.toml");
+    let files = [("stage.toml", &stage[..]), ("world.toml", text), ("floor-1.png", picture), ("score-1.toml", score)];
+    play(&Memory(files.map(|(name, bytes)| (name.into(), bytes.into())).into()), Path::new("stage.toml"));
+}
+
+/// A score, or an Ogg Vorbis file.
+pub fn music(bytes: &[u8]) {
+    let is_ogg = bytes.starts_with(b"OggS");
+    let (name, bytes) = if is_ogg { ("tune.ogg", wrap::ogg(bytes)) } else { ("tune.toml", bytes.into()) };
+    let text = format!("format = 1\nmusic = '{name}'");
+    let files = Memory([("world.toml".into(), text.into()), (name.into(), bytes)].into());
+    let Ok(world) = World::load(&files, Path::new("world.toml")).map_err(|problems| problems.to_string()) else {
+        return;
+    };
+    // The fuzzer's hook ends the program at any panic, even one of the Vorbis decoder's, which the game catches.
+    let hook = std::panic::take_hook();
+    let samples = world.music.render().unwrap_or_default();
+    std::panic::set_hook(hook);
+    assert!(samples.as_flattened().iter().all(|sample| sample.abs() < 0.45), "the music is too loud");
 }
 
 pub fn replay(bytes: &[u8]) {

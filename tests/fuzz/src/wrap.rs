@@ -56,3 +56,23 @@ pub fn glb(bytes: &[u8]) -> Vec<u8> {
     let body = [chunk(b"JSON", json), chunk(b"BIN\0", buffer)].concat();
     [&b"glTF\x02\0\0\0"[..], &(body.len() as u32 + 12).to_le_bytes(), &body].concat()
 }
+
+/// An Ogg file, with the right checksum on each page that is whole.
+pub fn ogg(bytes: &[u8]) -> Vec<u8> {
+    const HEADER: usize = 27;
+    let mut file = bytes.to_vec();
+    let mut start = 0;
+    while let Some(&segments) = file.get(start + HEADER - 1) {
+        let body_start = start + HEADER + usize::from(segments);
+        let Some(lengths) = file.get(start + HEADER..body_start) else { break };
+        let end = body_start + lengths.iter().map(|&length| usize::from(length)).sum::<usize>();
+        let Some(page) = file.get_mut(start..end) else { break };
+        page[22..26].fill(0);
+        let reversed: Vec<_> = page.iter().map(|byte| byte.reverse_bits()).collect();
+        let mut checksum = crc32fast::Hasher::new_with_initial(u32::MAX);
+        checksum.update(&reversed);
+        page[22..26].copy_from_slice(&(!checksum.finalize()).reverse_bits().to_le_bytes());
+        start = end;
+    }
+    file
+}

@@ -1,11 +1,11 @@
-//! The names that a key could be given: ids, groups, marks, goal models, parts and meshes.
+//! The names that a key could be given: ids, groups, marks, goal models, parts, meshes and worlds.
 
 use std::path::Path;
 
 use bevy::prelude::*;
 use tiltway::source::{Files, Kind, has_extension};
 use tiltway::stage::edit::{Data, Document};
-use tiltway::stage::goal_models;
+use tiltway::stage::{FileKind, goal_models, world};
 
 use crate::game::editor::state::{Editor, IsEditing};
 use crate::game::platform::Task;
@@ -25,13 +25,19 @@ pub struct NearbyFiles {
 struct NearbyFileNames {
     meshes: Vec<String>,
     goal_models: Vec<String>,
+    worlds: Vec<String>,
 }
 
 impl NearbyFileNames {
     fn list(stage: &Path) -> Self {
         let mut meshes = LocalFiles.list(stage.parent().unwrap_or(stage));
+        let is_world = |name: &&String| {
+            has_extension(name.as_ref(), "toml")
+                && FileKind::of(&LocalFiles, &stage.with_file_name(name)) == FileKind::World
+        };
+        let worlds = meshes.iter().filter(is_world).cloned().collect();
         meshes.retain(|name| has_extension(name.as_ref(), "glb") || has_extension(name.as_ref(), "gltf"));
-        Self { meshes, goal_models: goal_models(&LocalFiles, stage) }
+        Self { meshes, goal_models: goal_models(&LocalFiles, stage), worlds }
     }
 }
 
@@ -66,6 +72,7 @@ impl Suggestions<'_> {
             _ if matches!(kind, Kind::Object) => self.other_ids(),
             "model" => files.map(|files| files.goal_models.clone()).unwrap_or_default(),
             "mesh" => files.map(|files| files.meshes.clone()).unwrap_or_default(),
+            "world" => return self.worlds(),
             _ if matches!(kind, Kind::Name) => self.groups(),
             "use" => self.parts(),
             "at" => self.marks(),
@@ -84,6 +91,12 @@ impl Suggestions<'_> {
             return None;
         }
         self.all(key, kind).into_iter().next().map(Data::Text)
+    }
+
+    /// The built-in ones, and then the files.
+    fn worlds(&self) -> Vec<String> {
+        let files = self.nearby_files.names.iter().flat_map(|files| files.worlds.iter().cloned());
+        world::BUILT_IN.into_iter().map(String::from).chain(files).take(MOST_NAMES).collect()
     }
 
     fn other_ids(&self) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use js_sys::Float32Array;
-use tiltway::sound::{self, Effect, Loop, SAMPLE_RATE, Samples};
+use tiltway::sound::{Effect, Loop, Piece, SAMPLE_RATE, Samples};
 use wasm_bindgen::prelude::*;
 
 mod page {
@@ -19,7 +19,7 @@ mod page {
         #[wasm_bindgen(js_name = steerLoop)]
         pub fn steer_loop(index: usize, gain: f32, pitch: f32);
         #[wasm_bindgen(js_name = playMusic)]
-        pub fn play_music(name: &str);
+        pub fn play_music(piece: js_sys::Uint8Array);
         #[wasm_bindgen(js_name = setMusicGain)]
         pub fn set_music_gain(gain: f32);
     }
@@ -57,8 +57,8 @@ impl Speaker {
     }
 
     /// Fades out the piece that is playing, and starts this one when it has been made.
-    pub fn play_music(&mut self, name: &'static str) {
-        page::play_music(name);
+    pub fn play_music(&mut self, piece: Piece) {
+        page::play_music(piece.bytes().into());
     }
 
     pub fn set_music_gain(&mut self, gain: f32) {
@@ -76,9 +76,10 @@ pub fn render_loop(index: usize) -> Float32Array {
     channels(&Loop::ALL[index].render())
 }
 
+/// It is empty for silence.
 #[wasm_bindgen(js_name = renderMusic)]
-pub fn render_music(name: &str) -> Float32Array {
-    channels(&sound::music(name).expect("the game asks only for its own pieces"))
+pub fn render_music(piece: &[u8]) -> Float32Array {
+    channels(&Piece::render_bytes(piece).unwrap_or_default())
 }
 
 /// All of the left channel, then all of the right.

@@ -20,7 +20,8 @@ use crate::game::platform::page::ask_before_leaving;
 use crate::game::toast::Toast;
 
 /// The most bytes that the reader of each kind of file accepts. The page refuses more without reading it.
-const SIZE_LIMITS: [(&str, u64); 4] = [
+const SIZE_LIMITS: [(&str, u64); 5] = [
+    ("ogg", tiltway::sound::Piece::MAX_BYTES),
     ("toml", MAX_TOML_BYTES),
     ("replay", Replay::MAX_BYTES),
     (Report::EXTENSION, Report::MAX_BYTES),

@@ -46,6 +46,8 @@ impl ImportKind {
         match has_extension(path, "toml").then(|| FileKind::of(files, path))? {
             FileKind::Kit => Some(Self::Kit),
             FileKind::GoalModel => Some(Self::GoalModel),
+            FileKind::World => Some(Self::World),
+            FileKind::Score => Some(Self::Music),
             _ => None,
         }
     }
