@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{Model, machines};
-use crate::geometry::{Mesh, Station};
+use crate::geometry::{Mesh, Station, Track};
 use crate::math::{DMat3, DVec3};
 use crate::mechanics::{DESCRIPTIONS, Definition, Goal, Mechanic, Needs};
 use crate::physics::Collider;
@@ -40,6 +40,7 @@ pub struct Object {
     pub(super) groups: Vec<usize>,
     pub(super) is_invisible: bool,
     pub(super) tile: Option<Tile>,
+    pub(super) track: Option<Arc<Track>>,
     pub(super) piece_ends: Option<Arc<[PieceEnd]>>,
 }
 

@@ -1,16 +1,20 @@
 //! Editing a stage's text: only what is edited changes, and undo brings every byte back.
 
+mod adding;
+mod arranging;
 mod at_random;
+mod clipboard;
 mod named_files;
 mod objects;
+mod snapping;
 
 use std::path::Path;
 
-use tiltway::math::DVec3;
+use tiltway::math::{DAffine3, DVec3};
 use tiltway::sim::{Layout, State};
 use tiltway::source::Memory;
 use tiltway::stage::Stage;
-use tiltway::stage::edit::{Address, Data, Document, Grip, Refusal};
+use tiltway::stage::edit::{Address, Data, Document, Grip, Refusal, Survey};
 
 use crate::common::{files_in, stages_in};
 
@@ -56,6 +60,31 @@ fn open(text: &str) -> Document {
 fn load(document: &Document) -> Stage {
     let files = Memory([("stage.toml".into(), document.to_bytes())].into());
     Stage::load(&files, Path::new("stage.toml")).unwrap_or_else(|problems| panic!("{problems}\n{}", document.text()))
+}
+
+/// A stage whose other keys and objects are `rest`.
+fn stage_with(rest: &str) -> Document {
+    open(&format!("format = 1\nname = \"Test\"\nstart.position = [0, 90, 0]\n{rest}"))
+}
+
+/// Makes an edit that goes by the stage as it now is.
+fn surveyed<T>(document: &mut Document, edit: impl FnOnce(&Survey, &mut Document) -> T) -> T {
+    let stage = load(document);
+    let state = State::rehearsal(&stage, 0.0);
+    let mut layout = Layout::new(&stage);
+    edit(&Survey::new(&stage, |object| layout.frame(&stage, &state, object, 1.0)), document)
+}
+
+fn place(document: &Document, id: &str, time: f64) -> DAffine3 {
+    let stage = load(document);
+    let object = stage.find(id).unwrap_or_else(|| panic!("no `{id}` in\n{}", document.text()));
+    Layout::new(&stage).frame(&stage, &State::rehearsal(&stage, time), object, 1.0).place
+}
+
+#[track_caller]
+fn assert_at(document: &Document, id: &str, expected: [f64; 3]) {
+    let found = place(document, id, 0.0).translation;
+    assert!(found.abs_diff_eq(expected.into(), 0.002), "`{id}` is at {found} in\n{}", document.text());
 }
 
 fn grip(stage: &Stage, object: usize) -> Grip {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, Pos2, RichText, Ui};
 use tiltway::math::DVec3;
 use tiltway::physics::BALL_RADIUS;
-use tiltway::stage::edit::{Document, Item, Spot, palette};
+use tiltway::stage::edit::{Document, Item, Spot, SurfacePoint, palette};
 
 use super::aim::Aim;
 use super::state::{Editing, Editor, Selected, without_markdown};
@@ -21,14 +21,24 @@ struct OpenAddMenu {
     items: Vec<Item>,
     /// Finds the items, some of which are the meshes and kits beside the file.
     listing: Option<Task<Vec<Item>>>,
-    spot: Spot,
-    spot_in_words: String,
+    place: Place,
+    place_in_words: String,
     corner: Pos2,
     filter: String,
     /// Enter waits for the items.
     has_enter_waiting: bool,
     /// The click that opened it must not close it.
     is_first_frame: bool,
+}
+
+/// Where the chosen item will go.
+#[derive(Clone, Copy)]
+enum Place {
+    /// Attached to nothing.
+    At(DVec3),
+    /// Going on from this entry.
+    After(usize),
+    On(SurfacePoint),
 }
 
 impl AddMenu {
@@ -40,24 +50,24 @@ impl AddMenu {
         self.0 = None;
     }
 
-    /// With nothing selected that has a shape, it adds at the aim.
+    /// With nothing selected that the ball can stand on, it adds at the aim.
     pub fn open_at_selection(&mut self, editor: &mut Editor, aim: &Aim) {
-        match spot_by_selection(editor) {
-            Some((spot, in_words)) => self.open(editor, aim, spot, in_words),
+        match place_by_selection(editor) {
+            Some((place, in_words)) => self.open(editor, aim, place, in_words),
             None => self.open_at_aim(editor, aim),
         }
     }
 
     pub fn open_at_aim(&mut self, editor: &mut Editor, aim: &Aim) {
-        let point = aim.point(editor);
-        // Snapping must not lift it off a floor or sink it into a slope.
-        let is_level = point.normal.y > 0.999;
-        let snapped =
-            if is_level { editor.grid.snap_point(point.position).with_y(point.position.y) } else { point.position };
-        self.open(editor, aim, Spot::At(snapped), "here".into());
+        let place = match aim.surface(editor) {
+            Some(surface) if editor.preview.matches(&editor.file.document) => Place::On(surface),
+            Some(surface) => Place::At(surface.point),
+            None => Place::At(aim.on_grid(editor)),
+        };
+        self.open(editor, aim, place, "here".into());
     }
 
-    fn open(&mut self, editor: &Editor, aim: &Aim, spot: Spot, spot_in_words: String) {
+    fn open(&mut self, editor: &Editor, aim: &Aim, place: Place, place_in_words: String) {
         let files = editor.file.files();
         let listing = Task::spawn(move || match Document::from_bytes(&files.bytes) {
             Ok(document) => palette(&files, &files.path, &document),
@@ -66,8 +76,8 @@ impl AddMenu {
         self.0 = Some(OpenAddMenu {
             items: Vec::new(),
             listing: Some(listing),
-            spot,
-            spot_in_words,
+            place,
+            place_in_words,
             corner: aim.on_screen,
             filter: String::new(),
             has_enter_waiting: false,
@@ -77,23 +87,26 @@ impl AddMenu {
 }
 
 /// Where a thing that is added to the selection goes, and that place in words.
-fn spot_by_selection(editor: &mut Editor) -> Option<(Spot, String)> {
+fn place_by_selection(editor: &mut Editor) -> Option<(Place, String)> {
     if editor.selection() == Selected::Start {
         let under_ball = editor.preview.stage.start.position - DVec3::Y * BALL_RADIUS;
-        return Some((Spot::At(under_ball), "under the ball".into()));
+        return Some((Place::At(under_ball), "under the ball".into()));
     }
     let entry = editor.selected_entry()?;
-    let object = &editor.preview.stage.objects[editor.selected_object()?];
-    let name = short(editor.file.document.id(entry).unwrap_or("the selection"), 24);
-    let is_track = !object.marks.is_empty();
-    if is_track {
-        Some((Spot::TrackEnd(entry), format!("at the end of {name}")))
-    } else if object.shape.is_some() {
-        let bounds = editor.preview.bounds(entry);
-        let top = bounds.centre().with_y(bounds.max.y);
-        Some((Spot::Beside { top, edge: top.with_z(bounds.min.z) }, format!("on or beyond {name}")))
-    } else {
-        None
+    let ground = editor.edit_surveyed(|survey, document| Ok(survey.ground_of(document, entry)))??;
+    let object = &editor.preview.stage.objects[editor.preview.object_of(&editor.file.document, ground)?];
+    let name = short(editor.file.document.id(ground).unwrap_or("the selection"), 24);
+    let place = if object.marks.is_empty() { "on or beyond" } else { "at the end of" };
+    Some((Place::After(ground), format!("{place} {name}")))
+}
+
+/// Gives the item's first entry.
+fn add(editor: &mut Editor, item: &Item, place: Place) -> Option<usize> {
+    let step = editor.grid.step();
+    match place {
+        Place::At(point) => editor.edit(|document| document.add(item, Spot::At(point))),
+        Place::After(ground) => editor.edit_surveyed(|survey, document| survey.add_after(document, item, ground)),
+        Place::On(surface) => editor.edit_surveyed(|survey, document| survey.add_on(document, item, surface, step)),
     }
 }
 
@@ -112,7 +125,7 @@ pub fn show_add_menu(mut editor: Editing<Editor>, mut add_menu: Editing<AddMenu>
     let shown = area.show(context, |ui| egui::Frame::popup(ui.style()).show(ui, |ui| menu.show(ui)).inner);
     let is_dismissed = shown.response.clicked_elsewhere() || context.input(|input| input.key_pressed(Key::Escape));
     if let Some(item) = shown.inner {
-        if let Some(entry) = editor.edit(|document| document.add(&item, menu.spot)) {
+        if let Some(entry) = add(&mut editor, &item, menu.place) {
             editor.select(Selected::Object(entry));
         }
     } else if menu.is_first_frame || !is_dismissed {
@@ -127,7 +140,7 @@ impl OpenAddMenu {
     /// Gives the item that was chosen.
     fn show(&mut self, ui: &mut Ui) -> Option<Item> {
         ui.set_width(400.0);
-        let hint = format!("Add {}: type to search", self.spot_in_words);
+        let hint = format!("Add {}: type to search", self.place_in_words);
         let search = ui.add(egui::TextEdit::singleline(&mut self.filter).hint_text(hint).desired_width(f32::INFINITY));
         search.request_focus();
         let is_entered = self.has_enter_waiting || ui.input(|input| input.key_pressed(Key::Enter));

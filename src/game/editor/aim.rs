@@ -4,11 +4,14 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_egui::egui::Pos2;
 use tiltway::physics::BALL_RADIUS;
+use tiltway::stage::edit::SurfacePoint;
 
 use super::state::{Editor, Selected};
 
 /// The length of the ray, in metres.
 const REACH: f64 = 1e6;
+/// In multiples of the distance to the camera's pivot.
+const FURTHEST_GRID: f64 = 3.0;
 
 /// A ray from the eye through a point of the window.
 #[derive(Component, Clone, Copy, Default)]
@@ -35,6 +38,20 @@ impl Aim {
             Some(hit) => AimedPoint { position: hit.point, normal: hit.normal },
             None => AimedPoint { position: self.origin + self.direction * editor.camera.distance, normal: DVec3::Y },
         }
+    }
+
+    /// The first hard surface on the ray.
+    pub fn surface(&self, editor: &mut Editor) -> Option<SurfacePoint> {
+        let hit = editor.preview.cast_ray(self.origin, self.direction * REACH)?;
+        Some(SurfacePoint { object: hit.object, point: hit.point, normal: hit.normal })
+    }
+
+    /// The crossing of the grid that is nearest to the ray. If the grid is not in its way, or only far off, it is one as
+    /// far off as the camera's pivot.
+    pub fn on_grid(&self, editor: &mut Editor) -> DVec3 {
+        let to_level = (editor.working_level() - self.origin.y) / self.direction.y;
+        let is_near = (0.0..editor.camera.distance * FURTHEST_GRID).contains(&to_level);
+        editor.grid.snap_point(self.origin + self.direction * if is_near { to_level } else { editor.camera.distance })
     }
 
     /// Selects what is aimed at or, if that is selected, the next thing behind it.

@@ -27,7 +27,9 @@ pub fn take_file_events(
             FileEvent::Saved { proofs } => {
                 events.print(json!({"event": "saved"}));
                 editor.status = format!("Saved {}.", editor.file.path().display());
-                jobs.check_stored_runs(editor.file.path(), &editor.preview.stage, proofs, &saves, &storage);
+                if !editor.preview.has_errors() {
+                    jobs.check_stored_runs(editor.file.path(), &editor.preview.stage, proofs, &saves, &storage);
+                }
             }
             FileEvent::NotSaved(words) => {
                 editor.status = words;

@@ -1,6 +1,7 @@
 //! All that a key or a button can ask the editor to do.
 
 use bevy::gizmos::transform_gizmo::TransformGizmoMode;
+use tiltway::stage::edit::Side;
 
 use super::camera::Viewpoint;
 use super::file_command::FileCommand;
@@ -18,6 +19,11 @@ pub enum EditorCommand {
     Undo,
     Redo,
     Add,
+    Copy,
+    Cut,
+    Paste,
+    SelectAll,
+    Arrange(Arrangement),
     Duplicate,
     Delete,
     Deselect,
@@ -33,6 +39,16 @@ pub enum EditorCommand {
     ReadPlaytests,
 }
 
+/// An axis is 0 for X, 1 for Y and 2 for Z.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Arrangement {
+    Mirror(usize),
+    Align(usize, Side),
+    Spread(usize),
+    Drop,
+    MakePart,
+}
+
 impl EditorCommand {
     /// Whether it plays the stage, and so needs one with no errors.
     pub fn plays_stage(self) -> bool {
@@ -41,6 +57,10 @@ impl EditorCommand {
 
     /// Whether it must wait for the stage that the latest edit makes.
     pub fn needs_current_stage(self) -> bool {
-        self.plays_stage() || matches!(self, Self::FrameSelection | Self::Add)
+        self.plays_stage()
+            || matches!(
+                self,
+                Self::FrameSelection | Self::Add | Self::Copy | Self::Cut | Self::Delete | Self::Arrange(_)
+            )
     }
 }

@@ -7,7 +7,7 @@ use super::camera::{OrbitCamera, Viewpoint};
 use crate::game::overlay::{Pen, Sketch};
 use crate::game::palette::{CORAL, INK, MINT, SKY};
 
-/// With snapping off, a dragged length is still rounded to this many metres, and an angle to this many degrees.
+/// With snapping off, a dragged length is still rounded to this many metres.
 const FINEST_STEP: f64 = 0.01;
 /// How many lines are drawn on each side of the pivot.
 const LINES: i32 = 40;
@@ -30,10 +30,14 @@ impl Default for Grid {
 }
 
 impl Grid {
+    /// In metres.
+    pub fn step(&self) -> f64 {
+        if self.snaps { self.metres } else { FINEST_STEP }
+    }
+
     /// The nearest multiple of the step. It serves for a length, and for one coordinate of a point in the world.
     pub fn snap_length(&self, metres: f64) -> f64 {
-        let step = if self.snaps { self.metres } else { FINEST_STEP };
-        (metres / step).round() * step
+        (metres / self.step()).round() * self.step()
     }
 
     /// The nearest crossing of the grid.
@@ -41,7 +45,7 @@ impl Grid {
         point.map(|metres| self.snap_length(metres))
     }
 
-    /// It faces a view along an axis. In the free view it is level, at about the height `level`.
+    /// It faces a view along an axis. In the free view it is level, at the height `level`.
     pub fn draw(&self, sketch: &mut Sketch, camera: &OrbitCamera, level: f64) {
         if !self.is_shown {
             return;
@@ -54,7 +58,7 @@ impl Grid {
         let spacing = self.spacing(camera.distance);
         let mut centre = (camera.pivot / spacing).round() * spacing;
         if camera.viewpoint == Viewpoint::Free {
-            centre.y = self.snap_length(level);
+            centre.y = level;
         }
         for [across, along] in [axes, [axes[1], axes[0]]] {
             let reach = DVec3::AXES[along] * spacing * f64::from(LINES);

@@ -1,5 +1,7 @@
 //! The lines that the editor draws: the handles, the selection, its jump arcs, what cannot otherwise be seen, and runs.
 
+use std::collections::BTreeSet;
+
 use bevy::gizmos::transform_gizmo::{TransformGizmoFocus, TransformGizmoState};
 use bevy::math::DVec3;
 use bevy::prelude::*;
@@ -44,13 +46,16 @@ pub fn draw_guides(
         handles.draw(&mut sketch, stand_in, &gizmo_state, editor.camera.eye().position);
     }
     draw_unseen(&mut sketch, &mut editor.preview);
-    draw_grid(&mut sketch, &mut editor);
-    for entry in editor.selected_entries().into_iter().take(MOST_BOXES) {
-        if let Some(object) = editor.preview.object_of(&editor.file.document, entry) {
-            draw_selection(&mut sketch, &mut editor.preview, object);
-        }
+    let level = editor.working_level();
+    editor.grid.draw(&mut sketch, &editor.camera, level);
+    if editor.preview.matches(&editor.file.document) {
+        let faulty = editor.preview.faulty_entries();
+        let selected = editor.selected_entries().into_iter().collect();
+        draw_entries(&mut sketch, &mut editor.preview, &(&faulty - &selected), CORAL);
+        draw_entries(&mut sketch, &mut editor.preview, &selected, GRAPE);
     }
     if let Some(object) = editor.selected_object() {
+        draw_marks(&mut sketch, &mut editor.preview, object);
         draw_arcs(&mut sketch, &mut editor.preview, object);
     }
     let start = editor.preview.stage.start;
@@ -62,16 +67,6 @@ pub fn draw_guides(
     for finding in jobs.findings() {
         draw_finding(&mut sketch, finding);
     }
-}
-
-/// In the free view the grid is level with the top of the selection, or else with the floor under the start.
-fn draw_grid(sketch: &mut Sketch, editor: &mut Editor) {
-    let level = match editor.selected_object() {
-        Some(object) if editor.preview.stage.objects[object].marks.is_empty() => editor.selection_bounds().max.y,
-        Some(object) => editor.preview.frame(object).origin().y,
-        None => editor.preview.stage.start.position.y - BALL_RADIUS,
-    };
-    editor.grid.draw(sketch, &editor.camera, level);
 }
 
 fn draw_box(sketch: &mut Sketch, preview: &mut Preview, pen: Pen, object: usize) {
@@ -86,17 +81,19 @@ fn draw_unseen(sketch: &mut Sketch, preview: &mut Preview) {
     }
 }
 
-fn draw_selection(sketch: &mut Sketch, preview: &mut Preview, object: usize) {
+fn draw_entries(sketch: &mut Sketch, preview: &mut Preview, entries: &BTreeSet<usize>, colour: Color) {
     let stage = preview.stage.clone();
-    let selected = &stage.objects[object];
-    let copies = stage.objects.iter().enumerate().filter(|(_, other)| other.entry == selected.entry);
+    let copies = stage.objects.iter().enumerate().filter(|(_, object)| entries.contains(&object.entry));
     for (index, copy) in copies.take(MOST_BOXES) {
         // A track's box is mostly air, and should not hide what is in it.
-        let pen = if copy.marks.is_empty() { Pen::Over(SUN) } else { Pen::Thin(SUN) };
+        let pen = if copy.marks.is_empty() { Pen::Over(colour) } else { Pen::Faint(colour) };
         draw_box(sketch, preview, pen, index);
     }
+}
+
+fn draw_marks(sketch: &mut Sketch, preview: &mut Preview, object: usize) {
     let transform = preview.frame(object).place;
-    for mark in selected.marks.iter().take(MOST_BOXES) {
+    for mark in preview.stage.objects[object].marks.iter().take(MOST_BOXES) {
         sketch.cross(Pen::Over(SUN), transform.transform_point3(mark.position), 0.5);
     }
 }

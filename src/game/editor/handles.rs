@@ -7,9 +7,10 @@ use bevy::ecs::system::SystemParam;
 use bevy::gizmos::transform_gizmo::*;
 use bevy::math::{DMat3, DQuat, DVec3};
 use bevy::prelude::*;
-use tiltway::stage::edit::{Address, Data, Document, Edited, Grip};
+use tiltway::stage::edit::{DragFreedom, Snapped};
 
 use super::command::Tool;
+use super::dragged::Dragged;
 use super::grid::Grid;
 use super::state::{Editor, Selected};
 use crate::game::FrameSystems;
@@ -20,6 +21,11 @@ use crate::game::palette::{CORAL, MINT, SKY, SUN, WHITE};
 /// The handles' length, as a fraction of their distance from the eye.
 const SIZE: f32 = 0.15;
 const GRAB_PIXELS: f32 = 12.0;
+/// How far faces and ends pull from, as a fraction of the camera's distance.
+const PULL: f64 = 0.02;
+/// Cosines of the angle between a handle's axis and the line of sight.
+const END_ON: f64 = 0.999;
+const EDGE_ON: f64 = 0.001;
 const AXES: [(TransformGizmoAxis, Color); 3] =
     [(TransformGizmoAxis::X, CORAL), (TransformGizmoAxis::Y, MINT), (TransformGizmoAxis::Z, SKY)];
 
@@ -39,14 +45,11 @@ pub struct Handles {
 }
 
 struct HandleDrag {
-    target: DragTarget,
+    subject: Dragged,
     /// Where the stand-in was when the text was last changed for it.
     applied: Transform,
-}
-
-enum DragTarget {
-    Start,
-    Object(Box<Grip>),
+    /// The move that was made of that.
+    snapped: Snapped,
 }
 
 /// Bevy's gizmo, and the one entity that it moves.
@@ -96,11 +99,10 @@ impl Handles {
             gizmo.commands.spawn((selected, TransformGizmoFocus));
             return false;
         };
-        if !is_in_picture {
-            gizmo.state.hovered_axis = None;
-        }
+        let hovered = gizmo.state.hovered_axis.filter(|_| is_in_picture);
+        gizmo.state.hovered_axis = hovered.and_then(|axis| self.usable(axis, editor, selected.rotation));
         if gizmo.state.active {
-            self.drag(editor, gizmo.state.start_transform, *stand_in);
+            self.drag(editor, &gizmo.state, *stand_in);
         } else {
             self.drag = None;
             *stand_in = selected;
@@ -111,8 +113,14 @@ impl Handles {
     pub fn draw(&self, sketch: &mut Sketch, stand_in: &Transform, state: &TransformGizmoState, eye: DVec3) {
         let lit = state.axis.or(state.hovered_axis);
         let pen_for = |axis, colour| Pen::Bold(if lit == Some(axis) { SUN } else { colour });
-        let centre = stand_in.translation.as_dvec3();
+        let centre = match &self.drag {
+            Some(drag) => state.start_transform.translation.as_dvec3() + drag.snapped.shift,
+            None => stand_in.translation.as_dvec3(),
+        };
         let size = eye.distance(centre) * f64::from(SIZE);
+        for &contact in self.drag.iter().flat_map(|drag| &drag.snapped.contacts) {
+            sketch.cross(Pen::Bold(WHITE), contact, size * 0.12);
+        }
         let to_eye = (eye - centre).normalize_or(DVec3::Y);
         let uses_own_axes = self.is_local || self.tool == Tool::Scale;
         let rotation = if uses_own_axes { stand_in.rotation.as_dquat() } else { DQuat::IDENTITY };
@@ -143,7 +151,6 @@ impl Handles {
             mode: self.tool,
             space: if self.is_local { TransformGizmoSpace::Local } else { TransformGizmoSpace::World },
             axis_hit_distance: GRAB_PIXELS,
-            snap_translate: grid.snaps.then_some(grid.metres as f32),
             snap_rotate: grid.snaps.then_some(grid.degrees.to_radians() as f32),
             confine_cursor: false,
             screen_scale_factor: SIZE,
@@ -152,23 +159,58 @@ impl Handles {
     }
 
     /// The text is made afresh from the drag's start each time, so rounding never adds up.
-    fn drag(&mut self, editor: &mut Editor, from: Transform, to: Transform) {
-        let drag = self.drag.get_or_insert_with(|| HandleDrag { target: drag_target(editor), applied: from });
+    fn drag(&mut self, editor: &mut Editor, state: &TransformGizmoState, to: Transform) {
+        let from = state.start_transform;
+        // A drag snaps by where things are, so it waits for the stage that the last edit makes.
+        if self.drag.is_none() && editor.preview.is_current(&editor.file.document) {
+            let begin = |subject| HandleDrag { subject, applied: from, snapped: default() };
+            self.drag = Dragged::of_selection(editor).map(begin);
+        }
+        let freedom = self.freedom(editor, state);
+        let Some(drag) = &mut self.drag else { return };
         let has_moved = drag.applied != to;
         drag.applied = to;
         if !has_moved || !to.is_finite() {
             return;
         }
+        let grid = editor.grid;
         let shift = (to.translation - from.translation).as_dvec3();
-        let turn = (to.rotation * from.rotation.inverse()).as_dquat();
-        let step = if editor.grid.snaps { editor.grid.metres } else { 0.0 };
+        let turn = (to.rotation * from.rotation.inverse()).as_dquat().normalize();
+        let step = if grid.snaps { grid.metres } else { 0.0 };
+        drag.snapped = match self.tool {
+            Tool::Translate if grid.snaps => {
+                drag.subject.snapper.snap(shift, freedom, step, editor.camera.distance * PULL)
+            }
+            _ => Snapped { shift, contacts: Vec::new() },
+        };
         editor.file.document.abandon();
-        editor.edit(|document| match (&drag.target, self.tool) {
-            (DragTarget::Start, _) => drag_start(document, shift, turn),
-            (DragTarget::Object(grip), Tool::Translate) => grip.move_by(document, shift),
-            (DragTarget::Object(grip), Tool::Rotate) => grip.turn_by(document, turn.normalize()),
-            (DragTarget::Object(grip), Tool::Scale) => grip.scale_by(document, to.scale.as_dvec3(), step),
+        editor.edit(|document| match self.tool {
+            Tool::Translate => drag.subject.move_by(document, drag.snapped.shift),
+            Tool::Rotate => drag.subject.turn_by(document, turn),
+            Tool::Scale => drag.subject.scale_by(document, to.scale.as_dvec3(), step),
         });
+    }
+
+    /// An arrow that points at the eye cannot be dragged, and nor can a ring that is seen edge on. Such an arrow is in
+    /// the middle of the handles, so it stands for the ring there.
+    fn usable(&self, axis: TransformGizmoAxis, editor: &Editor, own: Quat) -> Option<TransformGizmoAxis> {
+        let Some(index) = AXES.iter().position(|&(known, _)| known == axis) else { return Some(axis) };
+        let rotation = if self.is_local || self.tool == Tool::Scale { own.as_dquat() } else { DQuat::IDENTITY };
+        let facing = (rotation * DVec3::AXES[index]).dot(editor.camera.eye().rotation * DVec3::Z).abs();
+        match self.tool {
+            Tool::Translate if facing > END_ON => Some(TransformGizmoAxis::View),
+            Tool::Scale if facing > END_ON => None,
+            Tool::Rotate if facing < EDGE_ON => None,
+            _ => Some(axis),
+        }
+    }
+
+    fn freedom(&self, editor: &Editor, state: &TransformGizmoState) -> DragFreedom {
+        let rotation = if self.is_local { state.start_transform.rotation.as_dquat() } else { DQuat::IDENTITY };
+        match AXES.iter().position(|&(axis, _)| state.axis == Some(axis)) {
+            Some(axis) => DragFreedom::Along((rotation * DVec3::AXES[axis]).normalize()),
+            None => DragFreedom::Across(editor.camera.eye().rotation * DVec3::Z),
+        }
     }
 }
 
@@ -182,26 +224,6 @@ fn transform_of_selection(editor: &mut Editor) -> Option<Transform> {
     let frame = editor.preview.frame(object);
     let unmirrored = frame.turn * DMat3::from_diagonal(DVec3::ONE.with_x(frame.turn.determinant().signum()));
     let rotation = DQuat::from_mat3(&unmirrored).as_quat().normalize();
-    Some(Transform::from_translation(frame.origin().as_vec3()).with_rotation(rotation))
-}
-
-fn drag_target(editor: &mut Editor) -> DragTarget {
-    let Some(object) = editor.selected_object() else { return DragTarget::Start };
-    let mut grip = editor.preview.grip(object);
-    grip.key = editor.animation_key;
-    DragTarget::Object(Box::new(grip))
-}
-
-fn drag_start(document: &mut Document, shift: DVec3, turn: DQuat) -> Edited {
-    let start = Address::TOP.key("start");
-    let to_thousandths = |number: f64| (number * 1000.0).round() / 1000.0;
-    let written = |key| document.data().at(&start.key(key));
-    let position = written("position").and_then(Data::as_vector).unwrap_or_default();
-    let yaw = written("yaw").and_then(Data::as_number).unwrap_or_default();
-    let (radians, _, _) = turn.to_euler(EulerRot::YXZ);
-    let turned = to_thousandths(radians.to_degrees());
-    if turned != 0.0 {
-        return document.set(&start.key("yaw"), &to_thousandths(yaw + turned).into());
-    }
-    document.set(&start.key("position"), &(position + shift).map(to_thousandths).into())
+    let pivot = frame.place.transform_point3(editor.preview.stage.objects[object].pivot());
+    Some(Transform::from_translation(pivot.as_vec3()).with_rotation(rotation))
 }

@@ -6,7 +6,7 @@ use bevy_egui::egui;
 
 use super::adding::AddMenu;
 use super::camera::Viewpoint;
-use super::command::{EditorCommand, Tool};
+use super::command::{Arrangement, EditorCommand, Tool};
 use super::file_command::{FileCommand, Purpose};
 use super::state::{Editing, Editor, IsEditing};
 use crate::game::FrameSystems;
@@ -22,6 +22,11 @@ const SHORTCUTS: &[(&str, EditorCommand)] = &[
     ("Ctrl+Z", EditorCommand::Undo),
     ("Ctrl+Y", EditorCommand::Redo),
     ("Ctrl+Shift+Z", EditorCommand::Redo),
+    ("Ctrl+C", EditorCommand::Copy),
+    ("Ctrl+X", EditorCommand::Cut),
+    ("Ctrl+V", EditorCommand::Paste),
+    ("Ctrl+A", EditorCommand::SelectAll),
+    ("End", EditorCommand::Arrange(Arrangement::Drop)),
     ("Ctrl+D", EditorCommand::Duplicate),
     ("Ctrl+Q", EditorCommand::Leave),
     ("Delete", EditorCommand::Delete),

@@ -8,6 +8,7 @@ use super::adding::AddMenu;
 use super::aim::Aim;
 use super::camera::whole_stage;
 use super::command::EditorCommand;
+use super::copying::Copying;
 use super::handles::{HandleGizmo, Handles};
 use super::jobs::Jobs;
 use super::open_file::AfterSave;
@@ -15,8 +16,9 @@ use super::question::Departure;
 use super::search::Search;
 use super::state::{Editing, Editor, IsEditing, Selected};
 use super::test_run::{TestRunStarter, start_at_aim};
-use super::testers;
+use super::{arranging, testers};
 use crate::game::overlay::EguiHost;
+use crate::game::platform::Clipboard;
 
 /// What commands act on, besides the [`Editor`] itself.
 #[derive(QueryData)]
@@ -26,6 +28,7 @@ pub struct CommandTargets {
     aim: &'static Aim,
     handles: &'static mut Handles,
     add_menu: &'static mut AddMenu,
+    copying: &'static mut Copying,
     jobs: &'static mut Jobs,
 }
 
@@ -34,9 +37,12 @@ pub fn obey_commands(
     targets: Single<CommandTargets, IsEditing>,
     mut gizmo: HandleGizmo,
     mut starter: TestRunStarter,
+    mut clipboard: ResMut<Clipboard>,
 ) {
     let editor = &mut **editor;
-    let CommandTargetsItem { entity, aim, mut handles, mut add_menu, mut jobs } = targets.into_inner();
+    let CommandTargetsItem { entity, aim, mut handles, mut add_menu, mut copying, mut jobs } = targets.into_inner();
+    // Once a command has to wait, so do those after it.
+    let mut is_waiting = false;
     for command in std::mem::take(&mut editor.pending) {
         if handles.is_dragging() {
             if command == EditorCommand::Deselect {
@@ -45,10 +51,9 @@ pub fn obey_commands(
             }
             continue;
         }
+        is_waiting |= command.needs_current_stage() && !editor.preview.is_current(&editor.file.document);
         match command {
-            _ if command.needs_current_stage() && !editor.preview.is_current(&editor.file.document) => {
-                editor.pending.push(command);
-            }
+            _ if is_waiting => editor.pending.push(command),
             _ if command.plays_stage() && editor.preview.has_errors() => {
                 editor.status = "Mend the errors first.".into()
             }
@@ -61,8 +66,18 @@ pub fn obey_commands(
             EditorCommand::Undo => move_in_history(editor, Document::undo, "There is nothing to undo."),
             EditorCommand::Redo => move_in_history(editor, Document::redo, "There is nothing to redo."),
             EditorCommand::Add => add_menu.open_at_selection(editor, aim),
-            EditorCommand::Duplicate => duplicate(editor),
-            EditorCommand::Delete => delete(editor),
+            EditorCommand::Copy => _ = copying.copy(editor, &mut clipboard),
+            EditorCommand::Cut => {
+                if copying.copy(editor, &mut clipboard) {
+                    arranging::delete(editor);
+                }
+            }
+            EditorCommand::Paste => copying.ask_to_paste(&mut clipboard),
+            EditorCommand::SelectAll => arranging::select_all(editor),
+            EditorCommand::Arrange(arrangement) => arranging::arrange(editor, arrangement, handles.is_local),
+            EditorCommand::Duplicate => arranging::duplicate(editor),
+            EditorCommand::Delete => arranging::delete(editor),
+            EditorCommand::Deselect if editor.chooses_many => editor.chooses_many = false,
             // A stray Escape must not quit, so it asks.
             EditorCommand::Deselect if editor.selection() == Selected::Stage => editor.ask_to_close(),
             EditorCommand::Deselect => editor.select(Selected::Stage),
@@ -98,33 +113,18 @@ pub fn end_edits(mut editor: Editing<Editor>, handles: Editing<Handles>, host: R
     }
 }
 
-fn duplicate(editor: &mut Editor) {
-    if let Some(entry) = editor.selected_entry()
-        && let Some(copy) = editor.edit(|document| document.duplicate(entry))
-    {
-        editor.select(Selected::Object(copy));
-        editor.status = "The copy is selected, in the same place as the original.".into();
-    }
-}
-
-fn delete(editor: &mut Editor) {
-    if let Some(entry) = editor.selected_entry()
-        && editor.edit(|document| document.delete(entry)).is_some()
-    {
-        editor.select(Selected::Stage);
-    }
-}
-
 /// `step` is undo or redo, and says whether there was a step to take.
 fn move_in_history(editor: &mut Editor, step: fn(&mut Document) -> bool, if_none: &str) {
-    let selected_id = editor.selected_entry().and_then(|entry| editor.file.document.id(entry)).map(String::from);
+    let id_of = |entry| editor.file.document.id(entry).map(String::from);
+    let selected_ids: Vec<_> = editor.selected_entries().into_iter().filter_map(id_of).collect();
     let document = &mut editor.file.document;
     let count_before = document.objects().len();
     editor.status = if step(document) { String::new() } else { if_none.into() };
-    // Entries shift when one comes or goes, so the selection is found again by its id.
+    // Entries shift when one comes or goes, so the selection is found again by its ids.
     let count = document.objects().len();
     if count != count_before {
-        let same = selected_id.and_then(|id| (0..count).find(|&entry| document.id(entry) == Some(&id)));
-        editor.select(same.map_or(Selected::Stage, Selected::Object));
+        let same =
+            selected_ids.iter().filter_map(|id| (0..count).find(|&entry| document.id(entry) == Some(id))).collect();
+        editor.select_entries(same);
     }
 }

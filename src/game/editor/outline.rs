@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::Component;
 use bevy_egui::egui::{self, Button, RichText, Sense, Ui};
-use tiltway::mechanics::{Definition, SurfaceOverride};
-use tiltway::stage::edit::{Data, Document};
+use tiltway::stage::edit::{Data, Document, Summary};
 
 use super::command::EditorCommand;
 use super::state::{Editor, Selected};
@@ -13,9 +12,6 @@ use crate::game::ui::short;
 
 const INDENT: f32 = 12.0;
 const DEEPEST_INDENT: usize = 8;
-/// The keys that say least about what an object is.
-const PLAIN_KEYS: [&str; 11] =
-    ["id", "parent", "position", "rotation", "scale", "at", "level", "look", "shape", "repeat", SurfaceOverride::KEY];
 
 #[derive(Component, Default)]
 pub struct Outline {
@@ -53,10 +49,32 @@ impl Outline {
                 ui.horizontal(|ui| {
                     ui.add_space(INDENT * row.depth.min(DEEPEST_INDENT) as f32);
                     let is_faulty = matches!(row.subject, Selected::Object(entry) if faulty.contains(&entry));
-                    show_row(ui, editor, row.subject, is_faulty, height);
+                    if show_row(ui, editor, row.subject, is_faulty, height) {
+                        self.choose(editor, row.subject, ui.input(|input| input.modifiers));
+                    }
                 });
             }
         });
+    }
+
+    /// With Shift, it selects every row from the main selected one to this.
+    fn choose(&self, editor: &mut Editor, subject: Selected, modifiers: egui::Modifiers) {
+        let Selected::Object(entry) = subject else { return editor.select(subject) };
+        let row_of = |subject| self.rows.iter().position(|row| row.subject == subject);
+        match (row_of(editor.selection()), row_of(subject)) {
+            (Some(from), Some(to)) if modifiers.shift => {
+                let between = self.rows[from.min(to)..=from.max(to)].iter().filter_map(|row| match row.subject {
+                    Selected::Object(other) if other != entry => Some(other),
+                    _ => None,
+                });
+                let between: Vec<_> = between.chain([entry]).collect();
+                let mut entries = editor.selected_entries();
+                entries.retain(|selected| !between.contains(selected));
+                editor.select_entries([entries, between].concat());
+            }
+            _ if modifiers.command || editor.chooses_many => editor.toggle(entry),
+            _ => editor.select(subject),
+        }
     }
 
     /// The row of a new selection, once.
@@ -70,30 +88,38 @@ impl Outline {
     }
 }
 
-fn show_row(ui: &mut Ui, editor: &mut Editor, subject: Selected, is_faulty: bool, height: f32) {
-    let document = &editor.file.document;
-    let name = match subject {
-        Selected::Stage => document.data().get("name").and_then(Data::as_text),
-        Selected::Start => Some("Start"),
-        Selected::Object(entry) => document.id(entry),
+/// A row's name, the few words beside it, and all that there is to say of it.
+fn words_for(document: &Document, subject: Selected) -> [String; 3] {
+    let entry = match subject {
+        Selected::Stage => {
+            let name = document.data().get("name").and_then(Data::as_text).unwrap_or_default();
+            return [name, "stage", "The stage's own keys"].map(String::from);
+        }
+        Selected::Start => return ["Start", "", "Where the ball begins"].map(String::from),
+        Selected::Object(entry) => entry,
     };
-    let kind = match subject {
-        Selected::Stage => "stage",
-        Selected::Start => "",
-        Selected::Object(entry) => document.objects().get(entry).map_or("", kind_of),
+    let Some(Summary { kind, detail }) = document.objects().get(entry).map(Summary::of) else {
+        return Default::default();
     };
+    let whole = format!("{kind} {detail}");
+    match document.id(entry) {
+        Some(id) => [id.into(), kind, whole],
+        None => [whole.clone(), String::new(), whole],
+    }
+}
+
+/// Says whether it was clicked.
+fn show_row(ui: &mut Ui, editor: &mut Editor, subject: Selected, is_faulty: bool, height: f32) -> bool {
+    let [name, aside, whole] = words_for(&editor.file.document, subject);
     let is_selected = editor.is_selected(subject);
-    // A row with no name has its kind in the name's place.
-    let mut title = RichText::new(short(name.unwrap_or(kind), 40));
-    let aside = RichText::new(if name.is_some() { kind } else { "" }).size(10.5);
+    let mut title = RichText::new(short(&name, 60));
+    let aside = RichText::new(if is_faulty { "error".into() } else { short(&aside, 18) }).size(10.5);
     if is_faulty && !is_selected {
         title = title.color(ui.visuals().error_fg_color);
     }
     let button = Button::selectable(is_selected, title).right_text(aside).truncate();
     let row = ui.add(button.sense(Sense::click_and_drag()).min_size(egui::vec2(ui.available_width(), height)));
-    if row.clicked() {
-        editor.select(subject);
-    }
+    let row = row.on_hover_text(short(&whole, 200));
     if row.double_clicked() {
         editor.pending.push(EditorCommand::FrameSelection);
     }
@@ -108,22 +134,16 @@ fn show_row(ui: &mut Ui, editor: &mut Editor, subject: Selected, is_faulty: bool
     if let Some(child) = row.dnd_release_payload().filter(can_be_parent) {
         reparent(editor, *child, subject);
     }
+    row.clicked()
 }
 
+/// A selected row takes the rest of the selection with it.
 fn reparent(editor: &mut Editor, child: usize, parent: Selected) {
-    let Some(object) = editor.preview.object_of(&editor.file.document, child) else {
-        editor.status = "Mend the errors first.".into();
-        return;
-    };
-    let grip = editor.preview.grip(object);
-    let mut new_parent = None;
-    if let Selected::Object(entry) = parent
-        && let Some(object) = editor.preview.object_of(&editor.file.document, entry)
-    {
-        new_parent = Some((entry, editor.preview.frame(object)));
+    if !editor.is_selected(Selected::Object(child)) {
+        editor.select(Selected::Object(child));
     }
-    editor.edit(|document| grip.reparent(document, new_parent));
-    editor.select(Selected::Object(child));
+    let parent = if let Selected::Object(entry) = parent { Some(entry) } else { None };
+    editor.arrange(|survey, document, entries| survey.reparent(document, entries, parent));
 }
 
 /// Parents are followed by their children. Entries in a cycle come last.
@@ -151,16 +171,4 @@ fn rows(document: &Document) -> Vec<OutlineRow> {
         }
     }
     rows
-}
-
-/// A word for what an object is: its first behaviour, or its shape, or that it uses a part.
-fn kind_of(object: &Data) -> &str {
-    let is_behaviour =
-        |(key, data): &&(String, Data)| matches!(data, Data::Table(_)) && !PLAIN_KEYS.contains(&key.as_str());
-    let shape = || object.get("shape")?.entries().first();
-    match object.entries().iter().find(is_behaviour).or_else(shape) {
-        Some((key, _)) => key,
-        None if object.get("use").is_some() => "part",
-        None => "empty",
-    }
 }

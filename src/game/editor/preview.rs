@@ -1,4 +1,6 @@
-//! The stage that the text now makes. It loads in the background, and the last good one stays while there are errors.
+//! The stage that the text now makes. It loads in the background.
+//!
+//! While there are errors it is loaded without the keys that have them. If that fails too, the last stage stays.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -10,7 +12,7 @@ use tiltway::mechanics::Mechanic;
 use tiltway::scene::Frame;
 use tiltway::sim::{Hit, Layout, State};
 use tiltway::source::{Memory, Problem, Problems, Severity};
-use tiltway::stage::edit::{Document, Grip};
+use tiltway::stage::edit::{Document, without_errors};
 use tiltway::stage::{BodyKind, Object, Stage};
 
 use super::edited_files::EditedFiles;
@@ -20,6 +22,8 @@ use crate::game::platform::Task;
 
 /// What is shown if the file has errors from the start.
 const EMPTY_STAGE: &str = "format = 1\nname = ''\nstart.position = [0, 0.5, 0]";
+/// Taking out one key can bring another error to light, so the stage is tried this many times.
+const MOST_SALVAGES: usize = 6;
 
 pub struct Preview {
     pub stage: Arc<Stage>,
@@ -34,15 +38,23 @@ pub struct Preview {
     pub unseen: Vec<usize>,
     /// Set it when a file that the stage names has changed.
     pub is_stale: bool,
+    /// Whether nothing of the latest text could be loaded, so that this is an earlier stage.
+    pub is_outdated: bool,
     /// Each entry's first object.
     first_objects: Vec<Option<usize>>,
     /// The revision of the latest load to begin, and that load while it lasts.
     revision: u64,
-    loading: Option<Task<Result<Preview, Problems>>>,
+    loading: Option<Task<Loaded>>,
     /// What `state` is posed for.
     pose: Option<PreviewPose>,
     /// Whether the stage has yet to be announced.
     is_new: bool,
+}
+
+enum Loaded {
+    Whole(Preview),
+    /// With what could be loaded in spite of them.
+    Errors(Problems, Option<Preview>),
 }
 
 pub struct EntryProblem {
@@ -69,9 +81,21 @@ impl Preview {
         preview
     }
 
-    async fn try_load(files: EditedFiles, revision: u64) -> Result<Self, Problems> {
-        let stage = Stage::load_pausing(&files, &files.path).await?;
-        Ok(Self::of(stage, files.bytes, revision))
+    async fn try_load(mut files: EditedFiles, revision: u64) -> Loaded {
+        let problems = match Stage::load_pausing(&files, &files.path).await {
+            Ok(stage) => return Loaded::Whole(Self::of(stage, files.bytes, revision)),
+            Err(problems) => problems,
+        };
+        let mut latest = problems.clone();
+        for _ in 0..MOST_SALVAGES {
+            let Some(rest) = without_errors(&files.bytes, &files.path, &latest) else { break };
+            files.bytes = rest;
+            match Stage::load_pausing(&files, &files.path).await {
+                Ok(stage) => return Loaded::Errors(problems, Some(Self::of(stage, files.bytes, revision))),
+                Err(next) => latest = next,
+            }
+        }
+        Loaded::Errors(problems, None)
     }
 
     fn of(stage: Stage, text: Vec<u8>, revision: u64) -> Self {
@@ -89,6 +113,7 @@ impl Preview {
             text,
             problems: Vec::new(),
             is_stale: false,
+            is_outdated: false,
             first_objects,
             revision,
             loading: None,
@@ -111,14 +136,20 @@ impl Preview {
         }
     }
 
-    fn accept(&mut self, loaded: Result<Self, Problems>, file: &OpenFile) {
-        let problems = match loaded {
-            Ok(new) => {
-                *self = Self { is_stale: self.is_stale, is_new: true, ..new };
-                self.stage.warnings.clone()
-            }
-            Err(problems) => problems,
+    fn accept(&mut self, loaded: Loaded, file: &OpenFile) {
+        let (new, errors) = match loaded {
+            Loaded::Whole(new) => (Some(new), None),
+            Loaded::Errors(problems, rest) => (rest, Some(problems)),
         };
+        self.is_outdated = new.is_none();
+        if let Some(new) = new {
+            *self = Self { is_stale: self.is_stale, is_new: errors.is_none(), ..new };
+            // The last entries may have made no object.
+            if self.revision == file.document.revision() {
+                self.first_objects.resize(file.document.objects().len(), None);
+            }
+        }
+        let problems = errors.unwrap_or_else(|| self.stage.warnings.clone());
         let with_entry = |problem: Problem| {
             let is_in_file = problem.file == file.path();
             let entry = if is_in_file { file.document.entry_at(problem.line, problem.column) } else { None };
@@ -166,20 +197,16 @@ impl Preview {
         self.layout.cast_ray(&self.stage, &self.state, from, ray)
     }
 
-    /// A box in the world round all that an entry makes.
-    pub fn bounds(&mut self, entry: usize) -> Bounds {
+    /// A box in the world round all that some entries make.
+    pub fn bounds(&mut self, entries: &BTreeSet<usize>) -> Bounds {
         let mut bounds = Bounds::EMPTY;
         for object in 0..self.stage.objects.len() {
-            if self.stage.objects[object].entry == entry {
+            if entries.contains(&self.stage.objects[object].entry) {
                 let transform = self.frame(object).place;
                 bounds = bounds.join(bounds_of(&self.stage, object).transformed(&transform));
             }
         }
         bounds
-    }
-
-    pub fn grip(&mut self, object: usize) -> Grip {
-        Grip::new(&self.stage.clone(), object, |object| self.frame(object))
     }
 
     /// Poses the stage, and says whether that was a jump.

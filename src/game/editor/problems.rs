@@ -40,8 +40,12 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, jobs: &mut Jobs) {
     }
     let status = if !editor.status.is_empty() {
         RichText::new(with_known_paths(&editor.status))
+    } else if editor.preview.is_outdated {
+        RichText::new("The picture is of the last stage that could be loaded.").weak()
     } else if editor.preview.has_errors() {
-        RichText::new("The picture is of the last stage that had no errors.").weak()
+        RichText::new("The picture leaves out each key that has an error.").weak()
+    } else if editor.chooses_many {
+        RichText::new("Drag a box round things, or click them one by one.").weak()
     } else {
         RichText::new("Click to select, right-click to add, drag to orbit, F5 to play.").weak()
     };

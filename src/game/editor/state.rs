@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use tiltway::math::Bounds;
 use tiltway::pausing::run_through;
-use tiltway::stage::edit::{Document, Edited};
+use tiltway::physics::BALL_RADIUS;
+use tiltway::stage::edit::{Document, Edited, Survey};
 
 use super::camera::{OrbitCamera, whole_stage};
 use super::command::EditorCommand;
@@ -27,6 +28,8 @@ pub struct Editor {
     selection: Selected,
     /// The entries that are selected with it, in the order in which they were chosen.
     also_selected: Vec<usize>,
+    /// Whether a click adds to the selection, and a drag selects by a box, with no key held.
+    pub(super) chooses_many: bool,
     /// The one key of the selection's animation that the handles change. With none, they change every key.
     pub(super) animation_key: Option<usize>,
     /// The line at the foot of the window.
@@ -97,6 +100,7 @@ impl Editor {
             grid: Grid::default(),
             selection: Selected::Stage,
             also_selected: Vec::new(),
+            chooses_many: false,
             animation_key: None,
             status: String::new(),
             departure: None,
@@ -116,6 +120,27 @@ impl Editor {
                 None
             }
         }
+    }
+
+    /// Makes an edit that goes by where things are in the picture.
+    pub(super) fn edit_surveyed<T>(&mut self, edit: impl FnOnce(&Survey, &mut Document) -> Edited<T>) -> Option<T> {
+        if !self.preview.matches(&self.file.document) {
+            self.status = "Mend the errors first.".into();
+            return None;
+        }
+        let stage = self.preview.stage.clone();
+        let survey = Survey::new(&stage, |object| self.preview.frame(object));
+        self.edit(|document| edit(&survey, document))
+    }
+
+    /// Makes such an edit of the selected entries, of which there is at least one.
+    pub(super) fn arrange<T>(&mut self, edit: impl FnOnce(&Survey, &mut Document, &[usize]) -> Edited<T>) -> Option<T> {
+        let entries = self.selected_entries();
+        if entries.is_empty() {
+            self.status = "Select an object first.".into();
+            return None;
+        }
+        self.edit_surveyed(|survey, document| edit(survey, document, &entries))
     }
 
     pub(super) fn selection(&self) -> Selected {
@@ -169,7 +194,21 @@ impl Editor {
 
     /// A box in the world round every selected entry.
     pub(super) fn selection_bounds(&mut self) -> Bounds {
-        self.selected_entries().into_iter().map(|entry| self.preview.bounds(entry)).fold(Bounds::EMPTY, Bounds::join)
+        let entries = self.selected_entries().into_iter().collect();
+        self.preview.bounds(&entries)
+    }
+
+    /// The height of the grid in the free view: that of the main selected floor, or else of the floor under the start.
+    pub(super) fn working_level(&mut self) -> f64 {
+        let level = match self.selected_object().map(|object| (object, &self.preview.stage.objects[object])) {
+            Some((_, object)) if object.shape.is_some() && object.marks.is_empty() => {
+                let entry = object.entry;
+                self.preview.bounds(&[entry].into()).max.y
+            }
+            Some((object, _)) => self.preview.frame(object).origin().y,
+            None => self.preview.stage.start.position.y - BALL_RADIUS,
+        };
+        self.grid.snap_length(level)
     }
 
     pub(super) fn frame_selection(&mut self) {
@@ -190,5 +229,26 @@ impl Editor {
 
 /// The format's help and messages are written in Markdown, which egui does not draw.
 pub(super) fn without_markdown(text: &str) -> String {
-    text.replace('`', "\"").replace('*', "")
+    let words: Vec<_> = text.split(' ').map(without_emphasis).collect();
+    words.join(" ").replace('`', "\"")
+}
+
+/// A star that is not at the edge of a plain word is a sign of multiplication, and stays.
+fn without_emphasis(word: &str) -> String {
+    let inner = word.trim_matches(|mark: char| mark.is_ascii_punctuation());
+    let is_plain = !inner.is_empty() && !inner.contains('*') && !word.contains('`');
+    if is_plain { word.replace('*', "") } else { word.into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_markdown;
+
+    #[test]
+    fn emphasis_goes_and_multiplication_stays() {
+        assert_eq!(
+            without_markdown("Along *down*, such as + or *, or `2 * a*b`"),
+            "Along down, such as + or *, or \"2 * a*b\""
+        );
+    }
 }

@@ -45,7 +45,7 @@ impl TimeSlider {
     }
 
     fn show_keys(&mut self, ui: &mut Ui, editor: &mut Editor, entry: usize) {
-        let times = key_times(&editor.file.document, entry);
+        let times = key_times(editor, entry);
         editor.animation_key = editor.animation_key.filter(|&key| key < times.len());
         let before = editor.animation_key;
         if !times.is_empty() {
@@ -57,13 +57,13 @@ impl TimeSlider {
         }
         let help = "Add a key of animation, then drag the object to where it should be";
         if ui.button("+ Key").on_hover_text(help).clicked() {
-            editor.animation_key = editor.edit(|document| add_key(document, entry, self.pose.time));
+            editor.animation_key = editor.edit(|document| add_key(document, entry, &times, self.pose.time));
         }
         if let Some(key) = editor.animation_key
             && before != Some(key)
         {
             // It shows the tick before the key, because a loop is back at its start at the time of its last key.
-            let time = key_times(&editor.file.document, entry).get(key).map_or(0.0, |time| (time - TICK).max(0.0));
+            let time = key_times(editor, entry).get(key).map_or(0.0, |time| (time - TICK).max(0.0));
             self.pose = PreviewPose { time, obeys_rules: false };
             self.is_playing = false;
         }
@@ -74,21 +74,28 @@ fn keys_of(entry: usize) -> Address {
     Address::object(entry).key("animation").key("keys")
 }
 
-fn key_times(document: &Document, entry: usize) -> Vec<f64> {
-    let keys = document.data().at(&keys_of(entry)).map_or(&[][..], Data::items);
-    keys.iter().map(|key| key.get("time").and_then(Data::as_number).unwrap_or(0.0)).collect()
+/// A time that is arithmetic is read from the loaded stage.
+fn key_times(editor: &Editor, entry: usize) -> Vec<f64> {
+    let object = editor.selected_object().map(|object| &editor.preview.stage.objects[object]);
+    let loaded = object.and_then(|object| object.get("animation")).map_or(&[][..], |animation| animation.list("keys"));
+    let keys = editor.file.document.data().at(&keys_of(entry)).map_or(&[][..], Data::items);
+    let time = |(index, key): (usize, &Data)| {
+        let written = key.get("time").and_then(Data::as_number);
+        written.or_else(|| Some(loaded.get(index)?.number("time"))).unwrap_or(0.0)
+    };
+    keys.iter().enumerate().map(time).collect()
 }
 
 /// Adds a key at `time`, or after the last if there is one near there, and gives its index.
-fn add_key(document: &mut Document, entry: usize, time: f64) -> Edited<usize> {
+fn add_key(document: &mut Document, entry: usize, times: &[f64], time: f64) -> Edited<usize> {
     let object = Address::object(entry);
-    let times = key_times(document, entry);
+    let is_relative = document.data().at(&object.key("animation").key("relative")) == Some(&Data::Flag(true));
 
     // The new key has the position of the latest key before it, or else the object's own.
     let position_at = |address: &Address| document.data().at(&address.key("position")).cloned();
     let mut earlier_keys = (0..times.len()).rev().filter(|&key| times[key] <= time + 2.0 * TICK);
     let position = earlier_keys.find_map(|key| position_at(&keys_of(entry).item(key)));
-    let position = position.or_else(|| position_at(&object)).unwrap_or(DVec3::ZERO.into());
+    let position = position.or_else(|| position_at(&object).filter(|_| !is_relative)).unwrap_or(DVec3::ZERO.into());
     let key_at = |time: f64| Data::table([("time", time.into()), ("position", position.clone())]);
 
     let is_taken = times.iter().chain(&[0.0]).any(|other| (other - time).abs() < 0.05);
@@ -100,5 +107,7 @@ fn add_key(document: &mut Document, entry: usize, time: f64) -> Edited<usize> {
     let keys = Data::List(vec![key_at(0.0), key_at(time)]);
     let animation = Data::table([("play", "ping-pong".into()), ("ease", "smooth".into()), ("keys", keys)]);
     document.set(&object.key("animation"), &animation)?;
+    // The keys now hold its position.
+    document.remove(&object.key("position"))?;
     Ok(1)
 }

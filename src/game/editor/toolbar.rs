@@ -3,6 +3,7 @@
 use bevy::prelude::KeyCode;
 use bevy_egui::egui::{self, Button, RichText, Ui};
 
+use super::arrange_menu;
 use super::command::{EditorCommand, Tool};
 use super::file_menu;
 use super::handles::Handles;
@@ -15,10 +16,12 @@ use crate::game::palette::{INK, MINT};
 use crate::game::platform::transfer::HAS_FOLDERS;
 
 const TOOLS: [(Tool, &str); 3] = [(Tool::Translate, "Move"), (Tool::Rotate, "Turn"), (Tool::Scale, "Scale")];
-const HELP: [(&str, &str); 7] = [
+const HELP: [(&str, &str); 9] = [
     ("Click", "Select. Again, for what is behind"),
+    ("Ctrl+click, or Shift+click", "Select another, or one fewer"),
+    ("Ctrl+drag", "Select all that is in a box"),
     ("Right-click", "Add something here"),
-    ("Drag", "Orbit"),
+    ("Drag", "Orbit. In a view along an axis, pan"),
     ("Shift+drag, or middle drag", "Pan"),
     ("Right drag", "Look round"),
     ("Wheel", "Zoom"),
@@ -30,7 +33,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, handles: &mut Handles, overlays: &
     ui.horizontal(|ui| {
         menus(ui, editor, overlays, layout);
         ui.separator();
-        let help = "Beside the selection, or at the end of a selected track";
+        let help = "It goes on from the selected floor or track, and stays attached";
         button(ui, editor, Button::new("+ Add"), EditorCommand::Add, help);
         ui.separator();
         tools(ui, editor, handles);
@@ -52,7 +55,7 @@ fn tools(ui: &mut Ui, editor: &mut Editor, handles: &mut Handles) {
     }
     ui.checkbox(&mut handles.is_local, "Own axes")
         .on_hover_text("Move and turn along the object's axes, not the world's");
-    ui.checkbox(&mut editor.grid.snaps, "Snap");
+    ui.checkbox(&mut editor.grid.snaps, "Snap").on_hover_text("To the ends of tracks, to faces, and to the grid");
     let step = match handles.tool {
         Tool::Rotate => egui::DragValue::new(&mut editor.grid.degrees).range(0.1..=180.0).suffix("°"),
         _ => egui::DragValue::new(&mut editor.grid.metres).range(0.01..=100.0).speed(0.05).suffix(" m"),
@@ -73,9 +76,16 @@ fn menus(ui: &mut Ui, editor: &mut Editor, overlays: &mut Overlays, layout: &Key
     ui.menu_button("Edit", |ui| {
         menu_item(ui, editor, "Undo", EditorCommand::Undo);
         menu_item(ui, editor, "Redo", EditorCommand::Redo);
+        ui.separator();
+        menu_item(ui, editor, "Cut", EditorCommand::Cut);
+        menu_item(ui, editor, "Copy", EditorCommand::Copy);
+        menu_item(ui, editor, "Paste", EditorCommand::Paste);
         menu_item(ui, editor, "Duplicate", EditorCommand::Duplicate);
         menu_item(ui, editor, "Delete", EditorCommand::Delete);
+        ui.separator();
+        menu_item(ui, editor, "Select all", EditorCommand::SelectAll);
     });
+    ui.menu_button("Arrange", |ui| arrange_menu::show(ui, editor));
     ui.menu_button("View", |ui| {
         if ui.add(Button::new("Frame the selection").shortcut_text(layout.name(KeyCode::KeyF))).clicked() {
             editor.pending.push(EditorCommand::FrameSelection);
@@ -105,7 +115,9 @@ fn menu_item(ui: &mut Ui, editor: &mut Editor, name: &str, command: EditorComman
     let is_possible = match command {
         EditorCommand::Undo => can_undo,
         EditorCommand::Redo => can_redo,
-        EditorCommand::Duplicate | EditorCommand::Delete => editor.selected_entry().is_some(),
+        EditorCommand::Cut | EditorCommand::Copy | EditorCommand::Duplicate | EditorCommand::Delete => {
+            editor.selected_entry().is_some()
+        }
         _ => true,
     };
     if ui.add_enabled(is_possible, Button::new(name).shortcut_text(shortcut_of(command))).clicked() {

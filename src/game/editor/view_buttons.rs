@@ -28,6 +28,10 @@ pub fn show(context: &Context, picture: Rect, editor: &mut Editor) {
                 }
             }
             ui.add_space(6.0);
+            let help = "Drag a box round things, or click them one by one (or hold Ctrl)";
+            if ui.add(Button::new("Select many").selected(editor.chooses_many)).on_hover_text(help).clicked() {
+                editor.chooses_many = !editor.chooses_many;
+            }
             if ui.add(Button::new("Grid").selected(editor.grid.is_shown)).on_hover_text("Show the grid").clicked() {
                 editor.grid.is_shown = !editor.grid.is_shown;
             }

@@ -1,10 +1,12 @@
 //! The picture between the panels: what it shows, and what the mouse and the keys do in it.
 
+use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, PointerButton};
 
 use super::adding::AddMenu;
 use super::aim::Aim;
+use super::box_selection::BoxSelection;
 use super::camera::{HEIGHT_A_METRE, Viewpoint};
 use super::handles::{HandleGizmo, Handles};
 use super::keys::KeyboardFocus;
@@ -29,14 +31,14 @@ pub const FLIGHT_KEYS: [(KeyCode, Vec3); 6] = [
 pub struct PictureArea(pub Option<egui::Response>);
 
 pub fn use_mouse(
-    pointer: Single<(&mut PictureArea, &mut Aim), IsEditing>,
+    pointer: Single<(&mut PictureArea, &mut Aim, &mut BoxSelection), IsEditing>,
     tools: Single<(&mut Handles, &mut AddMenu, &mut TimeSlider), IsEditing>,
     mut editor: Editing<Editor>,
     mut gizmo: HandleGizmo,
     cameras: Query<(&Camera, &GlobalTransform), With<View>>,
     mut overlays: ResMut<Overlays>,
 ) {
-    let (mut area, mut aim) = pointer.into_inner();
+    let (mut area, mut aim, mut box_selection) = pointer.into_inner();
     let (mut handles, mut add_menu, mut slider) = tools.into_inner();
     let Some(area) = area.0.take() else { return };
     let on_screen = area.interact_pointer_pos().or(area.hover_pos()).unwrap_or(area.ctx.viewport_rect().center());
@@ -52,10 +54,15 @@ pub fn use_mouse(
     if handles.is_dragging() {
         slider.is_playing = false;
     }
-    if !handles_have_mouse {
+    let to_screen = |point: DVec3| {
+        let (camera, transform) = cameras.iter().next()?;
+        let at = camera.world_to_viewport(transform, point.as_vec3()).ok()? / area.ctx.zoom_factor();
+        Some(egui::pos2(at.x, at.y))
+    };
+    if !handles_have_mouse && !box_selection.follow_mouse(&mut editor, &area, to_screen) {
         steer(&mut editor, &aim, &area);
         if area.clicked() && !add_menu.is_open() {
-            if area.ctx.input(|input| input.modifiers.command || input.modifiers.shift) {
+            if editor.chooses_many || area.ctx.input(|input| input.modifiers.command || input.modifiers.shift) {
                 aim.toggle(&mut editor);
             } else {
                 aim.pick(&mut editor);

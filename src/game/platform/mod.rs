@@ -4,6 +4,7 @@
 //! Where a browser differs, a folder has `desktop.rs` and `web.rs`, and the second calls the page in `src/web`.
 
 pub mod awake;
+mod clipboard;
 pub mod clock;
 pub mod console;
 mod crash;
@@ -41,6 +42,7 @@ pub mod worker;
 use bevy::prelude::*;
 
 pub use awake::KeepAwake;
+pub use clipboard::Clipboard;
 pub use clock::{FrameClock, Instant};
 pub use crash::announce_crash;
 pub use keyboard::LayoutQuery;

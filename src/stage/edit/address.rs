@@ -37,7 +37,8 @@ impl Address {
         self.keys().last()
     }
 
-    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
+    /// Its keys from the top, without the items of lists.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(AddressPart::as_key)
     }
 

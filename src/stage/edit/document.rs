@@ -1,3 +1,5 @@
+mod blocks;
+
 use toml::de::DeTable;
 
 use super::address::{Address, AddressPart};

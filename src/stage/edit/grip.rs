@@ -1,10 +1,15 @@
 //! Moves, turns, scales and re-parents an object by amounts in the world, and writes them in its parent's frame.
 
+mod carry;
+
+use std::sync::Arc;
+
 use glam::EulerRot;
 
-use super::{Address, Data, Document, Edited, Refusal};
+use super::{Address, Data, Document, Edited};
 use crate::math::{DMat3, DQuat, DVec3, euler};
 use crate::scene::Frame;
+use crate::source::Value;
 use crate::stage::motion::rest_pose;
 use crate::stage::{Shape, Stage};
 
@@ -12,12 +17,42 @@ use crate::stage::{Shape, Stage};
 const GRAIN: f64 = 1000.0;
 const SMALLEST_SIZE: f64 = 0.01;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Channel {
+    Position,
+    Rotation,
+    Scale,
+}
+
+impl Channel {
+    fn key(self) -> &'static str {
+        match self {
+            Self::Position => "position",
+            Self::Rotation => "rotation",
+            Self::Scale => "scale",
+        }
+    }
+
+    /// The value that changes nothing.
+    fn neutral(self) -> DVec3 {
+        if self == Self::Scale { DVec3::ONE } else { DVec3::ZERO }
+    }
+}
+
 /// Edits the transform of one `[[object]]` of the file, given one of the loaded objects that came from it.
+///
+/// A number that is written as arithmetic is added to, and not replaced.
 #[derive(Clone, Debug)]
 pub struct Grip {
     entry: usize,
     /// The frame that its `position` and `rotation` are in.
-    parent_frame: Frame,
+    pub(super) parent_frame: Frame,
+    /// Its parent's own frame, which `repeat.move` is in. `at` and `against` lie between the two.
+    above: Frame,
+    /// Its pivot, in the world.
+    centre: DVec3,
+    /// Its keys, with their arithmetic worked out.
+    keys: Arc<Value>,
     is_sphere: bool,
     /// The one key of its animation to change. With none, the object and all its keys change together.
     pub key: Option<usize>,
@@ -28,26 +63,40 @@ impl Grip {
     pub fn new(stage: &Stage, object: usize, mut frame_of: impl FnMut(usize) -> Frame) -> Self {
         let own = &stage.objects[object];
         let node = &stage.scene.nodes[object];
+        let frame = frame_of(object);
         let parent_frame = match &node.motion {
             Some(motion) => {
                 // What follows a track or steps is gripped as it is turned at the start.
                 let offset = node.offset * motion.mount_frame(&stage.timeline);
                 node.carrier.map_or(offset, |carrier| frame_of(carrier) * offset)
             }
-            None => frame_of(object) * inverse(rest_pose(&own.keys).frame()),
+            None => frame * inverse(rest_pose(&own.keys).frame()),
         };
-        Self { entry: own.entry, parent_frame, is_sphere: matches!(own.shape, Some(Shape::Sphere(_))), key: None }
+        Self {
+            entry: own.entry,
+            parent_frame,
+            above: own.parent.map_or(Frame::IDENTITY, frame_of),
+            centre: frame.place.transform_point3(own.pivot()),
+            keys: own.keys.clone(),
+            is_sphere: matches!(own.shape, Some(Shape::Sphere(_))),
+            key: None,
+        }
+    }
+
+    /// Where its pivot is in the world. With no `pivot`, that is its origin.
+    pub fn centre_of_turning(&self) -> DVec3 {
+        self.centre
     }
 
     pub fn move_by(&self, document: &mut Document, shift: DVec3) -> Edited {
         let shift = self.parent_frame.place.matrix3.inverse() * shift;
-        self.rewrite(document, "position", DVec3::ZERO, |position| position + shift)
+        self.rewrite(document, Channel::Position, |position| position + shift)
     }
 
-    /// Turns it about its own origin.
+    /// Turns it about its pivot.
     pub fn turn_by(&self, document: &mut Document, turn: DQuat) -> Edited {
         let turn = self.parent_frame.turn.transpose() * DMat3::from_quat(turn) * self.parent_frame.turn;
-        self.rewrite(document, "rotation", DVec3::ZERO, |angles| angles_near(turn * euler(angles), angles))
+        self.rewrite(document, Channel::Rotation, |angles| angles_near(turn * euler(angles), angles))
     }
 
     /// Scales it along its own axes, to multiples of `step` if that is not 0. A box is resized instead, so that its
@@ -60,78 +109,88 @@ impl Grip {
             DVec3::select(factors.cmpeq(DVec3::ONE), size, new.max(DVec3::splat(SMALLEST_SIZE)) * size.signum())
         };
         let address = Address::object(self.entry).key("shape").key("box");
-        match document.data().at(&address).and_then(Data::as_vector).filter(|_| self.key.is_none()) {
-            Some(size) => document.set(&address, &rounded(size, scaled(size, step)).into()),
-            None => self.rewrite(document, "scale", DVec3::ONE, |scale| scaled(scale, step / 5.0)),
+        let worked_out = self.keys.get("shape").and_then(|shape| shape.given_vector("box"));
+        match vector_at(document, &address, worked_out).filter(|_| self.key.is_none()) {
+            Some(size) => write(document, &address, size, scaled(size, step)),
+            None => self.rewrite(document, Channel::Scale, |scale| scaled(scale, step / 5.0)),
         }
     }
 
-    /// Puts it under another entry, which is at the given frame, or under none. It stays where it is in the world.
-    pub fn reparent(&self, document: &mut Document, parent: Option<(usize, Frame)>) -> Edited {
-        if parent.is_some_and(|(parent, _)| document.family(self.entry).contains(&parent)) {
-            return Err(Refusal::OwnAncestor);
+    /// Changes a channel wherever it is written. Relative keys follow the object's own value, and so are left alone.
+    fn rewrite(&self, document: &mut Document, channel: Channel, change: impl Fn(DVec3) -> DVec3) -> Edited {
+        let own = self.own(document, channel);
+        let own_address = Address::object(self.entry).key(channel.key());
+        if let Some(key) = self.key {
+            let address = self.address_of_key(key, channel);
+            let written = self.keyed(document, key, channel);
+            if !self.has_relative_keys() {
+                let old = written.unwrap_or(own);
+                return write(document, &address, old, change(old));
+            }
+            let old = written.unwrap_or(channel.neutral());
+            let new = if channel == Channel::Scale { change(own * old) / own } else { change(own + old) - own };
+            return write(document, &address, old, new);
         }
-        if document.data().at(&Address::object(self.entry).key("repeat").key("along")).is_some() {
-            return Err(Refusal::AlongTrack);
+        let mut places = if self.has_relative_keys() { Vec::new() } else { self.all_keyed(document, channel) };
+        if places.is_empty() || document.data().at(&own_address).is_some() {
+            places.push((own_address, own));
         }
-        let change = inverse(parent.map_or(Frame::IDENTITY, |(_, frame)| frame)) * self.parent_frame;
-        let mirror = DVec3::ONE.with_x(change.turn.determinant().signum());
-        let object = Address::object(self.entry);
-        let whole = Self { key: None, ..self.clone() };
         document.attempt(|document| {
-            match parent {
-                Some((parent, _)) => {
-                    let id = document.name(parent)?;
-                    document.set(&object.key("parent"), &Data::Text(id))?;
-                }
-                None => document.remove(&object.key("parent"))?,
-            }
-            for on_track in [object.key("at"), object.key("level")] {
-                document.remove(&on_track)?;
-            }
-            let own = document.data().at(&object.key("rotation")).and_then(Data::as_vector).unwrap_or_default();
-            let stretch = DVec3::from(DVec3::AXES.map(|axis| (change.place.matrix3 * euler(own) * axis).length()));
-            whole.rewrite(document, "position", DVec3::ZERO, |position| change.place.transform_point3(position))?;
-            whole.rewrite(document, "rotation", DVec3::ZERO, |angles| {
-                angles_near(change.turn * euler(angles) * DMat3::from_diagonal(mirror), angles)
-            })?;
-            whole.rewrite(document, "scale", DVec3::ONE, |scale| scale * stretch * mirror)
+            places.iter().try_for_each(|(address, old)| write(document, address, *old, change(*old)))
         })
     }
 
-    /// Changes a channel wherever it is written.
-    fn rewrite(
-        &self,
-        document: &mut Document,
-        channel: &str,
-        default: DVec3,
-        change: impl Fn(DVec3) -> DVec3,
-    ) -> Edited {
-        let object = Address::object(self.entry);
-        let data = document.data();
-        let own = object.key(channel);
-        let keys = object.key("animation").key("keys");
-        let of_key = |key| keys.item(key).key(channel);
-        let keyed = (0..data.at(&keys).map_or(0, |keys| keys.items().len())).map(of_key);
-        let mut places = match self.key {
-            Some(key) => vec![of_key(key)],
-            None => keyed.chain([own.clone()]).filter(|place| data.at(place).is_some()).collect(),
-        };
-        if places.is_empty() {
-            places.push(own.clone());
-        }
-        let read = |place: &Address| data.at(place).and_then(Data::as_vector);
-        let olds: Vec<_> = places.iter().map(|place| read(place).or(read(&own)).unwrap_or(default)).collect();
-        document.attempt(|document| {
-            for (place, old) in places.iter().zip(olds) {
-                let new = rounded(old, change(old));
-                if new != old {
-                    document.set(place, &new.into())?;
-                }
-            }
-            Ok(())
-        })
+    fn has_relative_keys(&self) -> bool {
+        self.keys.get("animation").is_some_and(|animation| animation.flag("relative"))
     }
+
+    /// The object's own value of a channel.
+    fn own(&self, document: &Document, channel: Channel) -> DVec3 {
+        let address = Address::object(self.entry).key(channel.key());
+        vector_at(document, &address, self.keys.given_vector(channel.key())).unwrap_or(channel.neutral())
+    }
+
+    fn address_of_key(&self, key: usize, channel: Channel) -> Address {
+        Address::object(self.entry).key("animation").key("keys").item(key).key(channel.key())
+    }
+
+    fn keyed(&self, document: &Document, key: usize, channel: Channel) -> Option<DVec3> {
+        let worked_out = self.keys.get("animation").and_then(|animation| animation.list("keys").get(key));
+        vector_at(
+            document,
+            &self.address_of_key(key, channel),
+            worked_out.and_then(|key| key.given_vector(channel.key())),
+        )
+    }
+
+    /// Each value that a key of its animation gives a channel.
+    fn all_keyed(&self, document: &Document, channel: Channel) -> Vec<(Address, DVec3)> {
+        let keys = document
+            .data()
+            .at(&Address::object(self.entry).key("animation"))
+            .map_or(&[][..], |table| table.list("keys"));
+        (0..keys.len())
+            .filter_map(|key| Some((self.address_of_key(key, channel), self.keyed(document, key, channel)?)))
+            .collect()
+    }
+}
+
+/// The vector that is written at an address, if any. Its arithmetic comes to what it does in `worked_out`.
+fn vector_at(document: &Document, address: &Address, worked_out: Option<DVec3>) -> Option<DVec3> {
+    let written = document.data().at(address)?.items();
+    let component =
+        |axis: usize| written.get(axis).and_then(Data::as_number).unwrap_or(worked_out.unwrap_or_default()[axis]);
+    Some(DVec3::from([0, 1, 2].map(component)))
+}
+
+fn write(document: &mut Document, address: &Address, old: DVec3, new: DVec3) -> Edited {
+    let written = document.data().at(address).map_or(&[][..], Data::items);
+    let mut rounded = rounded(old, new);
+    // What is added to arithmetic is rounded, and not what the two come to.
+    for axis in (0..3).filter(|&axis| matches!(written.get(axis), Some(Data::Text(_)))) {
+        rounded[axis] = old[axis] + ((new[axis] - old[axis]) * GRAIN).round() / GRAIN;
+    }
+    if rounded == old { Ok(()) } else { document.set_vector(address, old, rounded) }
 }
 
 fn inverse(frame: Frame) -> Frame {
@@ -144,7 +203,7 @@ pub(super) fn rounded(old: DVec3, new: DVec3) -> DVec3 {
 }
 
 /// Of all the angles that make a rotation, those nearest to `near`, so that a key of 360° does not become 0°.
-fn angles_near(rotation: DMat3, near: DVec3) -> DVec3 {
+pub(super) fn angles_near(rotation: DMat3, near: DVec3) -> DVec3 {
     let (y, x, z) = rotation.to_euler(EulerRot::YXZ);
     let plain = DVec3::new(x, y, z).map(f64::to_degrees);
     let flipped = DVec3::new(180.0 - plain.x, plain.y + 180.0, plain.z + 180.0);

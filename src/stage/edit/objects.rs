@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::texts::{Role, naming_texts};
 use super::{Address, Data, Document, Edited, Refusal};
-use crate::source::{Field, Kind};
-use crate::stage::fields;
 
 impl Document {
     /// Each `[[object]]`. Its index here is its *entry*.
@@ -18,30 +17,35 @@ impl Document {
 
     /// Each entry's parent. While the file has mistakes they may form a cycle.
     pub fn parents(&self) -> Vec<Option<usize>> {
+        self.entries_named(|object| object.get("parent"))
+    }
+
+    /// For each entry, the one that it is placed against or, failing that, its parent. It moves when that one does.
+    pub(super) fn supports(&self) -> Vec<Option<usize>> {
+        self.entries_named(|object| {
+            object.get("against").and_then(|against| against.get("object")).or(object.get("parent"))
+        })
+    }
+
+    /// For each entry, the one whose id, or whose copy's or tile's id, is the value that `key` gives.
+    fn entries_named(&self, key: impl Fn(&Data) -> Option<&Data>) -> Vec<Option<usize>> {
         let entries = 0..self.objects().len();
         let ids: BTreeMap<_, _> = entries.rev().filter_map(|entry| Some((self.id(entry)?, entry))).collect();
-        let find = |name: &str| ids.get(name).or_else(|| ids.get(name.rsplit_once('.')?.0)).copied();
-        self.objects().iter().map(|object| find(object.get("parent")?.as_text()?)).collect()
+        let find = |name: &str| {
+            let mut stems = std::iter::successors(Some(name), |name| Some(name.rsplit_once('.')?.0));
+            stems.find_map(|stem| ids.get(stem).copied())
+        };
+        self.objects().iter().map(|object| find(key(object)?.as_text()?)).collect()
     }
 
     /// An entry and its descendants, in the file's order.
     pub fn family(&self, entry: usize) -> Vec<usize> {
-        let mut children = vec![Vec::new(); self.objects().len()];
-        for (child, parent) in self.parents().into_iter().enumerate() {
-            if let Some(parent) = parent {
-                children[parent].push(child);
-            }
-        }
-        let mut family = BTreeSet::new();
-        let mut waiting = vec![entry];
-        while let Some(member) = waiting.pop() {
-            let Some(own) = children.get(member) else { continue };
-            let is_new = family.insert(member);
-            if is_new {
-                waiting.extend(own);
-            }
-        }
-        family.into_iter().collect()
+        self.families(&[entry])
+    }
+
+    /// Some entries and their descendants, in the file's order.
+    pub(super) fn families(&self, entries: &[usize]) -> Vec<usize> {
+        with_all_below(entries, &self.parents()).into_iter().collect()
     }
 
     /// Gives an object another id, and everything that names it too.
@@ -82,11 +86,15 @@ impl Document {
 
     /// Removes an object and its descendants, and takes them out of the `route`.
     pub fn delete(&mut self, entry: usize) -> Edited {
+        self.delete_all(&[entry])
+    }
+
+    /// Like [`delete`](Self::delete), for several.
+    pub fn delete_all(&mut self, entries: &[usize]) -> Edited {
         self.attempt(|document| {
-            for member in document.family(entry).into_iter().rev() {
+            for member in document.families(entries).into_iter().rev() {
                 let mentions = document.id(member).map(|id| document.mentions(id)).unwrap_or_default();
-                // A mention outside every object is in the route.
-                for mention in mentions.iter().rev().filter(|mention| mention.owner.is_none()) {
+                for mention in mentions.iter().rev().filter(|mention| mention.address.last_key() == Some("route")) {
                     document.remove(&mention.address)?;
                 }
                 document.remove(&Address::object(member))?;
@@ -114,17 +122,47 @@ impl Document {
         let ids: BTreeSet<_> = (0..self.objects().len()).filter_map(|entry| self.id(entry)).collect();
         let mut mentions = Vec::new();
         // Ids in parts are private to them.
-        let own = fields().iter().filter(|field| field.key != "part");
-        each_reference_in(own, self.data(), &Address::TOP, &mut |address, name| {
-            let tail = name
-                .strip_prefix(id)
-                .filter(|tail| tail.is_empty() || tail.starts_with(['.', '/']) && !ids.contains(name));
-            if let Some(tail) = tail {
-                mentions.push(Mention { owner: address.entry(), address: address.clone(), tail: tail.into() });
+        for found in
+            naming_texts(self.data()).iter().filter(|found| found.role == Role::Reference && found.part().is_none())
+        {
+            if let Some(tail) = found.tail_after(id).filter(|tail| tail.is_empty() || !ids.contains(found.text)) {
+                mentions.push(Mention {
+                    owner: found.address.entry(),
+                    address: found.address.clone(),
+                    tail: tail.into(),
+                });
             }
-        });
+        }
         mentions
     }
+}
+
+/// Some entries, and all that `above` leads from to one of them.
+pub(super) fn with_all_below(entries: &[usize], above: &[Option<usize>]) -> BTreeSet<usize> {
+    let mut below = vec![Vec::new(); above.len()];
+    for (entry, above) in above.iter().enumerate() {
+        if let Some(above) = *above {
+            below[above].push(entry);
+        }
+    }
+    let mut found = BTreeSet::new();
+    let mut waiting = entries.to_vec();
+    while let Some(entry) = waiting.pop() {
+        let Some(own) = below.get(entry) else { continue };
+        let is_new = found.insert(entry);
+        if is_new {
+            waiting.extend(own);
+        }
+    }
+    found
+}
+
+/// Those of some entries that are below none of the others, in the order given.
+pub(super) fn topmost(entries: &[usize], above: &[Option<usize>]) -> Vec<usize> {
+    let all = with_all_below(entries, above);
+    let is_topmost =
+        |entry: &usize| above.get(*entry).is_some_and(|above| above.is_none_or(|above| !all.contains(&above)));
+    entries.iter().copied().filter(is_topmost).collect()
 }
 
 struct Mention {
@@ -133,28 +171,4 @@ struct Mention {
     owner: Option<usize>,
     /// What follows the id, such as `.3`.
     tail: String,
-}
-
-fn each_reference_in<'a>(
-    fields: impl Iterator<Item = &'a Field>,
-    table: &Data,
-    address: &Address,
-    visit: &mut dyn FnMut(&Address, &str),
-) {
-    for (field, data) in fields.filter_map(|field| Some((field, table.get(field.key)?))) {
-        each_reference(&field.kind, data, &address.key(field.key), visit);
-    }
-}
-
-fn each_reference(kind: &Kind, data: &Data, address: &Address, visit: &mut dyn FnMut(&Address, &str)) {
-    match (kind, data) {
-        (Kind::Object, Data::Text(name)) => visit(address, name),
-        (Kind::Table(fields), _) => each_reference_in(fields.iter(), data, address, visit),
-        (Kind::List(of), Data::List(items)) => {
-            for (index, item) in items.iter().enumerate() {
-                each_reference(of, item, &address.item(index), visit);
-            }
-        }
-        _ => {}
-    }
 }

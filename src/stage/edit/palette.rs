@@ -23,6 +23,7 @@ static PRESETS: LazyLock<Vec<Item>> = LazyLock::new(|| {
             name: text("name"),
             help: text("help"),
             back,
+            offset: preset.get("offset").and_then(Data::as_vector).unwrap_or_default(),
             objects: preset.list("objects").into(),
         }
     };
@@ -37,6 +38,8 @@ pub struct Item {
     pub help: String,
     /// For a floor: how far it reaches behind its origin.
     back: Option<f64>,
+    /// Its `position` when it is placed against something.
+    pub(super) offset: DVec3,
     objects: Vec<Data>,
 }
 
@@ -89,7 +92,22 @@ fn parts(prefix: &str, document: &Document) -> Vec<Item> {
 impl Item {
     fn single<'a>(section: &str, name: &str, id: &str, keys: impl IntoIterator<Item = (&'a str, Data)>) -> Self {
         let object = Data::table([("id", Data::Text(format!("{id}-{NUMBER}")))].into_iter().chain(keys));
-        Self { section: section.into(), name: name.into(), help: String::new(), back: None, objects: vec![object] }
+        Self {
+            section: section.into(),
+            name: name.into(),
+            help: String::new(),
+            back: None,
+            offset: DVec3::ZERO,
+            objects: vec![object],
+        }
+    }
+
+    pub(super) fn is_floor(&self) -> bool {
+        self.back.is_some()
+    }
+
+    pub(super) fn is_track(&self) -> bool {
+        self.objects.iter().any(|object| object.get("shape").is_some_and(|shape| shape.get("track").is_some()))
     }
 
     /// A mechanic that has no preset gets whatever its description asks for.
@@ -112,13 +130,6 @@ impl Item {
 impl Document {
     /// Adds an item at the end of the file, and gives its first entry.
     pub fn add(&mut self, item: &Item, spot: Spot) -> Edited<usize> {
-        let first = self.objects().len();
-        let is_free = |number: &String| {
-            let mut ids =
-                item.objects.iter().filter_map(|object| Some(object.get("id")?.as_text()?.replace(NUMBER, number)));
-            ids.all(|id| (0..first).all(|entry| self.id(entry) != Some(&id)))
-        };
-        let number = (1..).map(|number: u32| number.to_string()).find(is_free).unwrap_or_default();
         let ahead = DVec3::NEG_Z * item.back.unwrap_or(0.0);
         self.attempt(|document| {
             let (shift, parent_keys) = match spot {
@@ -128,12 +139,25 @@ impl Document {
                     (ahead, vec![("parent", Data::Text(document.name(track)?)), ("at", "end".into())])
                 }
             };
-            for object in &item.objects {
-                let object = placed(&numbered(object, &number), shift, &parent_keys);
-                document.push(&Address::TOP.key("object"), &object)?;
-            }
-            Ok(first)
+            document.add_placed(item, |object| placed(object, shift, &parent_keys))
         })
+    }
+
+    /// Adds an item's objects with ids that are new, and gives the first one's entry. `place` puts each that has no
+    /// parent within the item where it should be.
+    pub(super) fn add_placed(&mut self, item: &Item, place: impl Fn(&Data) -> Data) -> Edited<usize> {
+        let first = self.objects().len();
+        let is_free = |number: &String| {
+            let mut ids =
+                item.objects.iter().filter_map(|object| Some(object.get("id")?.as_text()?.replace(NUMBER, number)));
+            ids.all(|id| (0..first).all(|entry| self.id(entry) != Some(&id)))
+        };
+        let number = (1..).map(|number: u32| number.to_string()).find(is_free).unwrap_or_default();
+        for object in item.objects.iter().map(|object| numbered(object, &number)) {
+            let object = if object.get("parent").is_some() { object } else { place(&object) };
+            self.push(&Address::TOP.key("object"), &object)?;
+        }
+        Ok(first)
     }
 
     /// Lengthens a list by a copy of its last item that does not clash with it, or else by a sample.
@@ -143,9 +167,9 @@ impl Document {
         self.attempt(|document| {
             document.copy(list, last, last)?;
             let copy = list.item(count);
-            let time = document.data().at(&copy.key("time")).and_then(Data::as_number);
-            if let Some(time) = time {
-                document.set(&copy.key("time"), &(time + 1.0).into())?;
+            // Arithmetic is only added to, so what it comes to does not matter.
+            if let Some(time) = document.data().at(&copy.key("time")).map(|time| time.as_number().unwrap_or(0.0)) {
+                document.set_number(&copy.key("time"), time, time + 1.0)?;
             }
             document.remove(&copy.key("mark"))?;
             document.remove(&copy.key("id"))
@@ -163,15 +187,18 @@ fn numbered(data: &Data, number: &str) -> Data {
 }
 
 /// The object with `parent_keys` and `position` written after its id, and its animation moved with it.
-fn placed(object: &Data, shift: DVec3, parent_keys: &[(&str, Data)]) -> Data {
-    if object.get("parent").is_some() {
-        return object.clone();
-    }
+pub(super) fn placed(object: &Data, shift: DVec3, parent_keys: &[(&str, Data)]) -> Data {
     let mut entries = shifted(object, shift).entries().to_vec();
-    let position = (object.get("position").is_none() && shift != DVec3::ZERO)
+    // Keys of position replace the object's own.
+    let is_keyed = object.get("animation").is_some_and(|animation| animation.list("keys").iter().any(has_position));
+    let position = (!has_position(object) && !is_keyed && shift != DVec3::ZERO)
         .then(|| ("position", rounded(DVec3::ZERO, shift).into()));
     entries.splice(1..1, parent_keys.iter().cloned().chain(position).map(|(key, data)| (key.into(), data)));
     Data::Table(entries)
+}
+
+fn has_position(table: &Data) -> bool {
+    table.get("position").is_some()
 }
 
 fn shifted(data: &Data, shift: DVec3) -> Data {

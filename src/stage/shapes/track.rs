@@ -11,7 +11,7 @@ use crate::stage::{Mark, PieceEnd};
 
 /// A track, with what its copies and its children need of it.
 pub(in crate::stage) struct LaidTrack {
-    pub track: Track,
+    pub track: Arc<Track>,
     pub marks: Vec<Mark>,
     pub lips: Vec<Mark>,
     pub piece_ends: Arc<[PieceEnd]>,
@@ -26,7 +26,7 @@ impl LaidTrack {
         let lips = track.lips().map(|distance| mark(&track, String::new(), distance)).collect();
         let distances = marks.iter().map(|mark| (mark.name.clone(), mark.distance)).collect();
         let piece_ends = track.piece_ends().map(PieceEnd::of).collect();
-        Self { track, marks, lips, piece_ends, distances }
+        Self { track: Arc::new(track), marks, lips, piece_ends, distances }
     }
 }
 

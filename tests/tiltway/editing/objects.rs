@@ -8,7 +8,7 @@ use tiltway::source::{Kind, Memory};
 use tiltway::stage::edit::{Address, Data, Document, Refusal, Spot, palette, sample, starter};
 use tiltway::stage::fields;
 
-use super::{STYLES, grip, load, open};
+use super::{STYLES, grip, load, open, place};
 
 const NESTED: &str = r#"format = 1
 name = "Nested"
@@ -20,11 +20,6 @@ object = [
   { id = "keyed", parent = "road", at = 3, animation.keys = [{ time = 0, position = [0, 1, 0] }, { time = 2, position = [4, 1, 0] }] },
   { position = [7, 0, 0], rotation = [0, 0, 45] },
 ]"#;
-
-fn place(document: &Document, id: &str, time: f64) -> DAffine3 {
-    let stage = load(document);
-    Layout::new(&stage).frame(&stage, &State::rehearsal(&stage, time), stage.find(id).unwrap(), 1.0).place
-}
 
 fn ids(document: &Document) -> Vec<&str> {
     (0..document.objects().len()).filter_map(|entry| document.id(entry)).collect()

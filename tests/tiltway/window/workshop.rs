@@ -80,12 +80,12 @@ fn a_stage_is_made_played_and_saved_with_the_mouse_and_keys() {
     bench.act(START_ROW);
     bench.add("platform");
     let level = bench.add("platform");
-    assert!(level.ends_with("position = [0, -0.5, -8]\nshape.box = [6, 1, 6]\n"), "{level}");
+    assert!(level.ends_with("parent = \"platform-1\"\nagainst.face = \"front\"\nshape.box = [6, 1, 6]\n"), "{level}");
     bench.act("key f");
     let lowered = bench.drag_down();
-    let changed: Vec<_> = lowered.lines().zip(level.lines()).filter(|(new, old)| new != old).collect();
+    let added = lowered.strip_prefix(&level).unwrap_or_default();
     assert!(
-        matches!(changed[..], [(new, _)] if new.starts_with("position = [0, -") && new.ends_with(", -8]")),
+        added.starts_with("position = [0, -") && added.ends_with(", 0]\n") && added.lines().count() == 1,
         "{lowered}"
     );
     assert_eq!(bench.act("key ctrl+z"), level);
@@ -99,6 +99,17 @@ fn a_stage_is_made_played_and_saved_with_the_mouse_and_keys() {
     drop(desktop);
     assert_eq!(folder.run("check home/first.toml --json").json()["problems"], serde_json::json!([]));
     assert_eq!(folder.run("solve home/first.toml --json").json()["solved"], true);
+}
+
+#[test]
+fn objects_are_selected_by_a_box_cut_and_pasted() {
+    let bench = Bench::open(Sandbox::new());
+    let whole = bench.act("mousemove 320 40 key 7");
+    bench.act("mousemove 120 45 sleep 1 keydown ctrl sleep 1 mousedown 1 sleep 1 mousemove 300 200 sleep 1");
+    bench.desktop.xdotool("mousemove 460 310 sleep 1 mouseup 1 sleep 1");
+    assert!(!bench.act("key ctrl+x").contains("[[object]]"));
+    assert_eq!(bench.act("key ctrl+v").matches("[[object]]").count(), 3);
+    assert_eq!(bench.act("key ctrl+z ctrl+z"), whole);
 }
 
 #[test]

@@ -3,11 +3,11 @@
 use bevy_egui::egui::collapsing_header::CollapsingState;
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 use tiltway::source::{Field, Kind, Literal, Presence};
-use tiltway::stage::edit::{Address, Data, sample};
+use tiltway::stage::edit::{Address, Data};
 
 use super::row::{FieldEdit, FieldRow};
 use super::suggestions::Suggestions;
-use super::widgets;
+use super::{new_name, widgets};
 use crate::game::editor::state::without_markdown;
 use crate::game::ui::short;
 
@@ -16,6 +16,8 @@ const ITEM_LABEL_WIDTH: f32 = 16.0;
 const REMOVE_BUTTON_WIDTH: f32 = 24.0;
 /// A longer list starts folded.
 const MOST_UNFOLDED_ITEMS: usize = 12;
+/// These hold whole objects, which would bury the other keys.
+const FOLDED: [&str; 2] = ["part", "legend"];
 const MOST_ITEMS: usize = 400;
 /// A table with no more fields than this shows its defaults. In a longer one they would bury what is written.
 const MOST_FIELDS_WITH_DEFAULTS: usize = 7;
@@ -25,7 +27,7 @@ const LONGEST_COLUMN: usize = 14;
 const ALWAYS_SHOWN: [&str; 3] = ["id", "position", "rotation"];
 /// A table has only one key of each of these.
 const EXCLUSIVE_KEYS: [&[&str]; 2] =
-    [&["box", "sphere", "mesh", "cylinder", "prism", "lathe", "track"], &["straight", "turn", "loop"]];
+    [&["box", "sphere", "mesh", "cylinder", "prism", "lathe", "track"], &["straight", "turn", "loop", "to"]];
 /// The buttons under a track's path, each with the keys of the piece that it adds.
 const TRACK_PIECES: [(&str, &[(&str, f64)]); 4] = [
     ("+ Straight", &[("straight", 8.0)]),
@@ -54,7 +56,7 @@ impl<'a> InspectorForm<'a> {
             _ => field.presence == Presence::Required,
         };
         let mut addable = Vec::new();
-        for field in fields.iter().filter(|field| is_inspected(field)) {
+        for field in fields.iter().filter(|field| is_inspected(field, address)) {
             if is_shown(field) {
                 self.field(ui, field, address, table);
             } else {
@@ -110,7 +112,7 @@ impl<'a> InspectorForm<'a> {
         let data = match field.presence {
             Presence::Default(Literal::Flag(flag)) => Data::Flag(!flag),
             Presence::Default(literal) => literal.into(),
-            _ => self.suggestions.first(field.key, &field.kind).unwrap_or_else(|| sample(&address, &field.kind)),
+            _ => self.suggestions.start_for(&address, &field.kind),
         };
         self.edits.push(FieldEdit::Set(address, data));
         let rivals = EXCLUSIVE_KEYS.into_iter().filter(|keys| keys.contains(&field.key)).flatten();
@@ -121,14 +123,13 @@ impl<'a> InspectorForm<'a> {
 
     /// `move_up` is the edit that moves an item up its list.
     fn row(&mut self, ui: &mut Ui, row: FieldRow, move_up: Option<FieldEdit>) {
-        let row = row.as_written();
         ui.push_id(row.address, |ui| {
             let Some(data) = row.nested_data() else {
                 ui.horizontal(|ui| self.first_line(ui, row, move_up));
                 return;
             };
             let starts_open =
-                !row.is_item() && data.items().len() <= MOST_UNFOLDED_ITEMS && !matches!(row.kind, Kind::Names(_));
+                !row.is_item() && data.items().len() <= MOST_UNFOLDED_ITEMS && !FOLDED.contains(&row.label);
             let state = CollapsingState::load_with_default_open(ui.ctx(), ui.id().with("fold"), starts_open);
             ui.spacing_mut().indent = 12.0;
             state.show_header(ui, |ui| self.first_line(ui, row, move_up)).body(|ui| self.nested_rows(ui, row, data));
@@ -150,6 +151,7 @@ impl<'a> InspectorForm<'a> {
                 self.edits.push(move_up);
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                self.edits.extend(widgets::way_button(ui, row, &self.suggestions));
                 if let Some(data) = row.nested_data() {
                     ui.add(egui::Label::new(RichText::new(summary(data)).weak()).truncate());
                 } else if let Some(edit) = widgets::show(ui, row, &self.suggestions) {
@@ -161,13 +163,16 @@ impl<'a> InspectorForm<'a> {
 
     fn nested_rows(&mut self, ui: &mut Ui, parent: FieldRow, data: &Data) {
         let child = FieldRow { help: "", default: None, is_removable: true, ..parent };
-        match parent.kind {
+        match parent.written_kind() {
             Kind::Table(fields) => self.table(ui, fields, parent.address, data),
             Kind::Names(kind) => {
-                for (label, value) in data.entries() {
+                for (label, value) in data.entries().iter().take(MOST_ITEMS) {
                     let address = &parent.address.key(label);
                     self.row(ui, FieldRow { label, kind, address, data: Some(value), ..child }, None);
                 }
+                let added =
+                    ui.horizontal_wrapped(|ui| new_name::show(ui, parent.address, data, kind, &self.suggestions));
+                self.edits.extend(added.inner);
             }
             Kind::List(kind) => {
                 for (index, item) in data.items().iter().enumerate().take(MOST_ITEMS) {
@@ -204,8 +209,9 @@ impl<'a> InspectorForm<'a> {
 }
 
 /// The outline has the objects, `format` is not for editing, and a free table such as `meta` is for other tools.
-fn is_inspected(field: &Field) -> bool {
-    !matches!(field.key, "object" | "format") && !matches!(field.kind, Kind::Free)
+fn is_inspected(field: &Field, table: &Address) -> bool {
+    let is_of_stage = *table == Address::TOP && matches!(field.key, "object" | "format");
+    !is_of_stage && !matches!(field.kind, Kind::Free)
 }
 
 fn show_label(ui: &mut Ui, row: FieldRow) {
@@ -235,7 +241,7 @@ pub fn fields_in(kind: &Kind) -> &[Field] {
 /// A few words for a table that may be folded: its plain values.
 fn summary(data: &Data) -> String {
     let words = data.entries().iter().take(4).filter_map(|(key, data)| match data {
-        Data::Text(text) => Some(short(text, 16)),
+        Data::Text(text) => Some(format!("{key} {}", short(text, 16))),
         Data::Number(number) => Some(format!("{key} {number}")),
         Data::Flag(true) => Some(key.clone()),
         Data::List(_) if data.as_vector().is_some() && key != "box" => Some(data.to_string()),

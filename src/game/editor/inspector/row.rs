@@ -1,7 +1,7 @@
 //! One row of the inspector, and the edits that rows can make.
 
 use tiltway::source::Kind;
-use tiltway::stage::edit::{Address, Data, Document, Edited};
+use tiltway::stage::edit::{Address, Data, Document, Edited, way_written};
 
 /// A key of a table or an item of a list, and what is written for it.
 #[derive(Clone, Copy)]
@@ -16,24 +16,23 @@ pub struct FieldRow<'a> {
 }
 
 impl<'a> FieldRow<'a> {
+    /// Of the ways in which it may be written, the one that it is, or else the first.
+    pub fn written_kind(&self) -> &'static Kind {
+        let Kind::Either(kinds) = self.kind else { return self.kind };
+        self.data.or(self.default).and_then(|data| way_written(kinds, data)).unwrap_or(&kinds[0])
+    }
+
     /// The table or the list that is written for it, if it has rows of its own.
     pub fn nested_data(&self) -> Option<&'a Data> {
-        match (self.kind, self.data?) {
+        match (self.written_kind(), self.data?) {
             (Kind::Table(_) | Kind::Names(_), Data::Table(_)) | (Kind::List(_), Data::List(_)) => self.data,
             _ => None,
         }
     }
 
-    /// The row as a list, if it takes one name or several, and several are written.
-    pub fn as_written(self) -> Self {
-        let (Kind::Either(kinds), Some(Data::List(_))) = (self.kind, self.data) else { return self };
-        let list = kinds.iter().find(|kind| matches!(kind, Kind::List(_)));
-        Self { kind: list.unwrap_or(self.kind), ..self }
-    }
-
     /// Whether it is an item of a list, and so has a number for its label.
     pub fn is_item(&self) -> bool {
-        self.label.parse::<usize>().is_ok()
+        self.address.last_key() != Some(self.label)
     }
 }
 

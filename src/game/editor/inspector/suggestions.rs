@@ -4,7 +4,7 @@ use std::path::Path;
 
 use bevy::prelude::*;
 use tiltway::source::{Files, Kind, has_extension};
-use tiltway::stage::edit::{Data, Document};
+use tiltway::stage::edit::{Address, Data, Document, sample};
 use tiltway::stage::{FileKind, goal_models, world};
 
 use crate::game::editor::state::{Editor, IsEditing};
@@ -61,22 +61,50 @@ pub struct Suggestions<'a> {
     pub entry: Option<usize>,
 }
 
-pub fn has_suggestions(key: &str, kind: &Kind) -> bool {
-    matches!((key, kind), (_, Kind::Object | Kind::Name) | ("at" | "mesh" | "use", Kind::Text))
+/// The sort of name that a value is.
+#[derive(Clone, Copy, PartialEq)]
+enum Named {
+    Object,
+    GoalModel,
+    Mesh,
+    Group,
+    Part,
+    Mark,
+    World,
+}
+
+impl Named {
+    fn of(address: &Address, kind: &Kind) -> Option<Self> {
+        let keys: Vec<_> = address.keys().collect();
+        Some(match (&keys[..], kind) {
+            (_, Kind::Object) => Self::Object,
+            ([.., "use"] | [.., "legend", _], Kind::Text | Kind::Name) => Self::Part,
+            ([.., "model"], Kind::Name) => Self::GoalModel,
+            ([.., "group"] | [.., "if", _], Kind::Name) => Self::Group,
+            ([.., "mesh"], Kind::Text) => Self::Mesh,
+            ([.., "at"] | [.., "follow", _], Kind::Text) => Self::Mark,
+            ([.., "world"], Kind::Text | Kind::Name) => Self::World,
+            _ => return None,
+        })
+    }
+}
+
+pub fn has_suggestions(address: &Address, kind: &Kind) -> bool {
+    Named::of(address, kind).is_some()
 }
 
 impl Suggestions<'_> {
-    pub fn all(&self, key: &str, kind: &Kind) -> Vec<String> {
+    pub fn all(&self, address: &Address, kind: &Kind) -> Vec<String> {
         let files = self.nearby_files.names.as_ref();
-        let mut names = match key {
-            _ if matches!(kind, Kind::Object) => self.other_ids(),
-            "model" => files.map(|files| files.goal_models.clone()).unwrap_or_default(),
-            "mesh" => files.map(|files| files.meshes.clone()).unwrap_or_default(),
-            "world" => return self.worlds(),
-            _ if matches!(kind, Kind::Name) => self.groups(),
-            "use" => self.parts(),
-            "at" => self.marks(),
-            _ => Vec::new(),
+        let mut names = match Named::of(address, kind) {
+            Some(Named::Object) => self.other_ids(),
+            Some(Named::GoalModel) => files.map(|files| files.goal_models.clone()).unwrap_or_default(),
+            Some(Named::Mesh) => files.map(|files| files.meshes.clone()).unwrap_or_default(),
+            Some(Named::Group) => self.groups(),
+            Some(Named::Part) => self.parts(),
+            Some(Named::Mark) => self.marks(),
+            Some(Named::World) => return self.worlds(),
+            None => Vec::new(),
         };
         names.sort();
         names.dedup();
@@ -85,12 +113,28 @@ impl Suggestions<'_> {
     }
 
     /// A name to start a new key from. An id is never guessed.
-    pub fn first(&self, key: &str, kind: &Kind) -> Option<Data> {
-        let kind = if let Kind::Either(kinds) = kind { &kinds[0] } else { kind };
-        if !has_suggestions(key, kind) || matches!(kind, Kind::Object) {
-            return None;
+    pub fn first(&self, address: &Address, kind: &Kind) -> Option<Data> {
+        match kind {
+            Kind::Object => None,
+            Kind::Either(kinds) => self.first(address, &kinds[0]),
+            _ => self.all(address, kind).into_iter().next().map(Data::Text),
         }
-        self.all(key, kind).into_iter().next().map(Data::Text)
+    }
+
+    /// A value to start a new key from.
+    pub fn start_for(&self, address: &Address, kind: &Kind) -> Data {
+        self.first(address, kind).unwrap_or_else(|| sample(address, kind))
+    }
+
+    /// The names that a table can have, each with any default. It gives nothing if the designer chooses them.
+    pub fn names_for(&self, table: &Address) -> Option<Vec<(String, Option<Data>)>> {
+        if *table == Address::TOP.key("parameters") {
+            return Some(self.parts().into_iter().map(|part| (part, None)).collect());
+        }
+        let object = Address::object(self.entry?);
+        let part = self.document.data().at(&object.key("use")).filter(|_| *table == object.key("with"))?.as_text()?;
+        let parameters = self.document.data().get("parameters")?.get(part)?.entries().iter();
+        Some(parameters.map(|(name, default)| (name.clone(), default.as_number().map(Data::Number))).collect())
     }
 
     /// The built-in ones, and then the files.
@@ -107,8 +151,8 @@ impl Suggestions<'_> {
     fn groups(&self) -> Vec<String> {
         let objects = self.document.objects().iter();
         let written =
-            objects.flat_map(|object| [object.get("group"), object.get("touch").and_then(|it| it.get("group"))]);
-        texts(written.flatten().flat_map(|names| std::iter::once(names).chain(names.items())).map(Some))
+            objects.flat_map(|object| [object.get("group"), object.get("touch").and_then(|touch| touch.get("group"))]);
+        texts(written.flatten().flat_map(|names| names.items().iter().chain([names])).map(Some))
     }
 
     fn parts(&self) -> Vec<String> {

@@ -1,0 +1,110 @@
+//! Copy, cut and paste: of text while a field has the keyboard, and otherwise of objects.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Event, OutputCommand};
+
+use super::command::EditorCommand;
+use super::keys::{KeyboardFocus, PressedShortcuts};
+use super::state::{Editing, Editor};
+use crate::game::overlay::EguiHost;
+use crate::game::platform::Clipboard;
+
+#[derive(Component, Default)]
+pub struct Copying {
+    last_copy: Option<LastCopy>,
+    /// What the clipboard's text is for, while it is awaited.
+    awaited_by: Option<PasteTarget>,
+}
+
+/// The clipboard's text must stand by itself, so its objects have left their parents. Pasted back into the stage that
+/// they came from, they keep them.
+struct LastCopy {
+    detached: String,
+    as_written: String,
+    /// The ids of the parents and supports that `as_written` needs.
+    needs: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+enum PasteTarget {
+    Field,
+    Stage,
+}
+
+impl Copying {
+    /// Says whether anything was copied.
+    pub fn copy(&mut self, editor: &mut Editor, clipboard: &mut Clipboard) -> bool {
+        let copied = editor.arrange(|survey, document, entries| {
+            let detached = survey.detached_clipping(document, entries)?;
+            Ok(LastCopy { detached, as_written: document.clipping(entries)?, needs: document.anchors(entries) })
+        });
+        let Some(copied) = copied else { return false };
+        clipboard.write(copied.detached.clone());
+        self.last_copy = Some(copied);
+        editor.status = "Copied, as text that any stage or text editor takes.".into();
+        true
+    }
+
+    pub fn ask_to_paste(&mut self, clipboard: &mut Clipboard) {
+        self.awaited_by = Some(PasteTarget::Stage);
+        clipboard.ask();
+    }
+
+    fn paste(&self, editor: &mut Editor, text: &str) {
+        let document = &editor.file.document;
+        let has_id = |id: &String| (0..document.objects().len()).any(|entry| document.id(entry) == Some(id));
+        // Windows gives the text back with its own line ends.
+        let is_own = |copy: &&LastCopy| copy.detached.lines().eq(text.lines()) && copy.needs.iter().all(has_id);
+        let own = self.last_copy.as_ref().filter(is_own);
+        let Some(entries) = editor.edit(|document| document.paste(own.map_or(text, |own| &own.as_written), None))
+        else {
+            return;
+        };
+        editor.file.document.settle();
+        editor.select_entries(entries.rev().collect());
+        editor.status = "Pasted and selected, in the place that it was copied from.".into();
+        if own.is_none() {
+            editor.pending.push(EditorCommand::FrameSelection);
+        }
+    }
+}
+
+/// It runs before the panels, whose text fields read these events.
+pub fn take_keys_and_text(
+    mut editor: Editing<Editor>,
+    mut copying: Editing<Copying>,
+    focus: Editing<KeyboardFocus>,
+    pressed: Res<PressedShortcuts>,
+    host: Res<EguiHost>,
+    mut clipboard: ResMut<Clipboard>,
+) {
+    let Some(context) = host.context() else { return };
+    let send = |event| context.input_mut(|input| input.events.push(event));
+    for command in pressed.0.iter().filter(|_| focus.is_typing) {
+        match command {
+            EditorCommand::Copy => send(Event::Copy),
+            EditorCommand::Cut => send(Event::Cut),
+            EditorCommand::Paste => {
+                copying.awaited_by = Some(PasteTarget::Field);
+                clipboard.ask();
+            }
+            _ => {}
+        }
+    }
+    let Some(text) = clipboard.take_answer() else { return };
+    match copying.awaited_by.take() {
+        Some(PasteTarget::Field) => send(Event::Paste(text)),
+        Some(PasteTarget::Stage) => copying.paste(&mut editor, &text),
+        None => {}
+    }
+}
+
+/// It runs after the panels, and passes on what their text fields have copied.
+pub fn write_copied_text(host: Res<EguiHost>, mut clipboard: ResMut<Clipboard>) {
+    let Some(context) = host.context() else { return };
+    for command in context.output(|output| output.commands.clone()) {
+        if let OutputCommand::CopyText(text) = command {
+            clipboard.write(text);
+        }
+    }
+}
