@@ -63,15 +63,15 @@ fn numeral_one(p: vec2<f32>) -> f32 {
     return min(min(slab(p, vec2(0.24, 1.0)), slab(p + vec2(0.0, 0.82), vec2(0.6, 0.18))), flag);
 }
 
-// A receiver's, whose `detail` is negative, is its shape, hollow. A switch's is a glyph between two solid shapes, in a
+// A receiver's, whose `detail` is negative, is its shape, hollow. A switch's is a glyph between two of those, in a
 // ring that beats. Its `detail` is its shape, and 32 times the code of its `SwitchFace`.
 fn badge(p: vec2<f32>, detail: f32, blur: f32, time: f32) -> f32 {
     if detail < 0.0 {
         return cover(abs(star(p / 0.27, -detail) * 0.27) - 0.032, blur);
     }
     let code = u32(detail / 32.0);
-    let aside = vec2(abs(p.x) - 0.345, p.y);
-    var flank = star(aside / 0.115, detail - 32.0 * f32(code)) * 0.115;
+    let aside = vec2(abs(p.x) - 0.355, p.y);
+    var flank = abs(star(aside / 0.095, detail - 32.0 * f32(code)) * 0.095) - 0.016;
     if (code & 16u) != 0u && p.x > 0.0 {
         flank = numeral_one(aside / 0.14) * 0.14;
     }

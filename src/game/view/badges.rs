@@ -91,7 +91,7 @@ impl Badge {
     }
 }
 
-/// `None` unless it is a switch, which has a shape, and rules that the ball sets off.
+/// `None` unless it is a switch, which has a shape that is drawn, and rules that the ball sets off.
 fn face_of(object: &Object) -> Option<SwitchFace> {
-    object.shape.as_ref().and_then(|_| SwitchFace::of(object))
+    object.shape.as_ref().filter(|_| !object.is_invisible()).and_then(|_| SwitchFace::of(object))
 }
