@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::grip::rounded;
 use super::objects::{topmost, with_all_below};
-use super::{Document, Edited, Refusal, Survey};
+use super::{Address, Data, Document, Edited, Refusal, Survey};
 use crate::math::{Bounds, DMat3, DVec3, turn_between};
 use crate::scene::Frame;
 
@@ -107,7 +108,7 @@ impl Survey<'_> {
         document.attempt(|document| roots.into_iter().try_for_each(|root| self.grip(root)?.reparent(document, parent)))
     }
 
-    /// Removes the entries and their descendants. What was placed against one of them stays where it is.
+    /// Removes the entries and their descendants. What was placed against one of them, or starts on one, stays where it is.
     pub fn delete(&self, document: &mut Document, entries: &[usize]) -> Edited {
         let going = BTreeSet::from_iter(document.families(entries));
         let parents = document.parents();
@@ -118,8 +119,31 @@ impl Survey<'_> {
                     self.grip(entry)?.reparent(document, parent.transpose()?)?;
                 }
             }
+            self.free_start(document, &going)?;
             document.delete_all(entries)
         })
+    }
+
+    /// If the start is `on` one of these entries, this writes it in the world instead.
+    pub(super) fn free_start(&self, document: &mut Document, entries: &BTreeSet<usize>) -> Edited {
+        let key = |key| Address::TOP.key("start").key(key);
+        let on = document.data().at(&key("on")).and_then(Data::as_text).and_then(|id| self.stage.find(id));
+        if !on.is_some_and(|object| entries.contains(&self.stage.objects[object].entry)) {
+            return Ok(());
+        }
+        let start = self.stage.start;
+        document.remove(&key("on"))?;
+        document.set(&key("position"), &rounded(DVec3::ZERO, start.position).into())?;
+        let yaw = rounded(DVec3::ZERO, DVec3::splat(start.yaw)).x;
+        if yaw == 0.0 {
+            document.remove(&key("yaw"))?
+        } else {
+            document.set(&key("yaw"), &yaw.into())?
+        }
+        if start.velocity != DVec3::ZERO {
+            document.set(&key("velocity"), &rounded(DVec3::ZERO, start.velocity).into())?;
+        }
+        Ok(())
     }
 
     /// Moves each entry by its own distance, allowing for how far the entry that carries it goes.

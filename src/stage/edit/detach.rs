@@ -50,6 +50,7 @@ impl Survey<'_> {
         let route = mentions_in_route(document, &members).into_iter().map(|address| (address, name.clone())).collect();
         document.attempt(|document| {
             document.set_texts(route)?;
+            self.free_start(document, &members.iter().copied().collect())?;
             document.push(&Address::TOP.key("object"), &user)?;
             for item in items.iter().rev() {
                 document.remove(item)?;
@@ -113,7 +114,7 @@ fn is_entangled(document: &Document, members: &[usize]) -> bool {
     let crosses = |found: &NamingText| {
         let is_placing = found.address.keys().nth(1).is_some_and(|key| key == "parent" || key == "against");
         match found.role {
-            Role::Reference if found.part().is_some() || found.address.last_key() == Some("route") => false,
+            Role::Reference if found.address.entry().is_none() => false,
             Role::Reference if is_inside(found) => !is_placing && !names_one_of(found, &ids),
             Role::Reference => names_one_of(found, &ids),
             _ => is_group(found) && found.part().is_none() && !is_inside(found) && groups.contains(found.text),

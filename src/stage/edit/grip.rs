@@ -135,9 +135,17 @@ impl Grip {
         if places.is_empty() || document.data().at(&own_address).is_some() {
             places.push((own_address, own));
         }
+        places.extend(self.of_changed_copies(document, channel));
         document.attempt(|document| {
             places.iter().try_for_each(|(address, old)| write(document, address, *old, change(*old)))
         })
+    }
+
+    /// Each value that `repeat.change` gives a channel.
+    fn of_changed_copies(&self, document: &Document, channel: Channel) -> Vec<(Address, DVec3)> {
+        let changes = document.items_of(&Address::object(self.entry).key("repeat").key("change"));
+        let places = changes.into_iter().map(|change| change.key(channel.key()));
+        places.filter_map(|address| vector_at(document, &address, None).map(|value| (address, value))).collect()
     }
 
     fn has_relative_keys(&self) -> bool {

@@ -31,6 +31,7 @@ fn keys_to_remove(stage: &Data, place: &Address) -> Vec<Address> {
         "object" => 2,
         "part" => 3,
         "numbers" | "parameters" => return vec![first(2)],
+        "start" if place.keys().nth(1).is_some_and(|key| key != "position") => return vec![first(2)],
         _ if fields().iter().any(|field| field.key == top && field.presence == Presence::Required) => {
             return Vec::new();
         }

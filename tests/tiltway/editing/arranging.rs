@@ -145,6 +145,29 @@ fn what_was_against_a_deleted_object_stays_where_it_is() {
 }
 
 #[test]
+fn the_start_stays_where_it_is_when_its_floor_goes() {
+    let text = stage_with(MACHINES)
+        .text()
+        .replace("start.position = [0, 90, 0]", "start = { on = \"next\", position = [0, 0.5, 1] }");
+    let before = load(&open(&text)).start;
+    let mut documents = [open(&text), open(&text)];
+    surveyed(&mut documents[0], |survey, document| survey.delete(document, &[1])).unwrap();
+    surveyed(&mut documents[1], |survey, document| survey.make_part(document, &[1])).unwrap();
+    for after in documents.map(|document| load(&document).start) {
+        assert!(after.position.abs_diff_eq(before.position, 0.001) && after.yaw == 30.0, "{after:?}");
+    }
+}
+
+#[test]
+fn a_copy_with_a_position_of_its_own_moves_with_the_others() {
+    let repeat = "repeat = { count = 2, move = [4, 0, 0], change = [{ copy = 1, position = [0, 1, 0] }] }";
+    let mut document = stage_with(&format!("[[object]]\nid = \"post\"\n{repeat}\n"));
+    grip(&load(&document), 0).move_by(&mut document, DVec3::Z).unwrap();
+    assert_at(&document, "post.0", [0.0, 0.0, 1.0]);
+    assert_at(&document, "post.1", [4.0, 1.0, 1.0]);
+}
+
+#[test]
 fn a_part_made_of_the_selection_changes_nothing_in_the_world() {
     let mut document = stage_with(&format!("route = [\"coin\"]\n{MACHINES}"));
     let before = machine_places(&document, "");
