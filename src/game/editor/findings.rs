@@ -51,6 +51,8 @@ pub struct NewProofs {
     pub files: Vec<(PathBuf, Vec<u8>)>,
     /// The times that they were made for, from the author's to bronze, if those are to be set.
     pub medals: Option<[f64; 4]>,
+    /// Whether the stage then has all of its proofs.
+    pub are_complete: bool,
 }
 
 /// A ring round a place where many fell.
@@ -120,7 +122,7 @@ pub fn rate(stage: &Stage, on_progress: OnProgress) -> Finding {
     }
 }
 
-/// It is mint only if the stage is proved. It writes nothing.
+/// It writes nothing: the finding has what is to be written.
 pub fn prove(files: &dyn Files, stage: &Stage, sets_medals: bool, on_progress: OnProgress) -> Finding {
     let mut request = Request::default();
     request.seconds = Some(PROVING_SECONDS);
@@ -143,7 +145,7 @@ pub fn prove(files: &dyn Files, stage: &Stage, sets_medals: bool, on_progress: O
             None => Finding::new(stage, TANGERINE, format!("Not proved: {error}.")),
         },
     };
-    Finding { new_proofs: NewProofs { files: proved.files, medals }, ..finding }
+    Finding { new_proofs: NewProofs { files: proved.files, medals, are_complete: proved.error.is_none() }, ..finding }
 }
 
 fn unsolved(stage: &Stage, why: &Unsolved) -> Finding {

@@ -22,7 +22,8 @@ pub enum Topic {
     Played,
     Solved,
     Rated,
-    Published,
+    Proved,
+    Packed,
     Stored,
     Tested,
 }

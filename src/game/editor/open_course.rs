@@ -128,7 +128,7 @@ impl OpenCourse {
     }
 
     /// Looks again for changes to the file, and for stages that are missing.
-    pub fn check(&self) {
+    fn check(&self) {
         self.queue(|disk| disk.read_if_changed().map(CourseNews::ChangedOutside));
     }
 

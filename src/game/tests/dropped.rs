@@ -11,10 +11,11 @@ use tiltway::stage::Stage;
 use tiltway::stage::edit::starter;
 
 use super::rig::Rig;
+use crate::game::input::Active;
 use crate::game::library::{Library, StageSource};
-use crate::game::platform::Storage;
 use crate::game::platform::transfer::FilesArrived;
-use crate::game::screens::DownloadReplay;
+use crate::game::platform::{Shared, Storage};
+use crate::game::screens::{DownloadReplay, FilesForScreen, TakesFiles};
 
 pub fn drop_on(rig: &mut Rig, path_buf: PathBuf) {
     rig.app.world_mut().write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
@@ -35,6 +36,24 @@ fn a_dropped_stage_is_played_and_any_other_file_is_answered() {
     rig.wait_for("broken.toml cannot be opened");
     drop_on(&mut rig, stage);
     rig.wait_for("Gift");
+}
+
+#[test]
+fn a_screen_that_takes_files_is_given_a_mesh_but_not_a_pack() {
+    let mut rig = Rig::new();
+    let given = Shared::new(Vec::new());
+    let seen = given.clone();
+    rig.app.add_observer(move |files: On<FilesForScreen>| seen.lock().extend(files.0.clone()));
+    let world = rig.app.world_mut();
+    let screen = world.query_filtered::<Entity, With<Active>>().single(world).unwrap();
+    world.entity_mut(screen).insert(TakesFiles);
+    let [mesh, pack] = ["toast.glb", "cut.tiltpack"].map(|name| rig.home.path().join(name));
+    std::fs::write(&pack, "PK").unwrap();
+    drop_on(&mut rig, mesh.clone());
+    rig.frames(2);
+    drop_on(&mut rig, pack);
+    rig.wait_for("That pack was refused: it is cut short, or is not a pack. A pack is a zip file.");
+    assert_eq!(*given.lock(), [mesh]);
 }
 
 #[test]

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use tiltway::math::DVec3;
 use tiltway::source::Memory;
 use tiltway::stage::Stage;
-use tiltway::stage::edit::Document;
 use tiltway::stage::edit::named_files::{CopyError, Import, NewFile, relative_name, relocate, with_named_files};
+use tiltway::stage::edit::{Address, Document};
 
 use crate::common::repository;
 
@@ -106,6 +106,20 @@ fn a_goal_model_goes_into_the_goal_folder_and_hides_no_built_in_one() {
         Folders::new(&stage, &[("/sent/goal_db/pad.toml", GOAL.as_bytes()), ("/sent/toast.glb", &toast())]);
     assert_eq!(folders.import("/sent/goal_db/pad.toml").name, "goal_db/pad-2.toml");
     assert_eq!(folders.load_alone().sources.len(), 3);
+}
+
+#[test]
+fn a_world_is_used_and_music_gets_a_copy_of_the_stages_world() {
+    let dusk = "format = 1\nbase = 'polar' # cold\n";
+    let mut folders = Folders::new(BARE, &[("/sent/dusk.toml", dusk.as_bytes()), ("/sent/tune.ogg", b"OggS")]);
+    assert_eq!(folders.import("/sent/tune.ogg").world.unwrap(), "tune-world.toml");
+    assert_eq!(folders.text("/mine/tune-world.toml"), "format = 1\nbase = \"breakfast\"\nmusic = \"tune.ogg\"\n");
+    folders.import("/sent/dusk.toml");
+    assert_eq!(folders.load_alone().sources[1], Path::new("/mine/dusk.toml"));
+    folders.import("/sent/tune.ogg");
+    assert_eq!(folders.text("/mine/dusk.toml"), dusk);
+    assert_eq!(folders.text("/mine/tune-world-2.toml"), format!("{dusk}music = \"tune.ogg\"\n"));
+    assert_eq!(folders.document.data().at(&Address::TOP.key("look").key("world")), Some(&"tune-world-2.toml".into()));
 }
 
 #[test]

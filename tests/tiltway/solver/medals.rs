@@ -2,9 +2,11 @@
 
 use tiltway::math::{DVec2, Random};
 use tiltway::pack::Pack;
+use tiltway::proving::{Redo, medals_line, prove};
 use tiltway::replay::{Marks, Replay};
 use tiltway::sim::{Input, Outcome};
 use tiltway::solver::{Pace, Yardsticks, ghost_window, held_key_wins, is_through_camera, pace, polish};
+use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
 use super::{YARD, bridge, solved, within};
@@ -210,4 +212,21 @@ fn polish_leaves_a_quicker_run_in_its_output_and_suggests_medals_from_it() {
     let [time, kept, author] = ["time", "kept", "author_time"].map(|key| line[key].as_f64().unwrap());
     assert!(kept < time && author < time, "{line}");
     assert_eq!(read(), before);
+}
+
+#[test]
+fn proofs_that_are_made_for_new_medals_hold_once_those_are_written() {
+    let sandbox = Sandbox::new();
+    let too_quick = "medals = { gold = 0.1, silver = 0.2, bronze = 0.3 }";
+    sandbox.write("a.toml", format!("{HEADER}{too_quick}\n{}", bridge(4.0)));
+    let stage = Stage::load(&Disk, &sandbox.path("a.toml")).unwrap();
+    let proved = prove(&Disk, &stage, &within(3_000_000), Redo::Medals, &mut |_| true);
+    assert!(proved.error.is_none(), "{:?}", proved.error);
+    assert!(!sandbox.path("a.replay").exists());
+    for (path, bytes) in &proved.files {
+        std::fs::write(path, bytes).unwrap();
+    }
+    assert_eq!(proved.files.len(), 6);
+    sandbox.write("a.toml", format!("{HEADER}{}\n{}", medals_line(proved.rated.unwrap().medals), bridge(4.0)));
+    assert_eq!(sandbox.run("prove a.toml --budget-ticks 1").stdout, "a.toml: its proofs hold\n");
 }

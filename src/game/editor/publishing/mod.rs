@@ -68,7 +68,7 @@ pub fn begin_when_saved(
             open_medals: publishing.new_medals.clone(),
             storage: storage.clone(),
         };
-        jobs.begin_with_progress(Topic::Published, "Proving", |spent| {
+        jobs.begin_with_progress(Topic::Proved, "Proving", |spent| {
             Task::pausing(async move || run.prove_all(spent).await)
         });
     };
@@ -103,7 +103,7 @@ fn pack_course(jobs: &mut Jobs, editor: &Editor, course: &CourseSlot, storage: S
     let Some(course) = &course.0 else { return };
     let path = course.path().to_owned();
     let stage = editor.preview.stage.clone();
-    jobs.begin_with_progress(Topic::Published, "Packing", |spent| {
+    jobs.begin_with_progress(Topic::Packed, "Packing", |spent| {
         Task::spawn(move || {
             Some(match write_course_pack(&path, &storage, |fraction| spent.report(fraction))? {
                 Ok(words) => Finding::new(&stage, MINT, words),
@@ -114,9 +114,9 @@ fn pack_course(jobs: &mut Jobs, editor: &Editor, course: &CourseSlot, storage: S
 }
 
 /// They are an edit like any other, which is saved unless there are other unsaved edits.
-pub fn take_medals(mut editor: Editing<Editor>, publishing: Editing<Publishing>) {
-    // The latest edit may have made another stage of it.
-    if !editor.preview.is_current(&editor.file.document) {
+pub fn take_medals(mut editor: Editing<Editor>, publishing: Editing<Publishing>, mouse: Res<ButtonInput<MouseButton>>) {
+    // A drag is one step of undo, and the latest edit may have changed how the stage plays.
+    if mouse.pressed(MouseButton::Left) || !editor.preview.is_current(&editor.file.document) {
         return;
     }
     let Some(medals) = publishing.new_medals.lock().take() else { return };

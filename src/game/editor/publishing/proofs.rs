@@ -8,7 +8,7 @@ use tiltway::source::{Files, MAX_TOML_BYTES};
 use tiltway::stage::Stage;
 use tiltway::stage::edit::{Address, Data, Document, Edited};
 
-use crate::game::editor::findings::{Finding, NewProofs};
+use crate::game::editor::findings::Finding;
 use crate::game::editor::packing::first_problem;
 use crate::game::editor::search::{self, Search, SpentPercent};
 use crate::game::palette::{CORAL, MINT};
@@ -60,7 +60,7 @@ impl ProofRun {
             }
             match proved {
                 Ok(finding) => {
-                    if finding.colour != MINT {
+                    if !finding.new_proofs.are_complete {
                         reasons.push(format!("{name}: {}", finding.words));
                     }
                     own = own.or((*path == self.open_path).then_some(finding));
@@ -94,7 +94,8 @@ impl ProofRun {
         if !spent.report(1.0) {
             return Ok(finding);
         }
-        let NewProofs { files: proofs, medals } = std::mem::take(&mut finding.new_proofs);
+        let proofs = std::mem::take(&mut finding.new_proofs.files);
+        let medals = finding.new_proofs.medals;
         let fingerprint = stage.fingerprint();
         let is_open = path == self.open_path;
         self.storage.run_in_turn(move |_| -> Result<(), Failure> {

@@ -48,7 +48,7 @@ impl ImportKind {
             FileKind::GoalModel => Some(Self::GoalModel),
             FileKind::World => Some(Self::World),
             FileKind::Score => Some(Self::Music),
-            _ => None,
+            FileKind::Stage | FileKind::Course => None,
         }
     }
 }
