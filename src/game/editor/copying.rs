@@ -1,10 +1,10 @@
 //! Copy, cut and paste: of text while a field has the keyboard, and otherwise of objects.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Event, OutputCommand};
+use bevy_egui::egui::{Event, Key, Modifiers, OutputCommand};
 
 use super::command::EditorCommand;
-use super::keys::{KeyboardFocus, PressedShortcuts};
+use super::keys::{KeyboardFocus, PressedShortcuts, shortcut_of};
 use super::state::{Editing, Editor};
 use crate::game::overlay::EguiHost;
 use crate::game::platform::Clipboard;
@@ -80,7 +80,8 @@ pub fn take_keys_and_text(
 ) {
     let Some(context) = host.context() else { return };
     let send = |event| context.input_mut(|input| input.events.push(event));
-    for command in pressed.0.iter().filter(|_| focus.is_typing) {
+    for &command in pressed.0.iter().filter(|_| focus.is_typing) {
+        context.input_mut(|input| restore_ctrl(&mut input.events, command));
         match command {
             EditorCommand::Copy => send(Event::Copy),
             EditorCommand::Cut => send(Event::Cut),
@@ -96,6 +97,20 @@ pub fn take_keys_and_text(
         Some(PasteTarget::Field) => send(Event::Paste(text)),
         Some(PasteTarget::Stage) => copying.paste(&mut editor, &text),
         None => {}
+    }
+}
+
+/// egui is told only which modifiers are held as a frame begins. So in a slow frame, a quick Ctrl+V would type a `v`.
+fn restore_ctrl(events: &mut Vec<Event>, command: EditorCommand) {
+    let Some(letter) = shortcut_of(command).strip_prefix("Ctrl+").and_then(Key::from_name) else { return };
+    let is_bare = |event: &Event| matches!(event, Event::Key { key, pressed: true, modifiers, .. } if *key == letter && !modifiers.command);
+    let Some(index) = events.iter().rposition(is_bare) else { return };
+    if let Event::Key { modifiers, .. } = &mut events[index] {
+        *modifiers = Modifiers::COMMAND;
+    }
+    // A key's text comes just before the key.
+    if index > 0 && matches!(events[index - 1], Event::Text(_)) {
+        events.remove(index - 1);
     }
 }
 

@@ -10,9 +10,10 @@ use super::desktop::Desktop;
 use crate::common::Sandbox;
 use crate::packs::make_pack;
 
-/// Rows of the outline in a window of 640 by 360, and the upright arrow of a selection that has been framed.
+/// In a window of 640 by 360: rows of the outline, the inspector's first field, and the upright arrow of a selection that has been framed.
 const START_ROW: &str = "mousemove 45 41 click 1";
 const FIRST_ROW: &str = "mousemove 45 53 click 1";
+const ID_FIELD: &str = "mousemove 590 41 click 1";
 const ARROW: (u32, u32) = (320, 156);
 
 struct Bench {
@@ -102,7 +103,7 @@ fn a_stage_is_made_played_and_saved_with_the_mouse_and_keys() {
 }
 
 #[test]
-fn objects_are_selected_by_a_box_cut_and_pasted() {
+fn objects_in_a_box_and_text_in_a_field_are_copied_and_pasted() {
     let bench = Bench::open(Sandbox::new());
     let whole = bench.act("mousemove 320 40 key 7");
     bench.act("mousemove 120 45 sleep 1 keydown ctrl sleep 1 mousedown 1 sleep 1 mousemove 300 200 sleep 1");
@@ -110,6 +111,10 @@ fn objects_are_selected_by_a_box_cut_and_pasted() {
     assert!(!bench.act("key ctrl+x").contains("[[object]]"));
     assert_eq!(bench.act("key ctrl+v").matches("[[object]]").count(), 3);
     assert_eq!(bench.act("key ctrl+z ctrl+z"), whole);
+
+    bench.act(FIRST_ROW);
+    bench.desktop.xdotool(&format!("{ID_FIELD} sleep 2 key ctrl+a ctrl+c sleep 2 key End ctrl+v sleep 2"));
+    assert_eq!(bench.act("key Return"), whole.replace("\"road\"", "\"roadroad\""));
 }
 
 #[test]
