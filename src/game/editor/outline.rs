@@ -12,6 +12,8 @@ use crate::game::ui::short;
 
 const INDENT: f32 = 12.0;
 const DEEPEST_INDENT: usize = 8;
+/// About as many as fit in the panel before it is made wider.
+const LETTERS_IN_A_ROW: usize = 22;
 
 #[derive(Component, Default)]
 pub struct Outline {
@@ -103,7 +105,9 @@ fn words_for(document: &Document, subject: Selected) -> [String; 3] {
     };
     let whole = format!("{kind} {detail}");
     match document.id(entry) {
-        Some(id) => [id.into(), kind, whole],
+        Some(id) if id.len() + kind.len() <= LETTERS_IN_A_ROW => [id.into(), kind, whole],
+        // The last word says the most, and leaves room for the id.
+        Some(id) => [id.into(), kind.rsplit(' ').next().unwrap_or_default().into(), whole],
         None => [whole.clone(), String::new(), whole],
     }
 }

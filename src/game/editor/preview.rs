@@ -209,6 +209,18 @@ impl Preview {
         bounds
     }
 
+    /// The height of a track's start, of a map's origin, or of the top of a hard shape that is much wider than it is high.
+    pub fn floor_level(&mut self, index: usize) -> Option<f64> {
+        let place = self.frame(index).place;
+        let object = &self.stage.objects[index];
+        if !object.marks.is_empty() || object.get("tiles").is_some() {
+            return Some(place.translation.y);
+        }
+        let bounds = bounds_of(&self.stage, index).transformed(&place);
+        let size = bounds.size();
+        (object.body == BodyKind::Hard && size.y * 2.0 <= size.x.min(size.z)).then_some(bounds.max.y)
+    }
+
     /// Poses the stage, and says whether that was a jump.
     pub fn set_pose(&mut self, pose: PreviewPose) -> bool {
         match self.pose.replace(pose) {

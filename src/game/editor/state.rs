@@ -198,17 +198,13 @@ impl Editor {
         self.preview.bounds(&entries)
     }
 
-    /// The height of the grid in the free view: that of the main selected floor, or else of the floor under the start.
+    /// The height of the grid in the free view: that of the floor that the main selected object is, or is a child of, or
+    /// else of the floor under the start.
     pub(super) fn working_level(&mut self) -> f64 {
-        let level = match self.selected_object().map(|object| (object, &self.preview.stage.objects[object])) {
-            Some((_, object)) if object.shape.is_some() && object.marks.is_empty() => {
-                let entry = object.entry;
-                self.preview.bounds(&[entry].into()).max.y
-            }
-            Some((object, _)) => self.preview.frame(object).origin().y,
-            None => self.preview.stage.start.position.y - BALL_RADIUS,
-        };
-        self.grid.snap_length(level)
+        let stage = self.preview.stage.clone();
+        let mut line = std::iter::successors(self.selected_object(), |&object| stage.objects[object].parent);
+        let level = line.find_map(|object| self.preview.floor_level(object));
+        self.grid.snap_length(level.unwrap_or(stage.start.position.y - BALL_RADIUS))
     }
 
     pub(super) fn frame_selection(&mut self) {
