@@ -137,7 +137,7 @@
 //! does. A renamed item keeps its old name as a deprecated alias.
 //!
 //! The modules `disk`, `pausing` and `proving`, and the `async` functions, such as the `*_pausing` twins, are left out
-//! too. They are the game's own plumbing, and may change in any release.
+//! too. They are the game's own plumbing, and may change in any release. So may a hidden item whose comment says so.
 
 pub mod camera;
 pub mod course;

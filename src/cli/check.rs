@@ -8,7 +8,7 @@ use tiltway::course::Course;
 use tiltway::math::{Bounds, DVec3};
 use tiltway::pack::{self, Pack};
 use tiltway::sim::{Layout, State};
-use tiltway::sound::Piece;
+use tiltway::sound::Tune;
 use tiltway::source::{Disk, Files, Problems, beside, has_extension};
 use tiltway::stage::world::World;
 use tiltway::stage::{BodyKind, FileKind, Mark, Shape, Stage};
@@ -56,6 +56,8 @@ struct Checker {
     lines: ResultLines,
     checked: usize,
     failed: usize,
+    /// With `--json`, a folder gives a line for each stage, and for its other files only if they are wrong.
+    lists_only_stages: bool,
     /// The files that were read for those that have been checked.
     covered: BTreeSet<PathBuf>,
 }
@@ -63,7 +65,9 @@ struct Checker {
 impl CheckCommand {
     pub fn run(&self, json: bool) -> Done {
         let lines = ResultLines::default();
-        let mut checker = Checker { json, at: self.at, lines, checked: 0, failed: 0, covered: BTreeSet::new() };
+        let covered = BTreeSet::new();
+        let mut checker =
+            Checker { json, at: self.at, lines, checked: 0, failed: 0, lists_only_stages: false, covered };
         let mut named = Vec::new();
         let mut worlds_and_scores = Vec::new();
         for path in &self.paths {
@@ -85,6 +89,7 @@ impl CheckCommand {
                 checker.file(&Disk, &path)?;
             }
         }
+        checker.lists_only_stages = true;
         // One that a stage uses has been checked with that stage.
         for path in worlds_and_scores {
             if !checker.covered.contains(&shortest(&path)) {
@@ -128,7 +133,7 @@ impl Checker {
     }
 
     fn score(&mut self, files: &dyn Files, path: &Path) -> Done {
-        match Piece::load_score(files, path) {
+        match Tune::load_score(files, path) {
             Ok(_) => self.accept(path, "a score", &Problems::default()),
             Err(problems) => self.refuse(path, &problems),
         }
@@ -140,6 +145,9 @@ impl Checker {
         print_problems(warnings);
         if !self.json {
             return say(format_args!("{}: ok, {what}", path.display()));
+        }
+        if self.lists_only_stages {
+            return Ok(());
         }
         self.lines.push(json!({ "file": path.to_string_lossy(), "ok": true, "problems": problems_json(warnings) }))
     }

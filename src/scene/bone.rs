@@ -77,8 +77,8 @@ impl Bone {
         let forward = self.forward();
         (0..SAMPLES).map(move |sample| {
             let distance = self.leg.stride * f64::from(sample) / f64::from(SAMPLES);
-            let footing = self.leg.footing(distance);
-            self.hip + forward * (distance - footing.distance) - DVec3::Y * footing.height
+            let place = self.leg.foot_place(distance);
+            self.hip + forward * (distance - place.distance) - DVec3::Y * place.height
         })
     }
 

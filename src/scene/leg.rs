@@ -24,7 +24,7 @@ pub(crate) struct Leg {
 
 /// Where a foot is.
 #[derive(Clone, Copy)]
-pub(super) struct Footing {
+pub(super) struct FootPlace {
     /// The distance at which the body is level with it.
     pub distance: f64,
     pub height: f64,
@@ -32,12 +32,12 @@ pub(super) struct Footing {
 
 impl Leg {
     /// When the body has gone `distance` metres.
-    pub(super) fn footing(&self, distance: f64) -> Footing {
+    pub(super) fn foot_place(&self, distance: f64) -> FootPlace {
         let cycles = distance / self.stride + self.phase;
         let steps = cycles.floor();
         let stepped = ((cycles - steps - self.stance) / (1.0 - self.stance)).max(0.0);
         let arc = 4.0 * stepped * (1.0 - stepped);
-        Footing {
+        FootPlace {
             distance: (steps + smoothstep(stepped) + self.stance / 2.0 - self.phase) * self.stride,
             height: self.lift * arc * arc,
         }
@@ -45,9 +45,9 @@ impl Leg {
 
     /// The frame that the foot's position is in.
     pub(super) fn frame(&self, timeline: &Timeline, fraction: f64, side: f64) -> Frame {
-        let footing = self.footing(self.body.distance(timeline, fraction, side));
-        let planted = self.body.frame_at(footing.distance, timeline, side) * self.body.neutral * self.socket;
-        planted * Frame::shifted(DVec3::Y * footing.height)
+        let foot_place = self.foot_place(self.body.distance(timeline, fraction, side));
+        let planted = self.body.frame_at(foot_place.distance, timeline, side) * self.body.neutral * self.socket;
+        planted * Frame::shifted(DVec3::Y * foot_place.height)
     }
 
     /// The most metres by which the foot is ahead of the body, or behind it.

@@ -53,7 +53,7 @@ pub(super) enum Crossing {
 
 /// What the ball is rolling on.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Footing {
+pub(super) enum RollingOn {
     /// The named object, or a descendant.
     Own,
     Other,
@@ -86,7 +86,7 @@ impl Floor {
     }
 
     /// The part of it that the ball is on. `frame` is the named object's.
-    pub fn zone(self, stage: &Stage, object: usize, frame: Frame, ball: DVec3, footing: Footing) -> Option<Zone> {
+    pub fn zone(self, stage: &Stage, object: usize, frame: Frame, ball: DVec3, rolling_on: RollingOn) -> Option<Zone> {
         match self {
             Self::Track { from, to } => {
                 let mesh = stage.objects[object].shape.as_ref()?.mesh()?;
@@ -99,12 +99,12 @@ impl Floor {
                 let local = unscaled(frame, ball);
                 let zone = Zone::at((local[axis] - bounds.min[axis]) / bounds.size()[axis]);
                 // The box round several objects may take in a part of another way.
-                let is_on_it = zone != Zone::Middle || footing == Footing::Own;
+                let is_on_it = zone != Zone::Middle || rolling_on == RollingOn::Own;
                 (is_on_it && bounds.grown(REACH).holds(Bounds::around(local, 0.0))).then_some(zone)
             }
             Self::Wide { bounds } => {
                 let off_centre = (unscaled(frame, ball) - bounds.centre()).abs() / bounds.size();
-                (footing == Footing::Own && off_centre.x.max(off_centre.z) < 0.25).then_some(Zone::Middle)
+                (rolling_on == RollingOn::Own && off_centre.x.max(off_centre.z) < 0.25).then_some(Zone::Middle)
             }
         }
     }
@@ -124,14 +124,14 @@ impl Zone {
 
 impl Crossing {
     /// After one more tick. A run that ends on the floor, as at a goal that stands on it, need not reach its far end.
-    pub fn then(self, floor: Floor, zone: Option<Zone>, footing: Footing, has_ended: bool) -> Self {
+    pub fn then(self, floor: Floor, zone: Option<Zone>, rolling_on: RollingOn, has_ended: bool) -> Self {
         match (self, zone) {
             (_, Some(_)) if matches!(floor, Floor::Wide { .. }) => Self::Done,
             (Self::At(from) | Self::From(from), Some(Zone::End(end))) if end != from => Self::Done,
             (_, Some(Zone::End(end))) => Self::At(end),
             (Self::From(_), Some(Zone::Middle)) if has_ended => Self::Done,
             (Self::At(from), Some(Zone::Middle)) => Self::From(from),
-            (Self::At(_), None) if footing == Footing::Other => Self::NotBegun,
+            (Self::At(_), None) if rolling_on == RollingOn::Other => Self::NotBegun,
             _ => self,
         }
     }

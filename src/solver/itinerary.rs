@@ -1,6 +1,6 @@
 //! Which of the objects on its way a ball has passed.
 
-use super::crossing::{Crossing, Footing, is_within};
+use super::crossing::{Crossing, RollingOn, is_within};
 use super::objective::Objective;
 use super::surveyor::Surveyor;
 use crate::mechanics::Pickup;
@@ -44,14 +44,14 @@ impl Itinerary {
             return meets(objective, surveyor, state, next);
         };
         let stage = objective.stage;
-        let footing = match state.contact() {
-            Some(contact) if is_within(stage, contact.object, next) => Footing::Own,
-            Some(_) => Footing::Other,
-            None => Footing::Air,
+        let rolling_on = match state.contact() {
+            Some(contact) if is_within(stage, contact.object, next) => RollingOn::Own,
+            Some(_) => RollingOn::Other,
+            None => RollingOn::Air,
         };
         let frame = surveyor.space(stage, state).frame(next, 1.0);
-        let zone = floor.zone(stage, next, frame, state.position(), footing);
-        self.crossing = self.crossing.then(floor, zone, footing, state.ending().is_some());
+        let zone = floor.zone(stage, next, frame, state.position(), rolling_on);
+        self.crossing = self.crossing.then(floor, zone, rolling_on, state.ending().is_some());
         self.crossing == Crossing::Done
     }
 }

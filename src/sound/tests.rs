@@ -160,7 +160,7 @@ fn the_work_of_playing_a_score_is_counted_first() {
 fn a_score_with_nothing_to_hear_is_silent() {
     for (right, wrong) in [(". 1 - 3", ". . . ."), ("part.A = \". 1 - 3", "lowest = 'C8'\npart.A = \"12 12 12 12")] {
         let score = SMALL_SCORE.replace("C | Am G", "B | B").replace(right, wrong);
-        assert!(Piece::render_bytes(score.as_bytes()).unwrap().iter().all(|&frame| frame == [0.0; 2]));
+        assert!(Tune::render_bytes(score.as_bytes()).unwrap().iter().all(|&frame| frame == [0.0; 2]));
     }
-    assert!(Piece::silence().render().is_none());
+    assert!(Tune::silence().render().is_none());
 }

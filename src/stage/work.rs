@@ -1,6 +1,6 @@
 //! The limits on the work of a load. It is counted and never timed, so a stage loads on every machine or on none.
 
-use super::expand::Expansion;
+use super::expand::{Expansion, ObjectEntry};
 use super::joining;
 use crate::math::DVec3;
 use crate::mechanics;
@@ -107,13 +107,15 @@ impl Count {
 }
 
 /// The bytes of names that one object stores and looks up. `suffix` is what the repeats add to its id.
-pub(super) fn name_bytes(keys: &Value, id: Option<&str>, suffix: &str) -> u64 {
+pub(super) fn name_bytes(entry: &ObjectEntry, id: Option<&str>, suffix: &str) -> u64 {
+    let keys = &*entry.keys;
     let id = id.map_or(0, str::len);
     let mut bytes = id + joining::written_places(keys).map(str::len).sum::<usize>();
     // Another object is looked for under each beginning of the suffix.
     let tries = suffix.matches('.').count() + 1;
-    for name in joining::written_targets(keys).filter_map(Value::as_text) {
-        bytes += tries * (name.len() + suffix.len());
+    for length in &entry.target_names {
+        // An empty name is work too.
+        bytes += tries * (length + suffix.len()).max(1);
     }
     if mechanics::names_an_object(keys) {
         let entries = mechanics::written_in(keys).flat_map(|(_, table)| table.entries());

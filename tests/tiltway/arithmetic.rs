@@ -105,7 +105,7 @@ fn each_mistake_of_arithmetic_is_named_on_its_line() {
         ("[[object]]\nposition = ['1', 2, 3]", 5, "A number has no quotes"),
         ("[[object]]\nshape.sphere = 'copy'", 5, "only an object that is repeated"),
         ("[[object]]\nrepeat.count = 9\nshape.sphere = '3 - copy'", 6, "here copy is 3"),
-        ("[[object]]\nrepeat.count = '5 / 2'", 5, "not a whole number"),
+        ("[[object]]\nrepeat.count = '5 / 2'", 5, "not a whole number, but 2.5"),
         ("[[object]]\nrepeat = { count = 2, skip = [2] }", 5, "there is no copy 2"),
         ("[[object]]\nrepeat = { count = 2, change = [{ copy = 1, shape.cylinder.radius = 1 }] }", 5, "no `height`"),
         ("[[object]]\nwith.a = 1", 5, "goes only with `use`"),
@@ -136,6 +136,12 @@ fn expansion_that_multiplies_is_refused_and_a_long_chain_of_names_is_not() {
     let parts: String = (0..28).map(doubling).collect();
     let text = format!("{START}{parts}[parameters.p28]\nn = 0\n[[part.p28]]\n[[object]]\nuse = 'p0'");
     assert!(try_stage(&text).unwrap_err().to_string().contains("limit of 5000000 values"));
+
+    let keys: String = (0..3000).map(|time| format!("{{ time = {time} }},")).collect();
+    let changes = "{ copy = 0, animation.offset = 1 },".repeat(3000);
+    let changed =
+        format!("{START}[[object]]\nanimation.keys = [{keys}]\nrepeat = {{ count = 1, change = [{changes}] }}");
+    assert_says(&try_stage(&changed).unwrap_err(), 4, "limit of 5000000 values");
 
     let deep = format!("start.position = ['{}1', 0, 0]", "(".repeat(500));
     assert_says(&try_stage(&deep).unwrap_err(), 3, "limit of 64");

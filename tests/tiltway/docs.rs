@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use tiltway::course::Course;
-use tiltway::sound::Piece;
+use tiltway::sound::Tune;
 use tiltway::source::{Disk, Memory, Problems};
 use tiltway::stage::edit::{Data, Document};
 use tiltway::stage::world::World;
@@ -58,7 +58,7 @@ fn load(example: &str, files: &mut Memory) -> Result<(), Problems> {
             files.0.insert("paving.png".into(), fs::read(repository().join("tests/formats/floor-1.png")).unwrap());
             return World::load(files, path).map(drop);
         }
-        FileKind::Score => return Piece::load_score(files, path).map(drop),
+        FileKind::Score => return Tune::load_score(files, path).map(drop),
         FileKind::GoalModel => {
             files.0.insert("goal_db/example.toml".into(), example.into());
             HEADER.map(|(_, line)| line).concat() + "[[object]]\ngoal.model = 'example'"

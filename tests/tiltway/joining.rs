@@ -89,6 +89,14 @@ fn a_part_is_the_box_round_its_hard_shapes_and_its_floor_is_the_widest() {
 }
 
 #[test]
+fn a_part_can_hang_a_chain_on_the_object_that_uses_it() {
+    let part = "part.pier = [{ shape.box = [2, 1, 2] }, { id = 'a', against.face = 'left', shape.box = [2, 1, 2] }, \
+                { id = 'b', against = { object = 'a', face = 'left' }, shape.box = [2, 1, 2] }]";
+    let stage = stage(&format!("{}\n{part}", text(&["id = 'pier', use = 'pier'"])));
+    assert_near(origin_of(&stage, "pier/b"), [-4.0, 0.0, 0.0]);
+}
+
+#[test]
 fn the_ball_starts_on_an_objects_floor_and_faces_its_way() {
     let stage = stage(&format!(
         "start = {{ on = 'slab', position = [0, 0.5, 2] }}\nobject = [{{ {SLAB}, rotation = [0, 90, 0] }}]"

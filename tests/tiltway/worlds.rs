@@ -7,7 +7,7 @@ use std::path::Path;
 
 use tiltway::math::Random;
 use tiltway::pausing::run_through;
-use tiltway::sound::Piece;
+use tiltway::sound::Tune;
 use tiltway::source::{Disk, Memory, Problems};
 use tiltway::stage::Stage;
 use tiltway::stage::world::{BUILT_IN, World, built_in_scenery};
@@ -49,7 +49,7 @@ fn a_world_changes_only_what_it_names() {
     let stage = in_world("ball.character = 'Frost'\nscenery = 'none'\nmusic = 'atlas'", &[]).unwrap();
     assert_eq!(stage.world().ball, World::built_in("polar").ball);
     assert_eq!(stage.world().built_in_scenery, None);
-    assert_eq!(Some(&stage.world().music), Piece::built_in("atlas").as_ref());
+    assert_eq!(Some(&stage.world().music), Tune::built_in("atlas").as_ref());
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_built_in_world_is_a_world_file_like_any_other() {
             format!("{sky:?} {light:?} {haze:?} {ground:?} {floor:?} {ball:?} {grade:?} {stand:?}")
         };
         assert_eq!((settings(&file), &file.music), (settings(built_in), &built_in.music));
-        assert_eq!((file.ball.character, Some(file.music)), (index, Piece::built_in(name)));
+        assert_eq!((file.ball.character, Some(file.music)), (index, Tune::built_in(name)));
         assert_eq!((file.built_in_scenery, file.warnings.to_string()), (None, String::new()));
         let scenery = run_through(built_in_scenery(name));
         let objects = scenery.objects.len();
@@ -227,6 +227,8 @@ fn check_of_a_folder_reads_each_world_and_score_once() {
     assert_eq!(home.run("check a").stdout, "a/dusk.toml: ok, a world\n");
     assert_eq!(home.run("check a/score-1.toml").stdout, "a/score-1.toml: ok, a score\n");
     home.write("a/s.toml", STAGE);
+    assert_eq!(home.run("check ./a --json").stdout.lines().count(), 1);
+    home.write("a/spare.toml", "format = 1\nbase = 'polar'");
     assert_eq!(home.run("check ./a --json").stdout.lines().count(), 1);
     home.write("a/spare.toml", "format = 1\nbase = 'pollar'");
     home.run("check a").assert_fails(1, "spare.toml:2:8: error: `base` cannot be `pollar`");

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bevy::prelude::*;
-use tiltway::sound::{Effect, Loop, Piece};
+use tiltway::sound::{Effect, Loop, Tune};
 
 use super::sounds::{Level, Sounds};
 use crate::game::FrameSystems;
@@ -31,7 +31,7 @@ struct AudioOutput {
     /// When each was last played, in seconds.
     effects: HashMap<Effect, f64>,
     loops: HashMap<Loop, Level>,
-    piece: Option<Piece>,
+    piece: Option<Tune>,
     music_gain: f32,
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bevy::prelude::*;
-use tiltway::sound::{Effect, Loop, MUSIC, Piece};
+use tiltway::sound::{Effect, Loop, MUSIC, Tune};
 use tiltway::stage::Stage;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +18,7 @@ pub struct Level {
 pub struct Sounds {
     pub(super) effects: HashMap<Effect, Level>,
     pub(super) loops: HashMap<Loop, Level>,
-    pub(super) music: Option<Piece>,
+    pub(super) music: Option<Tune>,
 }
 
 impl Sounds {
@@ -43,7 +43,7 @@ impl Sounds {
     }
 
     pub fn play_title_music(&mut self) {
-        self.music = Piece::built_in(MUSIC[0]);
+        self.music = Tune::built_in(MUSIC[0]);
     }
 
     pub fn play_music_of(&mut self, stage: &Stage) {

@@ -46,7 +46,7 @@ pub fn plugin(app: &mut App) {
     let evidence = app.world().resource::<SharedEvidence>().clone();
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
-        if !is_wake_lock_thread() {
+        if !is_wake_lock_thread() && !tiltway::sound::is_decoding() {
             usual_hook(panic);
             latest.report(describe_panic(panic), &evidence, &storage);
         }

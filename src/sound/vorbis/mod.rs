@@ -1,13 +1,15 @@
 //! Recorded music, from an Ogg Vorbis file.
 
 mod codebooks;
+mod guard;
 mod pages;
 
 use std::ops::RangeInclusive;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use guard::guarded;
+pub use guard::is_decoding;
 use lewton::audio::{PreviousWindowRight, read_audio_packet_generic};
-use lewton::header::{IdentHeader, read_header_ident, read_header_setup};
+use lewton::header::{IdentHeader, SetupHeader, read_header_ident, read_header_setup};
 use pages::OggStream;
 pub(super) use pages::SIGNATURE;
 
@@ -76,13 +78,17 @@ impl Recording {
         if stream.packets.len() <= HEADERS || !codebooks::are_within_limits(&stream.packets[HEADERS - 1]) {
             return Err(VorbisError::Damaged);
         }
-        Ok(Self { stream, header })
+        let recording = Self { stream, header };
+        // In a browser a panic cannot be caught, so there only a worker meets the decoder.
+        if cfg!(panic = "unwind") && guarded(|| recording.setup()).is_none() {
+            return Err(VorbisError::Damaged);
+        }
+        Ok(recording)
     }
 
     /// A loop at the game's rate and loudness. A file with sound checksums and nonsense inside gives nothing.
     pub fn render(&self) -> Option<Samples> {
-        // The decoder panics at some nonsense. In a browser that ends only the worker's call.
-        let frames = catch_unwind(AssertUnwindSafe(|| self.decode())).ok()??;
+        let frames = guarded(|| self.decode())?;
         let mut samples = resampled(frames, self.header.audio_sample_rate);
         if samples.is_empty() {
             return None;
@@ -91,11 +97,15 @@ impl Recording {
         Some(samples)
     }
 
+    fn setup(&self) -> Option<SetupHeader> {
+        let block_sizes = (self.header.blocksize_0, self.header.blocksize_1);
+        read_header_setup(&self.stream.packets[HEADERS - 1], self.header.audio_channels, block_sizes).ok()
+    }
+
     /// It stops at the length that the file claims, however many packets there are.
     fn decode(&self) -> Option<Samples> {
         let header = &self.header;
-        let block_sizes = (header.blocksize_0, header.blocksize_1);
-        let setup = read_header_setup(&self.stream.packets[HEADERS - 1], header.audio_channels, block_sizes).ok()?;
+        let setup = self.setup()?;
         let length = self.stream.frames as usize;
         let mut overlap = PreviousWindowRight::new();
         let mut frames = Samples::with_capacity(length);

@@ -72,7 +72,7 @@ pub(super) fn checked<'a>(key: &'a str, kind: &Kind, numbers: &[f64]) -> Result<
         Kind::Whole { min, max } => {
             all_within(min, max, "")?;
             if numbers[0].fract() != 0.0 {
-                return Err(ValueError::NotWhole { key });
+                return Err(ValueError::NotWhole { key, number: numbers[0] });
             }
             Ok(ValueData::Number(numbers[0]))
         }

@@ -12,8 +12,8 @@ pub(super) enum ValueError<'a> {
     NotANumber { key: &'a str, found: &'static str },
     #[error("`{key}` is not a finite number")]
     NotFinite { key: &'a str },
-    #[error("`{key}` is not a whole number")]
-    NotWhole { key: &'a str },
+    #[error("`{key}` is not a whole number, but {number}")]
+    NotWhole { key: &'a str, number: f64 },
     #[error("`{key}` has {number}, past the limit of {max} {unit}")]
     TooHigh { key: &'a str, number: f64, max: f64, unit: &'static str },
     #[error("`{key}` has {number}, below the limit of {min} {unit}")]

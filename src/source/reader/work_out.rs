@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::numeric::checked;
 use super::suggest::look_alike;
+use super::value_error::ValueError;
 use super::{Reader, Severity, Span};
 use crate::source::arithmetic::{ArithmeticError, Mistake};
 use crate::source::value::{Formula, Operand, QuotedText, ValueData};
@@ -88,7 +89,11 @@ impl Reader {
         if let Err(error) = &data
             && !is_reported
         {
-            self.report(Severity::Error, span, error.to_string(), values_of_names(formula, numbers));
+            let help = match error {
+                ValueError::NotWhole { .. } => Some("put it in round(), floor() or ceil()".into()),
+                _ => values_of_names(formula, numbers),
+            };
+            self.report(Severity::Error, span, error.to_string(), help);
         }
         data.ok()
     }
@@ -131,7 +136,10 @@ impl Reader {
 
 fn reserved_name_help(name: &str) -> Option<&'static str> {
     match name {
-        "copy" => Some("only an object that is repeated, or is under one, has it. `with` can pass it into a part"),
+        "copy" => Some(
+            "only an object that is repeated, or is under one, has it, and not in the `count` or `skip` of a repeat. \
+             `with` can pass it into a part",
+        ),
         "column" | "row" => Some("only a tile has it. `with` can pass it into a part"),
         _ => None,
     }

@@ -10,6 +10,7 @@ use super::template::{self, Template};
 use super::tiles;
 use crate::source::{Numbers, Problems, Value};
 use crate::stage::cycle::report_cycle;
+use crate::stage::joining;
 use crate::stage::loader::FileLoader;
 use crate::stage::numbers::{self, COLUMN, COPY, ROW};
 
@@ -26,6 +27,8 @@ pub(in crate::stage) struct ObjectEntry {
     pub part: Option<usize>,
     /// What its arithmetic could name.
     pub numbers: Arc<Numbers>,
+    /// The lengths of the names of the objects that it is placed against or leads to.
+    pub target_names: Vec<usize>,
 }
 
 /// A document's own objects, or one of its parts with one set of arguments.
@@ -156,9 +159,9 @@ impl ObjectLists {
                 Some(entry) => entry,
                 None => {
                     // The first entry of a written object is work that the limits on the file's size bound.
-                    if item.tile.is_some() || !variants.entries.is_empty() {
-                        let weight = template.keys.weight() + own.iter().map(|change| change.weight()).sum::<u64>();
-                        loader.worked_values.add(weight + WEIGHT_OF_AN_ENTRY, written.span, &mut loader.reader)?;
+                    if item.tile.is_some() || !variants.entries.is_empty() || !own.is_empty() {
+                        let weight = template.weight_with(own) + WEIGHT_OF_AN_ENTRY;
+                        loader.worked_values.add(weight, written.span, &mut loader.reader)?;
                     }
                     let keys = template::changed(&template.keys, own, &mut loader.reader);
                     self.entry(loader, context, keys, numbers_of(item, copy, &context.numbers))?
@@ -186,8 +189,10 @@ impl ObjectLists {
         }
         let keys = Arc::new(keys);
         let entry = self.entries.len();
-        self.entries.push(ObjectEntry { keys: keys.clone(), document: context.document, part: None, numbers });
-        if let Some(part) = self.part(loader, context.document, &keys)? {
+        let target_names = joining::written_targets(&keys).filter_map(Value::as_text).map(str::len).collect();
+        let document = context.document;
+        self.entries.push(ObjectEntry { keys: keys.clone(), document, part: None, numbers, target_names });
+        if let Some(part) = self.part(loader, document, &keys)? {
             self.entries[entry].part = Some(part);
             self.lists[context.list].nesting = self.lists[context.list].nesting.max(self.lists[part].nesting + 1);
         }

@@ -36,6 +36,12 @@ impl<'a> Template<'a> {
         let uses_tile = uses(&[COLUMN, ROW]);
         Self { keys, uses_copy, uses_tile }
     }
+
+    /// The work of making one entry of it. Each change may copy all that there is so far.
+    pub fn weight_with(&self, changes: &[&Value]) -> u64 {
+        let whole = self.keys.weight() + changes.iter().map(|change| change.weight()).sum::<u64>();
+        whole.saturating_mul(changes.len().max(1) as u64)
+    }
 }
 
 /// Keys as a change takes them. A table is changed key by key, so none of its keys is required.

@@ -91,7 +91,8 @@ pub(super) fn lay<'a>(
                 let is_first = layer == 0;
                 let template = match own_changes.as_deref().filter(|_| is_first) {
                     Some(own_changes) => {
-                        loader.worked_values.add(template.keys.weight(), own_changes[0].span, &mut loader.reader)?;
+                        let weight = template.weight_with(own_changes);
+                        loader.worked_values.add(weight, own_changes[0].span, &mut loader.reader)?;
                         let keys = template::changed(&template.keys, own_changes, &mut loader.reader);
                         Arc::new(Template::of(Cow::Owned(keys)))
                     }

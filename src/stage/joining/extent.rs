@@ -1,7 +1,8 @@
 //! The box that an object counts as when another is placed against it.
 
 use crate::math::{Bounds, DAffine3, DVec3};
-use crate::stage::Shape;
+use crate::stage::expand::Expansion;
+use crate::stage::{BodyKind, Shape};
 
 /// Areas that differ by less than this many square metres are the same.
 const SAME_AREA: f64 = 1e-6;
@@ -46,4 +47,30 @@ impl Extent {
     pub fn floor(self) -> f64 {
         if self.is_empty() { 0.0 } else { self.deck.max.y }
     }
+}
+
+/// For each object: the children that count towards its box if it has no shape. `targets` are what each object is
+/// placed against.
+pub(super) fn contents(expansion: &Expansion, targets: &[Option<usize>]) -> Vec<Vec<usize>> {
+    let objects = &expansion.objects;
+    let mut is_met_by_child = vec![false; objects.len()];
+    for (expanded, &target) in objects.iter().zip(targets) {
+        if let Some(parent) = expanded.parent.filter(|&parent| target == Some(parent)) {
+            is_met_by_child[parent] |= expanded.scope != objects[parent].scope;
+        }
+    }
+    let mut contents = vec![Vec::new(); objects.len()];
+    for (object, expanded) in objects.iter().enumerate() {
+        let Some(parent) = expanded.parent else { continue };
+        let keys = expansion.keys(object);
+        let is_solid = !keys.has("shape") || BodyKind::of(keys) == BodyKind::Hard;
+        // A child that is placed against something may depend on the box. One in a part cannot, unless another of that
+        // part is placed against the object that uses it.
+        let is_in_part = expanded.scope != objects[parent].scope;
+        let is_outside = targets[object].is_some() && (!is_in_part || is_met_by_child[parent]);
+        if is_solid && !is_outside && expanded.part_of != Some(parent) {
+            contents[parent].push(object);
+        }
+    }
+    contents
 }

@@ -1,7 +1,7 @@
 //! What each task of joining needs, and how it is done.
 
 use super::along;
-use super::extent::Extent;
+use super::extent::{Extent, contents};
 use super::face::{Face, Joint};
 use super::task::Task;
 use crate::math::{DVec3, euler};
@@ -9,8 +9,8 @@ use crate::scene::{Frame, Pose};
 use crate::source::{Problems, Reader, Value};
 use crate::stage::cycle::report_cycle;
 use crate::stage::expand::{Expansion, tiles};
+use crate::stage::motion;
 use crate::stage::shapes::{self, EntryShape, StageShapes};
-use crate::stage::{BodyKind, motion};
 
 pub(super) struct Joiner<'a> {
     expansion: &'a Expansion,
@@ -20,6 +20,8 @@ pub(super) struct Joiner<'a> {
     targets: Vec<Option<usize>>,
     /// For each object: the children that count towards its box if it has no shape.
     contents: Vec<Vec<usize>>,
+    /// For each entry: its pose as a run starts.
+    poses: Vec<Pose>,
     /// The results of the tasks, for each object.
     pub offsets: Vec<Frame>,
     frames: Vec<Frame>,
@@ -30,21 +32,11 @@ impl<'a> Joiner<'a> {
     pub fn new(expansion: &'a Expansion, shapes: &'a mut StageShapes, reader: &'a mut Reader) -> Self {
         let count = expansion.objects.len();
         let targets = (0..count).map(|object| target_of(expansion, object, reader)).collect::<Vec<_>>();
-        let mut contents = vec![Vec::new(); count];
-        for (object, expanded) in expansion.objects.iter().enumerate() {
-            let Some(parent) = expanded.parent else { continue };
-            let keys = expansion.keys(object);
-            let is_solid = !keys.has("shape") || BodyKind::of(keys) == BodyKind::Hard;
-            // Its place may depend on the box, unless it is in a part and names a neighbour there.
-            let is_in_part = expanded.scope != expansion.objects[parent].scope;
-            let is_outside = targets[object].is_some_and(|target| target == parent || !is_in_part);
-            if is_solid && !is_outside && expanded.part_of != Some(parent) {
-                contents[parent].push(object);
-            }
-        }
+        let contents = contents(expansion, &targets);
+        let poses = expansion.entries.iter().map(|entry| motion::starting_pose(&entry.keys)).collect();
         let frames = vec![Frame::IDENTITY; count];
         let extents = vec![Extent::EMPTY; count];
-        Self { expansion, shapes, reader, targets, contents, offsets: frames.clone(), frames, extents }
+        Self { expansion, shapes, reader, targets, contents, poses, offsets: frames.clone(), frames, extents }
     }
 
     pub fn needs(&mut self, task: Task) -> Vec<Task> {
@@ -117,6 +109,10 @@ impl<'a> Joiner<'a> {
         &self.shapes.of_entries[self.expansion.objects[object].entry]
     }
 
+    fn pose(&self, object: usize) -> Pose {
+        self.poses[self.expansion.objects[object].entry]
+    }
+
     fn parent_in_scope(&self, object: usize) -> Option<usize> {
         let objects = &self.expansion.objects;
         objects[object].parent.filter(|&parent| objects[parent].scope == objects[object].scope)
@@ -129,7 +125,7 @@ impl<'a> Joiner<'a> {
     /// Its frame in its parent's, as a run starts.
     fn local(&mut self, object: usize) -> Frame {
         let followed = self.start_of_follower(object).unwrap_or(Frame::IDENTITY);
-        self.offsets[object] * followed * motion::starting_pose(self.expansion.keys(object)).frame()
+        self.offsets[object] * followed * self.pose(object).frame()
     }
 
     fn start_of_follower(&mut self, object: usize) -> Option<Frame> {
@@ -211,7 +207,7 @@ impl<'a> Joiner<'a> {
         if shapes::is_track(keys) || self.extents[object].is_empty() {
             return Some(joint.leaving(gap));
         }
-        let turned = Pose { position: DVec3::ZERO, ..motion::starting_pose(keys) };
+        let turned = Pose { position: DVec3::ZERO, ..self.pose(object) };
         Some(joint.holding(self.extents[object].transformed(&turned.frame().place), gap))
     }
 

@@ -1,4 +1,4 @@
-//! The description of a world file. Every key but `format` may be left out, and then has its value in the base.
+//! The description of a world file. A key that is left out has its value in the base.
 
 use std::sync::LazyLock;
 

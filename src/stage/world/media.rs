@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::named::SCORE;
 use super::{Colour, NONE};
-use crate::sound::{MUSIC, Piece};
+use crate::sound::{MUSIC, Tune};
 use crate::source::{Files, MAX_TOML_BYTES, Problems, Span, Value, beside, has_extension};
 use crate::stage::gltf::{decode_picture, picture_size};
 use crate::stage::loader::FileLoader;
@@ -113,15 +113,15 @@ pub(super) fn music(
     world: &Value,
     path: &Path,
     loader: &mut FileLoader,
-) -> Result<Option<Piece>, Problems> {
+) -> Result<Option<Tune>, Problems> {
     let Some(name) = world.given_text("music") else { return Ok(None) };
     let span = world.span_of("music");
     let file = beside(path, name);
     if name == NONE {
-        return Ok(Some(Piece::silence()));
+        return Ok(Some(Tune::silence()));
     }
     if Path::new(name).extension().is_none() {
-        let piece = Piece::built_in(name);
+        let piece = Tune::built_in(name);
         if piece.is_none() {
             let known = MUSIC.iter().copied().chain([NONE, "FILE.toml", "FILE.ogg"]);
             loader.reader.unknown(span, format!("`music` cannot be `{name}`"), name, known);
@@ -131,10 +131,10 @@ pub(super) fn music(
     if has_extension(&file, "toml") {
         loader.sources.push(file.clone());
         let is_score = SCORE.admits(files, &file, span, &mut loader.reader);
-        return is_score.then(|| Piece::load_score(files, &file)).transpose();
+        return is_score.then(|| Tune::load_score(files, &file)).transpose();
     }
-    let Some(bytes) = read(files, &file, Piece::MAX_BYTES, span, loader) else { return Ok(None) };
-    let piece = Piece::from_vorbis(&bytes);
+    let Some(bytes) = read(files, &file, Tune::MAX_BYTES, span, loader) else { return Ok(None) };
+    let piece = Tune::from_vorbis(&bytes);
     Ok(piece.map_err(|cause| loader.reader.error(span, format!("cannot play `{name}`: {cause}"))).ok())
 }
 
@@ -150,7 +150,7 @@ pub(in crate::stage) fn add_media(size: &mut LoadSize, files: &dyn Files, world:
             size.toml_bytes += read(name, MAX_TOML_BYTES).len() as u64;
             size.media_bytes += SCORE_BYTES;
         }
-        Some(name) => size.media_bytes += read(name, Piece::MAX_BYTES).len() as u64,
+        Some(name) => size.media_bytes += read(name, Tune::MAX_BYTES).len() as u64,
         None => {}
     }
 }

@@ -28,7 +28,7 @@ use super::Stage;
 use super::loader::FileLoader;
 use super::look::WORLDS;
 use crate::pausing::{pause, run_through};
-use crate::sound::Piece;
+use crate::sound::Tune;
 use crate::source::{Files, Problems, Reader, Value};
 
 /// The names of the built-in worlds.
@@ -52,7 +52,7 @@ pub struct World {
     pub ball: Ball,
     pub grade: Grade,
     pub stand: Stand,
-    pub music: Piece,
+    pub music: Tune,
     /// The built-in world whose scenery it has.
     pub built_in_scenery: Option<&'static str>,
     /// The objects of a world that is not built in, as a stage that nobody plays.
@@ -111,7 +111,7 @@ impl World {
             ball: Layers([keys, built_in::keys(BUILT_IN[character])]).ball(),
             grade: layers.grade(),
             stand: layers.stand(),
-            music: Piece::built_in(base.text("music")).expect("a built-in world has built-in music"),
+            music: Tune::built_in(base.text("music")).expect("a built-in world has built-in music"),
             built_in_scenery: None,
             own_scenery: None,
             picture_digest: [0; 32],

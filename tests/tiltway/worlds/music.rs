@@ -96,6 +96,7 @@ fn an_ogg_file_that_cannot_be_played_says_why() {
         (TONES[..last_page].to_vec(), "cut short"),
         (flipped, "damaged"),
         (TONES.repeat(2), "more than one stream"),
+        (changed(|ogg| ogg[page_starts(TONES)[2] - 60..][..60].fill(0xff)), "it is damaged"),
         (changed(|ogg| ogg[CHANNELS] = 6), "6 channels, past the limit of 2"),
         (changed(|ogg| ogg[RATE..][..4].copy_from_slice(&96_000u32.to_le_bytes())), "96000 Hz, outside the limits"),
         (claiming_frames(241 * 22_050), "past the limit of 240 s"),

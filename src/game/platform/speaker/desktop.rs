@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Frame, Tween};
-use tiltway::sound::{Effect, Loop, Piece, SAMPLE_RATE, Samples};
+use tiltway::sound::{Effect, Loop, SAMPLE_RATE, Samples, Tune};
 
 use super::device::DeviceBackend;
 use crate::game::platform::task::Task;
@@ -86,7 +86,7 @@ impl Speaker {
     }
 
     /// Fades out the piece that is playing, and starts this one when it has been made.
-    pub fn play_music(&mut self, piece: Piece) {
+    pub fn play_music(&mut self, piece: Tune) {
         self.composing = Some(Task::spawn(move || piece.render().map(sound_data)));
         if let Some(mut old) = self.music.take() {
             old.stop(tween(CROSSFADE));

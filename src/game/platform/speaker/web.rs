@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use js_sys::Float32Array;
-use tiltway::sound::{Effect, Loop, Piece, SAMPLE_RATE, Samples};
+use tiltway::sound::{Effect, Loop, SAMPLE_RATE, Samples, Tune};
 use wasm_bindgen::prelude::*;
 
 mod page {
@@ -57,7 +57,7 @@ impl Speaker {
     }
 
     /// Fades out the piece that is playing, and starts this one when it has been made.
-    pub fn play_music(&mut self, piece: Piece) {
+    pub fn play_music(&mut self, piece: Tune) {
         page::play_music(piece.bytes().into());
     }
 
@@ -79,7 +79,7 @@ pub fn render_loop(index: usize) -> Float32Array {
 /// It is empty for silence.
 #[wasm_bindgen(js_name = renderMusic)]
 pub fn render_music(piece: &[u8]) -> Float32Array {
-    channels(&Piece::render_bytes(piece).unwrap_or_default())
+    channels(&Tune::render_bytes(piece).unwrap_or_default())
 }
 
 /// All of the left channel, then all of the right.

@@ -21,7 +21,7 @@ use crate::game::toast::Toast;
 
 /// The most bytes that the reader of each kind of file accepts. The page refuses more without reading it.
 const SIZE_LIMITS: [(&str, u64); 5] = [
-    ("ogg", tiltway::sound::Piece::MAX_BYTES),
+    ("ogg", tiltway::sound::Tune::MAX_BYTES),
     ("toml", MAX_TOML_BYTES),
     ("replay", Replay::MAX_BYTES),
     (Report::EXTENSION, Report::MAX_BYTES),

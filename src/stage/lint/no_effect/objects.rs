@@ -1,5 +1,7 @@
 //! The keys that place an object, move it and give it mechanics.
 
+use std::collections::BTreeSet;
+
 use super::findings::{Cause, Findings};
 use crate::mechanics::{Conveyor, Definition, GravityFloor, Magnet, Pickup, Prop, Seesaw, Sticky, SurfaceOverride};
 use crate::source::Value;
@@ -40,6 +42,7 @@ struct Family {
 
 pub(super) fn check(stage: &Stage, order: &[usize], findings: &mut Findings) {
     let mut families = vec![Family::default(); stage.objects.len()];
+    let mut checked_animations = BTreeSet::new();
     for &index in order.iter().rev() {
         let object = &stage.objects[index];
         let family = &mut families[index];
@@ -49,6 +52,12 @@ pub(super) fn check(stage: &Stage, order: &[usize], findings: &mut Findings) {
         let family = *family;
         check_placing(object, family, findings);
         check_mechanics(stage, object, family, findings);
+        // Copies share their keys, of which there may be many.
+        if let Some(animation) = object.keys.get("animation")
+            && checked_animations.insert(animation.span)
+        {
+            check_eases(animation.list("keys"), findings);
+        }
         if let Some(parent) = object.parent {
             families[parent].moves |= family.moves;
             families[parent].is_hard |= family.is_hard;
@@ -72,9 +81,6 @@ fn check_placing(object: &Object, family: Family, findings: &mut Findings) {
     }
     for key in MOTIONS.into_iter().filter(|_| object.has::<Prop>()) {
         findings.note_key(keys, key, LOOSE.when(!family.has_children));
-    }
-    if let Some(animation) = keys.get("animation") {
-        check_eases(animation.list("keys"), findings);
     }
 }
 

@@ -10,29 +10,29 @@ use super::vorbis::{self, Recording};
 use super::{MUSIC, Samples, mixer, score_text};
 use crate::source::{Files, MAX_TOML_BYTES, Memory, Problem, Problems};
 
-static BUILT_IN: LazyLock<Vec<Piece>> =
-    LazyLock::new(|| MUSIC.iter().filter_map(|name| score_text(name)).map(|text| Piece::of(text.as_bytes())).collect());
+static BUILT_IN: LazyLock<Vec<Tune>> =
+    LazyLock::new(|| MUSIC.iter().filter_map(|name| score_text(name)).map(|text| Tune::of(text.as_bytes())).collect());
 
 /// The bytes of a score or of an Ogg Vorbis file. Two are equal if their bytes are. This may change in any release.
 #[derive(Clone)]
-pub struct Piece {
+pub struct Tune {
     bytes: Arc<[u8]>,
     digest: [u8; 32],
 }
 
-impl PartialEq for Piece {
+impl PartialEq for Tune {
     fn eq(&self, other: &Self) -> bool {
         self.digest == other.digest
     }
 }
 
-impl std::fmt::Debug for Piece {
+impl std::fmt::Debug for Tune {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(out, "a piece of {} bytes", self.bytes.len())
     }
 }
 
-impl Piece {
+impl Tune {
     /// The largest Ogg file that is read.
     pub const MAX_BYTES: u64 = vorbis::MAX_BYTES;
 
