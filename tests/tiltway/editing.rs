@@ -141,7 +141,8 @@ fn moving_a_shipped_object_changes_only_its_position() {
         for entry in 0..document.objects().len().min(12) {
             let Some(object) = stage.objects.iter().position(|object| object.entry == entry) else { continue };
             let keys = document.objects()[entry].get("animation").map_or(&[][..], |animation| animation.list("keys"));
-            let places = 1 + keys.iter().filter(|key| key.get("position").is_some()).count();
+            let changes = document.objects()[entry].get("repeat").map_or(&[][..], |repeat| repeat.list("change"));
+            let places = 1 + keys.iter().chain(changes).filter(|table| table.get("position").is_some()).count();
             grip(&stage, object).move_by(&mut document, DVec3::X).unwrap();
             let [out, put] = difference(&before, document.text());
             let changed: Vec<_> = put.iter().enumerate().filter(|(line, text)| out.get(*line) != Some(text)).collect();

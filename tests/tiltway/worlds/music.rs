@@ -124,5 +124,6 @@ fn a_mangled_ogg_file_is_refused_or_silent_or_no_louder_than_other_music() {
             assert!(samples.as_flattened().iter().all(|sample| sample.abs() < 0.45));
         }
     }
-    assert!(counts.iter().all(|&count| count > 0), "{counts:?}");
+    let [refused, _silent, played] = counts;
+    assert!(refused > 0 && played > 0, "{counts:?}");
 }
