@@ -12,6 +12,9 @@ use crate::game::{self, Opening};
 pub struct EditCommand {
     /// If there is no such file, a new stage is begun, which is written when it is saved
     stage: PathBuf,
+    /// Print events as --json does, and also where each button and handle is, for a program that moves the mouse
+    #[arg(long)]
+    controls: bool,
     #[command(flatten)]
     window: WindowOptions,
 }
@@ -21,6 +24,7 @@ impl EditCommand {
         let path = if self.stage.exists() { self.stage.clone() } else { with_toml(&self.stage) };
         let storage = Storage::standard();
         let file = Box::new(OpenFile::open(&path, &storage).map_err(Failure::game)?);
-        game::start(&self.window, storage, Opening::Edit { file, prints_events: json }).map_err(Failure::game)
+        let opening = Opening::Edit { file, prints_events: json || self.controls, prints_controls: self.controls };
+        game::start(&self.window, storage, opening).map_err(Failure::game)
     }
 }

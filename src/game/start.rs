@@ -23,7 +23,7 @@ pub enum Opening {
     Title,
     Play { entry: Arc<StageEntry>, stage: Arc<Stage>, ghost: Option<Arc<Replay>>, prints_events: bool },
     Watch(StagedReplay),
-    Edit { file: Box<editor::OpenFile>, prints_events: bool },
+    Edit { file: Box<editor::OpenFile>, prints_events: bool, prints_controls: bool },
 }
 
 #[cfg(not(web))]
@@ -92,6 +92,9 @@ impl Opening {
         if let Self::Play { prints_events: true, .. } | Self::Edit { prints_events: true, .. } = self {
             let storage = app.world().resource::<Storage>().clone();
             app.insert_resource(JsonEvents::printing(storage));
+        }
+        if let Self::Edit { prints_controls: true, .. } = self {
+            app.init_resource::<editor::ControlReport>();
         }
         if let Self::Play { stage, .. } = &self {
             app.world().resource::<JsonEvents>().print(json!({"event": "loaded", "name": stage.name}));

@@ -4,6 +4,7 @@ mod adding;
 mod arranging;
 mod at_random;
 mod clipboard;
+mod drawing;
 mod named_files;
 mod objects;
 mod snapping;

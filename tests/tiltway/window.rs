@@ -1,7 +1,9 @@
 //! The game in a real window, played with real key presses.
 
 pub mod desktop;
+mod drawing;
 mod light;
+mod mouse;
 mod pictures;
 mod workshop;
 

@@ -83,10 +83,16 @@ fn draw_unseen(sketch: &mut Sketch, preview: &mut Preview) {
 
 fn draw_entries(sketch: &mut Sketch, preview: &mut Preview, entries: &BTreeSet<usize>, colour: Color) {
     let stage = preview.stage.clone();
-    let copies = stage.objects.iter().enumerate().filter(|(_, object)| entries.contains(&object.entry));
+    let maps: BTreeSet<_> =
+        stage.objects.iter().filter(|object| object.tile().is_some()).map(|tile| tile.entry).collect();
+    // A box round the origin of each tile would hide what is painted there.
+    let is_boxed =
+        |object: &Object| entries.contains(&object.entry) && (object.shape.is_some() || !maps.contains(&object.entry));
+    let copies = stage.objects.iter().enumerate().filter(|(_, object)| is_boxed(object));
     for (index, copy) in copies.take(MOST_BOXES) {
         // A track's box is mostly air, and should not hide what is in it.
-        let pen = if copy.marks.is_empty() { Pen::Over(colour) } else { Pen::Faint(colour) };
+        let pen =
+            if copy.marks.is_empty() && !maps.contains(&copy.entry) { Pen::Over(colour) } else { Pen::Faint(colour) };
         draw_box(sketch, preview, pen, index);
     }
 }

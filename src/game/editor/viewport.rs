@@ -8,6 +8,7 @@ use super::adding::AddMenu;
 use super::aim::Aim;
 use super::box_selection::BoxSelection;
 use super::camera::{HEIGHT_A_METRE, Viewpoint};
+use super::drawing::Drawing;
 use super::handles::{HandleGizmo, Handles};
 use super::keys::KeyboardFocus;
 use super::state::{Editing, Editor, IsEditing, ShowsStage};
@@ -32,14 +33,14 @@ pub struct PictureArea(pub Option<egui::Response>);
 
 pub fn use_mouse(
     pointer: Single<(&mut PictureArea, &mut Aim, &mut BoxSelection), IsEditing>,
-    tools: Single<(&mut Handles, &mut AddMenu, &mut TimeSlider), IsEditing>,
+    tools: Single<(&mut Handles, &mut AddMenu, &mut TimeSlider, &mut Drawing), IsEditing>,
     mut editor: Editing<Editor>,
     mut gizmo: HandleGizmo,
     cameras: Query<(&Camera, &GlobalTransform), With<View>>,
     mut overlays: ResMut<Overlays>,
 ) {
     let (mut area, mut aim, mut box_selection) = pointer.into_inner();
-    let (mut handles, mut add_menu, mut slider) = tools.into_inner();
+    let (mut handles, mut add_menu, mut slider, mut drawing) = tools.into_inner();
     let Some(area) = area.0.take() else { return };
     let on_screen = area.interact_pointer_pos().or(area.hover_pos()).unwrap_or(area.ctx.viewport_rect().center());
     let in_window = Vec2::new(on_screen.x, on_screen.y) * area.ctx.zoom_factor();
@@ -50,9 +51,23 @@ pub fn use_mouse(
     }
 
     let is_in_picture = area.contains_pointer() && !add_menu.is_open();
-    let handles_have_mouse = handles.follow_mouse(&mut gizmo, &mut editor, is_in_picture);
-    if handles.is_dragging() {
+    let is_free = is_in_picture && !handles.is_dragging();
+    let camera = cameras.iter().next().map(|(camera, _)| camera);
+    let is_drawing = camera.is_some_and(|camera| drawing.take_pointer(&mut editor, &area, camera, is_free));
+    if drawing.has_brush() {
+        handles.put_away(&mut gizmo);
+    }
+    let handles_have_mouse =
+        !drawing.has_brush() && handles.follow_mouse(&mut gizmo, &mut editor, is_in_picture && !is_drawing);
+    if handles.is_dragging() || drawing.is_dragging() {
         slider.is_playing = false;
+    }
+    overlays.editor = Some(EditorViewport { focus: editor.camera.pivot, corner: area.rect.min });
+    if is_drawing {
+        if !area.dragged_by(PointerButton::Primary) {
+            steer(&mut editor, &aim, &area);
+        }
+        return;
     }
     let to_screen = |point: DVec3| {
         let (camera, transform) = cameras.iter().next()?;
@@ -72,7 +87,6 @@ pub fn use_mouse(
     if area.secondary_clicked() {
         add_menu.open_at_aim(&mut editor, &aim);
     }
-    overlays.editor = Some(EditorViewport { focus: editor.camera.pivot, corner: area.rect.min });
 }
 
 fn steer(editor: &mut Editor, aim: &Aim, area: &egui::Response) {

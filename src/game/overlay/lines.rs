@@ -115,11 +115,7 @@ fn draw_links(sketch: &mut Sketch, nearby: &mut NearbyObjects, frame: &RunFrame)
     for &(source, target) in &nearby.links {
         let from = nearby.layout.frame(&frame.stage, &frame.state, source, frame.fraction).origin();
         let to = nearby.layout.frame(&frame.stage, &frame.state, target, frame.fraction).origin();
-        let rise = DVec3::Y * (1.0 + from.distance(to) * 0.6);
-        let point = |step: u32| {
-            let fraction = f64::from(step) / f64::from(LINK_STEPS);
-            from.lerp(to, fraction) + rise * fraction * (1.0 - fraction)
-        };
+        let point = |step: u32| Sketch::link_point(from, to, f64::from(step) / f64::from(LINK_STEPS));
         let arrow_step = LINK_STEPS - 2;
         sketch.strip(Pen::Over(SUN), &Vec::from_iter((0..=arrow_step).map(point)));
         sketch.arrow(Pen::Over(SUN), point(arrow_step), to - point(arrow_step));

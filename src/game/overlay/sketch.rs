@@ -74,6 +74,12 @@ impl Sketch {
         }
     }
 
+    /// A point of the arc that shows a link between two objects.
+    pub fn link_point(from: DVec3, to: DVec3, fraction: f64) -> DVec3 {
+        let rise = DVec3::Y * (1.0 + from.distance(to) * 0.6);
+        from.lerp(to, fraction) + rise * fraction * (1.0 - fraction)
+    }
+
     pub fn cross(&mut self, pen: Pen, centre: DVec3, radius: f64) {
         for axis in DVec3::AXES {
             self.line(pen, centre - axis * radius, centre + axis * radius);

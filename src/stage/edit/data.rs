@@ -6,6 +6,8 @@ use super::address::{Address, AddressPart};
 use crate::math::DVec3;
 use crate::source::Literal;
 
+const LONG_TABLES: [&str; 3] = ["tiles", "legend", "animation"];
+
 /// A value as it is written, right or wrong. It prints as TOML.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Data {
@@ -85,12 +87,31 @@ impl Data {
             keys.push(key);
             value = inner;
         }
+        if keys.last() == Some(&"rows") && !value.items().is_empty() {
+            return format!("{} = {}", dotted(keys), one_to_a_line(value.items()));
+        }
         format!("{} = {value}", dotted(keys))
     }
 
     pub(super) fn statements(&self) -> Vec<String> {
         self.entries().iter().map(|(key, data)| data.statement([key.as_str()])).collect()
     }
+
+    /// The lines under a header. A table that would be too long for one line has a line for each of its keys.
+    pub(super) fn block_statements(&self) -> Vec<String> {
+        self.entries().iter().flat_map(|(key, data)| data.spread(vec![key])).collect()
+    }
+
+    fn spread<'a>(&'a self, keys: Vec<&'a str>) -> Vec<String> {
+        if self.entries().is_empty() || !keys.last().is_some_and(|key| LONG_TABLES.contains(key)) {
+            return vec![self.statement(keys)];
+        }
+        self.entries().iter().flat_map(|(key, data)| data.spread([&keys[..], &[key]].concat())).collect()
+    }
+}
+
+fn one_to_a_line(items: &[Data]) -> String {
+    format!("[\n{}]", items.iter().map(|item| format!("  {item},\n")).collect::<String>())
 }
 
 pub(super) fn dotted<'a>(keys: impl IntoIterator<Item = &'a str>) -> String {
@@ -105,9 +126,7 @@ impl fmt::Display for Data {
             Self::Number(number) => write!(out, "{}", toml_edit::Value::from(*number)),
             Self::Flag(flag) => write!(out, "{flag}"),
             Self::Text(text) => write!(out, "{}", toml_edit::Value::from(text)),
-            Self::List(items) if matches!(items[..], [Self::Table(_), _, ..]) => {
-                write!(out, "[\n{}]", items.iter().map(|item| format!("  {item},\n")).collect::<String>())
-            }
+            Self::List(items) if matches!(items[..], [Self::Table(_), _, ..]) => out.write_str(&one_to_a_line(items)),
             Self::List(items) => write!(out, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
             Self::Table(entries) if entries.is_empty() => write!(out, "{{}}"),
             Self::Table(_) => write!(out, "{{ {} }}", self.statements().join(", ")),

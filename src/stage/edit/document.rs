@@ -179,7 +179,7 @@ impl Document {
         self.tree.as_ref().ok_or(Refusal::NotToml)
     }
 
-    fn node(&self, address: &Address) -> Edited<&SyntaxNode> {
+    pub(super) fn node(&self, address: &Address) -> Edited<&SyntaxNode> {
         self.tree()?.find(&address.0).ok_or(Refusal::Missing)
     }
 
@@ -192,7 +192,7 @@ impl Document {
         self.apply(vec![Splicer(&self.text).add(trail[host], nearest, &data.statement(keys))])
     }
 
-    fn insert_after(&mut self, item: &Address, data: &Data) -> Edited {
+    pub(super) fn insert_after(&mut self, item: &Address, data: &Data) -> Edited {
         let written = if self.node(item)?.notation == Notation::Block { block(item, data) } else { data.to_string() };
         self.write_after(item, &written)
     }
@@ -223,7 +223,7 @@ impl Document {
     }
 
     /// The splices are in order.
-    fn apply(&mut self, splices: Vec<Splice>) -> Edited {
+    pub(super) fn apply(&mut self, splices: Vec<Splice>) -> Edited {
         if splices.is_empty() {
             return Ok(());
         }
@@ -261,8 +261,8 @@ fn parse(text: &str) -> (Data, Option<SyntaxNode>) {
     }
 }
 
-fn block(list: &Address, data: &Data) -> String {
-    [vec![format!("[[{}]]", dotted(list.keys()))], data.statements()].concat().join("\n")
+pub(super) fn block(list: &Address, data: &Data) -> String {
+    [vec![format!("[[{}]]", dotted(list.keys()))], data.block_statements()].concat().join("\n")
 }
 
 /// The splices that turn `old` into `new`. In lists of one length, only the items that differ are written again.

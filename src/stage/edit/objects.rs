@@ -118,7 +118,7 @@ impl Document {
     }
 
     /// Every value that the format says is an object's id, and that names this one, a copy of it or a piece of it.
-    fn mentions(&self, id: &str) -> Vec<Mention> {
+    pub(super) fn mentions(&self, id: &str) -> Vec<Mention> {
         let ids: BTreeSet<_> = (0..self.objects().len()).filter_map(|entry| self.id(entry)).collect();
         let mut mentions = Vec::new();
         // Ids in parts are private to them.
@@ -165,10 +165,10 @@ pub(super) fn topmost(entries: &[usize], above: &[Option<usize>]) -> Vec<usize> 
     entries.iter().copied().filter(is_topmost).collect()
 }
 
-struct Mention {
-    address: Address,
+pub(super) struct Mention {
+    pub address: Address,
     /// The entry that it is in.
-    owner: Option<usize>,
+    pub owner: Option<usize>,
     /// What follows the id, such as `.3`.
-    tail: String,
+    pub tail: String,
 }

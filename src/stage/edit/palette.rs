@@ -25,6 +25,7 @@ static PRESETS: LazyLock<Vec<Item>> = LazyLock::new(|| {
             back,
             offset: preset.get("offset").and_then(Data::as_vector).unwrap_or_default(),
             objects: preset.list("objects").into(),
+            supplies: preset.get("supplies").cloned(),
         }
     };
     presets.data().list("item").iter().map(item).collect()
@@ -41,6 +42,8 @@ pub struct Item {
     /// Its `position` when it is placed against something.
     pub(super) offset: DVec3,
     objects: Vec<Data>,
+    /// The named numbers and the parts that its objects use.
+    supplies: Option<Data>,
 }
 
 /// Where to add something.
@@ -99,6 +102,7 @@ impl Item {
             back: None,
             offset: DVec3::ZERO,
             objects: vec![object],
+            supplies: None,
         }
     }
 
@@ -108,6 +112,13 @@ impl Item {
 
     pub(super) fn is_track(&self) -> bool {
         self.objects.iter().any(|object| object.get("shape").is_some_and(|shape| shape.get("track").is_some()))
+    }
+
+    /// Its object with no id, if it is only one and uses nothing else. `tag` makes the names of its groups new.
+    pub(super) fn alone(&self, tag: &str) -> Option<Data> {
+        let ([object], None) = (&self.objects[..], &self.supplies) else { return None };
+        let keys = object.entries().iter().filter(|(key, _)| key != "id");
+        Some(numbered(&Data::Table(keys.cloned().collect()), tag))
     }
 
     /// A mechanic that has no preset gets whatever its description asks for.
@@ -153,6 +164,9 @@ impl Document {
             ids.all(|id| (0..first).all(|entry| self.id(entry) != Some(&id)))
         };
         let number = (1..).map(|number: u32| number.to_string()).find(is_free).unwrap_or_default();
+        if let Some(supplies) = &item.supplies {
+            self.supply(supplies)?;
+        }
         for object in item.objects.iter().map(|object| numbered(object, &number)) {
             let object = if object.get("parent").is_some() { object } else { place(&object) };
             self.push(&Address::TOP.key("object"), &object)?;
@@ -204,6 +218,8 @@ fn has_position(table: &Data) -> bool {
 fn shifted(data: &Data, shift: DVec3) -> Data {
     let entry = |(key, data): &(String, Data)| match data.as_vector().filter(|_| key == "position") {
         Some(position) => (key.clone(), rounded(position, position + shift).into()),
+        // The positions in a legend are each from its own tile.
+        None if key == "tiles" => (key.clone(), data.clone()),
         None => (key.clone(), shifted(data, shift)),
     };
     match data {

@@ -107,6 +107,13 @@ fn all_of_the_palette_loads_and_can_be_taken_out_again() {
         for entry in (first..document.objects().len()).rev() {
             document.delete(entry).unwrap();
         }
+        if item.name == "Tile map" {
+            // Its parts and their numbers stay, since other objects may have come to use them.
+            for part in ["tile-moving-block", "tile-wall", "tile-floor"] {
+                document.remove(&Address::TOP.key("part").key(part)).unwrap();
+            }
+            document.remove(&Address::TOP.key("numbers")).unwrap();
+        }
         assert_eq!(document.text(), text);
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -58,11 +58,15 @@ impl Desktop {
 
     /// The next event of this kind that `--json` prints.
     pub fn event(&self, kind: &str) -> Value {
+        self.try_event(kind).unwrap_or_else(|error| panic!("no `{kind}`: {error}"))
+    }
+
+    pub fn try_event(&self, kind: &str) -> Result<Value, RecvTimeoutError> {
         loop {
-            let line = self.lines.recv_timeout(PATIENCE).unwrap_or_else(|error| panic!("no `{kind}`: {error}"));
+            let line = self.lines.recv_timeout(PATIENCE)?;
             let event: Value = serde_json::from_str(&line).unwrap();
             if event["event"] == kind {
-                return event;
+                return Ok(event);
             }
         }
     }
