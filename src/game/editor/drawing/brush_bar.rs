@@ -11,6 +11,7 @@ use crate::game::ui::short;
 
 /// From the picture's corner. It leaves room for the buttons that choose the view.
 const CORNER: egui::Vec2 = vec2(4.0, 30.0);
+const HINT: &str = "Click or drag to paint, right-click to erase, Escape to put the brush down.";
 const MOST_BRUSHES: usize = 60;
 const TOOLS: [(Brush, &str, &str); 3] = [
     (Brush::Erase, "Erase", "Take tiles out. A right-click with any brush does so too"),
@@ -40,6 +41,11 @@ impl BrushBar {
     }
 
     pub fn show(&mut self, context: &Context, picture: Rect, editor: &mut Editor, entry: usize) {
+        if self.brush.is_some() && editor.status.is_empty() {
+            editor.status = HINT.into();
+        } else if self.brush.is_none() && editor.status == HINT {
+            editor.status.clear();
+        }
         let area = egui::Area::new("brushes".into()).fixed_pos(picture.min + CORNER).constrain_to(picture);
         area.show(context, |ui| {
             egui::Frame::popup(ui.style()).inner_margin(3.0).show(ui, |ui| {

@@ -42,6 +42,7 @@ impl ShapeGrip {
 
     /// Moves a handle by `shift`, and gives the new value in words.
     pub fn drag(&self, document: &mut Document, grasp: Grasp, shift: DVec3, steps: Steps) -> Edited<String> {
+        self.check(grasp)?;
         document.attempt(|document| match self {
             Self::Track(track) => track.drag(document, grasp, shift, steps),
             Self::Prism(prism) => prism.drag(document, grasp, shift, steps),
@@ -50,6 +51,7 @@ impl ShapeGrip {
 
     /// Makes a piece of a track, or a new one, find its own way to another object.
     pub fn join(&self, document: &mut Document, grasp: Grasp, dock: &Dock) -> Edited<String> {
+        self.check(grasp)?;
         match self {
             Self::Track(track) => document.attempt(|document| track.join(document, grasp, dock)),
             Self::Prism(_) => Err(Refusal::Missing),
@@ -58,10 +60,16 @@ impl ShapeGrip {
 
     /// Removes the piece or the corner of a handle.
     pub fn remove(&self, document: &mut Document, grasp: Grasp) -> Edited {
+        self.check(grasp)?;
         document.attempt(|document| match (self, grasp) {
             (Self::Track(track), Grasp::End(end)) => track.remove_piece(document, end),
             (Self::Prism(prism), Grasp::Corner { ring, index }) => prism.remove_corner(document, ring, index),
             _ => Err(Refusal::Missing),
         })
+    }
+
+    /// The file may have changed since the handle was drawn.
+    fn check(&self, grasp: Grasp) -> Edited {
+        self.handles().iter().any(|handle| handle.grasp == grasp).then_some(()).ok_or(Refusal::Missing)
     }
 }

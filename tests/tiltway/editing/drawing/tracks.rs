@@ -101,6 +101,8 @@ fn pieces_are_added_and_removed() {
     assert_has(&document, "{ straight = \"run\", mark = \"lip\" }, # the way in\n  { turn = 90");
     shape(&document).remove(&mut document, Grasp::End(2)).unwrap();
     assert_eq!(shape(&document).remove(&mut document, Grasp::End(1)), Err(Refusal::OnlyPiece));
+    assert_eq!(shape(&document).remove(&mut document, Grasp::End(2)), Err(Refusal::Missing));
+    assert_eq!(shape(&document).drag(&mut document, Grasp::Bank(2), DVec3::Y, SNAPPED), Err(Refusal::Missing));
 }
 
 #[test]
