@@ -13,12 +13,15 @@ use super::state::{Editor, IsEditing};
 use crate::game::FrameSystems;
 use crate::game::json_events::JsonEvents;
 use crate::game::overlay::EguiHost;
+use crate::game::play::ReadyPicture;
 
 /// Without this resource, nothing is printed.
 #[derive(Resource, Default)]
 pub struct ControlReport {
     /// How many times a button of the mouse has been pressed or let go.
     button_changes: usize,
+    /// Until the first picture, the camera is not yet in its place.
+    has_had_picture: bool,
     printed: Value,
 }
 
@@ -41,6 +44,7 @@ fn report(
     editor: Single<&Editor, IsEditing>,
     output: Single<&EguiOutput>,
     host: Res<EguiHost>,
+    picture: Res<ReadyPicture>,
     events: Res<JsonEvents>,
 ) {
     let Some(context) = host.context() else { return };
@@ -52,11 +56,13 @@ fn report(
     let mut controls: Vec<_> = tree.nodes.iter().filter_map(|(_, node)| control(node)).collect();
     controls.retain(|&(_, at)| context.viewport_rect().contains(at));
     controls.sort_by(|a, b| a.1.y.total_cmp(&b.1.y).then(a.1.x.total_cmp(&b.1.x)).then(a.0.cmp(b.0)));
+    report.has_had_picture |= picture.0.is_some();
+    let is_behind = !editor.preview.is_current(&editor.file.document) || !editor.pending.is_empty();
     let event = json!({
         "event": "controls",
         "pointer": context.pointer_latest_pos().map(in_pixels),
         "button_changes": report.button_changes,
-        "busy": !editor.preview.is_current(&editor.file.document) || !editor.pending.is_empty(),
+        "busy": is_behind || !report.has_had_picture,
         "controls": Vec::from_iter(controls.into_iter().map(|(name, at)| json!({"name": name, "at": in_pixels(at)}))),
     });
     if event != report.printed {
