@@ -68,6 +68,12 @@ impl Document {
         self.history.settle(&self.text);
     }
 
+    /// Whether there is no edit since the last step ended. Only the game needs it, and it may change.
+    #[doc(hidden)]
+    pub fn is_settled(&self) -> bool {
+        self.text == self.history.settled
+    }
+
     /// Takes back the edits since the last step ended.
     pub fn abandon(&mut self) {
         self.adopt(self.history.settled.clone());

@@ -48,7 +48,7 @@ pub fn show_tools(
     drawing.knobs = if drawing.has_brush() { Vec::new() } else { place_knobs(editor, &painter, &lens, picture) };
     paint_knobs(&drawing, &painter);
     if let Some(gesture) = &drawing.gesture {
-        paint_gesture(gesture, editor, &painter, &lens, &mut sketch);
+        paint_gesture(gesture, &painter, &lens, &mut sketch);
     }
 }
 
@@ -94,10 +94,10 @@ fn paint_knobs(drawing: &Drawing, painter: &Painter) {
     }
 }
 
-fn paint_gesture(gesture: &Gesture, editor: &mut Editor, painter: &Painter, lens: &Lens, sketch: &mut Sketch) {
+fn paint_gesture(gesture: &Gesture, painter: &Painter, lens: &Lens, sketch: &mut Sketch) {
     match &gesture.work {
         Work::Shape(drag) => drag.paint_docks(painter, lens),
-        Work::Wire(drag) => drag.paint(editor, painter, lens, sketch, gesture.pointer),
+        Work::Wire(drag) => drag.paint(painter, lens, sketch, gesture.pointer),
         _ => {}
     }
     if let Some(words) = &gesture.words {

@@ -22,8 +22,21 @@ pub struct Gesture {
     pub is_released: bool,
     /// The value to show beside the pointer.
     pub words: Option<String>,
-    /// Of the text, after its latest edit.
+    /// After its latest edit.
+    text: TextState,
+}
+
+/// A drag makes its edit afresh from the last step of undo, so it cannot go on once something else changes this.
+#[derive(Default, PartialEq)]
+struct TextState {
     revision: u64,
+    is_settled: bool,
+}
+
+impl TextState {
+    fn of(editor: &Editor) -> Self {
+        Self { revision: editor.file.document.revision(), is_settled: editor.file.document.is_settled() }
+    }
 }
 
 /// What was pressed on.
@@ -54,7 +67,7 @@ impl Gesture {
     pub fn new(pressed: Pressed, button: PointerButton, from: Pos2) -> Self {
         let work = Work::Waiting(pressed, button);
         let is_released = button == PointerButton::Secondary;
-        Self { work, from, pointer: from, followed: None, is_released, words: None, revision: 0 }
+        Self { work, from, pointer: from, followed: None, is_released, words: None, text: TextState::default() }
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -83,8 +96,7 @@ impl Gesture {
             }
             editor.file.document.settle();
             self.work = begin(editor, lens, pressed, *button, self.from).unwrap_or(Work::Over);
-        } else if self.revision != editor.file.document.revision() {
-            // The file has been read again, and what was being dragged may be gone.
+        } else if self.text != TextState::of(editor) {
             self.work = Work::Over;
         }
         let is_click = self.followed.is_none() && self.from.distance(self.pointer) < SLOP;
@@ -99,7 +111,7 @@ impl Gesture {
             self.followed = Some(self.pointer);
         }
         self.words = words.or(self.words.take());
-        self.revision = editor.file.document.revision();
+        self.text = TextState::of(editor);
     }
 
     /// Ends its step of undo.

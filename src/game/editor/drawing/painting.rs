@@ -96,15 +96,14 @@ impl BrushStroke {
 
     fn edit(&self, editor: &mut Editor, latest: Cell) {
         editor.file.document.abandon();
-        match self.brush {
-            Brush::Symbol(symbol) => _ = editor.edit(|document| self.map.paint(document, &self.cells, symbol)),
-            Brush::Start => _ = editor.edit(|document| self.map.start_on(document, &self.stage, latest)),
-            Brush::Erase => {
-                if editor.edit(|document| self.map.erase(document, &self.cells)).is_some_and(|spared| spared > 0) {
-                    editor.status = "A tile was kept, because the start or another object names it.".into();
-                }
-            }
-            Brush::Change => {}
+        let spared = match self.brush {
+            Brush::Symbol(symbol) => editor.edit(|document| self.map.paint(document, &self.cells, symbol)),
+            Brush::Erase => editor.edit(|document| self.map.erase(document, &self.cells)),
+            Brush::Start => editor.edit(|document| self.map.start_on(document, &self.stage, latest)).map(|()| 0),
+            Brush::Change => None,
+        };
+        if spared.is_some_and(|spared| spared > 0) {
+            editor.status = "A tile was kept, because the start, another object or a wire needs it.".into();
         }
     }
 

@@ -4,6 +4,7 @@ use bevy::math::DVec3;
 use bevy_egui::egui::{self, Align2, Context, Rect, Ui, vec2};
 use tiltway::stage::edit::drawing::{Cell, TileMap};
 
+use super::wiring::NO_WIRE_HERE;
 use crate::game::editor::inspector::{self, NearbyFiles};
 use crate::game::editor::state::Editor;
 
@@ -28,6 +29,7 @@ pub fn show(
                 stays_open &= !ui.small_button("×").on_hover_text("Close").clicked();
                 ui.strong(format!("The tile in column {}, row {}", cell.column, cell.row));
             });
+            ui.weak(NO_WIRE_HERE);
             ui.horizontal_wrapped(|ui| buttons(ui, editor, map, cell));
             if let Some(change) = map.change(&editor.file.document, cell) {
                 let height = picture.height() / 2.0;

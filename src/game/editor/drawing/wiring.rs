@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy::math::DVec3;
+use bevy::math::{DAffine3, DVec3};
 use bevy_egui::egui::{self, Align2, Button, Context, Painter, Pos2, Rect, Ui, vec2};
 use tiltway::stage::Stage;
 use tiltway::stage::edit::drawing::{Action, Link, Switch, Target};
@@ -21,11 +21,15 @@ const MOST_LINKS: usize = 24;
 const MOST_MEMBERS: usize = 200;
 const ARC_STEPS: u8 = 16;
 const MENU_WIDTH: f32 = 300.0;
+pub const NO_WIRE_HERE: &str =
+    "A wire cannot start from a tile or the use of a part. Add a Switch on it, and drag that one's wire.";
 
 pub struct WireDrag {
     switch: Switch,
     origin: DVec3,
     target: Option<Target>,
+    /// Where the target was found. The stage may be loaded again during the drag, with other objects.
+    target_place: DAffine3,
 }
 
 /// The choice of what one of the selection's wires does.
@@ -57,9 +61,15 @@ fn switch(editor: &Editor) -> Option<Switch> {
 
 /// Draws the selection's wires. Adds a knob at the top of each one's arc, and one for a new wire.
 pub fn show_wires(editor: &mut Editor, painter: &Painter, lens: &Lens, knobs: &mut Vec<Knob>) {
-    let Some((switch, object)) = switch(editor).zip(editor.selected_object()) else { return };
+    let Some(object) = editor.selected_object() else { return };
+    let links = match switch(editor) {
+        Some(switch) => switch.links(&editor.file.document),
+        // Its knob says what to do instead.
+        None if editor.preview.stage.objects[object].get("use").is_some() => Vec::new(),
+        None => return,
+    };
     let origin = editor.preview.frame(object).origin();
-    for link in switch.links(&editor.file.document).into_iter().take(MOST_LINKS) {
+    for link in links.into_iter().take(MOST_LINKS) {
         let Some(member) = link.members(&editor.preview.stage).next() else { continue };
         let end = editor.preview.frame(member).origin();
         let point = |step: u8| Sketch::link_point(origin, end, f64::from(step) / f64::from(ARC_STEPS));
@@ -97,7 +107,11 @@ fn members(editor: &mut Editor, group: &str) -> Vec<Target> {
 impl WireDrag {
     pub fn begin(editor: &mut Editor) -> Option<Self> {
         let origin = editor.preview.frame(editor.selected_object()?).origin();
-        Some(Self { switch: switch(editor)?, origin, target: None })
+        let Some(switch) = switch(editor) else {
+            editor.status = NO_WIRE_HERE.into();
+            return None;
+        };
+        Some(Self { switch, origin, target: None, target_place: DAffine3::IDENTITY })
     }
 
     /// Finds what is under the pointer, and gives it in words.
@@ -110,6 +124,7 @@ impl WireDrag {
         let hit = hits.first().filter(|hit| stage.objects[hit.object].entry != self.switch.entry);
         self.target = hit.map(|hit| Target::new(&stage, hit.object, |object| preview.frame(object)));
         let Some(target) = &self.target else { return Some("Drag to what it should move".into()) };
+        self.target_place = preview.frame(target.object).place;
         Some(format!("{} {}", target.likely_action().name(), short(&target.name(&editor.file.document), 30)))
     }
 
@@ -120,7 +135,7 @@ impl WireDrag {
             return None;
         };
         let stage = editor.preview.stage.clone();
-        if let Some(group) = self.switch.group_to(&editor.file.document, &stage, &target) {
+        if let Some(group) = self.switch.group_to(&editor.file.document, &target) {
             return Some(WireMenu::new(group, pointer));
         }
         let group = editor.edit(|document| self.switch.wire(document, &stage, &target, target.likely_action()))?;
@@ -128,12 +143,12 @@ impl WireDrag {
         Some(WireMenu { new_wire, ..WireMenu::new(group, pointer) })
     }
 
-    pub fn paint(&self, editor: &mut Editor, painter: &Painter, lens: &Lens, sketch: &mut Sketch, pointer: Pos2) {
+    pub fn paint(&self, painter: &Painter, lens: &Lens, sketch: &mut Sketch, pointer: Pos2) {
         if let Some(from) = lens.project(self.origin) {
             line(painter, from, pointer, SUN);
         }
-        if let Some(target) = self.target.as_ref().filter(|target| target.object < editor.preview.stage.objects.len()) {
-            sketch.cuboid(Pen::Bold(GRAPE), target.bounds, &editor.preview.frame(target.object).place);
+        if let Some(target) = &self.target {
+            sketch.cuboid(Pen::Bold(GRAPE), target.bounds, &self.target_place);
         }
     }
 }

@@ -127,17 +127,68 @@ impl Action {
         }
     }
 
-    /// The choice that some rules are, whatever their numbers. Rules for the start of the run do not count.
+    /// Its rules in place of `old` ones, each with what was written by hand in the rule that it replaces.
+    pub(super) fn rules_replacing(self, old: &[&Data], contact: Contact, group: &str) -> Vec<Data> {
+        let old: Vec<_> = old.iter().copied().filter(|rule| !is_for_start(rule)).collect();
+        let was_fast = Self::of(&old) == Some(Self::FastForward);
+        let mut rules = self.rules(contact, group);
+        for (index, (rule, old)) in rules.iter_mut().zip(&old).enumerate() {
+            for (key, value) in old.entries() {
+                let is_kept = match key.as_str() {
+                    "if" | "once" => true,
+                    // A second rule's delay is the timer of a choice that has one.
+                    "delay" | "restart" => index == 0 || rule.get("delay").is_some(),
+                    "speed" if was_fast && (self == Self::Play || *value == FAST.into()) => false,
+                    "speed" => takes_speed(rule, value),
+                    _ => false,
+                };
+                if is_kept {
+                    put(rule, key, value);
+                }
+            }
+        }
+        if let Some(when) = old.first().and_then(|rule| rule.get("when")).filter(|_| self != Self::WhilePressed) {
+            for rule in &mut rules {
+                put(rule, "when", when);
+            }
+        }
+        rules
+    }
+
+    /// The choice that some rules are, whatever their numbers and whatever has been added to them. Rules for the start
+    /// of the run do not count.
     pub(super) fn of(rules: &[&Data]) -> Option<Self> {
-        let rules: Vec<_> = rules.iter().filter(|rule| rule.get("when") != Some(&"start".into())).collect();
+        let rules: Vec<_> = rules.iter().filter(|rule| !is_for_start(rule)).collect();
         let is_like = |own: &Data, written: &Data| {
-            let has_same = |key| own.get(key).is_some() == written.get(key).is_some();
-            own.get("action") == written.get("action") && has_same("delay") && has_same("speed")
+            let lacks = |key| own.get(key).is_some() && written.get(key).is_none();
+            own.get("action") == written.get("action") && !lacks("delay") && !lacks("speed")
         };
-        Self::ALL.into_iter().find(|action| {
+        let alike = Self::ALL.into_iter().filter(|action| {
             let own = action.rules(Contact::Touch, "");
             own.len() == rules.len() && own.iter().zip(&rules).all(|(own, written)| is_like(own, written))
-        })
+        });
+        // The choice with the most keys accounts for the most of what is written.
+        alike.max_by_key(|action| action.rules(Contact::Touch, "").iter().flat_map(Data::entries).count())
+    }
+}
+
+pub(super) fn is_for_start(rule: &Data) -> bool {
+    rule.get("when").and_then(Data::as_text) == Some("start")
+}
+
+fn takes_speed(rule: &Data, speed: &Data) -> bool {
+    match rule.get("action").and_then(Data::as_text) {
+        Some("play") => true,
+        Some("reverse" | "toggle") => speed.as_number().is_none_or(|speed| speed > 0.0),
+        _ => false,
+    }
+}
+
+fn put(table: &mut Data, key: &str, value: &Data) {
+    let Data::Table(entries) = table else { return };
+    match entries.iter_mut().find(|(own, _)| own == key) {
+        Some((_, own)) => *own = value.clone(),
+        None => entries.push((key.into(), value.clone())),
     }
 }
 

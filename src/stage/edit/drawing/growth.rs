@@ -4,9 +4,11 @@
 use super::rows::Cell;
 use crate::math::DVec3;
 use crate::scene::Frame;
-use crate::stage::Stage;
+use crate::stage::edit::grip::rounded;
 use crate::stage::edit::texts::{Role, naming_texts, words};
 use crate::stage::edit::{Address, Data, Document, Edited, Grip};
+use crate::stage::motion::starting_pose;
+use crate::stage::{Object, Stage};
 
 #[derive(Clone, Debug)]
 pub(super) struct Growth {
@@ -17,14 +19,17 @@ pub(super) struct Growth {
     children: Vec<Grip>,
     /// The start's `position`, worked out.
     start: DVec3,
+    /// Unless the map has no `pivot` and no motion that turns it.
+    pivot: Option<DVec3>,
+    scale: DVec3,
 }
 
 /// A value that names a tile, as in `maze.3.4/lid`.
-struct TileName {
+pub(super) struct TileName {
     address: Address,
-    cell: Cell,
+    pub cell: Cell,
     /// All after the row.
-    tail: String,
+    pub tail: String,
 }
 
 impl Growth {
@@ -42,6 +47,8 @@ impl Growth {
             own: grip(map),
             children: children.into_iter().filter_map(grip).collect(),
             start: stage.document.table("start").vector("position"),
+            pivot: needs_pivot(&stage.objects[map]).then(|| stage.objects[map].pivot()),
+            scale: starting_pose(&stage.objects[map].keys).scale,
         }
     }
 
@@ -50,8 +57,14 @@ impl Growth {
         if growth == Cell::default() {
             return Ok(());
         }
+        if let Some(pivot) = self.pivot {
+            let address = Address::object(self.entry).key("pivot");
+            document.set_vector(&address, pivot, rounded(pivot, pivot - own_shift))?;
+        }
         if let Some(own) = &self.own {
-            own.move_by(document, shift)?;
+            // With the pivot held still, `position` is where the origin is before the map is turned.
+            let unturned = own.parent_frame.place.matrix3 * (self.scale * own_shift);
+            own.move_by(document, if self.pivot.is_some() { unturned } else { shift })?;
         }
         for child in &self.children {
             child.move_by(document, -shift)?;
@@ -70,12 +83,8 @@ impl Growth {
         self.renumber(document, "row", growth.row)
     }
 
-    /// The tiles that other keys name.
-    pub fn named_cells(&self, document: &Document) -> Vec<Cell> {
-        self.tile_names(document).iter().map(|name| name.cell).collect()
-    }
-
-    fn tile_names(&self, document: &Document) -> Vec<TileName> {
+    /// The values that name tiles by their columns and rows.
+    pub fn tile_names(&self, document: &Document) -> Vec<TileName> {
         let Some(id) = document.id(self.entry) else { return Vec::new() };
         let name = |address: Address, after_id: &str| {
             let mut rest = after_id;
@@ -110,6 +119,12 @@ impl Growth {
         }
         document.set_texts(formulas)
     }
+}
+
+fn needs_pivot(map: &Object) -> bool {
+    let keys = map.get("animation").map_or(&[][..], |animation| animation.list("keys"));
+    keys.iter().any(|key| key.has("rotation"))
+        || ["pivot", "spin", "swing", "roll", "seesaw"].iter().any(|key| map.keys.has(key))
 }
 
 /// Takes a dot and the whole number after it from the front of a text.

@@ -15,6 +15,7 @@ mod prism;
 mod rows;
 mod shape;
 mod target;
+mod ties;
 mod tiles;
 mod track;
 mod wires;

@@ -2,7 +2,7 @@
 
 use std::ops::Add;
 
-use crate::stage::edit::{Address, Data, Document, Edited};
+use crate::stage::edit::{Address, Data, Document, Edited, Refusal};
 
 /// A place in a tile map. Beyond its left edge and its top, the column and the row are negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -118,8 +118,9 @@ impl Rows {
             document.remove(list)?;
             return document.set(list, &Data::List(rows));
         }
-        let (above, rest) = rows.split_at(new_at_top);
-        let (kept, below) = rest.split_at(count);
+        // The file may have gained rows since these were read from it.
+        let (above, rest) = rows.split_at_checked(new_at_top).ok_or(Refusal::Missing)?;
+        let (kept, below) = rest.split_at_checked(count).ok_or(Refusal::Missing)?;
         document.set(list, &Data::List(kept.into()))?;
         for row in above.iter().rev() {
             document.push_first_line(list, row)?;

@@ -6,9 +6,10 @@ use super::rows::Cell;
 use super::tiles::{find_change, open_change};
 use crate::math::{Bounds, DVec3};
 use crate::scene::Frame;
+use crate::source::Value;
 use crate::stage::edit::{Address, Data, Document, Edited};
 use crate::stage::motion::rest_pose;
-use crate::stage::{Shape, Stage, Tile};
+use crate::stage::{Object, Shape, Stage, Tile};
 
 /// A thing is a door if it is at least this tall for its thickness, and otherwise a floor.
 const DOOR_HEIGHT: f64 = 0.4;
@@ -20,12 +21,13 @@ const LIFT_SECONDS: f64 = 3.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target {
-    /// The loaded object that stands for it.
+    /// The loaded object that stands for it. A stage that is loaded again may number its objects differently.
     pub object: usize,
     pub entry: usize,
     pub tile: Option<Cell>,
     /// A box round it, in its own frame.
     pub bounds: Bounds,
+    pub(super) groups: Vec<String>,
     has_shape: bool,
     pub(super) motion: OwnMotion,
     is_hidden: bool,
@@ -75,6 +77,7 @@ impl Target {
             entry: own.entry,
             tile,
             bounds,
+            groups: groups_of(own).into_iter().map(String::from).collect(),
             has_shape,
             motion,
             is_hidden: own.keys.flag("hidden"),
@@ -147,7 +150,15 @@ pub(super) fn owner(stage: &Stage, object: usize) -> usize {
     below_top.filter(|&child| stage.objects[top].keys.has("tiles") && cell_of(stage, child).is_some()).unwrap_or(top)
 }
 
-fn cell_of(stage: &Stage, object: usize) -> Option<Cell> {
+pub(super) fn groups_of(object: &Object) -> Vec<&str> {
+    let own = object.get("group").map_or(&[][..], |group| match group.as_list() {
+        [] => std::slice::from_ref(group),
+        list => list,
+    });
+    own.iter().chain(object.get("touch").and_then(|touch| touch.get("group"))).filter_map(Value::as_text).collect()
+}
+
+pub(super) fn cell_of(stage: &Stage, object: usize) -> Option<Cell> {
     let Tile { column, row } = stage.objects[object].tile()?;
     Some(Cell::new(column as i32, row as i32))
 }

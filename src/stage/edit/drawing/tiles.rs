@@ -1,8 +1,11 @@
 //! Paints a tile map.
 
+use std::collections::BTreeSet;
+
 use super::anchor::Anchor;
 use super::growth::Growth;
 use super::rows::{Cell, Rows};
+use super::ties::{Fate, Ties};
 use crate::math::{DVec2, DVec3};
 use crate::physics::BALL_RADIUS;
 use crate::scene::Frame;
@@ -24,6 +27,7 @@ pub struct TileMap {
     rows: Rows,
     growth: Growth,
     anchor: Option<Anchor>,
+    ties: Ties,
 }
 
 impl TileMap {
@@ -39,7 +43,8 @@ impl TileMap {
         let tile_size = tile_size(&stage.objects[object])?;
         let frame = frame_of(object);
         let anchor = Anchor::of(&stage.objects[object], tile_size);
-        Some(Self { entry, object, frame, tile_size, rows, growth: Growth::new(stage, object, frame_of), anchor })
+        let growth = Growth::new(stage, object, frame_of);
+        Some(Self { entry, object, frame, tile_size, rows, growth, anchor, ties: Ties::new(stage, entry) })
     }
 
     /// The number of columns and of rows.
@@ -75,31 +80,35 @@ impl TileMap {
     }
 
     /// Puts a symbol in cells, which may be beyond the map's edges. Every other tile stays where it is in the world.
-    pub fn paint(&self, document: &mut Document, cells: &[Cell], symbol: char) -> Edited {
+    /// A tile is spared if that would take away something that another key names. Gives how many were.
+    pub fn paint(&self, document: &mut Document, cells: &[Cell], symbol: char) -> Edited<usize> {
+        let has_own_id = self.in_legend(document, symbol, "id").is_some();
+        let replaced = cells.iter().filter(|&&cell| self.symbol(cell).is_some_and(|old| old != symbol));
+        let spared = self.spared(document, &Vec::from_iter(replaced.copied()), Fate::Replaced { has_own_id });
         let before = |of: fn(&Cell) -> i32| -cells.iter().map(of).fold(0, i32::min);
         let growth = Cell::new(before(|cell| cell.column), before(|cell| cell.row));
         let mut unpainted = self.rows.clone();
         unpainted.grow_before(growth);
         let mut rows = unpainted.clone();
-        for &cell in cells {
+        for &cell in cells.iter().filter(|cell| !spared.contains(cell)) {
             rows.put(cell + growth, Some(symbol));
         }
         document.attempt(|document| {
             rows.write(document, &self.address().key("rows"), growth.row as usize)?;
             self.hold_still(document, &unpainted, &rows)?;
             let own_shift = -DVec3::new(growth.column.into(), 0.0, growth.row.into()) * self.tile_size;
-            self.growth.mend(document, growth, own_shift, self.frame.place.matrix3 * own_shift)
+            self.growth.mend(document, growth, own_shift, self.frame.place.matrix3 * own_shift)?;
+            Ok(spared.len())
         })
     }
 
-    /// Empties cells, and drops their changes. A tile that another key names is spared. Gives how many were.
+    /// Empties cells, and drops their changes. A tile that another key or a rule needs is spared. Gives how many were.
     pub fn erase(&self, document: &mut Document, cells: &[Cell]) -> Edited<usize> {
-        let named = self.growth.named_cells(document);
-        let filled = cells.iter().filter(|&&cell| self.symbol(cell).is_some());
-        let (spared, erased): (Vec<Cell>, Vec<Cell>) = filled.partition(|cell| named.contains(cell));
+        let filled: Vec<_> = cells.iter().copied().filter(|&cell| self.symbol(cell).is_some()).collect();
+        let spared = self.spared(document, &filled, Fate::Erased);
         let mut rows = self.rows.clone();
         document.attempt(|document| {
-            for &cell in &erased {
+            for &cell in filled.iter().filter(|cell| !spared.contains(cell)) {
                 rows.put(cell, None);
                 self.drop_change(document, cell)?;
             }
@@ -136,9 +145,8 @@ impl TileMap {
     /// Adds to one tile's `position` or `rotation`. The change begins as a copy of the legend's, arithmetic and all.
     pub fn nudge(&self, document: &mut Document, stage: &Stage, cell: Cell, key: &str, by: DVec3) -> Edited {
         let loaded = self.tile(stage, cell).ok_or(Refusal::NoTile)?.keys.vector(key);
-        let symbol = self.symbol(cell).ok_or(Refusal::NoTile)?.to_string();
-        let meaning = document.data().at(&self.address().key("legend").key(&symbol));
-        let in_legend = meaning.and_then(|meaning| meaning.items().first().unwrap_or(meaning).get(key)).cloned();
+        let symbol = self.symbol(cell).ok_or(Refusal::NoTile)?;
+        let in_legend = self.in_legend(document, symbol, key).cloned();
         document.attempt(|document| {
             let address = self.open_change(document, cell)?.key(key);
             if let Some(in_legend) = in_legend.filter(|_| document.data().at(&address).is_none()) {
@@ -158,6 +166,16 @@ impl TileMap {
             document.remove(if is_only { &list } else { &change })?;
         }
         Ok(())
+    }
+
+    fn spared(&self, document: &Document, cells: &[Cell], fate: Fate) -> BTreeSet<Cell> {
+        self.ties.spared(document, &self.growth.tile_names(document), cells, fate)
+    }
+
+    /// A key of a symbol's first object.
+    fn in_legend<'a>(&self, document: &'a Document, symbol: char, key: &str) -> Option<&'a Data> {
+        let meaning = document.data().at(&self.address().key("legend").key(&symbol.to_string()))?;
+        meaning.items().first().unwrap_or(meaning).get(key)
     }
 
     fn hold_still(&self, document: &mut Document, before: &Rows, after: &Rows) -> Edited {

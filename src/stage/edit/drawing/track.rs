@@ -6,6 +6,7 @@ use super::handle::{Freedom, Grasp, Handle, Steps, to_thousandths};
 use crate::math::{DVec2, DVec3};
 use crate::scene::Frame;
 use crate::source::Value;
+use crate::stage::edit::texts::{Role, naming_texts, words};
 use crate::stage::edit::{Address, Data, Document, Edited, Refusal};
 use crate::stage::{Object, PieceEnd};
 
@@ -106,18 +107,33 @@ impl TrackGrip {
         Ok(format!("to {id}"))
     }
 
-    /// Its mark goes to the piece before, if that has none, so that what stands at the mark still has a place.
+    /// Its mark goes to the piece before, if that has none, so that what stands at the mark still has a place. A
+    /// mark that cannot go there is dropped, unless it is in use.
     pub(super) fn remove_piece(&self, document: &mut Document, end: usize) -> Edited {
         if self.path.len() == 1 {
             return Err(Refusal::OnlyPiece);
         }
-        if let Some(mark) = self.path[end - 1].given_text("mark")
-            && end > 1
-            && !self.path[end - 2].has("mark")
-        {
-            document.set(&self.table_of(end - 1).key("mark"), &mark.into())?;
+        if let Some(mark) = self.path[end - 1].given_text("mark") {
+            if end > 1 && !self.path[end - 2].has("mark") {
+                document.set(&self.table_of(end - 1).key("mark"), &mark.into())?;
+            } else if self.is_in_use(document, mark) {
+                return Err(Refusal::MarkInUse);
+            }
         }
         document.remove(&self.table_of(end))
+    }
+
+    /// Whether the `at` of any child names a mark.
+    fn is_in_use(&self, document: &Document, mark: &str) -> bool {
+        let parents = document.parents();
+        // A mark that is not a plain word comes first.
+        let is_first = |at: &str| at.strip_prefix(mark).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
+        naming_texts(document.data()).iter().any(|found| {
+            let is_at = found.role == Role::Arithmetic && found.address.keys().last() == Some("at");
+            let parent = found.address.entry().and_then(|child| *parents.get(child)?);
+            let names_it = is_first(found.text) || words(found.text).any(|word| word == mark);
+            is_at && parent == self.address.entry() && names_it
+        })
     }
 
     fn move_end(&self, document: &mut Document, end: usize, shift: DVec3, steps: Steps) -> Edited<String> {

@@ -1,9 +1,8 @@
 //! Wires a switch to what it moves, by writing the group and the rules.
 
-use super::action::{Action, Contact, Needs, rule};
-use super::target::{OwnMotion, Target, owner};
+use super::action::{Action, Contact, Needs, is_for_start, rule};
+use super::target::{OwnMotion, Target, groups_of, owner};
 use crate::mechanics::Pickup;
-use crate::source::Value;
 use crate::stage::edit::{Address, Data, Document, Edited, Refusal};
 use crate::stage::{BodyKind, Object, Stage};
 
@@ -44,24 +43,22 @@ impl Switch {
         let mut links = Vec::<Link>::new();
         for group in self.rules(document).iter().filter_map(group_of) {
             if links.iter().all(|link| link.group != group) {
-                let rules: Vec<_> = self.rules(document).iter().filter(|rule| group_of(rule) == Some(group)).collect();
-                links.push(Link { group: group.into(), action: Action::of(&rules) });
+                links.push(Link { group: group.into(), action: Action::of(&self.rules_to(document, group)) });
             }
         }
         links
     }
 
     /// The group by which it is wired to a target, if it is.
-    pub fn group_to(&self, document: &Document, stage: &Stage, target: &Target) -> Option<String> {
-        let groups = groups_of(&stage.objects[target.object]);
-        self.links(document).into_iter().map(|link| link.group).find(|group| groups.contains(&group.as_str()))
+    pub fn group_to(&self, document: &Document, target: &Target) -> Option<String> {
+        self.links(document).into_iter().map(|link| link.group).find(|group| target.groups.contains(group))
     }
 
     /// Sends an action to a target's group, and gives the group's name. A target that is in none is put in a new one.
     pub fn wire(&self, document: &mut Document, stage: &Stage, target: &Target, action: Action) -> Edited<String> {
         document.attempt(|document| {
-            let group = match groups_of(&stage.objects[target.object]).first() {
-                Some(&group) => group.into(),
+            let group = match target.groups.first() {
+                Some(group) => group.clone(),
                 None => {
                     let group = unused_group(stage, &target.name(document));
                     let table = target.open_table(document)?;
@@ -74,20 +71,26 @@ impl Switch {
         })
     }
 
-    /// Replaces the rules that it sends to a group.
+    /// Replaces the rules that it sends to a group, unless they are that action already. What was written by hand in
+    /// them is kept, where the action can use it.
     pub fn set_action(&self, document: &mut Document, group: &str, members: &[Target], action: Action) -> Edited {
+        let old = self.rules_to(document, group);
+        if Action::of(&old) == Some(action) {
+            return Ok(());
+        }
+        let rules = action.rules_replacing(&old, self.contact, group);
+        let start = rule("start", "play", group, None);
         document.attempt(|document| {
-            self.remove_rules(document, group, members)?;
+            self.remove_rules(document, group, members, |rule| !is_for_start(rule) || *rule == start)?;
             // A group waits until it is played, and so would stop a thing that used to move by itself.
             let runs = |member: &Target| match member.motion {
-                OwnMotion::None => action.needs() == Needs::RunningMotion,
-                OwnMotion::Once => false,
+                OwnMotion::None | OwnMotion::Once => action.needs() == Needs::RunningMotion,
                 OwnMotion::Endless => action.needs() != Needs::Motion,
             };
             if members.iter().any(runs) && !is_sent(document, group, &["play", "toggle"]) {
-                document.push_line(&self.address(), &rule("start", "play", group, None))?;
+                document.push_line(&self.address(), &start)?;
             }
-            for rule in action.rules(self.contact, group) {
+            for rule in rules {
                 document.push_line(&self.address(), &rule)?;
             }
             members.iter().try_for_each(|member| member.prepare(document, action.needs()))
@@ -101,8 +104,8 @@ impl Switch {
             return Err(Refusal::Missing);
         }
         document.attempt(|document| {
-            self.remove_rules(document, group, members)?;
-            let is_named = all_rules(document).any(|rule| mentions(rule, group));
+            self.remove_rules(document, group, members, |_| true)?;
+            let is_named = is_named(document, group);
             for member in members.iter().filter(|member| !is_named && member.motion != OwnMotion::Once) {
                 let Some(key) = member.table(document).map(|table| table.key("group")) else { continue };
                 if document.data().at(&key).and_then(Data::as_text) == Some(group) {
@@ -113,10 +116,18 @@ impl Switch {
         })
     }
 
-    /// Members that only these rules showed are no longer hidden.
-    fn remove_rules(&self, document: &mut Document, group: &str, members: &[Target]) -> Edited {
+    /// Removes each rule to a group that `goes`. Members that only these rules showed are no longer hidden.
+    fn remove_rules(
+        &self,
+        document: &mut Document,
+        group: &str,
+        members: &[Target],
+        goes: impl Fn(&Data) -> bool,
+    ) -> Edited {
         let was_shown = is_sent(document, group, &["show"]);
-        while let Some(index) = self.rules(document).iter().rposition(|rule| group_of(rule) == Some(group)) {
+        while let Some(index) =
+            self.rules(document).iter().rposition(|rule| group_of(rule) == Some(group) && goes(rule))
+        {
             let is_only = self.rules(document).len() == 1;
             document.remove(&if is_only { self.address() } else { self.address().item(index) })?;
         }
@@ -127,6 +138,10 @@ impl Switch {
             }
         }
         Ok(())
+    }
+
+    fn rules_to<'a>(&self, document: &'a Document, group: &str) -> Vec<&'a Data> {
+        self.rules(document).iter().filter(|rule| group_of(rule) == Some(group)).collect()
     }
 
     fn rules<'a>(&self, document: &'a Document) -> &'a [Data] {
@@ -168,19 +183,16 @@ fn is_sent(document: &Document, group: &str, actions: &[&str]) -> bool {
     all_rules(document).any(|rule| group_of(rule) == Some(group) && has_action(rule))
 }
 
+/// Whether any rule needs a group to have a member.
+pub(super) fn is_named(document: &Document, group: &str) -> bool {
+    all_rules(document).any(|rule| mentions(rule, group))
+}
+
 /// Whether a rule acts on a group, or asks about it.
 fn mentions(rule: &Data, group: &str) -> bool {
     let asked = rule.get("if").map_or(&[][..], Data::entries).iter().map(|(_, names)| names);
     let mut asked = asked.flat_map(|names| names.items().iter().chain([names]));
     group_of(rule) == Some(group) || asked.any(|name| name.as_text() == Some(group))
-}
-
-fn groups_of(object: &Object) -> Vec<&str> {
-    let own = object.get("group").map_or(&[][..], |group| match group.as_list() {
-        [] => std::slice::from_ref(group),
-        list => list,
-    });
-    own.iter().chain(object.get("touch").and_then(|touch| touch.get("group"))).filter_map(Value::as_text).collect()
 }
 
 fn unused_group(stage: &Stage, name: &str) -> String {

@@ -6,7 +6,7 @@ use tiltway::stage::edit::drawing::{Cell, TileMap, add_to_legend, can_be_a_tile,
 use tiltway::stage::edit::{Document, Item, Refusal, Spot, palette, starter};
 
 use super::{assert_has, frames, load, open, stage_of};
-use crate::common::{HEADER, assert_at};
+use crate::common::{HEADER, after, assert_at, place_of};
 
 const MAZE: &str = r##"start = { on = "maze.1.1", position = [0, 0.5, 0] }
 route = ["maze.2.0"]
@@ -162,5 +162,69 @@ fn every_item_that_is_offered_for_a_legend_can_be_painted_twice() {
         if item.name == "Ice" {
             assert_has(&document, "shape.box = [\"tile_size\", 1, \"tile_size\"], surface");
         }
+    }
+}
+
+#[test]
+fn a_stroke_that_is_behind_the_text_is_refused() {
+    let mut document = maze();
+    let stale = map(&document);
+    stale.paint(&mut document, &[Cell::new(0, 5)], '#').unwrap();
+    assert!(!document.is_settled());
+    document.settle();
+    assert!(document.is_settled());
+    assert_eq!(stale.paint(&mut document, &[Cell::new(0, 2)], '#'), Err(Refusal::Missing));
+}
+
+#[test]
+fn a_tile_whose_own_id_or_group_is_needed_is_spared() {
+    let text = format!(
+        r#"{HEADER}start = {{ on = "home", position = [0, 2, 0] }}
+[[object]]
+id = "map"
+tiles.size = 2
+tiles.rows = ["HDD_U_"]
+tiles.legend._ = {{ shape.box = [2, 1, 2] }}
+tiles.legend.x = {{ shape.box = [2, 2, 2] }}
+tiles.legend.H = {{ id = "home", shape.box = [2, 1, 2] }}
+tiles.legend.U = {{ id = "unused", shape.box = [2, 1, 2] }}
+tiles.legend.D = {{ group = "doors", shape.box = [2, 1, 2] }}
+tiles.change = [{{ column = 3, row = 0, group = "wired" }}]
+[[object]]
+position = [0, 0, 9]
+shape.box = [2, 1, 2]
+on = [{{ when = "touch", action = "hide", group = "doors" }}, {{ when = "touch", action = "hide", group = "wired" }}]
+"#
+    );
+    let all = Cell::default().line_to(Cell::new(5, 0));
+    let mut erased = open(&text);
+    assert_eq!(map(&erased).erase(&mut erased, &all), Ok(3));
+    assert_eq!(map(&erased).size(), Cell::new(6, 1));
+    assert_has(&erased, "H.D_..");
+    let mut painted = open(&text);
+    assert_eq!(map(&painted).paint(&mut painted, &all, 'x'), Ok(2));
+    assert_eq!(map(&painted).size(), Cell::new(6, 1));
+    assert_has(&painted, "HxDxxx");
+}
+
+#[test]
+fn a_map_that_turns_keeps_its_axis_as_it_grows() {
+    let motions = [
+        "spin = [0, 40, 0]",
+        "pivot = [1, 2, 3]\nswing = { amplitude = [0, 0, 30], period = 5 }",
+        "animation.keys = [{ time = 0, rotation = [0, 30, 0] }, { time = 4, rotation = [20, 120, 0] }]",
+    ];
+    for motion in motions {
+        let mut document = stage_of(&format!(
+            "[[object]]\nid = 'map'\nposition = [1, 2, 3]\nrotation = [0, 30, 0]\nscale = [2, 2, 2]\n{motion}\n\
+             tiles = {{ size = [2, 3], rows = ['__'], legend._.shape.box = [2, 1, 3] }}"
+        ));
+        let place = |document: &Document, id| {
+            let stage = load(document);
+            place_of(&stage, &after(&stage, 1.0), id)
+        };
+        let before = place(&document, "map.1.0");
+        map(&document).paint(&mut document, &[Cell::new(-2, -1)], '_').unwrap();
+        assert_at(place(&document, "map.3.1"), before, 2e-3);
     }
 }

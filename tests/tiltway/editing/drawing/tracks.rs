@@ -139,3 +139,15 @@ shape.box = [4, 1, 4]
         assert_at(handle(&document, last), [20.0, dock.position.y, -30.0], 1e-3);
     }
 }
+
+#[test]
+fn a_piece_is_not_removed_if_a_child_would_lose_its_mark() {
+    for (mark, at) in [("in", "end - in"), ("way-in", "way-in - 1")] {
+        let road = ROAD.replace("\"run\" }", &format!("\"run\", mark = '{mark}' }}"));
+        let mut document = stage_of(&format!("{road}[[object]]\nparent = 'road'\nat = '{at}'\nshape.sphere = 1"));
+        assert_eq!(shape(&document).remove(&mut document, Grasp::End(1)), Err(Refusal::MarkInUse));
+        assert_eq!(shape(&document).remove(&mut document, Grasp::End(3)), Err(Refusal::Missing));
+        shape(&document).remove(&mut document, Grasp::End(2)).unwrap();
+        assert!(!document.text().contains("lip"));
+    }
+}

@@ -116,3 +116,61 @@ fn another_action_replaces_the_rules_and_shows_what_nothing_else_would() {
     switch(&stage).unwire(&mut document, "door", &[target(&stage, "door")]).unwrap();
     assert_near(height_after(&document, "door", 2.0), 1.5, 1e-9);
 }
+
+/// The room with a wire to the door, whose rules are these.
+fn with_rules(rules: &str) -> Document {
+    let text = wired("door", Action::Play).text().replace("numbers.tall = 3", "numbers = { tall = 3, wait = 2 }");
+    open(&text.replace(r#"{ when = "touch", action = "play", group = "door" }"#, rules))
+}
+
+fn choose(document: &mut Document, action: Action) {
+    let stage = load(document);
+    switch(&stage).set_action(document, "door", &[target(&stage, "door")], action).unwrap();
+    assert_eq!(switch(&load(document)).links(document)[0].action, Some(action), "{}", document.text());
+}
+
+#[test]
+fn what_was_written_by_hand_outlasts_a_choice() {
+    let mut document = with_rules(
+        r#"{ when = "touch", action = "play", group = "door", once = true, if.at_start = "door", speed = 2 },
+           { when = "touch", action = "reverse", group = "door", delay = "wait" }"#,
+    );
+    let before = document.text().to_owned();
+    choose(&mut document, Action::PlayForAWhile);
+    assert_eq!(document.text(), before);
+
+    let mut toggled = open(&before);
+    choose(&mut toggled, Action::Toggle);
+    for kept in ["once = true", r#"at_start = "door""#, "speed = 2"] {
+        assert_has(&toggled, kept);
+    }
+    choose(&mut document, Action::ShowForAWhile);
+    assert_has(&document, r#"action = "hide", group = "door", delay = "wait""#);
+    assert!(!document.text().contains("speed"));
+}
+
+#[test]
+fn a_rule_keeps_its_event_and_its_delay_but_not_the_speed_of_a_choice() {
+    let mut document = with_rules(r#"{ when = "release", action = "play", group = "door", delay = "wait" }"#);
+    choose(&mut document, Action::FastForward);
+    choose(&mut document, Action::Toggle);
+    assert_has(&document, r#"{ when = "release", action = "toggle", group = "door", delay = "wait" }"#);
+    assert!(!document.text().contains(r#"when = "start""#));
+}
+
+#[test]
+fn a_door_that_is_to_be_stopped_moves_until_then() {
+    let mut document = with_rules(r#"{ when = "touch", action = "play", group = "door", delay = 3 }"#);
+    choose(&mut document, Action::Pause);
+    assert_near(height_after(&document, "door", 2.0), -1.6, 1e-9);
+}
+
+#[test]
+fn a_target_is_wired_after_the_stage_has_been_loaded_with_fewer_objects() {
+    let mut document = open(&room().text().replace(r#"["ww"]"#, r#"["w"]"#));
+    let finish = target(&load(&open(&room().text().replace("ww", "wwwwwwwwwwwwwwwwwwww"))), "finish");
+    let stage = load(&document);
+    assert!(finish.object >= stage.objects.len());
+    assert_eq!(switch(&stage).group_to(&document, &finish), None);
+    assert_eq!(switch(&stage).wire(&mut document, &stage, &finish, Action::Hide).unwrap(), "finish");
+}
