@@ -51,10 +51,13 @@ pub fn duplicate(editor: &mut Editor) {
 /// It works even on a stage that does not load.
 pub fn delete(editor: &mut Editor) {
     let entries = editor.selected_entries();
-    let deleted = match editor.selected_object() {
-        Some(_) => editor.arrange(|survey, document, entries| survey.delete(document, entries)),
-        None if entries.is_empty() => None,
-        None => editor.edit(|document| document.delete_all(&entries)),
+    if entries.is_empty() {
+        return;
+    }
+    let deleted = if editor.selected_object().is_some() && editor.doubt_about(&entries).is_none() {
+        editor.edit_surveyed(|survey, document| survey.delete(document, &entries))
+    } else {
+        editor.edit(|document| document.delete_all(&entries))
     };
     if deleted.is_some() {
         editor.select(Selected::Stage);
@@ -70,4 +73,50 @@ fn drop_to_surface(editor: &mut Editor) {
         hits.map(|hit| SurfacePoint { object: hit.object, point: hit.point, normal: hit.normal }).collect()
     };
     editor.arrange(|survey, document, entries| survey.drop_to_surface(document, entries, below));
+}
+
+#[cfg(test)]
+mod tests {
+    use tiltway::stage::edit::Side;
+
+    use super::*;
+    use crate::game::editor::OpenFile;
+    use crate::game::platform::Storage;
+
+    const STAGE: &str = "format = 1\nname = 'A'\nstart.position = [0, 9, 0]\nobject = [
+        { id = 'a', position = [1, 'typo', 0], shape.box = [1, 1, 1] },
+        { id = 'b', parent = 'a', position = [5, 0, 0], shape.box = [1, 1, 1] },
+        { id = 'c', position = [9, 0, 0], shape.box = [1, 1, 1] },
+        { position = [7, 0, 4], shape.box = [1, 1, 1] },\n]";
+
+    fn open(top: &tempfile::TempDir) -> Editor {
+        std::fs::write(top.path().join("a.toml"), STAGE).unwrap();
+        Editor::new(OpenFile::open(&top.path().join("a.toml"), &Storage::at(top.path())).unwrap())
+    }
+
+    #[test]
+    fn what_an_error_may_have_moved_is_not_arranged_but_can_be_deleted() {
+        let top = tempfile::tempdir().unwrap();
+        let mut editor = open(&top);
+        for (entry, is_done) in [(0, false), (1, false), (3, true)] {
+            editor.select_entries(vec![entry, 2]);
+            arrange(&mut editor, Arrangement::Align(0, Side::Middle), false);
+            assert_eq!(editor.file.document.text() != STAGE, is_done, "{entry}");
+            assert_eq!(editor.status, if is_done { "" } else { "Mend the errors first." });
+        }
+        editor.select(Selected::Object(0));
+        delete(&mut editor);
+        assert_eq!(editor.file.document.objects().len(), 2);
+    }
+
+    #[test]
+    fn the_selection_is_found_by_its_ids_in_a_new_text() {
+        let top = tempfile::tempdir().unwrap();
+        let mut editor = open(&top);
+        editor.select_entries(vec![3, 2]);
+        let noted = editor.note_selection();
+        editor.file.document.replace(STAGE.replace("object = [", "object = [{}, {},").as_bytes()).unwrap();
+        editor.select_again(noted);
+        assert_eq!(editor.selected_entries(), [4]);
+    }
 }

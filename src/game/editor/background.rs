@@ -22,7 +22,11 @@ pub fn take_file_events(
     storage: Res<Storage>,
 ) {
     let (mut editor, mut jobs) = editor.into_inner();
-    while let Some(event) = editor.file.next_event() {
+    // The file may be read again, and its entries may then be in other places.
+    let noted = editor.note_selection();
+    let file_events = Vec::from_iter(std::iter::from_fn(|| editor.file.next_event()));
+    editor.select_again(noted);
+    for event in file_events {
         match event {
             FileEvent::Saved { proofs } => {
                 events.print(json!({"event": "saved"}));

@@ -2,7 +2,9 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Event, Key, Modifiers, OutputCommand};
+use tiltway::stage::edit::{Document, Edited, Survey};
 
+use super::arranging;
 use super::command::EditorCommand;
 use super::keys::{KeyboardFocus, PressedShortcuts, shortcut_of};
 use super::state::{Editing, Editor};
@@ -31,18 +33,38 @@ enum PasteTarget {
     Stage,
 }
 
+impl LastCopy {
+    fn of(survey: &Survey, document: &Document, entries: &[usize]) -> Edited<Self> {
+        let detached = survey.detached_clipping(document, entries)?;
+        Ok(Self { detached, as_written: document.clipping(entries)?, needs: document.anchors(entries) })
+    }
+}
+
 impl Copying {
-    /// Says whether anything was copied.
-    pub fn copy(&mut self, editor: &mut Editor, clipboard: &mut Clipboard) -> bool {
+    pub fn copy(&mut self, editor: &mut Editor, clipboard: &mut Clipboard) {
+        if let Some(copied) = editor.arrange(|survey, document, entries| LastCopy::of(survey, document, entries)) {
+            self.keep(copied, clipboard);
+            editor.status = "Copied, as text that any stage or text editor takes.".into();
+        }
+    }
+
+    /// It takes out nothing that could not be pasted back.
+    pub fn cut(&mut self, editor: &mut Editor, clipboard: &mut Clipboard) {
         let copied = editor.arrange(|survey, document, entries| {
-            let detached = survey.detached_clipping(document, entries)?;
-            Ok(LastCopy { detached, as_written: document.clipping(entries)?, needs: document.anchors(entries) })
+            let copied = LastCopy::of(survey, document, entries)?;
+            Document::check_clipping(&copied.detached)?;
+            Document::check_clipping(&copied.as_written)?;
+            Ok(copied)
         });
-        let Some(copied) = copied else { return false };
+        if let Some(copied) = copied {
+            self.keep(copied, clipboard);
+            arranging::delete(editor);
+        }
+    }
+
+    fn keep(&mut self, copied: LastCopy, clipboard: &mut Clipboard) {
         clipboard.write(copied.detached.clone());
         self.last_copy = Some(copied);
-        editor.status = "Copied, as text that any stage or text editor takes.".into();
-        true
     }
 
     pub fn ask_to_paste(&mut self, clipboard: &mut Clipboard) {

@@ -35,50 +35,60 @@ static PLAIN_FIELDS: LazyLock<Vec<Field>> = LazyLock::new(|| {
 pub fn show_course(mut editor: Editing<Editor>, mut slot: ResMut<CourseSlot>, host: Res<EguiHost>) {
     let (Some(context), Some(course)) = (host.context(), &mut slot.0) else { return };
     course.follow_disk();
-    let mut is_closed = false;
+    let mut is_given_up = false;
     egui::Area::new("course".into()).default_pos(FIRST_PLACE).show(context, |ui| {
         egui::Frame::popup(ui.style()).show(ui, |ui| {
             ui.set_width(WIDTH);
-            is_closed = heading(ui, course);
+            heading(ui, course);
             let tallest = context.viewport_rect().height() * TALLEST;
             egui::ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(ui, |ui| {
                 keys(ui, course);
                 ui.separator();
                 stages(ui, course, &mut editor);
             });
-            if !course.trouble.is_empty() {
-                let words = without_markdown(&short(&with_known_paths(&course.trouble), 300));
+            for words in [&course.trouble, &course.notice].into_iter().filter(|words| !words.is_empty()) {
+                let words = without_markdown(&short(&with_known_paths(words), 300));
                 ui.add(Label::new(RichText::new(words).color(ui.visuals().error_fg_color)).wrap());
+            }
+            if course.has_failed_to_save() {
+                ui.horizontal(|ui| {
+                    if ui.button("Save again").clicked() {
+                        course.write();
+                    }
+                    is_given_up = ui.button("Close without saving").clicked();
+                });
             }
             ui.separator();
             publishing_buttons(ui, &mut editor);
         });
     });
     // A drag is one edit.
-    if is_closed || !context.input(|input| input.pointer.any_down()) {
+    if course.is_closing || !context.input(|input| input.pointer.any_down()) {
         course.save();
     }
-    if is_closed {
+    if is_given_up || course.is_closing && !course.is_unsaved() {
         slot.0 = None;
     }
 }
 
-/// Says whether the course is to be closed.
-fn heading(ui: &mut Ui, course: &mut OpenCourse) -> bool {
-    let row = ui.horizontal(|ui| {
+fn heading(ui: &mut Ui, course: &mut OpenCourse) {
+    ui.horizontal(|ui| {
         ui.heading("Course");
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let is_closed = ui.button("Close").on_hover_text("Every change is saved as you make it").clicked();
+            if ui.button("Close").on_hover_text("Every change is saved as you make it").clicked() {
+                course.is_closing = true;
+                if course.has_failed_to_save() {
+                    course.write();
+                }
+            }
             let [can_undo, _] = course.document.can_undo_and_redo();
             if ui.add_enabled(can_undo, Button::new("Undo")).clicked() {
                 course.document.undo();
             }
             let name = course.path().file_name().unwrap_or_default().to_string_lossy();
             ui.add(Label::new(RichText::new(name).weak()).truncate());
-            is_closed
-        })
+        });
     });
-    row.inner.inner
 }
 
 fn keys(ui: &mut Ui, course: &mut OpenCourse) {

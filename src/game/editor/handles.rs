@@ -50,6 +50,8 @@ struct HandleDrag {
     applied: Transform,
     /// The move that was made of that.
     snapped: Snapped,
+    /// The document's, as the drag left it.
+    revision: u64,
 }
 
 /// Bevy's gizmo, and the one entity that it moves.
@@ -90,7 +92,9 @@ impl Handles {
     /// Keeps the stand-in on the selection, or in a drag edits the selection to match it. Says whether the handles
     /// have the mouse.
     pub fn follow_mouse(&mut self, gizmo: &mut HandleGizmo, editor: &mut Editor, is_in_picture: bool) -> bool {
-        let Some(selected) = transform_of_selection(editor) else {
+        // A drag holds entries and places of the old text, so it ends if the file is read again.
+        let is_overtaken = self.drag.as_ref().is_some_and(|drag| drag.revision != editor.file.document.revision());
+        let Some(selected) = transform_of_selection(editor).filter(|_| !is_overtaken) else {
             self.put_away(gizmo);
             return false;
         };
@@ -163,7 +167,8 @@ impl Handles {
         let from = state.start_transform;
         // A drag snaps by where things are, so it waits for the stage that the last edit makes.
         if self.drag.is_none() && editor.preview.is_current(&editor.file.document) {
-            let begin = |subject| HandleDrag { subject, applied: from, snapped: default() };
+            let revision = editor.file.document.revision();
+            let begin = |subject| HandleDrag { subject, applied: from, snapped: default(), revision };
             self.drag = Dragged::of_selection(editor).map(begin);
         }
         let freedom = self.freedom(editor, state);
@@ -189,6 +194,7 @@ impl Handles {
             Tool::Rotate => drag.subject.turn_by(document, turn),
             Tool::Scale => drag.subject.scale_by(document, to.scale.as_dvec3(), step),
         });
+        drag.revision = editor.file.document.revision();
     }
 
     /// An arrow that points at the eye cannot be dragged, and nor can a ring that is seen edge on. Such an arrow is in

@@ -66,12 +66,8 @@ pub fn obey_commands(
             EditorCommand::Undo => move_in_history(editor, Document::undo, "There is nothing to undo."),
             EditorCommand::Redo => move_in_history(editor, Document::redo, "There is nothing to redo."),
             EditorCommand::Add => add_menu.open_at_selection(editor, aim),
-            EditorCommand::Copy => _ = copying.copy(editor, &mut clipboard),
-            EditorCommand::Cut => {
-                if copying.copy(editor, &mut clipboard) {
-                    arranging::delete(editor);
-                }
-            }
+            EditorCommand::Copy => copying.copy(editor, &mut clipboard),
+            EditorCommand::Cut => copying.cut(editor, &mut clipboard),
             EditorCommand::Paste => copying.ask_to_paste(&mut clipboard),
             EditorCommand::SelectAll => arranging::select_all(editor),
             EditorCommand::Arrange(arrangement) => arranging::arrange(editor, arrangement, handles.is_local),
@@ -115,16 +111,7 @@ pub fn end_edits(mut editor: Editing<Editor>, handles: Editing<Handles>, host: R
 
 /// `step` is undo or redo, and says whether there was a step to take.
 fn move_in_history(editor: &mut Editor, step: fn(&mut Document) -> bool, if_none: &str) {
-    let id_of = |entry| editor.file.document.id(entry).map(String::from);
-    let selected_ids: Vec<_> = editor.selected_entries().into_iter().filter_map(id_of).collect();
-    let document = &mut editor.file.document;
-    let count_before = document.objects().len();
-    editor.status = if step(document) { String::new() } else { if_none.into() };
-    // Entries shift when one comes or goes, so the selection is found again by its ids.
-    let count = document.objects().len();
-    if count != count_before {
-        let same =
-            selected_ids.iter().filter_map(|id| (0..count).find(|&entry| document.id(entry) == Some(id))).collect();
-        editor.select_entries(same);
-    }
+    let noted = editor.note_selection();
+    editor.status = if step(&mut editor.file.document) { String::new() } else { if_none.into() };
+    editor.select_again(noted);
 }

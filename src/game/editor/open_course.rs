@@ -21,6 +21,10 @@ pub struct OpenCourse {
     pub document: Document,
     /// What is wrong with the saved file, or why the latest edit was not made. It may be empty.
     pub trouble: String,
+    /// Why the file lacks the latest edit. It is empty after a save that worked.
+    pub notice: String,
+    /// Whether the window is to close once the edits are on the disk.
+    pub is_closing: bool,
     path: PathBuf,
     storage: Storage,
     watcher: FileWatcher,
@@ -28,12 +32,16 @@ pub struct OpenCourse {
     disk: Shared<DiskFile>,
     news: Shared<Vec<CourseNews>>,
     /// The latest revision that is on the disk, or is queued to be.
+    queued_revision: u64,
+    /// The latest that is known to be on the disk.
     saved_revision: u64,
 }
 
 /// What a queued job found.
 enum CourseNews {
     ChangedOutside(FileVersion),
+    Saved { revision: u64 },
+    NotSaved(SaveFailure),
     Trouble(String),
 }
 
@@ -46,7 +54,10 @@ impl OpenCourse {
         let document = Document::from_bytes(&contents.bytes).map_err(io::Error::other)?;
         disk.known_text = Some(contents.text);
         Ok(Self {
+            queued_revision: document.revision(),
             saved_revision: document.revision(),
+            notice: String::new(),
+            is_closing: false,
             document,
             trouble: first_mistake(path),
             path: path.to_owned(),
@@ -101,16 +112,29 @@ impl OpenCourse {
     /// Ends a step of undo, and saves it. If something else has changed the file, that is read instead.
     pub fn save(&mut self) {
         self.document.settle();
-        if self.saved_revision == self.document.revision() {
-            return;
+        if self.queued_revision != self.document.revision() {
+            self.write();
         }
-        self.saved_revision = self.document.revision();
+    }
+
+    /// Saves, even if this text has been tried before.
+    pub fn write(&mut self) {
+        let revision = self.document.revision();
+        self.queued_revision = revision;
         let contents = FileVersion::of(&self.document);
-        self.queue(move |disk| match disk.save(&contents) {
-            Ok(()) => None,
-            Err(SaveFailure::Clash) => disk.read_if_changed().map(CourseNews::ChangedOutside),
-            Err(failure) => Some(CourseNews::Trouble(format!("Not saved: {failure}."))),
+        self.queue(move |disk| {
+            let Err(failure) = disk.save(&contents) else { return Some(CourseNews::Saved { revision }) };
+            Some(disk.read_if_changed().map_or(CourseNews::NotSaved(failure), CourseNews::ChangedOutside))
         });
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.saved_revision != self.document.revision()
+    }
+
+    /// Whether an edit is only in memory, since it could not be written.
+    pub fn has_failed_to_save(&self) -> bool {
+        self.is_unsaved() && !self.notice.is_empty()
     }
 
     /// Call it in each frame.
@@ -123,6 +147,11 @@ impl OpenCourse {
             match news {
                 CourseNews::Trouble(words) => self.trouble = words,
                 CourseNews::ChangedOutside(contents) => self.adopt(contents),
+                CourseNews::Saved { revision } => {
+                    self.saved_revision = self.saved_revision.max(revision);
+                    self.notice.clear();
+                }
+                CourseNews::NotSaved(failure) => self.warn(format!("Not saved: {failure}.")),
             }
         }
     }
@@ -132,12 +161,23 @@ impl OpenCourse {
         self.queue(|disk| disk.read_if_changed().map(CourseNews::ChangedOutside));
     }
 
+    /// The window stays open, so that the words are seen.
+    fn warn(&mut self, words: String) {
+        self.notice = words;
+        self.is_closing = false;
+    }
+
     /// Undo brings back the text that it replaces.
     fn adopt(&mut self, contents: FileVersion) {
+        let was_unsaved = self.is_unsaved();
         if let Err(refusal) = self.document.replace(&contents.bytes) {
-            self.trouble = format!("Something else changed the file, but {refusal}.");
+            self.warn(format!("Something else changed the file, but {refusal}."));
             return;
         }
+        if was_unsaved {
+            self.warn("Something else changed the file, so your change was not saved. Undo brings it back.".into());
+        }
+        self.queued_revision = self.document.revision();
         self.saved_revision = self.document.revision();
         self.queue(move |disk| {
             disk.known_text = Some(contents.text);
@@ -145,14 +185,15 @@ impl OpenCourse {
         });
     }
 
-    /// After a job that has no news of its own, the saved course is checked for mistakes.
+    /// After each job, the saved course is checked for mistakes.
     fn queue(&self, job: impl FnOnce(&mut DiskFile) -> Option<CourseNews> + Send + 'static) {
         let disk = self.disk.clone();
         let news = self.news.clone();
         let path = self.path.clone();
         self.storage.queue(move |_, _| {
-            let found = job(&mut disk.lock()).unwrap_or_else(|| CourseNews::Trouble(first_mistake(&path)));
-            news.lock().push(found);
+            let found = job(&mut disk.lock());
+            let trouble = CourseNews::Trouble(first_mistake(&path));
+            news.lock().extend(found.into_iter().chain([trouble]));
         });
     }
 }
@@ -205,6 +246,7 @@ mod tests {
         course.add_stage(&home.path().join("a.toml"));
         assert_eq!(finish(&mut course), outside);
         assert_eq!(course.document.text(), outside);
+        assert!(course.notice.contains("Undo brings it back"), "{}", course.notice);
         course.add_stage(&home.path().join("a.toml"));
         assert!(finish(&mut course).contains("Trip"));
         assert_eq!(Course::load(&LocalFiles, &course.path).unwrap().stages.len(), 2);
@@ -215,5 +257,23 @@ mod tests {
         let starter = |path: &str| OpenCourse::starter(path.as_ref(), "/top/a.toml".as_ref());
         assert!(starter("/top/long-way.toml").contains("name = \"Long Way\"\nstages = [\n  \"a.toml\","));
         assert!(starter("/top/ice/course.toml").contains("name = \"Ice\"\nstages = [\n  \"../a.toml\","));
+    }
+
+    #[test]
+    fn an_edit_that_could_not_be_written_is_kept_for_another_try() {
+        let home = tempfile::tempdir().unwrap();
+        let mut course = open_tour(home.path());
+        fs::remove_file(&course.path).unwrap();
+        fs::create_dir(&course.path).unwrap();
+        course.add_stage(&home.path().join("b.toml"));
+        course.is_closing = true;
+        course.save();
+        course.storage.flush();
+        course.follow_disk();
+        assert!(course.has_failed_to_save() && !course.is_closing);
+        fs::remove_dir(&course.path).unwrap();
+        course.write();
+        assert!(finish(&mut course).contains("b.toml"));
+        assert!(!course.is_unsaved() && course.notice.is_empty());
     }
 }

@@ -147,6 +147,10 @@ fn reparent(editor: &mut Editor, child: usize, parent: Selected) {
         editor.select(Selected::Object(child));
     }
     let parent = if let Selected::Object(entry) = parent { Some(entry) } else { None };
+    if let Some(doubt) = editor.doubt_about(parent.as_slice()) {
+        editor.status = doubt.into();
+        return;
+    }
     editor.arrange(|survey, document, entries| survey.reparent(document, entries, parent));
 }
 

@@ -34,10 +34,20 @@ pub fn write_course_pack(
         Ok(gathered) => gathered,
         Err(problems) => return Some(Err(problems.into())),
     };
-    // A `course.toml` goes by its folder's name.
-    let stem = course.ancestors().filter_map(Path::file_stem).find(|stem| !stem.eq_ignore_ascii_case("course"));
-    let path = course.with_file_name(stem.unwrap_or("course".as_ref())).with_added_extension(pack::EXTENSION);
+    let path = course_pack_path(course);
     on_progress(0.8).then(|| storage.run_in_turn(move |_| hand_over(&pack, path, &warnings)))
+}
+
+/// A `course.toml` goes by its folder's name, unless a stage or a course beside it would have the same pack.
+fn course_pack_path(course: &Path) -> PathBuf {
+    let stem = course.ancestors().filter_map(Path::file_stem).find(|stem| !stem.eq_ignore_ascii_case("course"));
+    let stem = stem.unwrap_or("course".as_ref()).to_string_lossy();
+    let is_own = |name: &str| {
+        let namesake = course.with_file_name(format!("{name}.toml"));
+        course.file_stem() == Some(name.as_ref()) || !files::is_taken(&namesake)
+    };
+    let name = if is_own(&stem) { stem.into() } else { files::first_free_name(&format!("{stem}-course"), "", is_own) };
+    course.with_file_name(name).with_added_extension(pack::EXTENSION)
 }
 
 /// Each warning is of a stage that has no proof.
@@ -85,5 +95,10 @@ mod tests {
         assert!(pack(false).is_none() && !files::is_taken(&path));
         assert!(pack(true).unwrap().unwrap().contains("no proof of a.toml and 1 more"));
         assert_eq!(files::read_pack(&path).unwrap().paths_of(FileKind::Stage).count(), 2);
+
+        let namesake = course.with_file_name("ice.toml");
+        fs::write(&namesake, starter("Ice")).unwrap();
+        assert_eq!(course_pack_path(&course), course.with_file_name("ice-course.tiltpack"));
+        assert_eq!(course_pack_path(&namesake), path);
     }
 }

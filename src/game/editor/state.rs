@@ -1,5 +1,7 @@
 //! What every part of the editor works on: the file, the stage that it makes, and the selection.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use bevy::prelude::*;
 use tiltway::math::Bounds;
 use tiltway::pausing::run_through;
@@ -53,6 +55,14 @@ pub(super) enum Selected {
     Start,
     /// An entry of the file.
     Object(usize),
+}
+
+pub(super) struct NotedSelection {
+    /// Each selected entry, with its id.
+    entries: Vec<(usize, Option<String>)>,
+    /// Of the whole file's entries.
+    count: usize,
+    revision: u64,
 }
 
 /// The editor that a test run belongs to.
@@ -124,7 +134,7 @@ impl Editor {
 
     /// Makes an edit that goes by where things are in the picture.
     pub(super) fn edit_surveyed<T>(&mut self, edit: impl FnOnce(&Survey, &mut Document) -> Edited<T>) -> Option<T> {
-        if !self.preview.matches(&self.file.document) {
+        if self.preview.is_outdated || !self.preview.matches(&self.file.document) {
             self.status = "Mend the errors first.".into();
             return None;
         }
@@ -140,7 +150,52 @@ impl Editor {
             self.status = "Select an object first.".into();
             return None;
         }
-        self.edit_surveyed(|survey, document| edit(survey, document, &entries))
+        if let Some(doubt) = self.doubt_about(&entries) {
+            self.status = doubt.into();
+            return None;
+        }
+        self.edit_surveyed(|survey, document| {
+            document.check_size_of_edit(entries.len())?;
+            edit(survey, document, &entries)
+        })
+    }
+
+    /// Why the picture may not show some entries where the text has them, in words for the status line.
+    pub(super) fn doubt_about(&self, entries: &[usize]) -> Option<&'static str> {
+        let document = &self.file.document;
+        if !self.preview.is_current(document) {
+            return Some("Not done: the latest edit is still loading.");
+        }
+        let is_salvaged = || self.preview.has_errors() && !document.is_whole_in(&self.preview.text, entries);
+        (self.preview.is_outdated || is_salvaged()).then_some("Mend the errors first.")
+    }
+
+    /// What [`select_again`](Self::select_again) needs, from before the whole text is changed.
+    pub(super) fn note_selection(&self) -> NotedSelection {
+        let document = &self.file.document;
+        let with_id = |entry| (entry, document.id(entry).map(String::from));
+        NotedSelection {
+            entries: self.selected_entries().into_iter().map(with_id).collect(),
+            count: document.objects().len(),
+            revision: document.revision(),
+        }
+    }
+
+    /// Finds each entry by its id. One that cannot be found so keeps its place, unless an entry has come or gone.
+    pub(super) fn select_again(&mut self, noted: NotedSelection) {
+        let document = &self.file.document;
+        if noted.revision == document.revision() || noted.entries.is_empty() {
+            return;
+        }
+        let count = document.objects().len();
+        let by_id: BTreeMap<_, _> = (0..count).rev().filter_map(|entry| Some((document.id(entry)?, entry))).collect();
+        let find = |(entry, id): (usize, Option<String>)| {
+            let same = id.and_then(|id| by_id.get(id.as_str()).copied());
+            same.or((count == noted.count).then_some(entry))
+        };
+        let mut seen = BTreeSet::new();
+        let entries = noted.entries.into_iter().filter_map(find).filter(|&entry| seen.insert(entry)).collect();
+        self.select_entries(entries);
     }
 
     pub(super) fn selection(&self) -> Selected {

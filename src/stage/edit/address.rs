@@ -38,6 +38,9 @@ impl Address {
     }
 
     /// Its keys from the top, without the items of lists.
+    ///
+    /// Only the game needs this, and it may change in any release.
+    #[doc(hidden)]
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(AddressPart::as_key)
     }

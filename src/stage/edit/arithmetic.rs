@@ -9,12 +9,18 @@ const PARTS: f64 = 1e6;
 
 impl Document {
     /// Changes a number from `old`, which is what it comes to now. Arithmetic is kept, and the difference added to it.
+    ///
+    /// Only the game needs this, and it may change in any release.
+    #[doc(hidden)]
     pub fn set_number(&mut self, address: &Address, old: f64, new: f64) -> Edited {
         let data = changed(self.data().at(address), old, new);
         self.set(address, &data)
     }
 
     /// Like [`set_number`](Self::set_number), for each of a vector's three.
+    ///
+    /// Only the game needs this, and it may change in any release.
+    #[doc(hidden)]
     pub fn set_vector(&mut self, address: &Address, old: DVec3, new: DVec3) -> Edited {
         let written = self.data().at(address).map_or(&[][..], Data::items);
         let data = Data::List((0..3).map(|axis| changed(written.get(axis), old[axis], new[axis])).collect());

@@ -112,12 +112,14 @@ impl Survey<'_> {
     pub fn delete(&self, document: &mut Document, entries: &[usize]) -> Edited {
         let going = BTreeSet::from_iter(document.families(entries));
         let parents = document.parents();
+        let supports = document.supports();
+        let loses_support = |entry: &usize| supports[*entry].is_some_and(|support| going.contains(&support));
+        let stranded = Vec::from_iter((0..supports.len()).filter(|entry| !going.contains(entry)).filter(loses_support));
+        document.check_size_of_edit(stranded.len())?;
         document.attempt(|document| {
-            for (entry, support) in document.supports().into_iter().enumerate() {
-                if !going.contains(&entry) && support.is_some_and(|support| going.contains(&support)) {
-                    let parent = parents[entry].map(|parent| Ok((parent, self.frames[self.first_object(parent)?])));
-                    self.grip(entry)?.reparent(document, parent.transpose()?)?;
-                }
+            for entry in stranded {
+                let parent = parents[entry].map(|parent| Ok((parent, self.frames[self.first_object(parent)?])));
+                self.grip(entry)?.reparent(document, parent.transpose()?)?;
             }
             self.free_start(document, &going)?;
             document.delete_all(entries)

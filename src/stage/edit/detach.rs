@@ -17,6 +17,7 @@ impl Survey<'_> {
     pub fn detached_clipping(&self, document: &Document, entries: &[usize]) -> Edited<String> {
         let mut scratch = Document::from_bytes(document.text().as_bytes())?;
         let members = document.families(entries);
+        document.check_size_of_edit(members.len())?;
         for &entry in &members {
             self.cut_loose(&mut scratch, entry, &members, Frame::IDENTITY)?;
         }
@@ -27,6 +28,7 @@ impl Survey<'_> {
     /// place. The part's origin is that of the last of the entries.
     pub fn make_part(&self, document: &mut Document, entries: &[usize]) -> Edited<usize> {
         let members = document.families(entries);
+        document.check_size_of_edit(members.len())?;
         let roots = topmost(entries, &document.parents());
         let main = *roots.last().ok_or(Refusal::Missing)?;
         if is_entangled(document, &members) {
@@ -52,9 +54,7 @@ impl Survey<'_> {
             document.set_texts(route)?;
             self.free_start(document, &members.iter().copied().collect())?;
             document.push(&Address::TOP.key("object"), &user)?;
-            for item in items.iter().rev() {
-                document.remove(item)?;
-            }
+            document.remove_entries(&members)?;
             document.insert_from(&Address::TOP.key("part").key(&name), None, &scratch, &items)?;
             Ok(document.objects().len() - 1)
         })

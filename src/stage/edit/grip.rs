@@ -2,6 +2,7 @@
 
 mod carry;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::EulerRot;
@@ -53,6 +54,8 @@ pub struct Grip {
     centre: DVec3,
     /// Its keys, with their arithmetic worked out.
     keys: Arc<Value>,
+    /// The same for each of its copies, if it is repeated.
+    copies: Vec<Arc<Value>>,
     is_sphere: bool,
     /// The one key of its animation to change. With none, the object and all its keys change together.
     pub key: Option<usize>,
@@ -72,7 +75,10 @@ impl Grip {
             }
             None => frame * inverse(rest_pose(&own.keys).frame()),
         };
+        let among = if own.keys.has("repeat") { &stage.objects[..] } else { &[] };
+        let copies = among.iter().filter(|other| other.entry == own.entry && other.parent == own.parent);
         Self {
+            copies: copies.map(|copy| copy.keys.clone()).collect(),
             entry: own.entry,
             parent_frame,
             above: own.parent.map_or(Frame::IDENTITY, frame_of),
@@ -84,6 +90,9 @@ impl Grip {
     }
 
     /// Where its pivot is in the world. With no `pivot`, that is its origin.
+    ///
+    /// Only the game needs this, and it may change in any release.
+    #[doc(hidden)]
     pub fn centre_of_turning(&self) -> DVec3 {
         self.centre
     }
@@ -143,9 +152,32 @@ impl Grip {
 
     /// Each value that `repeat.change` gives a channel.
     fn of_changed_copies(&self, document: &Document, channel: Channel) -> Vec<(Address, DVec3)> {
+        let worked_out = self.worked_out_in_copies(document, channel);
+        let with_value = |address: Address| {
+            let value = vector_at(document, &address, value_at(&worked_out, &address))?;
+            Some((address, value))
+        };
+        self.addresses_of_changes(document, channel).into_iter().filter_map(with_value).collect()
+    }
+
+    fn addresses_of_changes(&self, document: &Document, channel: Channel) -> Vec<Address> {
         let changes = document.items_of(&Address::object(self.entry).key("repeat").key("change"));
-        let places = changes.into_iter().map(|change| change.key(channel.key()));
-        places.filter_map(|address| vector_at(document, &address, None).map(|value| (address, value))).collect()
+        changes.into_iter().map(|change| change.key(channel.key())).collect()
+    }
+
+    /// What the object's own value of a channel comes to, and what each change's does. A copy's value knows where it was
+    /// written, and edits keep the order of those places. It gives none if a written value is used by no copy.
+    fn worked_out_in_copies(&self, document: &Document, channel: Channel) -> Vec<(Address, DVec3)> {
+        let values = self.copies.iter().rev().filter_map(|copy| copy.get(channel.key()));
+        let loaded: BTreeMap<_, _> = values.filter_map(|value| Some((value.span, value.as_vector()?))).collect();
+        let mut places = self.addresses_of_changes(document, channel);
+        places.push(Address::object(self.entry).key(channel.key()));
+        let with_start = |place: Address| Some((document.node(&place).ok()?.span.start, place));
+        let written: BTreeMap<_, _> = places.into_iter().filter_map(with_start).collect();
+        if written.len() != loaded.len() {
+            return Vec::new();
+        }
+        written.into_values().zip(loaded.into_values()).collect()
     }
 
     fn has_relative_keys(&self) -> bool {
@@ -155,7 +187,9 @@ impl Grip {
     /// The object's own value of a channel.
     fn own(&self, document: &Document, channel: Channel) -> DVec3 {
         let address = Address::object(self.entry).key(channel.key());
-        vector_at(document, &address, self.keys.given_vector(channel.key())).unwrap_or(channel.neutral())
+        // The gripped copy may be one that is changed.
+        let in_copies = value_at(&self.worked_out_in_copies(document, channel), &address);
+        vector_at(document, &address, in_copies.or(self.keys.given_vector(channel.key()))).unwrap_or(channel.neutral())
     }
 
     fn address_of_key(&self, key: usize, channel: Channel) -> Address {
@@ -181,6 +215,10 @@ impl Grip {
             .filter_map(|key| Some((self.address_of_key(key, channel), self.keyed(document, key, channel)?)))
             .collect()
     }
+}
+
+fn value_at(values: &[(Address, DVec3)], address: &Address) -> Option<DVec3> {
+    values.iter().find(|(place, _)| place == address).map(|&(_, value)| value)
 }
 
 /// The vector that is written at an address, if any. Its arithmetic comes to what it does in `worked_out`.

@@ -86,21 +86,38 @@ impl Document {
 
     /// Removes an object and its descendants, and takes them out of the `route`.
     pub fn delete(&mut self, entry: usize) -> Edited {
-        self.delete_all(&[entry])
+        let members = self.family(entry);
+        self.remove_with_stops(&members, &self.stops_at(&members))
     }
 
-    /// Like [`delete`](Self::delete), for several.
+    /// Like [`delete`](Self::delete), for several. Only the game needs this, and it may change in any release.
+    #[doc(hidden)]
     pub fn delete_all(&mut self, entries: &[usize]) -> Edited {
+        let members = self.families(entries);
+        let stops = self.stops_at(&members);
+        let one_by_one = if self.are_plain_blocks(&members) { 0 } else { members.len() };
+        self.check_size_of_edit(one_by_one + stops.len())?;
+        self.remove_with_stops(&members, &stops)
+    }
+
+    fn remove_with_stops(&mut self, members: &[usize], stops: &[Address]) -> Edited {
         self.attempt(|document| {
-            for member in document.families(entries).into_iter().rev() {
-                let mentions = document.id(member).map(|id| document.mentions(id)).unwrap_or_default();
-                for mention in mentions.iter().rev().filter(|mention| mention.address.last_key() == Some("route")) {
-                    document.remove(&mention.address)?;
-                }
-                document.remove(&Address::object(member))?;
-            }
-            Ok(())
+            stops.iter().rev().try_for_each(|stop| document.remove(stop))?;
+            document.remove_entries(members)
         })
+    }
+
+    /// The items of the `route` that name one of some entries, a copy of it or a piece of it.
+    fn stops_at(&self, members: &[usize]) -> Vec<Address> {
+        let all: BTreeSet<_> = (0..self.objects().len()).filter_map(|entry| self.id(entry)).collect();
+        let own: BTreeSet<_> = members.iter().filter_map(|&entry| self.id(entry)).collect();
+        let is_own = |name: &str| {
+            let mut stems = std::iter::successors(Some(name), |name| Some(name.rsplit_once(['.', '/'])?.0));
+            stems.find(|stem| all.contains(stem)).is_some_and(|id| own.contains(id))
+        };
+        let mut texts = naming_texts(self.data());
+        texts.retain(|found| found.role == Role::Reference && found.address.last_key() == Some("route"));
+        texts.into_iter().filter(|found| is_own(found.text)).map(|found| found.address).collect()
     }
 
     fn unused_id(&self, like: &str) -> String {

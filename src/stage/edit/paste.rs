@@ -40,12 +40,8 @@ impl Document {
     /// entries. They go after the entry `after`, or else last. Only the game needs this, and it may change in any release.
     #[doc(hidden)]
     pub fn paste(&mut self, text: &str, after: Option<usize>) -> Edited<Range<usize>> {
-        let clipping = read_clipping(text)?;
+        let (clipping, needs) = read_within_limits(text)?;
         let count = clipping.objects().len();
-        let needs = clipping.needs(&Vec::from_iter(0..count));
-        if needs.numbers.len() + needs.parts.len() > MOST_DEFINITIONS {
-            return Err(Refusal::TooMuchToPaste);
-        }
         let mut renaming = Renaming::of_ids_and_groups(&clipping, self);
         let mut renamed = renaming.applied_to(&clipping)?;
         // A new name changes the definitions that use it, which may then clash in their turn. In a circle it never ends.
@@ -68,12 +64,23 @@ impl Document {
         })
     }
 
+    /// Refuses text that [`paste`](Self::paste) would refuse in any stage. Only the game needs this, and it may change in
+    /// any release.
+    #[doc(hidden)]
+    pub fn check_clipping(text: &str) -> Edited {
+        read_within_limits(text).map(drop)
+    }
+
     /// Copies some entries and their descendants to just after the last of them, and gives the copies of those entries.
     /// Only the game needs this, and it may change in any release.
     #[doc(hidden)]
     pub fn duplicate_all(&mut self, entries: &[usize]) -> Edited<Vec<usize>> {
         let families = self.families(entries);
-        let copies = self.paste(&self.clipping(entries)?, families.last().copied())?;
+        let copies = self.paste(&self.clipping(entries)?, families.last().copied());
+        let copies = copies.map_err(|refusal| match refusal {
+            Refusal::TooMuchToPaste => Refusal::TooMuchToDuplicate,
+            other => other,
+        })?;
         Ok(entries.iter().filter_map(|entry| Some(copies.start + families.binary_search(entry).ok()?)).collect())
     }
 
@@ -170,6 +177,15 @@ fn names_without_clashes(
         }
     }
     new_names
+}
+
+fn read_within_limits(text: &str) -> Edited<(Document, Needs)> {
+    let clipping = read_clipping(text)?;
+    let needs = clipping.needs(&Vec::from_iter(0..clipping.objects().len()));
+    if needs.numbers.len() + needs.parts.len() > MOST_DEFINITIONS {
+        return Err(Refusal::TooMuchToPaste);
+    }
+    Ok((clipping, needs))
 }
 
 fn read_clipping(text: &str) -> Edited<Document> {

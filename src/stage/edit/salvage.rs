@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::address::AddressPart;
+use super::objects::with_all_below;
 use super::{Address, Data, Document};
 use crate::source::{Presence, Problems, Severity};
 use crate::stage::fields;
@@ -12,6 +13,7 @@ const MOST_REMOVALS: usize = 100;
 
 /// A stage's text without each key that one of the problems is in. Every `[[object]]` keeps its entry. It gives nothing
 /// if there is no such key. What is left may have errors of its own, such as a child that has lost its track.
+/// Only the game needs this, and it may change in any release.
 #[doc(hidden)]
 pub fn without_errors(bytes: &[u8], path: &Path, problems: &Problems) -> Option<Vec<u8>> {
     let mut document = Document::from_bytes(bytes).ok()?;
@@ -22,6 +24,29 @@ pub fn without_errors(bytes: &[u8], path: &Path, problems: &Problems) -> Option<
         document.remove(&key).ok()?;
     }
     (document.revision() > 0).then(|| document.to_bytes())
+}
+
+impl Document {
+    /// Whether the text that [`without_errors`] left has all that places some entries, and all that they place. Only the
+    /// game needs this, and it may change in any release.
+    #[doc(hidden)]
+    pub fn is_whole_in(&self, salvaged: &[u8], entries: &[usize]) -> bool {
+        let Ok(salvaged) = Self::from_bytes(salvaged) else { return false };
+        let parents = self.parents();
+        let supports = self.supports();
+        let mut related = &with_all_below(entries, &parents) | &with_all_below(entries, &supports);
+        let mut waiting = Vec::from_iter(related.iter().copied());
+        while let Some(entry) = waiting.pop() {
+            let above = [parents[entry], supports[entry]].into_iter().flatten();
+            waiting.extend(above.filter(|&above| related.insert(above)));
+        }
+        let related = Vec::from_iter(related);
+        let parts = self.needs(&related).parts;
+        let definitions =
+            parts.iter().flat_map(|part| ["part", "parameters"].map(|top| Address::TOP.key(top).key(part)));
+        let mut places = related.iter().map(|&entry| Address::object(entry)).chain(definitions);
+        places.all(|place| self.data().at(&place) == salvaged.data().at(&place))
+    }
 }
 
 fn keys_to_remove(stage: &Data, place: &Address) -> Vec<Address> {

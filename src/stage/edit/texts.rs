@@ -60,7 +60,8 @@ pub(super) fn words(arithmetic: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Of the ways in which a value may be written, the one that it is. The editor's inspector also needs this.
+/// Of the ways in which a value may be written, the one that it is. Only the game needs this, and it may change in any
+/// release.
 #[doc(hidden)]
 pub fn way_written<'a>(kinds: &'a [Kind], data: &Data) -> Option<&'a Kind> {
     let is_word =

@@ -264,3 +264,39 @@ fn a_summary_says_what_an_object_is_and_does() {
         assert_eq!(format!("{kind} {detail}"), expected);
     }
 }
+
+#[test]
+fn a_mirror_goes_by_what_the_arithmetic_of_a_changed_copy_comes_to() {
+    for copy in [0, 1] {
+        let mut document = stage_with(&format!(
+            "numbers.gap = 3\nobject = [
+              {{ id = 'a', position = ['gap', 0, 0], shape.sphere = 1, repeat = {{ count = 3, move = [0, 0, 5], change = [
+                {{ copy = {copy}, position = ['gap * 3', 0, 0] }},
+              ] }} }},
+              {{ position = [-9, 0, 0], shape.sphere = 1 }},
+            ]"
+        ));
+        surveyed(&mut document, |survey, document| survey.mirror(document, &[0, 1], DVec3::X)).unwrap();
+        assert_at(&document, &format!("a.{copy}"), [-9.0, 0.0, 5.0 * f64::from(copy)]);
+        assert_at(&document, "a.2", [-3.0, 0.0, 10.0]);
+    }
+}
+
+#[test]
+fn an_edit_of_very_many_objects_is_one_splice_or_is_refused() {
+    let all = Vec::from_iter(0..4000);
+    let blocks = "\n[[object]]\nshape.sphere = 1\n".repeat(all.len());
+    let mut document = stage_with(&blocks);
+    document.delete_all(&all).unwrap();
+    assert_eq!((document.text(), document.revision()), (stage_with("").text(), 1));
+
+    let mut inline = stage_with(&format!("object = [{}]", "{ shape.sphere = 1 }, ".repeat(all.len())));
+    assert_eq!(inline.delete_all(&all), Err(Refusal::TooManyObjects));
+    assert_eq!(inline.paste(&blocks, None), Err(Refusal::TooManyObjects));
+    assert_eq!(inline.revision(), 0);
+
+    let too_much = blocks.repeat(3);
+    assert_eq!(Document::check_clipping(&blocks), Ok(()));
+    assert_eq!(Document::check_clipping(&too_much), Err(Refusal::TooMuchToPaste));
+    assert_eq!(stage_with(&too_much).duplicate_all(&Vec::from_iter(0..12_000)), Err(Refusal::TooMuchToDuplicate));
+}

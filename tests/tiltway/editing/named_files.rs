@@ -177,3 +177,22 @@ fn a_name_climbs_only_as_far_as_it_must() {
     let name = |to: &str| relative_name("/a/b/course.toml".as_ref(), to.as_ref());
     assert_eq!(["/a/b/c/d.toml", "/a/bb/d.toml", "/d.toml"].map(name), ["c/d.toml", "../bb/d.toml", "../../d.toml"]);
 }
+
+#[test]
+fn only_a_key_that_names_a_file_is_followed_and_only_to_its_own_kind() {
+    let kit = "format = 1\nnote = '../mine/a.jpg'\npart.name = [
+        { group = '../mine/kit.toml', meta.use = '../mine/kit.toml#slice', shape.mesh = '../mine/a.jpg' },
+        { use = '../mine/Cargo.toml#a' },
+        { tiles.legend.x = ['tiles.toml#slice'] },\n]";
+    let files: [(&str, &[u8]); 6] = [
+        ("/sent/kit.toml", kit.as_bytes()),
+        ("/sent/tiles.toml", KIT.as_bytes()),
+        ("/sent/toast.glb", b"glTF"),
+        ("/mine/kit.toml", KIT.as_bytes()),
+        ("/mine/Cargo.toml", b"[package]"),
+        ("/mine/a.jpg", b"!"),
+    ];
+    let found = with_named_files(&Folders::new(BARE, &files).files, "/sent/kit.toml".as_ref()).unwrap();
+    let expected = ["/sent/kit.toml", "/sent/tiles.toml", "/sent/toast.glb"].map(PathBuf::from);
+    assert_eq!(Vec::from_iter(found.into_keys()), expected);
+}

@@ -63,6 +63,21 @@ impl Mouse {
         self.find("Saved");
     }
 
+    /// Presses keys. The pointer then moves a little and back, and the editor sees that only after the keys.
+    pub fn keys(&mut self, commands: &str) {
+        let pointer = point(&self.screen["pointer"]);
+        self.desktop.xdotool(commands);
+        self.move_to(pointer + DVec2::X);
+        self.move_to(pointer);
+    }
+
+    /// Clicks a control that puts another screen over the editor, and waits for the file which that writes.
+    pub fn click_for_file(&mut self, name: &str, file: &Path) {
+        self.hover(name);
+        self.desktop.xdotool("click 1");
+        self.desktop.wait_until("the file", |_| file.exists());
+    }
+
     /// A menu may still be finding its place, so it looks again once the pointer is there.
     fn hover(&mut self, name: &str) -> DVec2 {
         loop {
@@ -97,7 +112,6 @@ impl Mouse {
 
     /// Of two controls with one name, a menu's is taken to be the one nearer the pointer.
     fn place_of(&self, name: &str) -> Option<DVec2> {
-        let point = |pixels: &Value| DVec2::new(pixels[0].as_f64().unwrap_or(0.0), pixels[1].as_f64().unwrap_or(0.0));
         let pointer = point(&self.screen["pointer"]);
         let named = |is_match: &dyn Fn(&str) -> bool| {
             let controls = self.screen["controls"].as_array()?.iter();
@@ -108,4 +122,8 @@ impl Mouse {
         };
         named(&|own| own == name).or_else(|| named(&|own| own.starts_with(&format!("{name} "))))
     }
+}
+
+fn point(pixels: &Value) -> DVec2 {
+    DVec2::new(pixels[0].as_f64().unwrap_or(0.0), pixels[1].as_f64().unwrap_or(0.0))
 }

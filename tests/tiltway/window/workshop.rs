@@ -3,18 +3,21 @@
 use std::cell::Cell;
 use std::fs;
 
+use tiltway::math::DVec2;
 use tiltway::playtest::Collection;
 use tiltway::save::{Records, Store};
+use tiltway::stage::edit::starter;
 
 use super::desktop::Desktop;
+use super::mouse::Mouse;
 use crate::common::Sandbox;
 use crate::packs::make_pack;
 
-/// In a window of 640 by 360: rows of the outline, the inspector's first field, and the upright arrow of a selection that has been framed.
+/// In a window of 640 by 360: rows of the outline, and the upright arrow of a selection that has been framed.
 const START_ROW: &str = "mousemove 45 41 click 1";
 const FIRST_ROW: &str = "mousemove 45 53 click 1";
-const ID_FIELD: &str = "mousemove 590 41 click 1";
 const ARROW: (u32, u32) = (320, 156);
+const BOTTOM_LEFT_OF_WINDOW: DVec2 = DVec2::new(2.0, 357.0);
 
 struct Bench {
     desktop: Desktop,
@@ -102,19 +105,61 @@ fn a_stage_is_made_played_and_saved_with_the_mouse_and_keys() {
     assert_eq!(folder.run("solve home/first.toml --json").json()["solved"], true);
 }
 
-#[test]
-fn objects_in_a_box_and_text_in_a_field_are_copied_and_pasted() {
-    let bench = Bench::open(Sandbox::new());
-    let whole = bench.act("mousemove 320 40 key 7");
-    bench.act("mousemove 120 45 sleep 1 keydown ctrl sleep 1 mousedown 1 sleep 1 mousemove 300 200 sleep 1");
-    bench.desktop.xdotool("mousemove 460 310 sleep 1 mouseup 1 sleep 1");
-    assert!(!bench.act("key ctrl+x").contains("[[object]]"));
-    assert_eq!(bench.act("key ctrl+v").matches("[[object]]").count(), 3);
-    assert_eq!(bench.act("key ctrl+z ctrl+z"), whole);
+fn choose(mouse: &mut Mouse, menu: &str, item: &str) {
+    mouse.click(menu);
+    mouse.click(item);
+}
 
-    bench.act(FIRST_ROW);
-    bench.desktop.xdotool(&format!("{ID_FIELD} sleep 2 key ctrl+a ctrl+c sleep 2 key End ctrl+v sleep 2"));
-    assert_eq!(bench.act("key Return"), whole.replace("\"road\"", "\"roadroad\""));
+#[test]
+fn objects_and_text_are_copied_and_pasted_and_the_stage_is_saved_elsewhere_with_a_picture() {
+    let folder = Sandbox::new();
+    let whole = starter("First");
+    folder.write("home/first.toml", &whole);
+    folder.write("home/second.toml", starter("Old"));
+    let read = |name: &str| fs::read_to_string(folder.path("home").join(name)).unwrap();
+    let saved = |mouse: &mut Mouse| {
+        mouse.save();
+        read("first.toml")
+    };
+    let mut mouse = Mouse::edit(&folder.path("home"), "first.toml");
+    mouse.click("Above");
+    mouse.click("Select many");
+    let under_last_button = mouse.find("Grid") + DVec2::Y * 16.0;
+    mouse.drag_through(&[under_last_button, BOTTOM_LEFT_OF_WINDOW]);
+    mouse.click("Select many");
+    choose(&mut mouse, "Edit", "Cut");
+    assert!(!saved(&mut mouse).contains("[[object]]"));
+    choose(&mut mouse, "Edit", "Paste");
+    mouse.find("road");
+    assert_eq!(saved(&mut mouse).matches("[[object]]").count(), 3);
+    choose(&mut mouse, "Edit", "Undo");
+    choose(&mut mouse, "Edit", "Undo");
+    assert_eq!(saved(&mut mouse), whole);
+
+    mouse.click("road");
+    mouse.click("Field id road");
+    mouse.keys("key ctrl+a ctrl+c");
+    mouse.keys("key End ctrl+v");
+    mouse.find("Field id roadroad");
+    mouse.keys("key Return");
+    let renamed = saved(&mut mouse);
+    assert_eq!(renamed, whole.replace("\"road\"", "\"roadroad\""));
+
+    choose(&mut mouse, "File", "Save as…");
+    mouse.keys("type second");
+    mouse.keys("key Return");
+    mouse.find("Replace");
+    mouse.keys("key Return");
+    mouse.click("Save");
+    assert_eq!(read("second.toml"), starter("Old"));
+    mouse.click("Replace");
+    mouse.find("Field name Second");
+    assert_eq!(read("second.toml"), renamed.replace("\"First\"", "\"Second\""));
+
+    let picture = folder.path("home/second.jpg");
+    choose(&mut mouse, "File", "Take its picture");
+    mouse.click_for_file("From this view", &picture);
+    assert_eq!(image::image_dimensions(picture).unwrap(), (320, 180));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bevy_egui::egui::text::{CCursor, CCursorRange};
-use bevy_egui::egui::{self, Button, Key, Label, RichText, Ui};
+use bevy_egui::egui::{self, Align, Button, Key, Label, Layout, RichText, Ui};
 use tiltway::source::beside;
 
 use super::listing::{FolderEntry, Verdict, judge, list, names_a_new_file};
@@ -32,7 +32,7 @@ pub struct FileChooser {
     /// Whether the name is to be selected, so that typing replaces it.
     is_name_offered: bool,
     judging: Option<Task<Verdict>>,
-    /// The stage that choosing the same name again will replace.
+    /// The stage that has the chosen name, and that the Replace button writes over.
     to_replace: Option<PathBuf>,
     complaint: &'static str,
 }
@@ -87,7 +87,6 @@ impl FileChooser {
             Purpose::NewStage => ("New stage", "Create"),
             Purpose::NewCourse => ("New course, beginning with this stage", "Create"),
             Purpose::Open => ("Open a stage or a course", "Open"),
-            Purpose::SaveAs if self.to_replace.is_some() => ("Save as", "Replace"),
             Purpose::SaveAs => ("Save as", "Save"),
             Purpose::Import => ("Import a mesh, kit, goal model, world or music", "Import"),
             Purpose::AddToCourse => ("Add a stage to the course", "Add"),
@@ -166,6 +165,11 @@ impl FileChooser {
         if ui.button("Cancel").clicked() {
             return Some(Choice::Cancel);
         }
+        if let Some(path) = &self.to_replace {
+            // It is far from Save and has no key, so that a double click or a second Enter replaces nothing.
+            let replace = ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Replace")).inner;
+            return replace.clicked_by(egui::PointerButton::Primary).then(|| Choice::File(path.clone()));
+        }
         let label = if HAS_FOLDERS { "Use the system's chooser…" } else { "From this computer…" };
         let has_system_chooser = matches!(self.purpose, Purpose::Open | Purpose::Import);
         (has_system_chooser && ui.button(label).clicked()).then_some(Choice::SystemChooser)
@@ -187,10 +191,9 @@ impl FileChooser {
     fn take_verdict(&mut self) -> Option<Choice> {
         match Task::take_result(&mut self.judging)?.ok()? {
             Verdict::Good(path) => return Some(Choice::File(path)),
-            Verdict::Taken(path) if self.to_replace.as_ref() == Some(&path) => return Some(Choice::File(path)),
             Verdict::Taken(path) => {
                 self.to_replace = Some(path);
-                self.complaint = "There is already a stage of that name. Replace it?";
+                self.complaint = "There is already a stage of that name. Replace it? Its picture and proofs will stay until you make new ones.";
             }
             Verdict::Folder(folder) => {
                 self.name.clear();

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use tiltway::source::has_extension;
+use tiltway::source::{Files, MAX_TOML_BYTES, has_extension};
 use tiltway::stage::FileKind;
+use tiltway::stage::edit::Document;
 use tiltway::stage::edit::named_files::ImportKind;
 
 use crate::game::editor::file_command::Purpose;
@@ -57,11 +58,17 @@ pub fn judge(path: PathBuf, purpose: Purpose) -> Verdict {
     match (files::is_taken(&path), is_new) {
         (false, true) => Verdict::Good(path),
         (false, false) => Verdict::Bad("There is no such file."),
-        (true, true) if purpose == Purpose::SaveAs && suits(&path, purpose) => Verdict::Taken(path),
+        (true, true) if purpose == Purpose::SaveAs && has_start(&path) => Verdict::Taken(path),
         (true, true) => Verdict::Bad("There is already a file of that name."),
         (true, false) if suits(&path, purpose) => Verdict::Good(path),
         (true, false) => Verdict::Bad("That is another kind of file."),
     }
+}
+
+/// Any TOML that is of no other kind is opened as a stage, but only one that plainly is a stage may be replaced.
+fn has_start(path: &Path) -> bool {
+    let bytes = LocalFiles.read(path, MAX_TOML_BYTES).unwrap_or_default();
+    Document::from_bytes(&bytes).is_ok_and(|document| document.data().get("start").is_some())
 }
 
 fn suits(path: &Path, purpose: Purpose) -> bool {
@@ -93,6 +100,8 @@ mod tests {
         assert_eq!(names(Purpose::Open), ["old", "a.toml", "tour.toml"]);
         assert_eq!(names(Purpose::Import), ["old", "kit.toml", "m.glb"]);
 
+        fs::write(path("Cargo.toml"), "[package]").unwrap();
+        assert!(matches!(judge(path("Cargo"), Purpose::SaveAs), Verdict::Bad(_)));
         assert_eq!(judge(path("b.2"), Purpose::SaveAs), Verdict::Good(path("b.2.toml")));
         assert_eq!(judge(path("a"), Purpose::SaveAs), Verdict::Taken(path("a.toml")));
         assert_eq!(judge(path("a"), Purpose::Open), Verdict::Good(path("a.toml")));

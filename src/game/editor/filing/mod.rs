@@ -83,10 +83,7 @@ pub fn obey_file_commands(
                 let path = course.0.as_ref().and_then(|course| course.stage_paths().into_iter().nth(index));
                 filing.requests.extend(path.map(FileRequest::Open));
             }
-            FileCommand::Publish(publication) => {
-                save_if_unsaved(&mut editor);
-                publishing.waiting = Some(publication);
-            }
+            FileCommand::Publish(publication) => publishing.ask(publication),
         }
     }
 }

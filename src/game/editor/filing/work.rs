@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tiltway::source::has_extension;
 use tiltway::stage::FileKind;
 use tiltway::stage::edit::named_files::{Import, ImportKind, NewFile, relocate, with_named_files};
-use tiltway::stage::edit::{Address, Document};
+use tiltway::stage::edit::{Address, Data, Document, Edited, name_for};
 
 use crate::game::editor::open_course::OpenCourse;
 use crate::game::editor::open_file::OpenFile;
@@ -137,14 +137,25 @@ fn save_as(path: &Path, present: &PresentStage, storage: &Storage) -> Result<Don
     let mut document = Document::from_bytes(&present.bytes)?;
     let goal_models = relocate(&LocalFiles, &mut document, [&present.path, path], &present.sources)?;
     let mut words = format!("Saved {}.", path.display());
-    let id = Address::TOP.key("id");
-    if document.data().at(&id).is_some() && files::is_taken(&present.path) {
-        document.remove(&id)?;
-        words += " Its id was left out, since that is the original's.";
+    // Text that is not TOML cannot be renamed, and is saved as it is.
+    if files::is_taken(&present.path) && document.data().get("name").is_some() {
+        let name = part_from_original(&mut document, path)?;
+        words += &format!(" It is named {name} and has no id, so that it has records of its own.");
     }
     write_new(&goal_models)?;
     files::write(path, &document.to_bytes())?;
     Ok(Done::SavedAs { file: OpenFile::open(path, storage)?, words })
+}
+
+/// Records go by a stage's id or else by its name, so a copy keeps neither. It gives the new name.
+fn part_from_original(copy: &mut Document, path: &Path) -> Edited<String> {
+    let address = Address::TOP.key("name");
+    let after_file = name_for(path);
+    let is_same = copy.data().at(&address).and_then(Data::as_text) == Some(after_file.as_str());
+    let name = if is_same { format!("My {after_file}") } else { after_file };
+    copy.set(&address, &name.as_str().into())?;
+    copy.remove(&Address::TOP.key("id"))?;
+    Ok(name)
 }
 
 /// A file that another of them names is copied with that one, and is not imported for its own sake.
@@ -218,6 +229,7 @@ mod tests {
         let FileOutcome::SavedAs { next, .. } = outcome(top.path(), &[], request) else { panic!("it was not saved") };
         assert!(!next.preview.has_errors() && !next.file.is_unsaved());
         assert_eq!((next.preview.stage.sources.len(), &next.preview.stage.id), (2, &None));
+        assert_eq!(next.preview.stage.name, "B");
         assert_eq!(fs::read_to_string(top.path().join("a.toml")).unwrap(), STAGE);
     }
 

@@ -4,6 +4,8 @@ mod photographer;
 mod picture_file;
 mod proofs;
 
+use std::path::PathBuf;
+
 use bevy::prelude::*;
 
 use super::file_command::{Framing, Publication};
@@ -28,10 +30,49 @@ pub fn plugin(app: &mut App) {
 
 #[derive(Component, Default)]
 pub struct Publishing {
-    /// What is to begin once the stage is saved.
-    pub waiting: Option<Publication>,
+    /// What is to begin once the stage is loaded and saved.
+    waiting: Option<Publication>,
+    /// The revision that was saved for it.
+    saved_revision: Option<u64>,
     /// Those that have been found for the open stage.
     new_medals: Shared<Option<NewMedals>>,
+}
+
+impl Publishing {
+    pub fn ask(&mut self, publication: Publication) {
+        self.waiting = Some(publication);
+        self.saved_revision = None;
+    }
+
+    /// Gives what is waiting and the stages that it is of, once it can begin. If the open stage is one, it is saved first.
+    fn take_ready(&mut self, editor: &mut Editor, course: &CourseSlot) -> Option<(Publication, Vec<PathBuf>)> {
+        if editor.file.is_saving() || !editor.preview.is_current(&editor.file.document) {
+            return None;
+        }
+        let publication = self.waiting.take()?;
+        let own = files::whole_path(editor.file.path());
+        let is_of_own = matches!(publication, Publication::Prove | Publication::SetMedals | Publication::Picture(_));
+        let stages = if is_of_own { vec![own.clone()] } else { course.0.as_ref()?.stage_paths() };
+        let needs_save = editor.file.is_unsaved() && stages.contains(&own);
+        if (is_of_own || needs_save) && editor.preview.has_errors() {
+            editor.status = "Mend the errors first.".into();
+            return None;
+        }
+        if !needs_save {
+            return Some((publication, stages));
+        }
+        let revision = editor.file.document.revision();
+        match self.saved_revision.replace(revision) {
+            None => {
+                editor.file.save(AfterSave::Nothing);
+                self.waiting = Some(publication);
+            }
+            // The save failed, and the status line or a question says so.
+            Some(saved) if saved == revision => {}
+            Some(_) => editor.status = "Not begun: the stage was edited while it was being saved. Ask again.".into(),
+        }
+        None
+    }
 }
 
 pub fn begin_when_saved(
@@ -43,22 +84,8 @@ pub fn begin_when_saved(
     mut overlays: ResMut<Overlays>,
 ) {
     let (mut publishing, mut jobs) = tools;
-    if editor.file.is_saving() || !editor.preview.is_current(&editor.file.document) {
-        return;
-    }
-    // If the save failed, the status line or a question says so.
-    let Some(publication) = publishing.waiting.take().filter(|_| !editor.file.is_unsaved()) else { return };
+    let Some((publication, stages)) = publishing.take_ready(&mut editor, &course) else { return };
     let own = files::whole_path(editor.file.path());
-    let is_of_own = matches!(publication, Publication::Prove | Publication::SetMedals | Publication::Picture(_));
-    let stages = match &course.0 {
-        _ if is_of_own && editor.preview.has_errors() => {
-            editor.status = "Mend the errors first.".into();
-            return;
-        }
-        _ if is_of_own => vec![own.clone()],
-        Some(course) => course.stage_paths(),
-        None => return,
-    };
     let mut prove = |stages, medals| {
         let run = ProofRun {
             stages,
@@ -130,5 +157,52 @@ pub fn take_medals(mut editor: Editing<Editor>, publishing: Editing<Publishing>,
     editor.file.document.settle();
     if was_saved && editor.file.is_unsaved() {
         editor.file.save(AfterSave::Nothing);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use tiltway::stage::edit::{Address, starter};
+
+    use super::*;
+    use crate::game::editor::OpenFile;
+    use crate::game::editor::open_course::OpenCourse;
+    use crate::game::editor::preview::Preview;
+
+    fn set(editor: &mut Editor, key: &str, text: &str) {
+        editor.file.document.set(&Address::TOP.key(key), &text.into()).unwrap();
+        editor.preview = tiltway::pausing::run_through(Preview::load(&editor.file));
+    }
+
+    #[test]
+    fn the_open_stage_is_saved_only_if_it_is_needed_and_sound_and_a_late_edit_is_reported() {
+        let top = tempfile::tempdir().unwrap();
+        let [stage, other, tour] = ["a.toml", "b.toml", "tour.toml"].map(|name| top.path().join(name));
+        fs::write(&stage, starter("A")).unwrap();
+        fs::write(&tour, OpenCourse::starter(&tour, &other)).unwrap();
+        let storage = Storage::at(top.path());
+        let course = CourseSlot(Some(OpenCourse::open(&tour, &storage).unwrap()));
+        let mut editor = Editor::new(OpenFile::open(&stage, &storage).unwrap());
+        let mut publishing = Publishing::default();
+        let mut ask = |editor: &mut Editor, publication| {
+            publishing.ask(publication);
+            publishing.take_ready(editor, &course).map(|(_, stages)| stages)
+        };
+        set(&mut editor, "start", "nowhere");
+        assert_eq!(ask(&mut editor, Publication::ProveCourse), Some(vec![other]));
+        assert_eq!(ask(&mut editor, Publication::Prove), None);
+        assert_eq!((&*editor.status, editor.file.is_saving()), ("Mend the errors first.", false));
+
+        editor.file.document.undo();
+        set(&mut editor, "name", "B");
+        assert_eq!(ask(&mut editor, Publication::Prove), None);
+        storage.flush();
+        while editor.file.next_event().is_some() {}
+        assert!(!editor.file.is_unsaved());
+        set(&mut editor, "name", "C");
+        assert!(publishing.take_ready(&mut editor, &course).is_none());
+        assert!(editor.status.starts_with("Not begun"), "{}", editor.status);
     }
 }

@@ -1,15 +1,17 @@
 //! Sets a stage up for its picture, and writes that picture beside it. Call these from a task.
 
 use std::error::Error;
+use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
-use image::codecs::jpeg::JpegEncoder;
-use image::{RgbImage, imageops};
+use image::codecs::jpeg::{JpegDecoder, JpegEncoder};
+use image::{ImageDecoder, RgbImage, imageops};
 use tiltway::camera::{Eye, close_up, overview};
 use tiltway::replay::{Playback, Replay};
 use tiltway::scene::TICK_RATE;
 use tiltway::sim::State;
+use tiltway::source::Files;
 use tiltway::stage::Stage;
 
 use crate::game::editor::packing::first_problem;
@@ -18,6 +20,8 @@ use crate::game::platform::files::{self, LocalFiles};
 /// The size of the campaign's own pictures.
 const WIDTH: u32 = 320;
 const HEIGHT: u32 = 180;
+/// No picture of that size is so large.
+const MOST_BYTES: u64 = 1 << 20;
 const JPEG_QUALITY: u8 = 90;
 /// A close picture is of the stage's proof, this far into it.
 const CLOSE_TICK: u32 = TICK_RATE;
@@ -52,6 +56,13 @@ pub async fn set_up(path: &Path, camera: PictureCamera, existing: Existing) -> R
     if existing == Existing::Keep && files::is_taken(&picture) {
         return Ok(None);
     }
+    if files::is_taken(&picture) && size_of_picture(&picture) != Some((WIDTH, HEIGHT)) {
+        let name = picture.file_name().unwrap_or_default().display();
+        return Err(format!(
+            "{name} is not {WIDTH} by {HEIGHT}, so it may be a texture or your own work. Move it first"
+        )
+        .into());
+    }
     let stage = Stage::load_pausing(&LocalFiles, path).await.map_err(|problems| first_problem(&problems))?;
     if stage.sources.contains(&picture) {
         return Err("its picture would replace a texture of the same name".into());
@@ -68,6 +79,11 @@ pub async fn set_up(path: &Path, camera: PictureCamera, existing: Existing) -> R
         }
     };
     Ok(Some(Scene { stage: stage.into(), state, eye, orthographic_height }))
+}
+
+fn size_of_picture(path: &Path) -> Option<(u32, u32)> {
+    let bytes = LocalFiles.read(path, MOST_BYTES).ok()?;
+    Some(JpegDecoder::new(Cursor::new(&*bytes)).ok()?.dimensions())
 }
 
 async fn along_proof(stage: &Stage) -> Option<State> {
@@ -120,5 +136,9 @@ mod tests {
         assert!(picture.pixels().all(|pixel| pixel[0].abs_diff(200) < 4));
         assert!(write(&path, &RgbImage::new(100, 900)).is_err());
         assert_eq!([Existing::Keep, Existing::Replace].map(is_set_up), [false, true]);
+
+        wide.save(path.with_extension("jpg")).unwrap();
+        let refusal = run_through(set_up(&path, PictureCamera::Close, Existing::Replace)).err().unwrap();
+        assert!(refusal.to_string().starts_with("a.jpg is not 320 by 180"), "{refusal}");
     }
 }

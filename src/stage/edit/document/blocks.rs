@@ -1,4 +1,4 @@
-//! Edits of many values at once, each of which parses the file only once.
+//! Edits of many values at once, which parse the file only once, or else are limited.
 
 use super::{Document, block};
 use crate::stage::edit::address::{Address, AddressPart};
@@ -7,7 +7,40 @@ use crate::stage::edit::splice::Splicer;
 use crate::stage::edit::tree::{Notation, SyntaxNode};
 use crate::stage::edit::{Data, Edited, Refusal};
 
+/// For an edit that parses the file for each object: the most that their count, times the file's bytes, may come to.
+const MOST_WORK: usize = 50_000_000;
+
 impl Document {
+    /// Refuses an edit of so many objects, one at a time, that it would take long. Only the game needs this, and it may
+    /// change in any release.
+    #[doc(hidden)]
+    pub fn check_size_of_edit(&self, objects: usize) -> Edited {
+        check_work(objects, self.text.len())
+    }
+
+    /// Whether each entry is a `[[block]]` with no table under a header of its own, and so is one stretch of text.
+    pub(in crate::stage::edit) fn are_plain_blocks(&self, entries: &[usize]) -> bool {
+        let is_plain = |node: &SyntaxNode| node.notation == Notation::Block && node.last_piece().is_empty();
+        entries.iter().all(|&entry| self.node(&Address::object(entry)).is_ok_and(is_plain))
+    }
+
+    /// The entries are in order.
+    pub(in crate::stage::edit) fn remove_entries(&mut self, entries: &[usize]) -> Edited {
+        if !self.are_plain_blocks(entries) {
+            return entries.iter().rev().try_for_each(|&entry| self.remove(&Address::object(entry)));
+        }
+        let mut splices = Vec::new();
+        let mut end = 0;
+        for &entry in entries {
+            for (range, nothing) in Splicer(&self.text).cut(self.tree()?, self.node(&Address::object(entry))?) {
+                // At the top of the file, two neighbours may claim one line break.
+                splices.push((range.start.max(end)..range.end, nothing));
+                end = range.end;
+            }
+        }
+        self.apply(splices)
+    }
+
     /// One table of a list, written as a `[[block]]` of the list at `into`. If it is a plain block, it keeps its comments.
     pub(in crate::stage::edit) fn as_block(&self, item: &Address, into: &Address) -> Edited<String> {
         let node = self.node(item)?;
@@ -34,6 +67,7 @@ impl Document {
         if takes_blocks {
             return self.apply(vec![Splicer(&self.text).add_block(last, &blocks)]);
         }
+        check_work(items.len(), self.text.len() + blocks.len())?;
         for (index, item) in items.iter().enumerate() {
             let data = source.data.at(item).ok_or(Refusal::Missing)?;
             match after {
@@ -62,6 +96,10 @@ impl Document {
         let (_, path) = first_to_end_after(self.tree.as_ref()?, at)?;
         Some(Address(path))
     }
+}
+
+fn check_work(objects: usize, bytes: usize) -> Edited {
+    if objects.saturating_mul(bytes) > MOST_WORK { Err(Refusal::TooManyObjects) } else { Ok(()) }
 }
 
 /// Of the values and headers in a node that end after `at`, the first: where it ends, and the way to it.

@@ -61,6 +61,9 @@ impl Grip {
     }
 
     /// Turns it about a point of the world. If it was placed `against` something, it no longer is.
+    ///
+    /// Only the game needs this, and it may change in any release.
+    #[doc(hidden)]
     pub fn turn_about(&self, document: &mut Document, turn: DQuat, centre: DVec3) -> Edited {
         self.carry_by(document, Frame::rigid(DMat3::from_quat(turn), centre - turn * centre))
     }
@@ -93,7 +96,7 @@ impl Grip {
         if let Some(repeat) = self.keys.get("repeat").filter(|repeat| repeat.has("along")) {
             let ahead = frame.turn.transpose() * -self.parent_frame.turn.z_axis;
             let step = self.address(&["repeat", "move"]);
-            let old = vector_at(document, &step, None).unwrap_or_default();
+            let old = vector_at(document, &step, repeat.given_vector("move")).unwrap_or_default();
             write(document, &step, old, old + ahead * repeat.number("along"))?;
             document.remove(&self.address(&["repeat", "along"]))?;
         }

@@ -1,17 +1,15 @@
 //! Finds the names of files in a file, and rewrites them.
 
+use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
 use crate::source::{Files, beside, decode, has_extension};
+use crate::stage::FileKind;
 use crate::stage::edit::{Address, Data, Document, Edited};
 
-/// A name with any other ending is not followed, so a file that was sent cannot have private files copied with it.
-const ENDINGS: [&str; 9] = ["toml", "gltf", "glb", "bin", "png", "jpg", "jpeg", "webp", "ogg"];
-/// These keys hold words, whatever those look like.
-const WORDS: [&str; 6] = ["name", "hint", "author", "id", "parent", "meta"];
 /// In a `.glb`, the length of the JSON is at this byte, and the JSON begins 8 bytes later.
 const GLB_JSON_LENGTH: usize = 12;
 
@@ -21,6 +19,55 @@ struct FileName {
     file: PathBuf,
     /// The `#NAME` of a kit's part, or nothing.
     part: String,
+    wanted: Wanted,
+}
+
+/// What a key names. Nothing else is followed, so that a file that was sent cannot have private files copied with it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Wanted {
+    Kit,
+    Mesh,
+    Buffer,
+    Picture,
+    World,
+    Music,
+}
+
+impl Wanted {
+    fn at(address: &Address) -> Option<Self> {
+        let keys = Vec::from_iter(address.keys());
+        let in_object = match &keys[..] {
+            ["look", "world"] => return Some(Self::World),
+            ["music"] => return Some(Self::Music),
+            ["floor", "texture"] => return Some(Self::Picture),
+            ["object", rest @ ..] | ["part", _, rest @ ..] if !rest.contains(&"meta") => rest,
+            _ => return None,
+        };
+        match in_object {
+            [.., "use"] | [.., "tiles", "legend", _] => Some(Self::Kit),
+            [.., "shape", "mesh"] => Some(Self::Mesh),
+            _ => None,
+        }
+    }
+
+    fn endings(self) -> &'static [&'static str] {
+        match self {
+            Self::Kit | Self::World => &["toml"],
+            Self::Mesh => &["gltf", "glb"],
+            Self::Buffer => &["bin"],
+            Self::Picture => &["png", "jpg", "jpeg", "webp"],
+            Self::Music => &["toml", "ogg"],
+        }
+    }
+
+    /// An ending does not say what a TOML file is.
+    fn admits(self, files: &dyn Files, file: &Path) -> bool {
+        !has_extension(file, "toml")
+            || matches!(
+                (self, FileKind::of(files, file)),
+                (Self::Kit, FileKind::Kit) | (Self::World, FileKind::World) | (Self::Music, FileKind::Score)
+            )
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -43,14 +90,18 @@ pub(super) fn is_mesh(path: &Path) -> bool {
 pub(super) fn named_by(files: &dyn Files, path: &Path, bytes: &[u8]) -> Vec<PathBuf> {
     if has_extension(path, "toml") {
         let Ok(document) = Document::from_bytes(bytes) else { return Vec::new() };
-        file_names(files, path, &document).into_iter().map(|name| name.file).collect()
+        // Each file is read once, however often it is named.
+        let names = file_names(files, path, &document).into_iter();
+        let named: BTreeSet<_> = names.map(|name| (name.file, name.wanted)).collect();
+        named.into_iter().filter(|(file, wanted)| wanted.admits(files, file)).map(|(file, _)| file).collect()
     } else if is_mesh(path) {
         let GltfNames { buffers, images } = serde_json::from_str(&decode(gltf_json(bytes)).0).unwrap_or_default();
-        let uris = buffers.into_iter().chain(images).filter_map(|name| name.uri);
-        let outside = uris.filter(|uri| !uri.starts_with("data:"));
-        outside
-            .filter_map(|uri| find(files, path, &percent_encoding::percent_decode_str(&uri).decode_utf8_lossy()))
-            .collect()
+        let found = |name: GltfName, wanted| {
+            let uri = name.uri.filter(|uri| !uri.starts_with("data:"))?;
+            find(files, path, &percent_encoding::percent_decode_str(&uri).decode_utf8_lossy(), wanted)
+        };
+        let buffers = buffers.into_iter().filter_map(|name| found(name, Wanted::Buffer));
+        buffers.chain(images.into_iter().filter_map(|name| found(name, Wanted::Picture))).collect()
     } else {
         Vec::new()
     }
@@ -63,7 +114,7 @@ pub(super) fn rewrite_names(
     [from, to]: [&Path; 2],
     place_of: impl Fn(&Path) -> PathBuf,
 ) -> Edited {
-    for FileName { address, file, part } in file_names(files, from, document) {
+    for FileName { address, file, part, .. } in file_names(files, from, document) {
         let place = place_of(&file);
         let written = document.data().at(&address).and_then(Data::as_text).unwrap_or_default();
         if beside(to, written.strip_suffix(&part).unwrap_or(written)) != place {
@@ -91,18 +142,17 @@ fn file_names(files: &dyn Files, path: &Path, document: &Document) -> Vec<FileNa
     while let Some((address, data)) = waiting.pop() {
         match data {
             Data::Text(text) => {
-                let (kit, part) = text.split_at(text.rfind('#').unwrap_or(text.len()));
-                let found = [(kit, part), (text, "")]
-                    .into_iter()
-                    .find_map(|(name, part)| Some((find(files, path, name)?, part.to_owned())));
-                names.extend(found.map(|(file, part)| FileName { address, file, part }));
+                let Some(wanted) = Wanted::at(&address) else { continue };
+                let end = if wanted == Wanted::Kit { text.rfind('#').unwrap_or(0) } else { text.len() };
+                let (name, part) = text.split_at(end);
+                let file = find(files, path, name, wanted);
+                names.extend(file.map(|file| FileName { address, file, part: part.into(), wanted }));
             }
             Data::List(items) => {
                 waiting.extend(items.iter().enumerate().map(|(index, item)| (address.item(index), item)));
             }
             Data::Table(entries) => {
-                let entries = entries.iter().filter(|(key, _)| !WORDS.contains(&key.as_str()));
-                waiting.extend(entries.map(|(key, data)| (address.key(key), data)));
+                waiting.extend(entries.iter().map(|(key, data)| (address.key(key), data)));
             }
             Data::Number(_) | Data::Flag(_) => {}
         }
@@ -111,8 +161,8 @@ fn file_names(files: &dyn Files, path: &Path, document: &Document) -> Vec<FileNa
 }
 
 /// The file that `path` means by `name`, if there is one.
-fn find(files: &dyn Files, path: &Path, name: &str) -> Option<PathBuf> {
-    if !ENDINGS.iter().any(|ending| has_extension(Path::new(name), ending)) {
+fn find(files: &dyn Files, path: &Path, name: &str, wanted: Wanted) -> Option<PathBuf> {
+    if !wanted.endings().iter().any(|ending| has_extension(Path::new(name), ending)) {
         return None;
     }
     let file = beside(path, name);
