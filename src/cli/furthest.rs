@@ -49,7 +49,7 @@ impl<'a> FurthestReport<'a> {
             "position": furthest.position,
             "time": furthest.run.header.time,
             "near": furthest.near.and_then(id),
-            "goal": id(furthest.goal),
+            "goal_id": id(furthest.goal),
             "goal_distance": furthest.goal_distance,
             "goal_open": furthest.is_goal_open,
             "next_to_pass": furthest.next_to_pass.and_then(id),

@@ -104,7 +104,7 @@ fn each_command_writes_the_furthest_run_and_verify_takes_it() {
         let furthest = fail(&sandbox, command);
         let end = sandbox.run(&format!("verify {} --json", furthest["replay"].as_str().unwrap())).json();
         assert_eq!(end["time"], furthest["time"], "{command}");
-        assert_eq!(furthest["goal"], "finish");
+        assert_eq!(furthest["goal_id"], "finish");
     }
     let words = sandbox.run("solve a.toml --budget-ticks 20000").stdout;
     assert!(words.contains("got furthest at [") && words.contains("a-furthest.replay"), "{words}");

@@ -3,6 +3,7 @@
 
 use super::rows::Cell;
 use crate::math::DVec3;
+use crate::mechanics::{Definition, Seesaw};
 use crate::scene::Frame;
 use crate::stage::edit::grip::rounded;
 use crate::stage::edit::texts::{Role, naming_texts, words};
@@ -124,7 +125,7 @@ impl Growth {
 fn needs_pivot(map: &Object) -> bool {
     let keys = map.get("animation").map_or(&[][..], |animation| animation.list("keys"));
     keys.iter().any(|key| key.has("rotation"))
-        || ["pivot", "spin", "swing", "roll", "seesaw"].iter().any(|key| map.keys.has(key))
+        || ["pivot", "spin", "swing", "roll", Seesaw::KEY].iter().any(|key| map.keys.has(key))
 }
 
 /// Takes a dot and the whole number after it from the front of a text.

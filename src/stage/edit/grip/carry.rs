@@ -2,6 +2,7 @@
 
 use super::{Channel, Grip, angles_near, inverse, vector_at, write};
 use crate::math::{DAffine3, DMat3, DQuat, DVec3, euler};
+use crate::mechanics::{Bumper, Definition, Goal, Pickup, SurfaceOverride};
 use crate::scene::Frame;
 use crate::stage::edit::{Address, Data, Document, Edited, Refusal};
 
@@ -29,9 +30,9 @@ const SYMMETRIC_KEYS: [&str; 23] = [
     "swing",
     "wave",
     "animation",
-    "surface",
-    "pickup",
-    "bumper",
+    SurfaceOverride::KEY,
+    Pickup::KEY,
+    Bumper::KEY,
 ];
 
 /// A move of an object in the world, and the frames that it is to be written in afterwards.
@@ -125,7 +126,7 @@ impl Grip {
             let own = Some(self.entry);
             document.parents().contains(&own) || document.supports().contains(&own)
         };
-        let is_bare_goal = object.get("goal").is_some() && object.get("shape").is_none();
+        let is_bare_goal = object.get(Goal::KEY).is_some() && object.get("shape").is_none();
         let has_plain_keys = is_bare_goal || is_one_of(object, &SYMMETRIC_KEYS);
         has_plain_keys && object.get("shape").is_none_or(|shape| is_one_of(shape, &SYMMETRIC_SHAPES)) && !carries_others
     }

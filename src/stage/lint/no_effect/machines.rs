@@ -1,6 +1,7 @@
 //! The keys that an object's movements replace, or do not use.
 
 use super::findings::{Cause, Findings};
+use crate::mechanics::{Definition, Seesaw};
 use crate::scene::Motion;
 use crate::source::Value;
 use crate::stage::Stage;
@@ -42,7 +43,7 @@ pub(super) fn check(stage: &Stage, findings: &mut Findings) {
 fn turns(keys: &Value, motion: Option<&Motion>) -> bool {
     let animation = motion.and_then(|motion| motion.animation.as_ref());
     animation.is_some_and(|animation| animation.rotation.is_some())
-        || ["rotation", "spin", "swing", "roll", "seesaw"].iter().any(|key| keys.has(key))
+        || ["rotation", "spin", "swing", "roll", Seesaw::KEY].iter().any(|key| keys.has(key))
 }
 
 /// A value that is the same as the first key's says where the object starts, which is true.
