@@ -53,6 +53,7 @@ impl<'a> FurthestReport<'a> {
             "goal_distance": furthest.goal_distance,
             "goal_open": furthest.is_goal_open,
             "next_to_pass": furthest.next_to_pass.and_then(id),
+            "waiting": furthest.waiting.and_then(id),
             "score": furthest.score,
             "finding_new_ground": furthest.is_finding_new_ground,
             "can_be_won": furthest.can_be_won,

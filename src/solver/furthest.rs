@@ -38,6 +38,8 @@ pub struct Furthest {
     pub goal_distance: f64,
     /// The first object of the way that the ball had still to pass.
     pub next_to_pass: Option<usize>,
+    /// The nearest member of a group that no rule had moved or shown in that run, such as a door that stayed shut.
+    pub waiting: Option<usize>,
     pub score: u32,
     /// Whether that goal was open.
     pub is_goal_open: bool,
@@ -66,6 +68,7 @@ impl Furthest {
             goal,
             goal_distance,
             next_to_pass: objective.via.get(reach.spot.passed).copied(),
+            waiting: nearest_waiting(stage, state, &mut layout, position),
             score: reach.spot.score,
             is_goal_open: state.is_open(stage, goal),
             is_finding_new_ground,
@@ -90,6 +93,10 @@ impl Furthest {
         if let Some(next) = self.next_to_pass.and_then(name) {
             sentences.push(format!("It had still to pass {next}."));
         }
+        if let Some(group) = self.waiting.and_then(|object| stage.objects[object].group_name()) {
+            let group: String = group.chars().take(LONGEST_ID).collect();
+            sentences.push(format!("In that run, no rule had moved or shown the group \"{group}\"."));
+        }
         if !self.is_goal_open {
             sentences.push(format!("That goal was still shut, with a score of {}.", self.score));
         }
@@ -103,6 +110,20 @@ impl Furthest {
         }));
         sentences.join(" ")
     }
+}
+
+fn nearest_waiting(stage: &Stage, state: &State, layout: &mut Layout, point: DVec3) -> Option<usize> {
+    let now = &state.world.timeline;
+    let is_waiting = |&&object: &&usize| {
+        let node = &stage.scene.nodes[object];
+        let clock = node.motion.as_ref().and_then(|motion| motion.clock);
+        let is_unmoved = clock.is_some_and(|clock| now.clocks[clock] == stage.timeline.clocks[clock]);
+        let is_unshown = |flag: usize| stage.timeline.hidden[flag] && now.shown_on[flag].is_none();
+        stage.objects[object].group.is_some() && (is_unmoved || node.hidden_flag.is_some_and(is_unshown))
+    };
+    let waiting = stage.gameplay_objects.iter().filter(is_waiting);
+    let distances = waiting.map(|&object| (object, layout.frame(stage, state, object, 1.0).origin().distance(point)));
+    distances.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(object, _)| object)
 }
 
 /// A hard body is as near as its surface, and any other object as its origin.

@@ -76,6 +76,8 @@ struct GroupNames<'a> {
     /// By scope and name.
     numbers: BTreeMap<(usize, &'a str), usize>,
     sizes: Vec<u64>,
+    /// Of the groups of every scope.
+    names: std::collections::BTreeSet<&'a str>,
 }
 
 pub(super) fn read(expansion: &Expansion, reader: &mut Reader) -> Result<StageGroups, Problems> {
@@ -158,15 +160,21 @@ impl<'a> GroupNames<'a> {
         let group = *self.numbers.entry((scope, name)).or_insert(self.sizes.len());
         self.sizes.resize(self.numbers.len(), 0);
         self.sizes[group] += 1;
+        self.names.insert(name);
         group
     }
 
     fn find(&self, scope: usize, written: &Value, reader: &mut Reader) -> Option<usize> {
         let name = written.as_text()?;
         let group = self.numbers.get(&(scope, name)).copied();
-        if group.is_none() {
+        let message = || format!("the group `{name}` has no members");
+        if group.is_none() && self.names.contains(name) {
+            let help =
+                "a part's groups are private, so put a switch and what it moves both in the part, or both outside it";
+            reader.error_with(written.span, message(), help);
+        } else if group.is_none() {
             let known = self.numbers.range((scope, "")..(scope + 1, "")).map(|((_, name), _)| *name);
-            reader.unknown(written.span, format!("the group `{name}` has no members"), name, known);
+            reader.unknown(written.span, message(), name, known);
         }
         group
     }

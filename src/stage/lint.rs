@@ -120,10 +120,13 @@ fn can_happen(stage: &Stage, when: When, index: usize) -> bool {
 }
 
 /// What an object must be for an event to happen to it.
-fn needs_of(when: When) -> &'static str {
+fn needs_of(when: When, object: &Object) -> &'static str {
     match when {
         When::End => "`end` needs an `animation` or a `follow` of the object's own",
         When::Rewound => "`rewound` needs an object that moves, and is in a group",
+        _ if object.keys.has("use") && object.shape.is_none() => {
+            "it does not hear the shapes of the part that it uses, so give it a `shape` of its own"
+        }
         _ => "`touch` and `release` need a hard shape, `enter` and `exit` a trigger, and `collect` a pickup",
     }
 }
@@ -154,7 +157,7 @@ pub(super) fn warn(stage: &Stage, order: &[usize], reader: &mut Reader) {
     for (index, object) in stage.objects.iter().enumerate() {
         for rule in object.keys.list("on") {
             if let Some(when) = rule.chosen("when", &When::NAMES).filter(|&when| !can_happen(stage, when, index)) {
-                reader.warn(rule.span_of("when"), "this never happens to this object", needs_of(when));
+                reader.warn(rule.span_of("when"), "this never happens to this object", needs_of(when, object));
             }
         }
         if object.body == BodyKind::Trigger

@@ -111,6 +111,11 @@ impl PieceEnd {
 }
 
 impl Object {
+    /// What its first group is called in the file.
+    pub(crate) fn group_name(&self) -> Option<&str> {
+        super::groups::memberships(&self.keys).first().map(|&(name, _)| name)
+    }
+
     /// Where it is in its parent's map, if it is a tile. This may change in any release.
     #[doc(hidden)]
     pub fn tile(&self) -> Option<Tile> {

@@ -48,6 +48,8 @@ fn each_mistake_is_named_on_its_line() {
         ("scale = [1, 0, 1]", 5, "scale of zero"),
         ("at = 3", 5, "need a parent that is a track"),
         ("id = 'a'\nshape.track.path = [{ straight = 2 }]\n[[object]]\nparent = 'a'\nat = 3", 9, "2.00 m long"),
+        ("goal = 'gate'", 5, "as in goal.model = "),
+        ("group = 'g'\nuse = 'a'\n[[part.a]]\non = [{ when = 'start', action = 'hide', group = 'g' }]", 8, "private"),
         ("goal.model = 'gaet'", 5, "did you mean `gate`?"),
         ("pickup.value = 2\n[[object]]\ngoal.score = 3", 7, "pickups add up to 2"),
         ("wormhole.to = 'a'\n[[object]]\nid = 'a'", 5, "no partner"),

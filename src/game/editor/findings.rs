@@ -170,6 +170,7 @@ fn stopped(stage: &Stage, opening: &str, furthest: &Furthest) -> Finding {
 /// The finding has a path for each run that no longer finishes.
 pub async fn replay_runs(stage: &Stage, runs: &[StoredRun]) -> Finding {
     let mut verdicts = Vec::new();
+    let mut finished = 0;
     let mut paths = Vec::new();
     for StoredRun { name, path } in runs {
         let Ok(stored) = Replay::read_from(&LocalFiles, path) else {
@@ -181,12 +182,16 @@ pub async fn replay_runs(stage: &Stage, runs: &[StoredRun]) -> Finding {
         let marks = Marks { more_time: stored.header.marks.more_time, ..default() };
         let played = Replay::of_inputs_pausing(stage, inputs, marks).await;
         if played.header.outcome == Some(Outcome::Goal) {
+            finished += 1;
             verdicts.push(format!("{name} still finishes, in {:.2} s", played.header.time));
         } else {
             let cause = played.header.outcome.map_or("it stops short", Outcome::name);
             verdicts.push(format!("{name} no longer finishes ({cause})"));
             paths.push(path_of(&played));
         }
+    }
+    if finished == runs.len() && finished > 1 {
+        return Finding::new(stage, MINT, format!("All {finished} stored runs still finish."));
     }
     let colour = if paths.is_empty() { MINT } else { CORAL };
     Finding { paths, ..Finding::new(stage, colour, format!("Stored runs: {}.", verdicts.join("; "))) }

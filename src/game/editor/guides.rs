@@ -16,7 +16,7 @@ use super::jobs::Jobs;
 use super::preview::Preview;
 use super::state::{Editor, Selected, ShowsStage};
 use crate::game::overlay::{Pen, Sketch, bounds_of};
-use crate::game::palette::{CORAL, GRAPE, MINT, SKY, SUN, WHITE};
+use crate::game::palette::{CORAL, GRAPE, INK, MINT, SKY, SUN, WHITE};
 
 /// Of the selection's copies, of its marks, and of the objects that cannot be seen.
 const MOST_BOXES: usize = 300;
@@ -106,7 +106,10 @@ fn draw_marks(sketch: &mut Sketch, preview: &mut Preview, object: usize) {
 
 fn draw_finding(sketch: &mut Sketch, finding: &Finding) {
     for path in &finding.paths {
-        sketch.strip(Pen::Over(finding.colour), path);
+        // A dark line under it keeps it clear on a floor of any colour.
+        let under: Vec<_> = path.iter().map(|&point| point - DVec3::splat(0.08)).collect();
+        sketch.strip(Pen::Over(INK), &under);
+        sketch.strip(Pen::Bold(finding.colour), path);
     }
     for &fall in &finding.falls {
         sketch.cross(Pen::Bold(CORAL), fall, 0.35);

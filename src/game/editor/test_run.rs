@@ -18,7 +18,7 @@ use super::keys::PressedShortcuts;
 use super::state::{Editor, TestRunOf, TestedBy};
 use crate::game::input::{Action, Active, Controls, InputContext};
 use crate::game::json_events::JsonEvents;
-use crate::game::palette::TANGERINE;
+use crate::game::palette::SKY;
 use crate::game::platform::FrameClock;
 use crate::game::play::{Audible, GameSpeed, Player, ReadyPicture, Run, Shown};
 
@@ -96,7 +96,7 @@ fn finding_of(test: &TestRun, run: &Run) -> Finding {
     let words = format!("Your run: {} at {:.2} s.", outcome.map_or("stopped", Outcome::name), run.state().time());
     let is_proof = run.is_from_start() && outcome == Some(Outcome::Goal);
     let proof = is_proof.then(|| run.replay());
-    Finding { paths: vec![test.path.clone()], proof, ..Finding::new(run.stage(), TANGERINE, words) }
+    Finding { paths: vec![test.path.clone()], proof, ..Finding::new(run.stage(), SKY, words) }
 }
 
 pub fn step(

@@ -85,6 +85,9 @@ impl Reader {
                 (_, written) if kind.takes_numbers() && has_quoted_number(written) => {
                     format!("write {}. A number has no quotes", kind.describe())
                 }
+                (Kind::Table(fields), DeValue::String(_)) if let Some(field) = fields.iter().find(takes_a_name) => {
+                    format!("write a table, or one of its keys, as in {key}.{} = \"…\"", field.key)
+                }
                 _ => format!("write {}", kind.describe()),
             };
             self.error_with(span, error.to_string(), help);
@@ -149,6 +152,10 @@ impl Reader {
             _ => return Err(wrong_type()),
         })
     }
+}
+
+fn takes_a_name(field: &&Field) -> bool {
+    matches!(field.kind, Kind::Object | Kind::Name)
 }
 
 fn text_within<'a>(key: &'a str, text: &str, max: usize) -> Result<ValueData, ValueError<'a>> {

@@ -42,6 +42,25 @@ fn the_furthest_point_is_where_the_road_ends_and_not_where_it_passes_the_goal() 
 }
 
 #[test]
+fn a_door_whose_switch_was_never_reached_is_named() {
+    let with_switch_at = |height: f64| {
+        let rule = "on = [{ when = 'touch', action = 'play', group = 'door' }]";
+        let keys = "[{ time = 0, position = [0, 2, -9] }, { time = 1, position = [0, 2, -10] }]";
+        stage(&format!(
+            "start.position = [0, 0.5, -1]
+            object = [{{ shape.track = {{ rails = 1, path = [{{ straight = 12 }}] }} }}, {{ position = [0, 40, 0], goal = {{}} }},
+              {{ position = [0, {height}, -1], shape.box = [3, 0.1, 2], {rule} }},
+              {{ id = 'slab', shape.box = [4, 4, 1], group = 'door', animation = {{ play = 'once', keys = {keys} }} }}]"
+        ))
+    };
+    let out_of_reach = with_switch_at(20.0);
+    let shut = furthest(&out_of_reach, &within(100_000));
+    assert_eq!(shut.waiting, out_of_reach.find("slab"));
+    assert!(shut.describe(&out_of_reach).contains("no rule had moved or shown the group \"door\""));
+    assert_eq!(furthest(&with_switch_at(-0.04), &within(100_000)).waiting, None);
+}
+
+#[test]
 fn in_the_open_the_furthest_point_is_on_the_way_to_the_goal() {
     let stage = stage(
         "start.position = [0, 0.5, 0]

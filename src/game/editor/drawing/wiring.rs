@@ -20,6 +20,8 @@ const MOST_LINKS: usize = 24;
 /// Of a larger group, only so many are given a motion or hidden when a wire's action changes.
 const MOST_MEMBERS: usize = 200;
 const ARC_STEPS: u8 = 16;
+/// From the top of a wire's arc, so that the label hides neither end of a short wire.
+const LABEL_OFFSET: egui::Vec2 = vec2(0.0, 36.0);
 const MENU_WIDTH: f32 = 300.0;
 pub const NO_WIRE_HERE: &str =
     "A wire cannot start from a tile or the use of a part. Add a Switch on it, and drag that one's wire.";
@@ -76,7 +78,7 @@ pub fn show_wires(editor: &mut Editor, painter: &Painter, lens: &Lens, knobs: &m
         strip(painter, lens, &Vec::from_iter((0..=ARC_STEPS).map(point)), GRAPE);
         let Some(at) = lens.project(point(ARC_STEPS / 2)) else { continue };
         let words = link.action.map_or("Rules", Action::name);
-        knobs.push(Knob { purpose: Purpose::Link { group: link.group, words }, at, root: at });
+        knobs.push(Knob { purpose: Purpose::Link { group: link.group, words }, at: at + LABEL_OFFSET, root: at });
     }
     let new_wire = Knob::of_wire(origin, lens, knobs, painter.clip_rect());
     knobs.extend(new_wire);
