@@ -85,8 +85,13 @@ pub(super) fn merge_into_file<T: ArcadeDocument>(document: &T, storage: &Storage
     }
 }
 
-fn save_again<T: ArcadeDocument>(_: On<SavesOverwritten>, mut saved: ResMut<Saved<T>>) {
-    saved.queued = T::default();
+/// It is queued at once, since the reply to an earlier save may still come and say that all is in the file.
+fn save_again<T: ArcadeDocument>(_: On<SavesOverwritten>, mut saved: ResMut<Saved<T>>, storage: Res<Storage>) {
+    let document = saved.document.clone();
+    saved.queued = document.clone();
+    if document != T::default() {
+        storage.queue(move |storage, replies| merge_into_file(&document, storage, replies));
+    }
 }
 
 fn absorb_saved<T: ArcadeDocument>(file: On<DocumentSaved<T>>, mut saved: ResMut<Saved<T>>) {
