@@ -163,7 +163,7 @@ fn a_chain_longer_than_the_stack_is_deep_is_joined() {
 
 #[test]
 fn each_mistake_of_joining_is_named_on_its_line() {
-    let mistakes: [(&[&str], usize, &str); 13] = [
+    let mistakes: [(&[&str], usize, &str); 14] = [
         (&["id = 'a', against.object = 'b'", "id = 'b', against.object = 'a'"], 5, "`a` → `b` → `a`"),
         (&["id = 'a', against.object = 'a'"], 5, "`a` → `a`"),
         (&["id = 'a', shape.track.path = [{ to = 'b' }]", "id = 'b', parent = 'a', at = 'end'"], 5, "each other"),
@@ -172,6 +172,7 @@ fn each_mistake_of_joining_is_named_on_its_line() {
         (&[SLAB, "against = { object = 'slab', at = 2 }"], 6, "needs a track"),
         (&[ROAD, "parent = 'road', at = 'lpi - 3'"], 6, "did you mean `lip`?"),
         (&[ROAD, "parent = 'road', at = 'far-ned'"], 6, "did you mean `far-end`?"),
+        (&[ROAD, "parent = 'road', at = 'lip – 3'"], 6, "a long dash"),
         (&[ROAD, "parent = 'road', at = 'lip / 0'"], 6, "division by zero"),
         (&["shape.track.path = [{ to = [0, 9, 0] }]"], 5, "straight above or below"),
         (&["shape.track.path = [{ to = [0, 90, -5] }]"], 5, "steeper"),

@@ -7,6 +7,9 @@ use crate::scene::Frame;
 use crate::source::{Expression, Numbers, Reader, Span, Value, is_name};
 use crate::stage::shapes::LaidTrack;
 
+/// Text with one of these is meant as arithmetic. The last are those that a word processor puts in.
+const OPERATORS: [char; 11] = ['+', '*', '/', '%', '^', '(', '−', '–', '—', '×', '÷'];
+
 /// The metres along a track that a key of a table stands for. One that is left out or wrong is the track's start.
 pub(in crate::stage) fn distance_on_track(
     table: &Value,
@@ -45,7 +48,7 @@ fn of_text(text: &str, span: Span, track: &LaidTrack, numbers: &Arc<Numbers>, re
     let text = substituted.as_deref().unwrap_or(text);
     let mut known = Numbers::within(numbers);
     let expression = Expression::parse(text);
-    let has_operator = text.contains(['+', '*', '/', '%', '^', '(']) || text.contains(" -");
+    let has_operator = text.contains(OPERATORS) || text.contains(" -");
     let mut unknown = (expression.is_err() && !has_operator).then_some(text);
     for name in expression.iter().flat_map(Expression::names) {
         match marks.get(name) {
