@@ -2,7 +2,7 @@
 
 use crate::source::{Field, Kind};
 
-pub(super) const WORLDS: [&str; 5] = ["breakfast", "harbour", "amber", "polar", "atlas"];
+pub(super) const WORLDS: [&str; 8] = ["breakfast", "harbour", "amber", "polar", "atlas", "pond", "foundry", "fair"];
 pub(super) const PATTERNS: [&str; 15] = [
     "plain", "checks", "diamonds", "gingham", "stripes", "dots", "tiles", "planks", "bricks", "waves", "speckle",
     "stars", "bands", "rings", "rays",
@@ -16,8 +16,8 @@ pub(super) fn of_stage() -> Field {
             "world",
             Kind::Name,
             WORLDS[0],
-            "Its sky, scenery, floors, ball and music: `breakfast`, `harbour`, `amber`, `polar`, `atlas`, or a world \
-             file such as `dusk.toml`.",
+            "Its sky, scenery, floors, ball and music: `breakfast`, `harbour`, `amber`, `polar`, `atlas`, `pond`, \
+             `foundry`, `fair`, or a world file such as `dusk.toml`.",
         )],
     )
 }

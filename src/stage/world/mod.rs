@@ -32,9 +32,9 @@ use crate::sound::Tune;
 use crate::source::{Files, Problems, Reader, Value};
 
 /// The names of the built-in worlds.
-pub const BUILT_IN: [&str; 5] = WORLDS;
+pub const BUILT_IN: [&str; 8] = WORLDS;
 /// The character of each of them.
-pub const CHARACTERS: [&str; 5] = ["Sunny", "Skipper", "Ember", "Frost", "Comet"];
+pub const CHARACTERS: [&str; 8] = ["Sunny", "Skipper", "Ember", "Frost", "Comet", "Sprig", "Rivet", "Jinks"];
 /// No scenery, or no music.
 const NONE: &str = "none";
 /// The limit on the points of each end of a stand.
