@@ -52,15 +52,17 @@ fn embed_windows_resources() {
     }
 }
 
-/// The pictures of the stages would be an eighth of a browser's first download.
-fn copy_without_pictures(folder: &Path, copy: &Path) -> io::Result<()> {
+/// Pictures and proofs would add a third to a browser's first download. Empty files keep their names.
+fn copy_for_the_web(folder: &Path, copy: &Path) -> io::Result<()> {
     fs::create_dir_all(copy)?;
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let path = entry.path();
         if path.is_dir() {
-            copy_without_pictures(&path, &copy.join(entry.file_name()))?;
-        } else if path.extension().is_none_or(|extension| extension != "jpg") {
+            copy_for_the_web(&path, &copy.join(entry.file_name()))?;
+        } else if path.extension().is_some_and(|extension| extension == "jpg" || extension == "replay") {
+            fs::write(copy.join(entry.file_name()), [])?;
+        } else {
             fs::copy(&path, copy.join(entry.file_name()))?;
         }
     }
@@ -74,7 +76,7 @@ fn main() {
         println!("cargo::rustc-cfg=web");
         let copy = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets it")).join("stages");
         _ = fs::remove_dir_all(&copy);
-        copy_without_pictures(Path::new("stages"), &copy).expect("the stages can be copied");
+        copy_for_the_web(Path::new("stages"), &copy).expect("the stages can be copied");
     }
     if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "windows") {
         embed_windows_resources();

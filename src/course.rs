@@ -19,7 +19,15 @@ static FIELDS: LazyLock<Vec<Field>> = LazyLock::new(|| {
         Field::defaulted("continues", Kind::whole(0, 99), 3.0, "How often a game may go on after its last life."),
         Field::defaulted("arcade", Kind::Flag, true, "Whether arcade mode offers it."),
         Field::defaulted("locked", Kind::Flag, false, "Whether its stages open only as earlier ones are cleared."),
-        Field::optional("after", Kind::Text, "A course, half of whose stages must be cleared before this one opens."),
+        Field::optional("after", Kind::Text, "A course in which the player must do what `needs` says, to open this."),
+        Field::defaulted(
+            "needs",
+            Kind::choice(&["half", "gold"]),
+            "half",
+            "`half`: clear half of the stages of `after`. `gold`: win every gold medal that they offer.",
+        ),
+        Field::optional("bonus", Kind::list(Kind::Text), "Bonus stages, which an arcade game deals in by turns."),
+        Field::defaulted("bonus_every", Kind::whole(1, 1000), 5.0, "How many clears earn a bonus stage."),
         Field::required("stages", Kind::list(Kind::Text), "Its stage files in order, relative to this file."),
     ];
     vec![
@@ -28,6 +36,14 @@ static FIELDS: LazyLock<Vec<Field>> = LazyLock::new(|| {
         Field::optional("meta", Kind::Free, "Free for tools."),
     ]
 });
+
+/// What a player must do in one course to open another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Requirement {
+    HalfCleared,
+    EveryGold,
+}
 
 /// A list of stages, and the terms on which they are played.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,8 +61,14 @@ pub struct Course {
     pub arcade: bool,
     pub locked: bool,
     pub after: Option<PathBuf>,
+    /// What must be done in the course `after`.
+    pub needs: Requirement,
     /// Never empty. Each was there when the course was read.
     pub stages: Vec<PathBuf>,
+    /// The bonus stages, in the order in which they are dealt.
+    pub bonus: Vec<PathBuf>,
+    /// How many clears earn a bonus stage. It is at least 1.
+    pub bonus_every: usize,
 }
 
 impl Course {
@@ -61,9 +83,15 @@ impl Course {
         let document = reader.read_first(files, path, &FIELDS)?;
         let Some(table) = document.get("course") else { return Err(reader.problems()) };
         let listed = table.list("stages");
-        if listed.len() > MAX_STAGES {
-            reader.error(table.span_of("stages"), format!("this is past the limit of {MAX_STAGES} stages"));
-            return Err(reader.problems());
+        for key in ["stages", "bonus"] {
+            if table.list(key).len() > MAX_STAGES {
+                reader.error(table.span_of(key), format!("this is past the limit of {MAX_STAGES} stages"));
+                return Err(reader.problems());
+            }
+        }
+        let needs = if table.text("needs") == "gold" { Requirement::EveryGold } else { Requirement::HalfCleared };
+        if needs == Requirement::EveryGold && table.get("after").is_none() {
+            reader.error(table.span_of("needs"), "`needs` is about another course: name that with `after`");
         }
         if listed.is_empty() && table.get("stages").is_some() {
             reader.error(table.span_of("stages"), "a course needs at least one stage");
@@ -81,10 +109,18 @@ impl Course {
             arcade: table.flag("arcade"),
             locked: table.flag("locked"),
             after: table.get("after").and_then(&mut find),
-            stages: listed.iter().filter_map(find).collect(),
+            needs,
+            stages: listed.iter().filter_map(&mut find).collect(),
+            bonus: table.list("bonus").iter().filter_map(find).collect(),
+            bonus_every: table.number("bonus_every") as usize,
         };
         reader.stop_on_errors()?;
         Ok(course)
+    }
+
+    /// Its stages, and then its bonus stages.
+    pub fn all_stages(&self) -> impl DoubleEndedIterator<Item = &PathBuf> {
+        self.stages.iter().chain(&self.bonus)
     }
 }
 
@@ -124,6 +160,24 @@ mod tests {
         let message = load("lifes = 2\nstages = ['frist.toml']").unwrap_err().to_string();
         assert!(message.contains("course.toml:4:1") && message.contains("did you mean `lives`"), "{message}");
         assert!(message.contains("course.toml:5:11") && message.contains("did you mean `first.toml`"), "{message}");
+    }
+
+    #[test]
+    fn bonus_stages_are_found_and_checked_as_the_others_are() {
+        let course = load("stages = ['first.toml']\nbonus = ['../other/second.toml']").unwrap();
+        assert_eq!(course.bonus, [Path::new("other/second.toml")]);
+        assert_eq!(course.bonus_every, 5);
+        let missing = load("stages = ['first.toml']\nbonus = ['frist.toml']").unwrap_err().to_string();
+        assert!(missing.contains("course.toml:5:10") && missing.contains("did you mean `first.toml`"), "{missing}");
+        assert!(load("stages = ['first.toml']\nbonus_every = 0").is_err());
+        let endless = format!("stages = ['first.toml']\nbonus = [{}]", "'first.toml',".repeat(MAX_STAGES + 1));
+        assert!(load(&endless).unwrap_err().to_string().contains("limit"));
+    }
+
+    #[test]
+    fn a_course_that_needs_gold_says_where() {
+        let message = load("stages = ['first.toml']\nneeds = 'gold'").unwrap_err().to_string();
+        assert!(message.contains("course.toml:5:") && message.contains("`after`"), "{message}");
     }
 
     #[test]

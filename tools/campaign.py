@@ -1,73 +1,130 @@
 #!/usr/bin/env python3
-"""Remakes the campaign's menu pictures, medals, or table of simulated clear rates. Needs Python 3.11."""
+"""Remakes the campaign's pictures, medals, or order and table of simulated clear rates. Needs Python 3.11."""
 
 import argparse
 import json
+import os
 import re
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
+from typing import Any
 
 import tomllib
 
 ROOT = Path(__file__).resolve().parent.parent
 STAGES = ROOT / "stages"
-PICTURE_TIMES = ROOT / "tools" / "picture_times.toml"
+GRAND_TOUR = STAGES / "arcade" / "4-grand-tour.toml"
+BEYOND_THE_WORLDS = ["7-master", "8-bonus"]
+SHEET = ROOT / "docs" / "images" / "campaign.jpg"
 PAGE = ROOT / "docs" / "campaign.md"
 BUDGET_TICKS = 30_000_000
 POLISHING_TICKS = 5_000_000
 MEDALS = ["author", "gold", "silver", "bronze"]
 
 
-def read(path: Path) -> dict[str, object]:
+def read(path: Path) -> dict[str, Any]:
     return tomllib.loads(path.read_text(encoding="utf-8-sig"))
 
 
 def course(path: Path) -> tuple[str, list[Path]]:
     """A course's name and its stages."""
     table = read(path)["course"]
-    assert isinstance(table, dict)
     return table["name"], [path.parent / name for name in table["stages"]]
 
 
+def picture_options(stage: Path) -> tuple[str, ...]:
+    """The options of `shot` for the stage's `meta.picture`."""
+    picture = read(stage).get("meta", {}).get("picture", {})
+    time = ("--time", str(picture.get("time", 1)))
+    if "eye" not in picture:
+        return (*time, "--view", "close")
+    return (*time, *(f"--{key}={','.join(map(str, picture[key]))}" for key in ["eye", "target"]))
+
+
 def make_pictures(binary: Path, stages: list[Path]) -> None:
-    """Starting the renderer is the slow part, so stages that are shown at the same time share one command."""
-    times = read(PICTURE_TIMES)
-    stages_by_time: dict[str, list[Path]] = {}
+    """Starting the renderer is the slow part, so stages that are shown in the same way share one command."""
+    stages_by_options: dict[tuple[str, ...], list[Path]] = {}
     for stage in stages:
-        stages_by_time.setdefault(str(times.get(stage.stem, 1)), []).append(stage)
-    with tempfile.TemporaryDirectory() as folder:
-        for time, group in stages_by_time.items():
-            view = ["--view", "close", "--time", time, "--window", "640x360", "--quality", "high", "--replay"]
-            subprocess.run([binary, "shot", *group, "-o", folder, *view], check=True)
-        for stage in stages:
-            shot = Path(folder) / f"{stage.stem}-close.png"
-            small = ["-resize", "320x180", "-strip", "-quality", "82"]
-            subprocess.run(["convert", shot, *small, stage.with_suffix(".jpg")], check=True)
+        stages_by_options.setdefault(picture_options(stage), []).append(stage)
+    for options, group in stages_by_options.items():
+        with tempfile.TemporaryDirectory() as folder:
+            size = ["--window", "640x360", "--quality", "high"]
+            subprocess.run([binary, "shot", *group, "-o", f"{folder}/", *options, *size, "--replay"], check=True)
+            for stage in group:
+                view = "close" if "--view" in options else "eye"
+                shot = Path(folder) / f"{stage.stem}-{view}.png"
+                small = ["-resize", "320x180", "-strip", "-quality", "82"]
+                subprocess.run(["convert", shot, *small, stage.with_suffix(".jpg")], check=True)
 
 
-def clear_rates(binary: Path, stage: Path) -> list[float]:
-    """The novice's, the regular's and the expert's."""
+def make_sheet(courses: list[Path]) -> None:
+    """Every stage's picture over its name, with two rows for each course."""
+    pictures: list[str | Path] = []
+    for path in courses:
+        for stage in course(path)[1]:
+            pictures += ["-label", read(stage)["name"], stage.with_suffix(".jpg")]
+    layout = ["-font", "DejaVu-Sans", "-pointsize", "14", "-tile", "5x", "-geometry", "256x144+3+3"]
+    subprocess.run(["montage", *layout, *pictures, "-strip", "-quality", "80", SHEET], check=True)
+
+
+def clear_rates(binary: Path, stage: Path) -> list[int]:
+    """The novice's, the regular's and the expert's, in percent."""
     with tempfile.TemporaryDirectory() as folder:
         options = ["--json", "--budget-ticks", str(BUDGET_TICKS), "-o", f"{folder}/map.png"]
         done = subprocess.run([binary, "rate", stage, *options], check=True, stdout=subprocess.PIPE)
-    return [player["clear_rate"] for player in json.loads(done.stdout)["players"]]
+    return [round(100 * player["clear_rate"]) for player in json.loads(done.stdout)["players"]]
 
 
-def row(name: str, rates: list[float]) -> str:
-    return f"| {name} | " + " | ".join(f"{rate:.0%}" for rate in rates) + " |\n"
+def listed_rates(page: str) -> dict[str, list[int]]:
+    """The rates in the page's table, by the names of the stages."""
+    rows = re.findall(r"(?m)^\| \d+\. (.+?) \| (\d+)% \| (\d+)% \| (\d+)% \|", page)
+    return {name: [int(rate) for rate in rates] for name, *rates in rows}
 
 
-def make_table(binary: Path, courses: list[Path]) -> None:
-    table = "| Stage | Novice | Regular | Expert |\n|---|---|---|---|\n"
+def shortcut_saving(binary: Path, stage: Path) -> str:
+    """How much of the brisk run's time the stage's shortcut saves, or nothing if it has none."""
+    if "shortcut" not in read(stage):
+        return ""
+    times = []
+    for kind in ["shortcut", "brisk"]:
+        command = [binary, "verify", stage.with_suffix(f".{kind}.replay"), "--stage", stage, "--json"]
+        done = subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE)
+        times.append(json.loads(done.stdout)["time"])
+    return f"{1 - times[0] / times[1]:.0%}"
+
+
+def row(name: str, rates: Sequence[float], saving: str = "") -> str:
+    return f"| {name} | " + " | ".join(f"{rate:.0f}%" for rate in rates) + f" | {saving} |\n"
+
+
+def set_stages(path: Path, stages: list[Path]) -> None:
+    """Rewrites the list of a course's stages."""
+    names = [Path(os.path.relpath(stage, path.parent)).as_posix() for stage in stages]
+    listed = "stages = [\n" + "".join(f'  "{name}",\n' for name in names) + "]"
+    text = path.read_text(encoding="utf-8")
+    path.write_text(re.sub(r"(?m)^stages = \[[^]]*]", lambda _: listed, text), encoding="utf-8")
+
+
+def make_table(binary: Path, courses: list[Path], only: list[Path]) -> None:
+    """Rates these stages, or all of them, and puts each course and the table in the order of the rates."""
+    page = PAGE.read_text(encoding="utf-8")
+    listed = listed_rates(page) if only else {}
+    for stage in only:
+        listed.pop(read(stage)["name"], None)
+    table = "| Stage | Novice | Regular | Expert | Its shortcut saves |\n|---|---|---|---|---|\n"
     for path in courses:
         world, stages = course(path)
-        rates = [clear_rates(binary, stage) for stage in stages]
-        table += row(f"**{world}**, mean", [mean(column) for column in zip(*rates, strict=True)])
-        for number, (stage, own) in enumerate(zip(stages, rates, strict=True), 1):
-            table += row(f"{number}. {read(stage)['name']}", own)
-    page = PAGE.read_text(encoding="utf-8")
+        rates = {stage: listed.get(read(stage)["name"]) or clear_rates(binary, stage) for stage in stages}
+        stages.sort(key=rates.__getitem__, reverse=True)
+        set_stages(path, stages)
+        table += row(f"**{world}**, mean", [mean(column) for column in zip(*rates.values(), strict=True)])
+        for number, stage in enumerate(stages, 1):
+            table += row(f"{number}. {read(stage)['name']}", rates[stage], shortcut_saving(binary, stage))
+    worlds = [path for path in courses if path.parent.name not in BEYOND_THE_WORLDS]
+    set_stages(GRAND_TOUR, [stage for path in worlds for stage in course(path)[1]])
     PAGE.write_text(re.sub(r"(?m)^\| Stage \| Novice .*\n(\|.*\n)*", lambda _: table, page), encoding="utf-8")
 
 
@@ -96,7 +153,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=["pictures", "medals", "table"], help="pictures needs ImageMagick")
     parser.add_argument("binary", type=Path, help="a built tiltway; only the pictures need more than a headless one")
-    parser.add_argument("stages", type=Path, nargs="*", help="make the pictures or the medals of only these stages")
+    parser.add_argument("stages", type=Path, nargs="*", help="do it for only these stages")
     parser.add_argument("--ticks", type=int, default=POLISHING_TICKS, help="the budget for polishing each author run")
     parser.add_argument("--seed", type=int, default=0, help="for the medals")
     arguments = parser.parse_intermixed_args()
@@ -105,16 +162,11 @@ def main() -> None:
     if arguments.what == "medals":
         make_medals(binary, worlds, arguments.stages, arguments.ticks, arguments.seed)
     elif arguments.what == "table":
-        if arguments.stages:
-            parser.error("the table is always of the whole campaign")
-        make_table(binary, worlds)
-    elif arguments.stages:
-        for stage in arguments.stages:
-            make_pictures(binary, [stage])
+        make_table(binary, worlds, arguments.stages)
     else:
-        for path in sorted(STAGES.glob("*/course.toml")):
-            _, stages = course(path)
-            make_pictures(binary, stages)
+        courses = sorted(STAGES.glob("*/course.toml"))
+        make_pictures(binary, arguments.stages or [stage for path in courses for stage in course(path)[1]])
+        make_sheet(worlds)
 
 
 if __name__ == "__main__":

@@ -72,7 +72,7 @@ fn packed_files(paths: &[PathBuf]) -> BTreeSet<PathBuf> {
             continue;
         }
         if let Ok(course) = Course::load(&Disk, &path) {
-            waiting.extend(course.stages.into_iter().chain(course.after));
+            waiting.extend(course.all_stages().chain(&course.after).cloned());
         } else {
             files.extend(sources_of(&path));
             files.extend(proofs(&Disk, &path));

@@ -70,14 +70,14 @@ impl ReportCommand {
 
 /// Every version to be found of the stages that were played, in order of preference.
 fn played_stages(findings: &Findings, named: &[PathBuf], near: &[PathBuf]) -> Vec<Stage> {
-    let shipped: Vec<_> = shipped::stage_paths().collect();
+    let shipped: Vec<_> = shipped::every_version().collect();
     let mut stages = Vec::new();
     let was_played = |stage: &Stage| findings.stage(stage).is_some();
     let load_named = |path: &PathBuf| Stage::load(&Disk, path).inspect_err(print_problems).ok();
     stages.par_extend(named.par_iter().filter_map(load_named).filter(was_played));
     // Nobody asked for these by name, so their mistakes are not printed.
     stages.par_extend(near.par_iter().filter_map(|path| Stage::load(&Disk, path).ok()).filter(was_played));
-    let built_in = shipped.par_iter().filter_map(|path| Stage::load(&shipped::STAGES, path).ok());
+    let built_in = shipped.par_iter().filter_map(|(files, path)| Stage::load(*files, path).ok());
     stages.par_extend(built_in.filter(was_played));
     stages
 }

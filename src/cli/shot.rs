@@ -5,6 +5,7 @@ use std::sync::Arc;
 use clap::ValueEnum;
 use serde_json::json;
 use tiltway::camera::{Chase, Eye, close_up, overview};
+use tiltway::math::DVec3;
 use tiltway::scene::TICK_RATE;
 use tiltway::sim::State;
 use tiltway::source::Disk;
@@ -27,6 +28,13 @@ pub struct ShotCommand {
     /// One or more, with commas between
     #[arg(long, value_delimiter = ',', default_value = "start")]
     view: Vec<Viewpoint>,
+    /// Look from this point, in place of a view
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    #[arg(requires = "target", conflicts_with = "view")]
+    eye: Option<DVec3>,
+    /// What the eye looks at
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "eye")]
+    target: Option<DVec3>,
     /// Seconds into the run. Several, with commas between, add the time to each file's name
     #[arg(long, value_name = "S", value_delimiter = ',', default_value = "0", value_parser = seconds)]
     time: Vec<f64>,
@@ -66,6 +74,15 @@ impl Viewpoint {
     }
 }
 
+/// Parses a point for clap.
+fn point(text: &str) -> Result<DVec3, &'static str> {
+    const EXPECTED: &str = "expected three numbers from -100000 to 100000, such as 10,8,-4";
+    let numbers: Result<Vec<f64>, _> = text.split(',').map(|number| number.trim().parse()).collect();
+    let numbers: [f64; 3] = numbers.map_err(|_| EXPECTED)?.try_into().map_err(|_| EXPECTED)?;
+    let is_in_range = numbers.iter().all(|number| (-1e5..=1e5).contains(number));
+    if is_in_range { Ok(numbers.into()) } else { Err(EXPECTED) }
+}
+
 impl ShotCommand {
     pub fn run(&self, json: bool) -> Done {
         if !self.is_to_folder() && PictureFormat::of(&self.output)?.is_none() {
@@ -91,6 +108,14 @@ impl ShotCommand {
         if failures.is_empty() { Ok(()) } else { Err(Failure::Several(failures)) }
     }
 
+    /// `None` stands for the chase camera.
+    fn eye(&self, view: Viewpoint, stage: &Stage, state: &State) -> Option<Eye> {
+        match self.eye.zip(self.target) {
+            Some((eye, target)) => Some(Eye::looking_at(eye, target, DVec3::Y)),
+            None => view.eye(stage, state),
+        }
+    }
+
     fn is_to_folder(&self) -> bool {
         let ends_with_slash = self.output.to_string_lossy().ends_with(std::path::is_separator);
         self.output.extension().is_none() || ends_with_slash || self.output.is_dir()
@@ -108,7 +133,7 @@ impl ShotCommand {
         if !self.is_to_folder() {
             return self.output.clone();
         }
-        let view = view.name();
+        let view = if self.eye.is_some() { "eye" } else { view.name() };
         let time = if self.time.len() > 1 { format!("-{time}") } else { String::new() };
         self.output.join(format!("{}-{view}{time}.png", stage.file_stem().unwrap_or_default().to_string_lossy()))
     }
@@ -132,11 +157,11 @@ impl ShotCommand {
             let picture = match &replay {
                 Some(replay) => {
                     let tick = (time * f64::from(TICK_RATE)).round() as u32;
-                    renderer.of_run(&stage, replay, tick, |state| view.eye(&stage, state))
+                    renderer.of_run(&stage, replay, tick, |state| self.eye(view, &stage, state))
                 }
                 None => {
                     let state = State::at_time(&stage, time);
-                    let eye = view.eye(&stage, &state).unwrap_or_else(|| Chase::new(&stage, &state).eye(1.0));
+                    let eye = self.eye(view, &stage, &state).unwrap_or_else(|| Chase::new(&stage, &state).eye(1.0));
                     renderer.still(&stage, state, eye)
                 }
             };

@@ -81,9 +81,9 @@ impl PackBuilder {
                 continue;
             }
             let course = Course::load(&Disk, &path)?;
-            self.name.get_or_insert(course.name);
+            self.name.get_or_insert_with(|| course.name.clone());
             self.add_file(&path)?;
-            waiting.extend(course.after.into_iter().chain(course.stages.into_iter().rev()));
+            waiting.extend(course.after.iter().chain(course.all_stages().rev()).cloned());
         }
         Ok(())
     }

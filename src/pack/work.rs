@@ -55,8 +55,9 @@ fn loads_of_each_stage(files: &Searched) -> Result<BTreeMap<PathBuf, u64>, PackE
     let mut listed = 0;
     for path in files.pack.paths_of(FileKind::Course) {
         // The stages of a course with a mistake are never loaded through it.
-        for stage in Course::load(files, path).map_or(Vec::new(), |course| course.stages) {
-            *loads.entry(stage).or_default() += 1;
+        let course = Course::load(files, path).ok();
+        for stage in course.iter().flat_map(Course::all_stages) {
+            *loads.entry(stage.clone()).or_default() += 1;
             listed += 1;
         }
         within(listed, MAX_LISTED, "stages listed in courses")?;

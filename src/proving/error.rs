@@ -16,6 +16,8 @@ pub enum ProveError {
     OutOfTime,
     #[error("no careful run to warp goal {number} was found")]
     NoWarpRun { number: u32, unsolved: Unsolved },
+    #[error("no careful run along its `shortcut` was found")]
+    NoShortcutRun(Unsolved),
     #[error("no run to a goal with the lowest `warp` was found, so its {} time has no proof", medal_key(*.medal))]
     NoMedalRun { medal: Medal },
     #[error(
@@ -32,6 +34,7 @@ impl ProveError {
         match self {
             Self::NoWayToGoal(furthest)
             | Self::NoCarefulRun(furthest)
+            | Self::NoShortcutRun(Unsolved::Stopped(furthest))
             | Self::NoWarpRun { unsolved: Unsolved::Stopped(furthest), .. } => Some(furthest),
             _ => None,
         }

@@ -99,6 +99,7 @@ impl Prover<'_> {
                 None => self.prove_route()?,
             }
         }
+        self.prove_shortcut()?;
         self.prove_medals()?;
         self.prove_warps()
     }
@@ -122,6 +123,21 @@ impl Prover<'_> {
         }
         self.made.push(route_summary(&rated));
         self.rated = Some(rated);
+        Ok(())
+    }
+
+    fn prove_shortcut(&mut self) -> Result<(), ProveError> {
+        let file = self.path_of("shortcut");
+        if self.stage.shortcut.is_empty() || self.kept(&file).is_some() {
+            return Ok(());
+        }
+        // The other share is left for the medals and the warp goals.
+        let mut request = self.share(2);
+        request.via.clone_from(&self.stage.shortcut);
+        request.careful = Some(Pace::Brisk);
+        let replay = search(self.stage, &request, self.on_progress).map_err(ProveError::NoShortcutRun)?;
+        self.made.push(format!("shortcut in {:.2} s", replay.header.time));
+        self.store(&replay, file);
         Ok(())
     }
 

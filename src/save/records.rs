@@ -1,14 +1,13 @@
 //! Best times and scores, and the progress on each stage.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{MedalTimes, Progress, SaveDocument};
+use super::migration::{award_medals_of_format_1, open_stages_of_format_2};
+use super::{Progress, SaveDocument};
 use crate::sim::PHYSICS_VERSION;
 use crate::stage::Stage;
-
-const FORMAT_1_MEDALS: &str = include_str!("format_1_medals.toml");
 
 /// The exact stage or course, and the exact physics, that a time was set on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,6 +56,8 @@ pub struct Records {
     records: BTreeMap<String, Vec<Record>>,
     #[serde(default)]
     progress: BTreeMap<String, Progress>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    kept_open: BTreeSet<String>,
 }
 
 impl Records {
@@ -116,19 +117,15 @@ impl Records {
         progress.attempts = progress.attempts.saturating_add(1);
     }
 
-    /// Stores the medals that the times of a file of format 1 had won on the built-in stages.
-    fn award_medals_of_format_1(&mut self) {
-        let stages: BTreeMap<String, MedalTimes> = toml::from_str(FORMAT_1_MEDALS).expect("a test reads this table");
-        for (key, times) in stages {
-            let medal = self.all(&key).iter().filter_map(|record| times.won_by(record.time)).max();
-            self.award(&key, Progress { medal, ..Progress::default() });
-        }
+    /// Whether the stage was open in an earlier order of its world, and so stays open.
+    pub fn is_kept_open(&self, key: &str) -> bool {
+        self.kept_open.contains(key)
     }
 }
 
 impl SaveDocument for Records {
     const NAME: &'static str = "records";
-    const FORMAT: u32 = 2;
+    const FORMAT: u32 = 3;
 
     fn absorb(&mut self, newer: &Self) {
         for (key, records) in &newer.records {
@@ -139,11 +136,15 @@ impl SaveDocument for Records {
         for (key, &progress) in &newer.progress {
             self.award(key, progress);
         }
+        self.kept_open.extend(newer.kept_open.iter().cloned());
     }
 
     fn migrate(&mut self, from_format: u32) {
         if from_format <= 1 {
-            self.award_medals_of_format_1();
+            award_medals_of_format_1(self);
+        }
+        if from_format <= 2 {
+            self.kept_open.extend(open_stages_of_format_2(self));
         }
     }
 }

@@ -32,6 +32,11 @@ pub(super) static STAGE: LazyLock<Vec<Field>> = LazyLock::new(|| {
             Kind::list(Kind::Object),
             "Objects that the intended route passes, in order, for `solve`.",
         ),
+        Field::optional(
+            "shortcut",
+            Kind::list(Kind::Object),
+            "Objects that a quicker and riskier way passes, in order. `prove` keeps a run of it.",
+        ),
         Field::required("start", Kind::Table(start()), "Where the ball begins."),
         Field::table("physics", "How the ball behaves on this stage.", physics()),
         look::of_stage(),

@@ -1,5 +1,8 @@
 //! The shipped stages and their proofs.
 
+mod ideas;
+mod rates;
+
 use std::collections::BTreeSet;
 
 use tiltway::course::Course;
@@ -7,40 +10,50 @@ use tiltway::replay::Replay;
 use tiltway::sim::{Ending, Outcome};
 use tiltway::solver::{Yardsticks, ghost_window, held_key_wins};
 use tiltway::source::Disk;
-use tiltway::stage::Stage;
+use tiltway::stage::{BodyKind, Stage};
 
 use crate::common::{
-    assert_never_waits_at_the_line, assert_steered_by_a_thumb, missing_mechanics, repository, stages_in, states,
+    Sandbox, assert_never_waits_at_the_line, assert_steered_by_a_thumb, missing_mechanics, repository, stages_in, states,
 };
 
-const WORLDS: [&str; 5] = ["1-breakfast", "2-harbour", "3-amber", "4-polar", "5-atlas"];
-/// The mechanics that the campaign teaches. A newer one is not put in its stages, since that would void their records.
-const MECHANICS: [&str; 16] = [
-    "goal",
-    "surface",
-    "conveyor",
-    "spring",
-    "bumper",
-    "sticky",
-    "quicksand",
-    "seesaw",
-    "gravity_floor",
-    "gravity_volume",
-    "wind",
-    "fall_out",
-    "pickup",
-    "wormhole",
-    "checkpoint",
-    "prop",
-];
+const WORLDS: [&str; 8] =
+    ["1-breakfast", "2-harbour", "2b-pond", "3-amber", "4-polar", "4b-foundry", "5-atlas", "6-fair"];
+const MASTER: &str = "7-master";
+const BONUS: &str = "8-bonus";
 
-fn campaign() -> Vec<Stage> {
-    let stages_of = |world| {
-        let course = Course::load(&Disk, &repository().join(format!("stages/{world}/course.toml"))).unwrap();
-        assert_eq!(course.stages.len(), 10, "{world}");
+fn course_in(folder: &str) -> Course {
+    Course::load(&Disk, &repository().join(format!("stages/{folder}/course.toml"))).unwrap()
+}
+
+fn stages_of(folders: impl IntoIterator<Item = &'static str>) -> Vec<Stage> {
+    let stages_in_course = |folder| {
+        let course = course_in(folder);
+        assert_eq!(course.stages.len(), 10, "{folder}");
         course.stages.into_iter().map(|path| Stage::load(&Disk, &path).unwrap())
     };
-    WORLDS.into_iter().flat_map(stages_of).collect()
+    folders.into_iter().flat_map(stages_in_course).collect()
+}
+
+fn folders() -> impl Iterator<Item = &'static str> {
+    WORLDS.into_iter().chain([MASTER, BONUS])
+}
+
+fn campaign() -> Vec<Stage> {
+    stages_of(folders())
+}
+
+/// The objects that a run touches, enters or collects, and all their ancestors.
+fn objects_met(stage: &Stage, run: Replay) -> BTreeSet<usize> {
+    let run = states(stage, run.inputs);
+    let touched: BTreeSet<_> = run.iter().flat_map(|state| state.events()).map(|event| event.object).collect();
+    let ancestors = |&object| std::iter::successors(Some(object), |&object: &usize| stage.objects[object].parent);
+    touched.iter().flat_map(ancestors).collect()
+}
+
+/// The first of these objects that has a body and that the run does not meet.
+fn first_missed(stage: &Stage, run: Replay, way: &[usize]) -> Option<usize> {
+    let met = objects_met(stage, run);
+    way.iter().copied().find(|object| stage.objects[*object].body != BodyKind::None && !met.contains(object))
 }
 
 /// The replay beside a stage, which must verify and win.
@@ -69,10 +82,10 @@ fn every_shipped_stage_has_no_warning_and_proofs_of_its_goals_and_medals() {
 }
 
 #[test]
-fn the_campaign_is_fifty_different_stages_each_with_medals_and_a_picture() {
+fn the_campaign_is_a_hundred_different_stages_each_with_medals_and_a_picture() {
     let stages = campaign();
-    assert_eq!(stages.iter().map(Stage::fingerprint).collect::<BTreeSet<_>>().len(), 50);
-    assert_eq!(stages.iter().filter_map(|stage| stage.id.as_ref()).collect::<BTreeSet<_>>().len(), 50);
+    assert_eq!(stages.iter().map(Stage::fingerprint).collect::<BTreeSet<_>>().len(), 100);
+    assert_eq!(stages.iter().filter_map(|stage| stage.id.as_ref()).collect::<BTreeSet<_>>().len(), 100);
     for stage in &stages {
         assert!(stage.medals.is_some(), "{} has no medals", stage.name);
         assert!(stage.path.with_extension("jpg").is_file(), "{} has no picture: run tools/campaign.py", stage.name);
@@ -84,8 +97,8 @@ fn arcade_course(name: &str) -> Course {
 }
 
 #[test]
-fn the_arcade_courses_cross_the_worlds_and_share_out_the_campaign() {
-    let stages = campaign();
+fn the_arcade_courses_cross_the_worlds_and_share_out_their_stages() {
+    let stages = stages_of(WORLDS);
     let all: Vec<_> = stages.iter().map(|stage| stage.path.clone()).collect();
     assert_eq!(arcade_course("4-grand-tour").stages, all);
     let graded = ["1-beginner", "2-advanced", "3-expert"].map(arcade_course);
@@ -111,27 +124,47 @@ fn the_arcade_courses_cross_the_worlds_and_share_out_the_campaign() {
 }
 
 #[test]
-fn every_mechanic_of_the_campaign_carries_at_least_two_stages() {
+fn every_arcade_course_but_master_deals_bonus_stages_and_each_of_those_is_dealt() {
+    let graded = ["1-beginner", "2-advanced", "3-expert", "4-grand-tour"].map(arcade_course);
+    let mut dealt = BTreeSet::new();
+    for course in graded.into_iter().chain(WORLDS.map(course_in)) {
+        let deals = (course.stages.len() - 1) / course.bonus_every;
+        assert!((1..=deals).contains(&course.bonus.len()), "{}", course.name);
+        dealt.extend(course.bonus);
+    }
+    assert_eq!(dealt, course_in(BONUS).stages.into_iter().collect());
+    for stage in stages_of([BONUS]) {
+        assert_eq!(stage.top_score(), 50, "{}", stage.name);
+        assert!(stage.time_limit.is_some_and(|limit| limit <= 40.0), "{}", stage.name);
+    }
+}
+
+#[test]
+fn a_replay_of_each_retired_stage_still_verifies_with_no_stage_named() {
+    let home = Sandbox::new();
+    let present: BTreeSet<_> = campaign().iter().map(Stage::fingerprint).collect();
+    for stage in stages_in("assets/retired") {
+        assert!(!present.contains(&stage.fingerprint()), "{} has not changed", stage.name);
+        let name = stage.path.with_extension("replay");
+        let kept = repository().join("tests/formats/retired").join(name.file_name().unwrap());
+        home.write("old.replay", std::fs::read(kept).unwrap());
+        assert_eq!(home.run("verify old.replay --json").json()["outcome"], "goal", "{}", stage.name);
+    }
+}
+
+#[test]
+fn every_mechanic_carries_at_least_two_stages() {
     let mut stages = campaign();
     for _ in 0..stages.len() {
         stages.rotate_left(1);
-        let mut missing = missing_mechanics(&stages[1..]);
-        missing.retain(|key| MECHANICS.contains(key));
-        assert_eq!(missing, [""; 0], "only {} has these", stages[0].name);
+        assert_eq!(missing_mechanics(&stages[1..]), [""; 0], "only {} has these", stages[0].name);
     }
 }
 
 #[test]
 fn a_proof_meets_everything_on_its_stages_route() {
     for stage in campaign() {
-        let run = states(&stage, proof(&stage, "replay").0.inputs);
-        let touched: BTreeSet<_> = run.iter().flat_map(|state| state.events()).map(|event| event.object).collect();
-        let ancestors = |&object| std::iter::successors(Some(object), |&object: &usize| stage.objects[object].parent);
-        let met: BTreeSet<_> = touched.iter().flat_map(ancestors).collect();
-        let solid = stage.route.iter().filter(|&&object| stage.objects[object].body != tiltway::stage::BodyKind::None);
-        for object in solid {
-            assert!(met.contains(object), "{} misses {:?}", stage.name, stage.objects[*object].id);
-        }
+        assert_eq!(first_missed(&stage, proof(&stage, "replay").0, &stage.route), None, "{}", stage.name);
     }
 }
 
@@ -158,15 +191,16 @@ fn each_medal_has_a_ghost_that_a_thumb_steers_and_that_only_just_earns_it() {
 }
 
 #[test]
-fn a_held_key_wins_at_most_five_and_earns_no_gold_and_no_silver_after_the_first_stage() {
+fn a_held_key_wins_only_in_the_first_two_worlds_and_earns_no_gold_and_no_silver_after_the_first_stage() {
     let mut won = Vec::new();
     for (index, stage) in campaign().iter().enumerate() {
         let Some(held) = held_key_wins(stage, None).first().map(|run| run.header.time) else { continue };
         let [gold, silver, _] = stage.medals.unwrap();
         assert!(held > gold && (held > silver || index == 0), "a held key wins {} in {held} s", stage.name);
+        assert!(index < 20, "a held key wins {}", stage.name);
         won.push(stage.name.clone());
     }
-    assert!(won.len() <= 5 && won[0] == "Pass the Butter", "{won:?}");
+    assert!(won.len() <= 3 && won[0] == "Pass the Butter", "{won:?}");
 }
 
 #[test]

@@ -113,6 +113,17 @@ fn records_of_format_two_still_open() {
 }
 
 #[test]
+fn records_of_format_three_still_open() {
+    let home = tempfile::tempdir().unwrap();
+    let store = Store::<Records>::new(home.path());
+    std::fs::copy(kept("records-3.json"), store.path()).unwrap();
+    let opened = store.open();
+    assert_eq!((opened.notice, opened.document.all("id:formats/one")[0].score), (None, 3));
+    assert!(opened.document.is_kept_open("id:breakfast/saucer-rim"));
+    assert!(!opened.document.is_kept_open("id:breakfast/crumb-trail"));
+}
+
+#[test]
 fn a_pack_of_format_one_still_opens() {
     let pack = Pack::read(&kept("pack-1.tiltpack")).unwrap();
     assert_eq!(Stage::load(&pack, Path::new("stage-1.toml")).unwrap().name, "Format One");

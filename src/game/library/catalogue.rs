@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use tiltway::course::Requirement;
 use tiltway::pausing::run_through;
 use tiltway::save::Records;
 use tiltway::source::{Embedded, Problems};
@@ -92,16 +93,23 @@ impl Library {
 
     /// What the player must do before this list opens, if anything.
     pub fn lock(&self, list: &StageList, records: &Records) -> Option<String> {
-        let after = list.course.as_ref()?.after.as_ref()?;
+        let course = list.course.as_ref()?;
+        let after = course.after.as_ref()?;
         let scan = self.scans().find(|scan| scan.lists.iter().any(|own| own.is_same_as(list)))?;
         let earlier = scan.lists.iter().find(|it| it.course.as_ref().is_some_and(|course| course.path == *after))?;
+        if course.needs == Requirement::EveryGold {
+            let left = earlier.golds_to_win(records);
+            let golds = if left == 1 { "gold" } else { "golds" };
+            return (left > 0).then(|| format!("Win {left} more {golds} in {}", earlier.name));
+        }
         let left = earlier.stages.len().div_ceil(2).saturating_sub(earlier.cleared_count(records));
         (left > 0).then(|| format!("Clear {left} more in {}", earlier.name))
     }
 
     /// What the player must do before one of its stages opens, if anything.
     pub fn stage_lock(&self, list: &StageList, index: usize, records: &Records) -> Option<String> {
-        if records.is_cleared(&list.stages[index].key) {
+        let key = &list.stages[index].key;
+        if records.is_cleared(key) || records.is_kept_open(key) {
             return None;
         }
         let left = (index + 1).saturating_sub(list.cleared_count(records) + OPEN_AHEAD);

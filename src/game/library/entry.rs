@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
-use tiltway::pausing::run_through;
+use tiltway::pausing::{pause, run_through};
 use tiltway::replay::{self, Replay};
-use tiltway::save::{Edition, MedalTimes, Progress, Record, Records};
+use tiltway::save::{Edition, Medal, MedalTimes, Progress, Record, Records};
 use tiltway::source::{Files, Problems, decode};
 use tiltway::stage::Stage;
 
 use crate::game::platform::files::LocalFiles;
-use crate::game::platform::{Shared, pictures};
+use crate::game::platform::{Shared, deferred};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 /// No more of a stage's proofs than this are read.
@@ -87,6 +87,8 @@ pub struct StageEntry {
     pub key: String,
     /// How many medals it offers.
     pub medal_count: usize,
+    /// Whether one of them is gold.
+    pub has_gold: bool,
     /// Filled in by whichever task loads the stage.
     facts: Shared<Option<StageFacts>>,
 }
@@ -101,6 +103,7 @@ impl StageEntry {
             path,
             name,
             medal_count: medals.as_ref().and_then(toml::Value::as_table).map_or(0, toml::Table::len),
+            has_gold: medals.is_some_and(|medals| medals.get("gold").is_some()),
             facts: Shared::default(),
         })
     }
@@ -122,10 +125,7 @@ impl StageEntry {
 
     /// The JPEG that the menus show for it. Await it only in a task.
     pub async fn picture(&self) -> Option<Vec<u8>> {
-        if self.source.is_built_in {
-            return pictures::built_in(&self.path.with_extension("jpg")).await;
-        }
-        self.beside("jpg")
+        self.read(&self.path_beside("jpg")?).await
     }
 
     /// This entry after its file was saved, which may have renamed the stage.
@@ -138,6 +138,7 @@ impl StageEntry {
             key: record_key(stage.id.as_deref(), &name),
             name,
             medal_count: MedalTimes::of(stage).iter().count(),
+            has_gold: MedalTimes::of(stage).time(Medal::Gold).is_some(),
             facts: Shared::new(self.facts()),
         })
     }
@@ -166,23 +167,38 @@ impl StageEntry {
         records.best(&self.key, edition, false).or_else(|| records.best(&self.key, edition, true))
     }
 
-    /// Every replay that is kept beside the stage and can be read.
-    pub fn proofs(&self) -> impl Iterator<Item = Replay> {
-        let files = &*self.source.files;
-        let paths = replay::proofs(files, &self.path).into_iter().take(MOST_PROOFS);
-        paths.filter_map(|path| Replay::from_bytes(&files.read(&path, MAX_FILE_BYTES).ok()?).ok())
+    /// Every replay that is kept beside the stage and can be read. Await it only in a task.
+    pub async fn proofs(&self) -> Vec<Replay> {
+        let mut proofs = Vec::new();
+        for path in replay::proofs(&*self.source.files, &self.path).into_iter().take(MOST_PROOFS) {
+            pause().await;
+            proofs.extend(self.read_replay(&path).await);
+        }
+        proofs
     }
 
-    pub fn proof(&self) -> Option<Replay> {
-        Replay::from_bytes(&self.beside("replay")?).ok()
+    /// Await it only in a task.
+    pub async fn proof(&self) -> Option<Replay> {
+        self.read_replay(&self.path_beside("replay")?).await
+    }
+
+    async fn read_replay(&self, path: &Path) -> Option<Replay> {
+        Replay::from_bytes(&self.read(path).await?).ok()
+    }
+
+    async fn read(&self, path: &Path) -> Option<Vec<u8>> {
+        if self.source.is_built_in {
+            return deferred::read(path).await;
+        }
+        Some(self.source.files.read(path, MAX_FILE_BYTES).ok()?.into())
     }
 
     /// The file of the same name with another extension, in any case.
-    pub fn beside(&self, extension: &str) -> Option<Vec<u8>> {
+    fn path_beside(&self, extension: &str) -> Option<PathBuf> {
         let folder = self.path.parent()?;
         let wanted = self.path.with_extension(extension);
         let wanted = wanted.file_name()?.to_string_lossy();
         let name = self.source.files.list(folder).into_iter().find(|name| name.eq_ignore_ascii_case(&wanted))?;
-        Some(self.source.files.read(&folder.join(name), MAX_FILE_BYTES).ok()?.into())
+        Some(folder.join(name))
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tiltway::course::Course;
 use tiltway::math::Hasher;
 use tiltway::pausing::pause;
-use tiltway::save::{Edition, Records};
+use tiltway::save::{Edition, Medal, Records};
 use tiltway::sim::PHYSICS_VERSION;
 use tiltway::source::{Problems, has_extension};
 use tiltway::stage::FileKind;
@@ -21,6 +21,8 @@ pub struct StageList {
     pub name: String,
     pub course: Option<Course>,
     pub stages: Vec<Arc<StageEntry>>,
+    /// Its course's bonus stages.
+    pub bonus: Vec<Arc<StageEntry>>,
     /// Whether the stage select shows it. Other courses only borrow their stages.
     pub is_page: bool,
     /// Its course file or its folder, if that is on the disk.
@@ -41,20 +43,47 @@ impl StageList {
     /// The edition of all its stages together, once each has been loaded.
     pub fn edition(&self) -> Option<Edition> {
         let mut hasher = Hasher::default();
-        for entry in &self.stages {
+        for entry in self.all_stages() {
             hasher.word(entry.facts()?.edition.fingerprint);
         }
+        if let Some(course) = self.course.as_ref().filter(|course| !course.bonus.is_empty()) {
+            hasher.word(course.bonus.len() as u64);
+            hasher.word(course.bonus_every as u64);
+        }
         Some(Edition { fingerprint: hasher.finish(), physics: PHYSICS_VERSION })
+    }
+
+    /// Its stages, and then its bonus stages.
+    pub fn all_stages(&self) -> impl Iterator<Item = &Arc<StageEntry>> {
+        self.stages.iter().chain(&self.bonus)
+    }
+
+    /// The bonus stage that an arcade game is dealt when it has just cleared this many stages, if any.
+    pub fn bonus_after(&self, clears: usize) -> Option<&Arc<StageEntry>> {
+        let every = self.course.as_ref()?.bonus_every;
+        if !clears.is_multiple_of(every) {
+            return None;
+        }
+        let dealt_before = (clears / every).checked_sub(1)?;
+        self.bonus.get(dealt_before.checked_rem(self.bonus.len())?)
+    }
+
+    /// How many of its stages offer a gold medal that has not been won.
+    pub fn golds_to_win(&self, records: &Records) -> usize {
+        let is_won = |entry: &StageEntry| records.progress(&entry.key).medal >= Some(Medal::Gold);
+        self.stages.iter().filter(|entry| entry.has_gold && !is_won(entry)).count()
     }
 
     pub fn cleared_count(&self, records: &Records) -> usize {
         self.stages.iter().filter(|entry| records.is_cleared(&entry.key)).count()
     }
 
-    fn of_course(source: &StageSource, course: Course, stages: Vec<Arc<StageEntry>>) -> Self {
+    async fn of_course(source: &StageSource, course: Course, listed: &mut ListedStages) -> Self {
+        let stages = entries_of(source, &course.stages, listed).await;
+        let bonus = entries_of(source, &course.bonus, listed).await;
         let is_page = course.path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("course"));
         let path_on_disk = source.is_on_disk.then(|| course.path.clone());
-        Self { name: course.name.clone(), course: Some(course), stages, is_page, path_on_disk }
+        Self { name: course.name.clone(), course: Some(course), stages, bonus, is_page, path_on_disk }
     }
 }
 
@@ -67,6 +96,16 @@ pub(super) struct Scan {
 
 /// Courses that list the same stage share its entry, so that it is read once.
 type ListedStages = BTreeMap<PathBuf, Arc<StageEntry>>;
+
+async fn entries_of(source: &StageSource, paths: &[PathBuf], listed: &mut ListedStages) -> Vec<Arc<StageEntry>> {
+    let mut entries = Vec::new();
+    for path in paths {
+        pause().await;
+        let entry = listed.entry(path.clone()).or_insert_with(|| StageEntry::new(source, path.clone()));
+        entries.push(entry.clone());
+    }
+    entries
+}
 
 impl Scan {
     pub async fn of(source: &StageSource) -> Self {
@@ -86,7 +125,7 @@ impl Scan {
             pause().await;
             match FileKind::of(&*source.files, &path) {
                 FileKind::Course => match Course::load(&*source.files, &path) {
-                    Ok(course) => self.add_course(source, course, listed).await,
+                    Ok(course) => self.lists.push(Arc::new(StageList::of_course(source, course, listed).await)),
                     Err(problems) => self.problems.push(problems),
                 },
                 // A file that is not TOML is listed too, so that opening it says what is wrong.
@@ -102,22 +141,13 @@ impl Scan {
             let own_name = folder.file_name().filter(|_| depth > 0).map(|name| name.to_string_lossy().into());
             let name = own_name.unwrap_or_else(|| source.name.clone());
             let path_on_disk = source.is_on_disk.then(|| folder.to_owned());
-            self.lists.push(Arc::new(StageList { name, course: None, stages: loose, is_page: true, path_on_disk }));
+            let list = StageList { name, course: None, stages: loose, bonus: Vec::new(), is_page: true, path_on_disk };
+            self.lists.push(Arc::new(list));
         }
         if depth < DEEPEST {
             for other in &others {
                 Box::pin(self.folder(source, other, depth + 1, listed)).await;
             }
         }
-    }
-
-    async fn add_course(&mut self, source: &StageSource, course: Course, listed: &mut ListedStages) {
-        let mut stages = Vec::new();
-        for path in &course.stages {
-            pause().await;
-            let entry = listed.entry(path.clone()).or_insert_with(|| StageEntry::new(source, path.clone()));
-            stages.push(entry.clone());
-        }
-        self.lists.push(Arc::new(StageList::of_course(source, course, stages)));
     }
 }

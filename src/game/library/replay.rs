@@ -6,13 +6,14 @@ use std::sync::Arc;
 use tiltway::pack;
 use tiltway::playtest::Details;
 use tiltway::replay::Replay;
-use tiltway::source::has_extension;
+use tiltway::source::{Embedded, has_extension};
 use tiltway::stage::Stage;
 
 use super::catalogue::Library;
 use super::entry::{StageEntry, StageSource, record_key};
 use crate::game::platform::files::{self, ReadRunError};
 use crate::game::platform::transfer::HAS_FOLDERS;
+use crate::shipped;
 
 const NO_STAGE_ADVICE: &str = if HAS_FOLDERS {
     "put it in your stages folder, or use `watch --stage`"
@@ -53,7 +54,8 @@ impl StagedReplay {
         let key = record_key(header.stage_id.as_deref(), &header.stage_name);
         let nearby = files::stage_paths(file, header).into_iter().map(|path| StageEntry::on_disk(&path));
         let given = companions.iter().flat_map(|path| stages_in(path));
-        let namesakes = library.stages().cloned().chain(nearby).chain(given).filter(|entry| entry.key == key);
+        let everywhere = library.stages().cloned().chain(nearby).chain(given).chain(retired_stages());
+        let namesakes = everywhere.filter(|entry| entry.key == key);
         let mut found = None;
         for entry in namesakes {
             let Ok(stage) = entry.load_pausing().await else { continue };
@@ -68,6 +70,17 @@ impl StagedReplay {
         };
         Ok(Self { entry, stage, replay: Arc::new(run.replay), report: run.report.map(Arc::new) })
     }
+}
+
+fn retired_stages() -> impl Iterator<Item = Arc<StageEntry>> {
+    let source = StageSource {
+        name: String::new(),
+        files: Arc::new(Embedded(shipped::RETIRED_STAGES.0)),
+        root: PathBuf::new(),
+        is_on_disk: false,
+        is_built_in: false,
+    };
+    shipped::retired_paths().map(move |path| StageEntry::new(&source, path))
 }
 
 /// A stage's file gives itself, and a pack gives its stages.

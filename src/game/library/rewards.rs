@@ -5,7 +5,7 @@ use tiltway::save::Records;
 use super::catalogue::Library;
 
 /// How many medals open each character, in the order of the view's list of balls.
-pub const CHARACTER_MEDALS: [usize; 8] = [0, 5, 20, 50, 100, 35, 140, 200];
+pub const CHARACTER_MEDALS: [usize; 8] = [0, 5, 20, 50, 100, 140, 180, 220];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reward {

@@ -1,10 +1,12 @@
+use std::path::Path;
 use std::sync::Arc;
 
 use tiltway::pausing::run_through;
-use tiltway::save::{Record, Records};
+use tiltway::save::{Medal, Progress, Record, Records, SaveDocument};
 use tiltway::source::{Memory, Problems};
 
 use super::*;
+use crate::game::platform::Storage;
 
 fn library() -> Library {
     let stage = |name: &str| format!("format = 1\nname = '{name}'\nstart.position = [0, 0, 0]");
@@ -78,4 +80,69 @@ fn a_course_that_was_held_through_a_rescan_keeps_its_lock() {
     let held = library.lists().find(|list| list.name == "Two").unwrap().clone();
     run_through(library.rescan());
     assert_eq!(library.lock(&held, &Records::default()).as_deref(), Some("Clear 1 more in One"));
+}
+
+/// The game's own stages.
+fn built_in() -> Library {
+    Library::standard(&Storage::at(tempfile::tempdir().unwrap().path()))
+}
+
+#[test]
+fn master_opens_with_the_last_gold_of_the_eight_worlds() {
+    let library = built_in();
+    let named = |name: &str| library.lists().find(|list| list.name == name).unwrap();
+    let master = named("Master");
+    let mut records = Records::default();
+    let award = |records: &mut Records, key: &str, medal| {
+        let mut won = Progress::default();
+        won.medal = Some(medal);
+        records.offer(key, Record::default());
+        records.award(key, won);
+    };
+    assert_eq!(library.lock(master, &records).as_deref(), Some("Win 80 more golds in Grand Tour"));
+    let (last, others) = named("Grand Tour").stages.split_last().unwrap();
+    for (entry, medal) in others.iter().zip([Medal::Gold, Medal::Author].into_iter().cycle()) {
+        award(&mut records, &entry.key, medal);
+    }
+    award(&mut records, &last.key, Medal::Silver);
+    assert_eq!(library.stage_lock(master, 0, &records).as_deref(), Some("Win 1 more gold in Grand Tour"));
+    let before = records.clone();
+    award(&mut records, &last.key, Medal::Gold);
+    assert_eq!(library.stage_lock(master, 0, &records), None);
+    assert!(library.rewards(&before, &records).contains(&Reward::World("Master".into())));
+}
+
+#[test]
+fn whatever_records_of_format_two_had_opened_is_still_open() {
+    #[derive(serde::Deserialize)]
+    struct Order {
+        worlds: Vec<Vec<String>>,
+    }
+    let order: Order = toml::from_str(include_str!("../../save/format_2_order.toml")).unwrap();
+    let library = built_in();
+    let is_open = |key: &String, records: &Records| {
+        let mut pages = library.lists().filter(|list| list.is_page);
+        let place = pages.find_map(|list| Some((list, list.stages.iter().position(|entry| entry.key == *key)?)));
+        let (list, index) = place.unwrap();
+        library.stage_lock(list, index, records).is_none()
+    };
+    let mut earlier = Records::default();
+    for (number, world) in order.worlds.iter().enumerate() {
+        for cleared in 0..world.len() {
+            let mut records = earlier.clone();
+            records.migrate(2);
+            assert!(world.iter().take(cleared + 3).all(|key| is_open(key, &records)), "{number}, {cleared}");
+            if let Some(next) = order.worlds.get(number + 1) {
+                assert_eq!(is_open(&next[0], &records), cleared >= 5, "{number}, {cleared}");
+            }
+            earlier.offer(&world[cleared], Record::default());
+        }
+    }
+}
+
+#[test]
+fn a_replay_of_a_rebuilt_stage_is_played_on_the_version_that_it_was_made_on() {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/retired/saucer-rim.replay");
+    let staged = run_through(StagedReplay::find(&file, &built_in())).unwrap();
+    assert!(staged.replay.verify(&staged.stage).is_ok());
 }

@@ -8,6 +8,7 @@ mod clipboard;
 pub mod clock;
 pub mod console;
 mod crash;
+pub mod deferred;
 pub mod display;
 pub mod files;
 #[cfg(windows)]
@@ -20,7 +21,6 @@ mod pacing;
 #[cfg(web)]
 pub mod page;
 pub mod phone;
-pub mod pictures;
 mod prepared;
 mod queue;
 #[cfg(not(web))]

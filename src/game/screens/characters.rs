@@ -22,8 +22,9 @@ use crate::game::toast::Toast;
 use crate::game::ui::*;
 use crate::game::view;
 
-const CARD_WIDTH: f32 = 112.0;
-const NARROW_CARD_WIDTH: f32 = 64.0;
+const CARD_WIDTH: f32 = 72.0;
+/// A narrow layout has rows of this many cards, and shows the characters of one row.
+const NARROW_COLUMNS: usize = 4;
 const CARD_GAP: f32 = 6.0;
 /// Metres from one character to the next, as in the podium's file.
 const SPACING: f64 = 1.25;
@@ -43,13 +44,22 @@ pub struct CharacterSelect {
     /// Ticks that have passed and are not stepped yet.
     fraction: f64,
     focused: Option<usize>,
+    /// The row of cards whose characters are in view.
+    shown_row: usize,
     has_been_shown: bool,
 }
 
 impl Default for CharacterSelect {
     fn default() -> Self {
         let podium = Arc::new(view::podium());
-        Self { state: sim::State::new(&podium), podium, fraction: 0.0, focused: None, has_been_shown: false }
+        Self {
+            state: sim::State::new(&podium),
+            podium,
+            fraction: 0.0,
+            focused: None,
+            shown_row: 0,
+            has_been_shown: false,
+        }
     }
 }
 
@@ -69,65 +79,69 @@ fn show(
     commands.close_screen_on_cancel(&mut menu);
     let names = view::balls();
     let ball = unlocks.settings.ball.filter(|&ball| ball < names.len());
+    let columns = columns(menu.layout);
     if !select.has_been_shown {
         select.has_been_shown = true;
-        menu.focus = WidgetId { row: 0, column: ball.unwrap_or(0) };
+        let first = ball.unwrap_or(0);
+        menu.focus = WidgetId { row: first / columns, column: first % columns };
     }
     let medals = unlocks.campaign_totals().medals;
-    let layout = menu.layout;
     select.focused = None;
-    let cards: Vec<_> = menu.row(|menu| {
-        let widget = |(index, &name): (usize, &&str)| {
-            let lock = unlocks.character_lock(index);
-            let choose = || match lock {
-                Some(needed) => {
-                    let missing = counted(needed - medals, "more medal", "more medals");
-                    commands.trigger(Toast::new(format!("Win {missing} to play as {name} in every world.")));
-                }
-                None => commands.trigger(BallChosen(Some(index))),
+    let mut rows = column().gap(CARD_GAP);
+    for start in (0..names.len()).step_by(columns) {
+        let cards: Vec<_> = menu.row(|menu| {
+            let widget = |index: usize| {
+                let lock = unlocks.character_lock(index);
+                let choose = || match lock {
+                    Some(needed) => commands.trigger(Toast::new(how_to_open(names[index], needed - medals))),
+                    None => commands.trigger(BallChosen(Some(index))),
+                };
+                menu.choosable(choose, |is_focused| {
+                    if is_focused {
+                        select.focused = Some(index);
+                        select.shown_row = index / columns;
+                    }
+                    card(names[index], status(lock, medals, ball == Some(index)), is_focused)
+                })
             };
-            menu.choosable(choose, |is_focused| {
-                if is_focused {
-                    select.focused = Some(index);
-                }
-                card(name, status(lock, medals, ball == Some(index), layout), is_focused, layout)
-            })
-        };
-        names.iter().enumerate().map(widget).collect()
-    });
+            (start..names.len().min(start + columns)).map(widget).collect()
+        });
+        rows = rows.with(row().gap(CARD_GAP).with_all(cards));
+    }
     let own = menu.line(|| commands.trigger(BallChosen(None))).width(300.0).centred();
     let own = own.with(text("Each world's own", BODY, INK)).with_all(ball.is_none().then(|| badge("Chosen", MINT)));
 
-    let cards = row().gap(CARD_GAP).with_all(cards);
-    let body = column().gap(6.0).align(AlignItems::Center).with_all([row().height(150.0), cards, own]);
+    // The characters stand in the middle of the screen, so a second row of cards needs as much room above them.
+    let room = if menu.layout.is_narrow { 220.0 } else { 130.0 };
+    let body = column().gap(6.0).align(AlignItems::Center).with_all([row().height(room), rows, own]);
     let note = format!("You have won {}.", counted(medals, "medal", "medals"));
     menu.page("Characters", SKY, body, &note).fill(Color::NONE)
 }
 
-fn status(lock: Option<usize>, medals: usize, is_chosen: bool, layout: Layout) -> Element {
+fn columns(layout: Layout) -> usize {
+    if layout.is_narrow { NARROW_COLUMNS } else { CHARACTER_MEDALS.len() }
+}
+
+fn how_to_open(name: &str, missing: usize) -> String {
+    format!("Win {} to play as {name} in every world.", counted(missing, "more medal", "more medals"))
+}
+
+fn status(lock: Option<usize>, medals: usize, is_chosen: bool) -> Element {
     match lock {
-        Some(needed) if layout.is_narrow => {
-            row().gap(3.0).with(medal_disc()).with(text(needed.to_string(), SMALL, INK))
-        }
         Some(needed) => {
-            let bar = meter(medals as f32 / needed as f32, TANGERINE).width(88.0).fill(SLATE);
-            column().gap(2.0).align(AlignItems::Center).with(text(format!("Win {needed} medals"), SMALL, INK)).with(bar)
+            let price = row().gap(3.0).with(medal_disc()).with(text(needed.to_string(), SMALL, INK));
+            let bar = meter(medals as f32 / needed as f32, TANGERINE).width(56.0).fill(SLATE);
+            column().gap(2.0).align(AlignItems::Center).with(price).with(bar)
         }
-        None if is_chosen && layout.is_narrow => badge("Chosen", MINT).pad(2.0, 0.0),
-        None if is_chosen => badge("Chosen", MINT),
+        None if is_chosen => badge("Chosen", MINT).pad(2.0, 0.0),
         None => text("Open", SMALL, SLATE),
     }
 }
 
-fn card_width(layout: Layout) -> f32 {
-    if layout.is_narrow { NARROW_CARD_WIDTH } else { CARD_WIDTH }
-}
-
-fn card(name: &str, status: Element, is_focused: bool, layout: Layout) -> Element {
-    let card =
-        column().size(card_width(layout), 64.0).pad(0.0, 2.0).round(10.0).edge(INK, 2.0, 2.0).align(AlignItems::Center);
+fn card(name: &str, status: Element, is_focused: bool) -> Element {
+    let card = column().size(CARD_WIDTH, 64.0).pad(0.0, 2.0).round(10.0).edge(INK, 2.0, 2.0).align(AlignItems::Center);
     let card = card.fill(if is_focused { SUN } else { CREAM }).scaled(if is_focused { 1.06 } else { 1.0 });
-    card.with(text(name, if layout.is_narrow { SMALL } else { BODY }, INK)).with(status)
+    card.with(text(name, SMALL, INK)).with(status)
 }
 
 fn present_podium(
@@ -146,14 +160,14 @@ fn present_podium(
         step(&select.podium, &mut select.state, Input::default());
         select.fraction -= 1.0;
     }
-    let eye = eye_over_cards(*layout, view::vertical_field_of_view(comfort.field_of_view, layout.window));
+    let field_of_view = view::vertical_field_of_view(comfort.field_of_view, layout.window);
+    let eye = eye_over_cards(*layout, field_of_view, select.shown_row);
     let mut frame = RunFrame::still(&select.podium, &select.state, eye);
     let seconds = select.state.tick() as f32 * TICK as f32;
     for index in 0..CHARACTER_MEDALS.len() {
         let is_focused = select.focused == Some(index);
         let hop = if is_focused { 0.14 * (seconds * 5.0).sin().abs() } else { 0.0 };
-        let across = index as f64 - (CHARACTER_MEDALS.len() - 1) as f64 / 2.0;
-        let position = DVec3::new(across * SPACING, 0.5 + f64::from(hop), 0.0);
+        let position = DVec3::new(across_podium(index as f64), 0.5 + f64::from(hop), 0.0);
         let speed = if is_focused { 3.0 } else { 0.5 };
         let velocity = (eye.position - position).normalize() * speed;
         let runner = GhostRunner { character: Character::InOwnBall(index), velocity, down: DVec3::NEG_Y };
@@ -162,10 +176,18 @@ fn present_podium(
     commands.entity(entity).insert(frame);
 }
 
-/// The eye from which the characters are as far apart as their cards.
-fn eye_over_cards(layout: Layout, field_of_view: f32) -> Eye {
-    let units_a_metre = (card_width(layout) + CARD_GAP) / SPACING as f32;
+/// Metres to the right of the podium's middle, for a place that is counted in characters from the left.
+fn across_podium(place: f64) -> f64 {
+    (place - (CHARACTER_MEDALS.len() - 1) as f64 / 2.0) * SPACING
+}
+
+/// The eye from which the characters of one row are as far apart as their cards.
+fn eye_over_cards(layout: Layout, field_of_view: f32, row: usize) -> Eye {
+    let columns = columns(layout);
+    let first = row * columns % CHARACTER_MEDALS.len();
+    let middle = first as f64 + (columns - 1) as f64 / 2.0;
+    let units_a_metre = (CARD_WIDTH + CARD_GAP) / SPACING as f32;
     let distance = layout.window.y / 2.0 / units_a_metre / (field_of_view / 2.0).to_radians().tan();
-    let target = DVec3::Y * 0.1;
+    let target = DVec3::new(across_podium(middle), 0.1, 0.0);
     Eye::looking_at(target + DVec3::new(0.0, 0.18, 1.0) * f64::from(distance), target, DVec3::Y)
 }

@@ -1,5 +1,7 @@
 //! Arcade games, from the title to the table, with a pad alone.
 
+mod bonus;
+
 use std::fs;
 use std::path::PathBuf;
 
@@ -129,6 +131,14 @@ impl Rig {
 
     fn fall(&mut self) {
         self.roll(Vec2::X, "Fall out");
+    }
+
+    fn wait_for_stage(&mut self, name: &str) {
+        let is_loaded = |rig: &mut Self| {
+            let mut sessions = rig.app.world_mut().query::<&Session>();
+            sessions.iter(rig.app.world()).any(|session| session.stage.name == name)
+        };
+        self.wait_until(name, is_loaded);
     }
 
     fn roll_off_the_edge(&mut self) {

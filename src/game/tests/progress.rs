@@ -174,9 +174,10 @@ fn a_time_wins_its_medal_when_the_game_starts_and_a_character_waits_for_its_meda
     let mut rig = campaign(home, &[]);
     rig.wait_for("6 of 20");
     rig.press(&[DPadRight, South]);
-    rig.wait_for("Win 20 medals");
+    rig.wait_for("220");
     rig.press(&[DPadRight, DPadRight, South]);
     assert_eq!(rig.settings().ball, None);
+    rig.wait_for("Win 14 more medals to play as Ember in every world.");
     rig.press(&[DPadLeft, South]);
     assert_eq!(rig.settings().ball, Some(1));
 }
@@ -189,7 +190,7 @@ fn the_medals_of_the_first_release_stay_won_on_the_built_in_stages() {
     let library = Library::standard(&Storage::at(home.path()));
     let rig = Rig::unstarted(home);
     let totals = library.campaign_totals(rig.app.world().resource::<Saves>().records());
-    assert_eq!((totals.medals, totals.cleared, totals.stages), (3 + 2 + 1 + 3, 5, 50));
+    assert_eq!((totals.medals, totals.cleared, totals.stages), (3 + 2 + 1 + 3, 5, 100));
 }
 
 #[test]
@@ -201,10 +202,10 @@ fn settings_of_format_one_gain_a_rival_and_keep_their_ghost_and_their_ball() {
     assert_eq!(rig.settings().ghost, GhostChoice::Next);
     assert!(rig.settings().best_ghost_too);
     rig.press(&[DPadRight, South]);
-    rig.wait_for("Win 50 medals");
-    rig.press(&[DPadRight, South]);
+    rig.wait_for("220");
+    rig.press(&[DPadRight, DPadRight, DPadRight, DPadRight, South]);
     assert_eq!(rig.settings().ball, Some(0));
-    rig.press(&[DPadLeft, South]);
+    rig.press(&[DPadLeft, DPadLeft, DPadLeft, DPadLeft, South]);
     assert_eq!(rig.settings().ball, Some(4));
 }
 

@@ -43,7 +43,8 @@ mod tests {
         for ball in 0..CHARACTER_MEDALS.len() {
             let rivals = Medal::ALL.map(|medal| character_index(Character::Rival(medal), &stage, Some(ball)));
             let all: BTreeSet<_> = rivals.into_iter().chain([ball]).collect();
-            assert!(all.into_iter().eq(0..worlds::balls().len()));
+            assert_eq!(all.len(), 5);
+            assert!(all.last() < Some(&worlds::balls().len()));
         }
     }
 }

@@ -130,7 +130,7 @@ fn names_one_of(reference: &NamingText, ids: &BTreeSet<&str>) -> bool {
 fn mentions_in_route(document: &Document, members: &[usize]) -> Vec<Address> {
     let ids = members.iter().filter_map(|&entry| document.id(entry)).collect();
     let mut texts = naming_texts(document.data());
-    texts.retain(|found| found.address.last_key() == Some("route") && names_one_of(found, &ids));
+    texts.retain(|found| found.is_in_a_way() && names_one_of(found, &ids));
     texts.into_iter().map(|found| found.address).collect()
 }
 

@@ -12,7 +12,7 @@ use super::{Edited, Refusal};
 use crate::source::decode;
 
 /// Tables and lists that mean nothing when they are empty, unlike `bumper = {}`.
-const GO_WHEN_EMPTY: [&str; 6] = ["look", "physics", "part", "object", "on", "route"];
+const GO_WHEN_EMPTY: [&str; 7] = ["look", "physics", "part", "object", "on", "route", "shortcut"];
 
 /// A TOML file that is being edited. Edits gather into one step of undo until [`settle`](Self::settle) is called.
 #[derive(Debug)]

@@ -116,7 +116,7 @@ impl Document {
             stems.find(|stem| all.contains(stem)).is_some_and(|id| own.contains(id))
         };
         let mut texts = naming_texts(self.data());
-        texts.retain(|found| found.role == Role::Reference && found.address.last_key() == Some("route"));
+        texts.retain(|found| found.role == Role::Reference && found.is_in_a_way());
         texts.into_iter().filter(|found| is_own(found.text)).map(|found| found.address).collect()
     }
 

@@ -34,6 +34,11 @@ impl NamingText<'_> {
         keys.next()
     }
 
+    /// Whether it is an item of the stage's `route` or `shortcut`.
+    pub fn is_in_a_way(&self) -> bool {
+        matches!(self.address.last_key(), Some("route" | "shortcut"))
+    }
+
     /// What follows `id` in a reference to that object, to a copy of it or to a piece of it.
     pub fn tail_after(&self, id: &str) -> Option<&str> {
         self.text.strip_prefix(id).filter(|tail| tail.is_empty() || tail.starts_with(['.', '/']))

@@ -93,6 +93,16 @@ fn ids_follow_a_rename_a_copy_and_a_deletion() {
 }
 
 #[test]
+fn a_shortcut_loses_the_objects_that_are_deleted() {
+    let objects = "[[object]]\nid = 'a'\n[[object]]\nid = 'b'\n";
+    let mut document = open(&format!("format = 1\nname = 'A'\nshortcut = ['a', 'b']\nstart.position = [0, 0, 0]\n{objects}"));
+    document.delete(0).unwrap();
+    assert_eq!(load(&document).shortcut, [0]);
+    document.delete(0).unwrap();
+    assert!(!document.text().contains("shortcut"), "{}", document.text());
+}
+
+#[test]
 fn all_of_the_palette_loads_and_can_be_taken_out_again() {
     let text = starter("Palette") + "\n[[part.post]]\nshape.sphere = 1\n";
     let items = palette(&Memory::default(), Path::new("stage.toml"), &open(&text));

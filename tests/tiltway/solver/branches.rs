@@ -98,3 +98,19 @@ fn the_command_rates_a_branch_and_suggests_no_medals_for_it() {
     sandbox.run("rate yard.toml --goal gem").assert_fails(1, r#"["near", "far"]"#);
     sandbox.run("rate yard.toml --via nothing").assert_fails(1, "no object");
 }
+
+#[test]
+fn prove_keeps_a_run_of_the_shortcut_beside_that_of_the_route() {
+    let text = format!("route = ['easy']\nshortcut = ['plank']\n{}", fork(PLANKS[1]));
+    let home = Sandbox::new();
+    home.write("fork.toml", format!("{HEADER}{text}"));
+    let proved = home.run("prove fork.toml --budget-ticks 3000000");
+    assert!(proved.status == 0 && proved.stdout.contains("shortcut in"), "{proved:?}");
+    let fork = stage(&text);
+    let touches_the_plank = |file: &str| {
+        let run = states(&fork, Replay::read(&home.path(file)).unwrap().inputs);
+        run.iter().flat_map(|state| state.events()).any(|event| Some(event.object) == fork.find("plank"))
+    };
+    assert!(touches_the_plank("fork.shortcut.replay") && !touches_the_plank("fork.replay"));
+    assert!(home.run("prove fork.toml").stdout.contains("its proofs hold"));
+}

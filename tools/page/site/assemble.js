@@ -12,6 +12,8 @@ const PAGE = "index.html";
 const SERVICE_WORKER = "service-worker.js";
 /** It is fetched only by following its link. */
 const LICENCES = "THIRD-PARTY-LICENSES.txt";
+/** The folder of what is fetched after the title is shown. */
+const DEFERRED = "stages/";
 
 /**
  * @param {string} folder
@@ -23,16 +25,26 @@ export function readFolder(folder) {
 }
 
 /**
- * The pictures of the stages, which build.rs leaves out of the program.
+ * The pictures and proofs of the stages, which build.rs leaves out of the program.
  * @param {string} stages
  * @returns {Files}
  */
-export function readPictures(stages) {
-  const names = readdirSync(stages, { recursive: true, encoding: "utf8" }).sort();
-  const pictures = names.filter((name) => name.endsWith(".jpg"));
-  return new Map(
-    pictures.map((name) => [`pictures/${name.replaceAll(path.sep, "/")}`, readFileSync(path.join(stages, name))]),
-  );
+export function readDeferred(stages) {
+  /** @type {Files} */
+  const deferred = new Map();
+  for (const folder of readdirSync(stages).sort()) {
+    /** @type {Record<string, string>} */
+    const proofs = {};
+    for (const [name, bytes] of readFolder(path.join(stages, folder))) {
+      if (name.endsWith(".jpg")) {
+        deferred.set(`${DEFERRED}${folder}/${name}`, bytes);
+      } else if (name.endsWith(".replay")) {
+        proofs[name] = bytes.toString("base64");
+      }
+    }
+    deferred.set(`${DEFERRED}${folder}/proofs.json`, Buffer.from(JSON.stringify(proofs)));
+  }
+  return deferred;
 }
 
 /**
@@ -60,7 +72,8 @@ export function layOut(sources) {
   const site = new Map();
   for (const [name, bytes] of sources) {
     if (name !== PAGE && name !== SERVICE_WORKER && !name.endsWith(".d.ts")) {
-      site.set(/\.(css|jpg|js|wasm)$/.test(name) ? `${version}/${name}` : name, bytes);
+      const isOfTheVersion = name.startsWith(DEFERRED) || /\.(css|js|wasm)$/.test(name);
+      site.set(isOfTheVersion ? `${version}/${name}` : name, bytes);
     }
   }
   const files = [...site.keys()].filter((file) => file !== LICENCES);
@@ -77,12 +90,12 @@ export function layOut(sources) {
  * @param {Files} site
  * @param {string} folder
  * @param {number} quality Brotli's, from 0 to 11.
- * @returns The bytes that a first visit fetches before the title, and those of the pictures, which follow.
+ * @returns The bytes that a first visit fetches before the title, and those that follow.
  */
 export function writeSite(site, folder, quality) {
   rmSync(folder, { recursive: true, force: true });
   const params = { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_LGWIN]: 24 };
-  const sizes = { first: 0, pictures: 0 };
+  const sizes = { first: 0, deferred: 0 };
   for (const [name, bytes] of site) {
     const file = path.join(folder, name);
     mkdirSync(path.dirname(file), { recursive: true });
@@ -92,7 +105,7 @@ export function writeSite(site, folder, quality) {
       writeFileSync(`${file}.br`, compressed);
     }
     if (name !== LICENCES) {
-      sizes[name.endsWith(".jpg") ? "pictures" : "first"] += Math.min(compressed.length, bytes.length);
+      sizes[name.includes(`/${DEFERRED}`) ? "deferred" : "first"] += Math.min(compressed.length, bytes.length);
     }
   }
   return sizes;

@@ -42,7 +42,7 @@ struct StageTour {
 impl DemoClip {
     async fn load(entry: &StageEntry) -> Option<Self> {
         let stage = entry.load_pausing().await.ok()?;
-        if let Some(proof) = entry.proof().filter(|proof| proof.is_of(&stage)) {
+        if let Some(proof) = entry.proof().await.filter(|proof| proof.is_of(&stage)) {
             return Some(Self::Proof(Box::new(Playhead::new(stage, &proof).await)));
         }
         let tour = StageTour { state: State::new(&stage), flight: Flight::over(&stage), stage, progress: 0.0 };

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tiltway::pausing::pause;
 use tiltway::replay::Replay;
 use tiltway::save::{Medal, MedalTimes, Records};
 use tiltway::sim::Outcome;
@@ -92,14 +91,9 @@ impl Rivals {
 impl StageReplays {
     async fn read(entry: &StageEntry, stage: &Stage, best: Option<Replay>) -> Self {
         let wins = |proof: &Replay| proof.is_of(stage) && proof.header.outcome == Some(Outcome::Goal);
-        let mut proofs = Vec::new();
-        for proof in entry.proofs() {
-            pause().await;
-            if wins(&proof) {
-                proofs.push(Arc::new(proof));
-            }
-        }
-        Self { medals: MedalTimes::of(stage), proofs, example: entry.proof().map(Arc::new), best: best.map(Arc::new) }
+        let proofs = entry.proofs().await.into_iter().filter(wins).map(Arc::new).collect();
+        let example = entry.proof().await.map(Arc::new);
+        Self { medals: MedalTimes::of(stage), proofs, example, best: best.map(Arc::new) }
     }
 
     fn rival(&self, choice: GhostChoice, won: Option<Medal>, best: Option<Rival>) -> Option<Rival> {

@@ -87,7 +87,7 @@ impl CoursePage {
 
 /// Loads a course's stages. Their fingerprints tell a present score from an old one.
 pub(super) fn load_edition(course: &StageList) -> Task<()> {
-    let entries = course.stages.clone();
+    let entries: Vec<_> = course.all_stages().cloned().collect();
     Task::pausing(async move || {
         for entry in entries {
             // A stage that fails to load says why when a game is begun.

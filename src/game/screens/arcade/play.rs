@@ -90,7 +90,7 @@ impl GameLoader<'_> {
         let course = arcade.course.clone();
         let game = arcade.game.clone();
         let more_time = self.settings.more_time;
-        let name = &arcade.course.stages[game.index].name;
+        let name = &game.stage(&arcade.course).name;
         Loading::new(name, async move || Arcade::next_stage(course, game, more_time).await)
     }
 }
@@ -128,13 +128,19 @@ fn show(
 fn standing(arcade: &Arcade, run: &Run) -> Vec<Element> {
     let game = &arcade.game;
     // The game takes in a try's time and points as it ends. The points are for the tally to tell.
-    let time = game.time + if run.outcome().is_none() { run.state().time() } else { 0.0 };
+    let is_at_stake = run.outcome().is_none() && !arcade.is_bonus;
+    let time = game.time + if is_at_stake { run.state().time() } else { 0.0 };
     let untold = arcade.cleared.as_ref().map_or(0, |cleared| cleared.tally.total());
     let points = plate().with(text(format!("{} points", grouped(game.points - untold)), BODY, WHITE));
     let lives = plate().with(text("♥", BODY, CORAL)).with(text(game.lives.to_string(), BODY, WHITE));
-    let progress = format!("Stage {} of {} · {}", arcade.index + 1, arcade.course.stages.len(), clock(time));
-    let mut lines = vec![row().gap(3.0).with(points).with(lives), plate().with(text(progress, SMALL, WHITE))];
-    if game.lives == 1 && run.outcome().is_none() {
+    let mut lines = vec![row().gap(3.0).with(points).with(lives)];
+    if arcade.is_bonus {
+        lines.push(badge("Bonus stage", SUN));
+    } else {
+        let progress = format!("Stage {} of {} · {}", arcade.index + 1, arcade.course.stages.len(), clock(time));
+        lines.push(plate().with(text(progress, SMALL, WHITE)));
+    }
+    if game.lives == 1 && is_at_stake {
         lines.push(badge("Last life", CORAL));
     }
     lines
@@ -151,7 +157,7 @@ fn paused_card(
 ) -> Card {
     // A game that has just ended has nothing left to suspend.
     let leave = if arcade.result.is_some() { "Leave" } else { "Suspend and leave" };
-    let can_give_up = Arcade::can_give_up(session, hud.run());
+    let can_give_up = arcade.can_give_up(session, hud.run());
     pause_card(commands, menu, session, &hud.settings, leave, |commands, menu| {
         let mut parts = Vec::new();
         if can_give_up {

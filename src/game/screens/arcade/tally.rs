@@ -26,12 +26,15 @@ pub fn tally_card(arcade: &Arcade, cleared: &StageClear, menu: &Menu) -> Element
     sheet = sheet.with(time_figure(arcade));
     if !game.is_finished() {
         sheet = sheet.with(lives_line(arcade, cleared));
-        let next = format!("Next: {}", short(&arcade.course.stages[game.index].name, 28));
+        let lead = if game.bonus.is_some() { "Bonus stage" } else { "Next" };
+        let next = format!("{lead}: {}", short(&game.stage(&arcade.course).name, 22));
         sheet = sheet.with(text(next, SMALL, INK));
     }
 
     let (heading, colour) = if game.is_finished() {
         ("Course clear!".into(), SUN)
+    } else if arcade.is_bonus {
+        ("Bonus!".into(), SUN)
     } else if game.index > arcade.index + 1 {
         (format!("Warp to stage {}!", game.index + 1), GRAPE)
     } else {

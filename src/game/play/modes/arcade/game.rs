@@ -1,11 +1,13 @@
 //! The state and the rules of one arcade game: lives, continues, warps and splits.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use tiltway::save::{Edition, Record};
 
 use super::high_scores::{GameEnding, HighScore};
-use super::tally::{Goal, Tally};
-use crate::game::library::StageList;
+use super::tally::{BonusTry, Goal, Tally};
+use crate::game::library::{StageEntry, StageList};
 
 pub const PICKUPS_A_LIFE: u32 = 50;
 const MOST_LIVES: u32 = 99;
@@ -29,12 +31,15 @@ pub struct Game {
     pub points: u64,
     /// The value of the pickups that count towards the next life.
     pub pickups: u32,
-    /// The seconds of every try that has ended, failed ones too.
+    /// The seconds of every try that has ended, failed ones too. Those of bonus stages are left out.
     pub time: f64,
     /// The time at which each stage was cleared. A stage that was warped past has none.
     pub splits: Vec<Option<f64>>,
     pub assisted: bool,
     pub open_try: Option<OpenTry>,
+    /// The key of a bonus stage that is to be played before the stage at `index`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bonus: Option<String>,
 }
 
 /// A try that has begun and not ended.
@@ -84,6 +89,17 @@ impl Game {
         self.splits.resize(self.stages.len(), None);
     }
 
+    /// The bonus stage that is due, if the course has it.
+    pub fn bonus_stage<'a>(&self, course: &'a StageList) -> Option<&'a Arc<StageEntry>> {
+        let key = self.bonus.as_ref()?;
+        course.bonus.iter().find(|entry| entry.key == *key)
+    }
+
+    /// The stage that is to be played now. The game must not be finished.
+    pub fn stage<'a>(&self, course: &'a StageList) -> &'a Arc<StageEntry> {
+        self.bonus_stage(course).unwrap_or(&course.stages[self.index])
+    }
+
     pub fn is_finished(&self) -> bool {
         self.index >= self.stages.len()
     }
@@ -100,7 +116,9 @@ impl Game {
 
     /// Counts a try that is over, whatever came of it.
     pub(super) fn close_try(&mut self, seconds: f64, assisted: bool) {
-        self.time += seconds;
+        if self.bonus.is_none() {
+            self.time += seconds;
+        }
         self.assisted |= assisted;
         self.open_try = None;
     }
@@ -122,9 +140,7 @@ impl Game {
 
     /// Moves on from a stage whose try has been closed, and gives the points won.
     pub(super) fn clear(&mut self, goal: Goal) -> Tally {
-        let pickups = self.pickups.saturating_add(goal.pickups);
-        self.lives = self.lives.saturating_add(pickups / PICKUPS_A_LIFE).min(MOST_LIVES);
-        self.pickups = pickups % PICKUPS_A_LIFE;
+        self.add_pickups(goal.pickups);
         self.splits[self.index] = Some(self.time);
         // A warp never skips the last stage.
         let last = self.stages.len() - 1;
@@ -135,6 +151,34 @@ impl Game {
         }
         self.points = self.points.saturating_add(tally.total());
         tally
+    }
+
+    /// Deals a bonus stage, if the clear that has just been made earns one. None follows the last stage.
+    pub(super) fn deal_bonus(&mut self, course: &StageList) {
+        let clears = self.splits.iter().flatten().count();
+        let earned = course.bonus_after(clears).filter(|_| !self.is_finished());
+        self.bonus = earned.map(|entry| entry.key.clone());
+    }
+
+    /// Moves on from a bonus stage whose try has been closed, and gives the points won.
+    pub(super) fn leave_bonus(&mut self, played: BonusTry) -> Tally {
+        self.bonus = None;
+        self.add_pickups(played.pickups);
+        let tally = Tally::of_bonus(played);
+        self.points = self.points.saturating_add(tally.total());
+        tally
+    }
+
+    /// Moves on from a bonus stage that cannot be played, with nothing won.
+    pub(super) fn forfeit_bonus(&mut self) {
+        self.bonus = None;
+        self.open_try = None;
+    }
+
+    fn add_pickups(&mut self, value: u32) {
+        let pickups = self.pickups.saturating_add(value);
+        self.lives = self.lives.saturating_add(pickups / PICKUPS_A_LIFE).min(MOST_LIVES);
+        self.pickups = pickups % PICKUPS_A_LIFE;
     }
 
     pub(super) fn record(&self) -> Record {

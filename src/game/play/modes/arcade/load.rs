@@ -16,6 +16,7 @@ const COURSE_CHANGED: &str = "The course has changed since this game began. Its 
 const STAGE_CHANGED: &str = "The stage has changed, so this try starts again. It costs no life.";
 const NOT_SUSPENDED: &str = "Tiltway stopped in the middle of a try, so that try cost a life.";
 const REPLAY_LOST: &str = "The replay of the suspended try cannot be read, so that try cost a life.";
+const BONUS_LOST: &str = "The bonus stage could not be taken up again. It costs no life.";
 
 impl Arcade {
     /// A new game, which is known by the time at which it `began`.
@@ -26,7 +27,7 @@ impl Arcade {
     }
 
     pub async fn next_stage(course: Arc<StageList>, game: Game, more_time: bool) -> Result<NewSession<Self>, Problems> {
-        let stage = course.stages[game.index].load_pausing().await?;
+        let stage = game.stage(&course).load_pausing().await?;
         Ok(NewSession::new(Self::new(course, game), stage, more_time, [None]))
     }
 
@@ -39,23 +40,31 @@ impl Arcade {
     ) -> Result<NewSession<Self>, Problems> {
         load_facts(&course).await?;
         game.fit_to(stage_keys(&course));
-        let mut new = Self::next_stage(course, game, more_time).await?;
-        let arcade = &mut new.mode;
-        if arcade.course.edition() != Some(arcade.game.edition) {
-            arcade.notices.push(COURSE_CHANGED);
+        if game.bonus.is_some() && game.bonus_stage(&course).is_none() {
+            game.forfeit_bonus();
         }
-        match take_up_try(&mut arcade.game, &new.session.stage, storage).await {
+        let mut notices = Vec::new();
+        if course.edition() != Some(game.edition) {
+            notices.push(COURSE_CHANGED);
+        }
+        let mut new = Self::next_stage(course, game, more_time).await?;
+        match take_up_try(&mut new.mode.game, &new.session.stage, storage).await {
             Ok(Some(run)) => new.players[0].1 = run,
             Ok(None) => {}
-            Err(notice) => arcade.notices.push(notice),
+            Err(notice) => notices.push(notice),
         }
+        let is_bonus_lost = new.mode.is_bonus && new.mode.game.bonus.is_none();
+        if is_bonus_lost {
+            new = Self::next_stage(new.mode.course, new.mode.game, more_time).await?;
+        }
+        new.mode.notices = notices;
         Ok(new)
     }
 }
 
 /// The course's edition needs every stage's, and a broken stage is better met now than at the end.
 async fn load_facts(course: &StageList) -> Result<(), Problems> {
-    for entry in &course.stages {
+    for entry in course.all_stages() {
         entry.facts_or_load().await?;
     }
     Ok(())
@@ -64,6 +73,7 @@ async fn load_facts(course: &StageList) -> Result<(), Problems> {
 /// The run of the game's open try, as it was left. If that cannot be had, it closes the try and says why.
 ///
 /// A try that was not stored costs a life, since killing the process would otherwise save a falling ball.
+/// On a bonus stage it costs that stage instead.
 async fn take_up_try(game: &mut Game, stage: &Arc<Stage>, storage: &Storage) -> Result<Option<Run>, &'static str> {
     let stored = match game.open_try.clone() {
         None => return Ok(None),
@@ -81,6 +91,10 @@ async fn take_up_try(game: &mut Game, stage: &Arc<Stage>, storage: &Storage) -> 
             }
             game.close_try(replay.header.time, replay.header.marks.assisted);
             Err(STAGE_CHANGED)
+        }
+        Err(_) if game.bonus.is_some() => {
+            game.forfeit_bonus();
+            Err(BONUS_LOST)
         }
         Err(notice) => {
             game.open_try = None;

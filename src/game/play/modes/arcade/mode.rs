@@ -8,7 +8,7 @@ use tiltway::sim::Outcome;
 use super::game::{Game, OpenTry, starting_lives};
 use super::saved::{ArcadeSaves, GameResult, GamesDisplaced, Saved};
 use super::suspended::SuspendedGames;
-use super::tally::{Goal, Tally};
+use super::tally::{BonusTry, Goal, Tally};
 use crate::game::input::{Action, Active, Controls};
 use crate::game::library::StageList;
 use crate::game::platform::FrameClock;
@@ -28,12 +28,15 @@ const READING_SECONDS: f64 = 2.0;
 const GLANCE_SECONDS: f64 = 0.6;
 
 const LAST_LIFE: &str = "No retry on the last life. Pause to give it up.";
+const ONE_TRY: &str = "A bonus stage has one try, and costs no life.";
 
 #[derive(Component)]
 pub struct Arcade {
     pub course: Arc<StageList>,
     /// This stage's place in the course. Once it is cleared, the game has moved on from it.
     pub index: usize,
+    /// Whether this is a bonus stage, which is played before the stage at `index`.
+    pub is_bonus: bool,
     pub game: Game,
     pub cleared: Option<StageClear>,
     /// It is there from the moment at which the game ends.
@@ -42,7 +45,7 @@ pub struct Arcade {
     pub(super) notices: Vec<&'static str>,
 }
 
-/// A goal's tally, and how far it has been played.
+/// The tally of a goal or of a bonus stage, and how far it has been played.
 pub struct StageClear {
     pub tally: Tally,
     pub extra_lives: u32,
@@ -67,6 +70,10 @@ pub struct ContinueGame(pub Entity);
 pub struct EndGame(pub Entity);
 
 impl StageClear {
+    fn new(tally: Tally, extra_lives: u32, gap: Option<f64>) -> Self {
+        Self { tally, extra_lives, gap, lines_counted: None, seconds_left: READING_SECONDS }
+    }
+
     pub fn is_counted(&self) -> bool {
         self.lines_counted == Some(self.line_count())
     }
@@ -105,34 +112,47 @@ impl StageClear {
 
 impl Arcade {
     pub(super) fn new(course: Arc<StageList>, game: Game) -> Self {
-        Self { course, index: game.index, game, cleared: None, result: None, notices: Vec::new() }
+        let is_bonus = game.bonus.is_some();
+        Self { course, index: game.index, is_bonus, game, cleared: None, result: None, notices: Vec::new() }
     }
 
     /// Giving up a try costs a life, as a fall does.
-    pub fn can_give_up(session: &Session, run: &Run) -> bool {
-        run.outcome().is_none() && session.phase == Phase::Rolling
+    pub fn can_give_up(&self, session: &Session, run: &Run) -> bool {
+        !self.is_bonus && run.outcome().is_none() && session.phase == Phase::Rolling
     }
 
     fn score(&mut self, ended: &RecordedRun, saves: &mut Saves) {
         let header = &ended.replay.header;
         self.game.close_try(header.time, header.marks.assisted);
-        if header.outcome != Some(Outcome::Goal) {
-            self.game.lose_life();
-            return;
-        }
-        ended.offer(saves);
-        let lives_before = self.game.lives;
         let time_limit = ended.stage.time_limit;
-        let tally = self.game.clear(Goal { time: header.time, time_limit, pickups: header.score, warp: header.warp });
+        let goal = Goal { time: header.time, time_limit, pickups: header.score, warp: header.warp };
+        let goal = (header.outcome == Some(Outcome::Goal)).then_some(goal);
+        if goal.is_some() {
+            ended.offer(saves);
+        }
+        if self.is_bonus {
+            self.score_bonus(BonusTry { pickups: header.score, top_score: ended.stage.top_score(), goal });
+        } else if let Some(goal) = goal {
+            self.score_goal(goal, saves);
+        } else {
+            self.game.lose_life();
+        }
+    }
+
+    fn score_bonus(&mut self, played: BonusTry) {
+        let lives_before = self.game.lives;
+        let tally = self.game.leave_bonus(played);
+        self.cleared = Some(StageClear::new(tally, self.game.lives.saturating_sub(lives_before), None));
+    }
+
+    fn score_goal(&mut self, goal: Goal, saves: &Saves) {
+        let lives_before = self.game.lives;
+        let tally = self.game.clear(goal);
+        self.game.deal_bonus(&self.course);
         let best = saves.records().best(&self.game.course_key, self.game.edition, self.game.assisted);
         let best_split = best.and_then(|best| *best.splits.get(self.index)?);
-        self.cleared = Some(StageClear {
-            tally,
-            extra_lives: self.game.lives.saturating_sub(lives_before),
-            gap: best_split.map(|split| self.game.time - split),
-            lines_counted: None,
-            seconds_left: READING_SECONDS,
-        });
+        let gap = best_split.map(|split| self.game.time - split);
+        self.cleared = Some(StageClear::new(tally, self.game.lives.saturating_sub(lives_before), gap));
     }
 
     fn close_try(&mut self, run: &Run) {
@@ -175,7 +195,9 @@ pub fn handle_input(
         if controls.touched && controls.action() != Some(Action::Pause) && !session.is_paused {
             cleared.hurry();
         }
-    } else if controls.action() == Some(Action::Retry) && Arcade::can_give_up(session, runs.get(players.first())?) {
+    } else if controls.action() == Some(Action::Retry) && arcade.is_bonus {
+        commands.trigger(Toast::new(ONE_TRY));
+    } else if controls.action() == Some(Action::Retry) && arcade.can_give_up(session, runs.get(players.first())?) {
         // A key that is pressed by habit must not end the game.
         if arcade.game.lives > 1 {
             commands.trigger(GiveUpTry(entity));
@@ -195,7 +217,7 @@ pub(super) fn give_up_try(
 ) -> Result {
     let (mut arcade, mut session, players) = games.get_mut(give_up.0)?;
     let run = runs.get(players.first())?;
-    if !Arcade::can_give_up(&session, run) {
+    if !arcade.can_give_up(&session, run) {
         return Ok(());
     }
     arcade.close_try(run);

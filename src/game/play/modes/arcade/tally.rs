@@ -26,6 +26,16 @@ pub struct Goal {
     pub warp: u32,
 }
 
+/// What the one try of a bonus stage had done, however it ended.
+#[derive(Clone, Copy)]
+pub struct BonusTry {
+    pub pickups: u32,
+    /// The value of all the stage's pickups.
+    pub top_score: u64,
+    /// The goal, if one was reached.
+    pub goal: Option<Goal>,
+}
+
 /// The parts of what one goal wins.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tally {
@@ -49,6 +59,20 @@ impl Tally {
         if goal.warp > 1 {
             let extra = tally.total() * u64::from(goal.warp - 1);
             tally.add("Warp goal", format!("all × {}", goal.warp), extra);
+        }
+        tally
+    }
+
+    pub fn of_bonus(played: BonusTry) -> Self {
+        let Some(goal) = played.goal else {
+            let mut tally = Self { parts: Vec::new() };
+            tally.add_each("Coins", played.pickups, POINTS_A_PICKUP);
+            return tally;
+        };
+        // A bonus stage leads nowhere, so its warp goals are plain ones.
+        let mut tally = Self::of(Goal { warp: 1, ..goal });
+        if played.top_score > 0 && u64::from(played.pickups) >= played.top_score {
+            tally.add("Every coin", "all × 2".into(), tally.total());
         }
         tally
     }
@@ -92,6 +116,15 @@ mod tests {
         ];
         assert_eq!(parts, expected);
         assert_eq!(tally.total(), (3230 + 300) * 3 + 12_000);
+    }
+
+    #[test]
+    fn a_bonus_stage_pays_for_its_coins_however_it_ends_and_double_for_all_of_them_at_the_goal() {
+        let points = |pickups, is_won: bool| {
+            let goal = is_won.then_some(Goal { time: 20.0, time_limit: Some(30.0), pickups, warp: 3 });
+            Tally::of_bonus(BonusTry { pickups, top_score: 50, goal }).total()
+        };
+        assert_eq!([points(0, false), points(50, false), points(49, true), points(50, true)], [0, 5000, 5900, 12_000]);
     }
 
     #[test]
