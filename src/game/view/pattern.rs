@@ -45,6 +45,12 @@ pub enum Pattern {
     Quarry,
     Floes,
     Chart,
+    Rainbow,
+    Embers,
+    Fireworks,
+    Pond,
+    Melt,
+    Lights,
 }
 
 impl Pattern {

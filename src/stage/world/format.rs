@@ -54,10 +54,11 @@ fn colour(key: &'static str, help: &'static str) -> Field {
 }
 
 fn sky() -> Vec<Field> {
+    let patterns = ["clouds", "stars", "aurora", "nebula", "rainbow", "embers", "fireworks"];
     vec![
-        Field::optional("pattern", Kind::choice(&["clouds", "stars", "aurora", "nebula"]), "What is in the sky."),
+        Field::optional("pattern", Kind::choice(&patterns), "What is in the sky."),
         colour("colour", "Straight overhead. At the horizon it has the haze's colour."),
-        colour("accent", "Of the clouds, the aurora or the nebula."),
+        colour("accent", "Of the clouds, the aurora, the nebula, the embers or the searchlights."),
         Field::optional("sun", Kind::Direction, "Where the sun or the moon is drawn. The ball starts facing −Z."),
     ]
 }
@@ -78,7 +79,7 @@ fn haze() -> Vec<Field> {
 }
 
 fn ground() -> Vec<Field> {
-    let patterns = ["plain", "cloth", "cloud-sea", "quarry", "floes", "chart"];
+    let patterns = ["plain", "cloth", "cloud-sea", "quarry", "floes", "chart", "pond", "melt", "lights"];
     vec![
         Field::optional("pattern", Kind::choice(&patterns), "What is on the ground."),
         colour("colour", "The ground's main colour."),
