@@ -13,7 +13,8 @@ use tiltway::source::Disk;
 use tiltway::stage::{BodyKind, Stage};
 
 use crate::common::{
-    Sandbox, assert_never_waits_at_the_line, assert_steered_by_a_thumb, missing_mechanics, repository, stages_in, states,
+    Sandbox, assert_never_waits_at_the_line, assert_steered_by_a_thumb, missing_mechanics, repository, stages_in,
+    states,
 };
 
 const WORLDS: [&str; 8] =

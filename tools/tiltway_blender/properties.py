@@ -116,7 +116,7 @@ StageSettings = group(
         "author": StringProperty(name="Author"),
         "hint": StringProperty(name="Hint", description="A line that is shown as the stage starts"),
         "time_limit": FloatProperty(name="Time Limit", description="In seconds", default=60, min=1, max=3600),
-        "world": choice("World", ("breakfast", "harbour", "amber", "polar", "atlas")),
+        "world": choice("World", ("breakfast", "harbour", "amber", "polar", "atlas", "pond", "foundry", "fair")),
         "world_file": StringProperty(name="World File", description="In place of World: a file beside the stage"),
         "start": PointerProperty(name="Start", description="The ball's centre. It faces +Y", type=bpy.types.Object),
         "more": PointerProperty(name="More TOML", description="A text that is added as it is", type=bpy.types.Text),

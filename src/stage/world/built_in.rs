@@ -1,4 +1,4 @@
-//! The five worlds that the game has. Each is read when it is first needed.
+//! The worlds that the game has. Each is read when it is first needed.
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};

@@ -33,10 +33,14 @@ fn metres_on_tracks(stage: &Stage) -> f64 {
 
 fn uses(stage: &Stage, feature: &str) -> bool {
     let mut rules = stage.objects.iter().filter_map(|object| object.get("on")).flat_map(Value::as_list);
-    if SWITCH_FEATURES.contains(&feature) {
-        return rules.any(|rule| rule.has(feature) || [rule.text("when"), rule.text("action")].contains(&feature));
+    match feature {
+        "toggle" => rules.any(|rule| rule.text("action") == feature),
+        "release" => rules.any(|rule| rule.text("when") == feature),
+        "once" | "restart" => rules.any(|rule| rule.flag(feature)),
+        "speed" => rules.any(|rule| rule.get(feature).and_then(Value::as_number).is_some_and(|speed| speed != 1.0)),
+        "if" => rules.any(|rule| rule.has(feature)),
+        _ => stage.objects.iter().any(|object| object.get(feature).is_some()),
     }
-    stage.objects.iter().any(|object| object.get(feature).is_some())
 }
 
 #[test]

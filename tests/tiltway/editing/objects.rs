@@ -95,7 +95,8 @@ fn ids_follow_a_rename_a_copy_and_a_deletion() {
 #[test]
 fn a_shortcut_loses_the_objects_that_are_deleted() {
     let objects = "[[object]]\nid = 'a'\n[[object]]\nid = 'b'\n";
-    let mut document = open(&format!("format = 1\nname = 'A'\nshortcut = ['a', 'b']\nstart.position = [0, 0, 0]\n{objects}"));
+    let mut document =
+        open(&format!("format = 1\nname = 'A'\nshortcut = ['a', 'b']\nstart.position = [0, 0, 0]\n{objects}"));
     document.delete(0).unwrap();
     assert_eq!(load(&document).shortcut, [0]);
     document.delete(0).unwrap();
