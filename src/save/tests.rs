@@ -76,7 +76,8 @@ fn only_a_file_of_format_1_wins_medals_by_the_earlier_times() {
     store.save(&one(KEY, 12.0)).unwrap();
     assert_eq!(store.open().document.progress(KEY).medal, None);
     let present = fs::read_to_string(store.path()).unwrap();
-    fs::write(store.path(), present.replace("\"format\": 2", "\"format\": 1")).unwrap();
+    let format = format!("\"format\": {}", Records::FORMAT);
+    fs::write(store.path(), present.replace(&format, "\"format\": 1")).unwrap();
     assert_eq!(store.open().document.progress(KEY).medal, Some(Medal::Gold));
     // A copy of the game that never read the old file migrates it too, as it saves.
     store.save(&Records::default()).unwrap();
@@ -116,7 +117,7 @@ fn the_notice_of_a_damaged_file_names_the_cause_in_one_short_line() {
 #[test]
 fn a_newer_file_is_never_overwritten() {
     let (_folder, store) = scratch();
-    let newer = r#"{"format": 3, "times": []}"#;
+    let newer = &format!(r#"{{"format": {}, "times": []}}"#, Records::FORMAT + 1);
     fs::write(store.path(), newer).unwrap();
     assert!(store.open().notice.unwrap().contains("newer"));
     assert!(matches!(store.save(&one("a", 1.0)), Err(SaveError::Newer(_))));

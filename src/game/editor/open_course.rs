@@ -1,5 +1,6 @@
 //! The course that is being edited. Each edit is a splice of its text, and is saved at once.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -96,6 +97,16 @@ impl OpenCourse {
 
     pub fn stage_paths(&self) -> Vec<PathBuf> {
         self.stage_names().into_iter().map(|name| beside(&self.path, name)).collect()
+    }
+
+    /// Its stages and its bonus stages, each once.
+    pub fn all_stage_paths(&self) -> Vec<PathBuf> {
+        let bonus = self.document.data().at(&Self::table_address().key("bonus")).map_or(&[][..], Data::items);
+        let mut paths = self.stage_paths();
+        paths.extend(bonus.iter().filter_map(Data::as_text).map(|name| beside(&self.path, name)));
+        let mut seen = BTreeSet::new();
+        paths.retain(|path| seen.insert(path.clone()));
+        paths
     }
 
     pub fn edit(&mut self, edit: impl FnOnce(&mut Document) -> Edited) {

@@ -44,8 +44,8 @@ pub struct CharacterSelect {
     /// Ticks that have passed and are not stepped yet.
     fraction: f64,
     focused: Option<usize>,
-    /// The row of cards whose characters are in view.
-    shown_row: usize,
+    /// The last that had the focus. The characters of its row are in view.
+    last_focused: usize,
     has_been_shown: bool,
 }
 
@@ -57,7 +57,7 @@ impl Default for CharacterSelect {
             podium,
             fraction: 0.0,
             focused: None,
-            shown_row: 0,
+            last_focused: 0,
             has_been_shown: false,
         }
     }
@@ -99,7 +99,7 @@ fn show(
                 menu.choosable(choose, |is_focused| {
                     if is_focused {
                         select.focused = Some(index);
-                        select.shown_row = index / columns;
+                        select.last_focused = index;
                     }
                     card(names[index], status(lock, medals, ball == Some(index)), is_focused)
                 })
@@ -161,7 +161,7 @@ fn present_podium(
         select.fraction -= 1.0;
     }
     let field_of_view = view::vertical_field_of_view(comfort.field_of_view, layout.window);
-    let eye = eye_over_cards(*layout, field_of_view, select.shown_row);
+    let eye = eye_over_cards(*layout, field_of_view, select.last_focused);
     let mut frame = RunFrame::still(&select.podium, &select.state, eye);
     let seconds = select.state.tick() as f32 * TICK as f32;
     for index in 0..CHARACTER_MEDALS.len() {
@@ -181,10 +181,10 @@ fn across_podium(place: f64) -> f64 {
     (place - (CHARACTER_MEDALS.len() - 1) as f64 / 2.0) * SPACING
 }
 
-/// The eye from which the characters of one row are as far apart as their cards.
-fn eye_over_cards(layout: Layout, field_of_view: f32, row: usize) -> Eye {
+/// The eye from which the characters of one character's row are as far apart as their cards.
+fn eye_over_cards(layout: Layout, field_of_view: f32, character: usize) -> Eye {
     let columns = columns(layout);
-    let first = row * columns % CHARACTER_MEDALS.len();
+    let first = character - character % columns;
     let middle = first as f64 + (columns - 1) as f64 / 2.0;
     let units_a_metre = (CARD_WIDTH + CARD_GAP) / SPACING as f32;
     let distance = layout.window.y / 2.0 / units_a_metre / (field_of_view / 2.0).to_radians().tan();

@@ -49,9 +49,10 @@ impl Survey<'_> {
             self.cut_loose(&mut scratch, entry, &members, frame)?;
         }
         let items: Vec<_> = members.iter().map(|&entry| Address::object(entry)).collect();
-        let route = mentions_in_route(document, &members).into_iter().map(|address| (address, name.clone())).collect();
+        let waypoints =
+            waypoints_among(document, &members).into_iter().map(|address| (address, name.clone())).collect();
         document.attempt(|document| {
-            document.set_texts(route)?;
+            document.set_texts(waypoints)?;
             self.free_start(document, &members.iter().copied().collect())?;
             document.push(&Address::TOP.key("object"), &user)?;
             document.remove_entries(&members)?;
@@ -127,10 +128,10 @@ fn names_one_of(reference: &NamingText, ids: &BTreeSet<&str>) -> bool {
     ids.iter().any(|id| reference.tail_after(id).is_some())
 }
 
-fn mentions_in_route(document: &Document, members: &[usize]) -> Vec<Address> {
+fn waypoints_among(document: &Document, members: &[usize]) -> Vec<Address> {
     let ids = members.iter().filter_map(|&entry| document.id(entry)).collect();
     let mut texts = naming_texts(document.data());
-    texts.retain(|found| found.is_in_a_way() && names_one_of(found, &ids));
+    texts.retain(|found| found.is_waypoint() && names_one_of(found, &ids));
     texts.into_iter().map(|found| found.address).collect()
 }
 

@@ -84,7 +84,7 @@ impl Document {
         })
     }
 
-    /// Removes an object and its descendants, and takes them out of the `route`.
+    /// Removes an object and its descendants, and takes them out of the `route` and the `shortcut`.
     pub fn delete(&mut self, entry: usize) -> Edited {
         let members = self.family(entry);
         self.remove_with_stops(&members, &self.stops_at(&members))
@@ -107,7 +107,7 @@ impl Document {
         })
     }
 
-    /// The items of the `route` that name one of some entries, a copy of it or a piece of it.
+    /// The items of the `route` and the `shortcut` that name one of some entries, a copy of it or a piece of it.
     fn stops_at(&self, members: &[usize]) -> Vec<Address> {
         let all: BTreeSet<_> = (0..self.objects().len()).filter_map(|entry| self.id(entry)).collect();
         let own: BTreeSet<_> = members.iter().filter_map(|&entry| self.id(entry)).collect();
@@ -116,7 +116,7 @@ impl Document {
             stems.find(|stem| all.contains(stem)).is_some_and(|id| own.contains(id))
         };
         let mut texts = naming_texts(self.data());
-        texts.retain(|found| found.role == Role::Reference && found.is_in_a_way());
+        texts.retain(|found| found.role == Role::Reference && found.is_waypoint());
         texts.into_iter().filter(|found| is_own(found.text)).map(|found| found.address).collect()
     }
 

@@ -35,7 +35,7 @@ impl NamingText<'_> {
     }
 
     /// Whether it is an item of the stage's `route` or `shortcut`.
-    pub fn is_in_a_way(&self) -> bool {
+    pub fn is_waypoint(&self) -> bool {
         matches!(self.address.last_key(), Some("route" | "shortcut"))
     }
 

@@ -66,6 +66,7 @@ fn at_least_twenty_have_a_shortcut_and_each_saves_a_quarter_by_leaving_the_route
         let (run, ending) = proof(stage, "shortcut.replay");
         let brisk = proof(stage, "brisk.replay").1.time;
         assert!(ending.warp == 1 && ending.time <= 0.75 * brisk, "{}: {} s against {brisk} s", stage.name, ending.time);
+        assert_eq!(first_missed(stage, run.clone(), &stage.shortcut), None, "{}", stage.name);
         assert!(first_missed(stage, run, &stage.route).is_some(), "{} keeps to its route", stage.name);
     }
 }

@@ -28,7 +28,7 @@ check("another stage is won by tilt", PHONE_SIDEWAYS, async ({ tab, profile, add
     await device.send("DeviceOrientation.setDeviceOrientationOverride", { alpha: 0, beta: 0, gamma: -raised });
     await tab.frames(3);
   }
-  await tab.open(address, { stage: "breakfast/saucer-rim" });
+  await tab.open(address, { stage: "breakfast/pass-the-butter" });
   await hold(60);
   await tab.event("go");
   await tab.page.touchscreen.tap(420, 250);

@@ -32,16 +32,19 @@ export function readFolder(folder) {
 export function readDeferred(stages) {
   /** @type {Files} */
   const deferred = new Map();
-  for (const folder of readdirSync(stages).sort()) {
-    /** @type {Record<string, string>} */
-    const proofs = {};
-    for (const [name, bytes] of readFolder(path.join(stages, folder))) {
-      if (name.endsWith(".jpg")) {
-        deferred.set(`${DEFERRED}${folder}/${name}`, bytes);
-      } else if (name.endsWith(".replay")) {
-        proofs[name] = bytes.toString("base64");
-      }
+  /** @type {Record<string, Record<string, string>>} */
+  const proofsByFolder = {};
+  for (const found of readdirSync(stages, { recursive: true, encoding: "utf8" }).sort()) {
+    const name = found.replaceAll(path.sep, "/");
+    if (name.endsWith(".jpg")) {
+      deferred.set(DEFERRED + name, readFileSync(path.join(stages, found)));
+    } else if (name.endsWith(".replay")) {
+      const folder = path.posix.dirname(name);
+      proofsByFolder[folder] ??= {};
+      proofsByFolder[folder][name] = readFileSync(path.join(stages, found), "base64");
     }
+  }
+  for (const [folder, proofs] of Object.entries(proofsByFolder)) {
     deferred.set(`${DEFERRED}${folder}/proofs.json`, Buffer.from(JSON.stringify(proofs)));
   }
   return deferred;

@@ -52,7 +52,7 @@ impl Publishing {
         let publication = self.waiting.take()?;
         let own = files::whole_path(editor.file.path());
         let is_of_own = matches!(publication, Publication::Prove | Publication::SetMedals | Publication::Picture(_));
-        let stages = if is_of_own { vec![own.clone()] } else { course.0.as_ref()?.stage_paths() };
+        let stages = if is_of_own { vec![own.clone()] } else { course.0.as_ref()?.all_stage_paths() };
         let needs_save = editor.file.is_unsaved() && stages.contains(&own);
         if (is_of_own || needs_save) && editor.preview.has_errors() {
             editor.status = "Mend the errors first.".into();

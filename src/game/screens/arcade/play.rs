@@ -157,11 +157,17 @@ fn paused_card(
 ) -> Card {
     // A game that has just ended has nothing left to suspend.
     let leave = if arcade.result.is_some() { "Leave" } else { "Suspend and leave" };
-    let can_give_up = arcade.can_give_up(session, hud.run());
+    let can_give_up = Arcade::can_give_up(session, hud.run());
     pause_card(commands, menu, session, &hud.settings, leave, |commands, menu| {
         let mut parts = Vec::new();
         if can_give_up {
-            let label = if arcade.game.lives > 1 { "Retry, for a life" } else { "Give up the last life" };
+            let label = if arcade.is_bonus {
+                "Leave the bonus stage"
+            } else if arcade.game.lives > 1 {
+                "Retry, for a life"
+            } else {
+                "Give up the last life"
+            };
             parts.push(menu.button(label, || commands.trigger(GiveUpTry(entity))));
         }
         if arcade.result.is_none() {

@@ -1,6 +1,6 @@
 //! Bonus stages, which a game deals in between the others.
 
-use bevy::prelude::GamepadButton::North;
+use bevy::prelude::GamepadButton::{North, Start};
 use tempfile::TempDir;
 
 use super::{Rig, home, stage, write};
@@ -57,6 +57,24 @@ fn bonus_stages_come_by_turns_and_none_follows_the_last_stage() {
     let game = rig.game();
     assert_eq!((game.lives, game.bonus), (4, None));
     assert_eq!(game.splits[2], Some(game.time));
+}
+
+#[test]
+fn leaving_a_bonus_stage_or_ending_the_game_on_it_keeps_its_coins() {
+    for choices in [&["Leave the bonus stage"][..], &["End the game", "Yes, end it"]] {
+        let mut rig = on_the_first_bonus_stage();
+        let before = rig.game().points;
+        rig.press(&[Start]);
+        for choice in choices {
+            rig.choose(choice);
+        }
+        if choices.len() == 1 {
+            rig.wait_for_stage("b");
+        } else {
+            rig.wait_for("Game over");
+        }
+        assert_eq!((rig.game().points, rig.game().lives), (before + 5000, 3));
+    }
 }
 
 #[test]

@@ -154,14 +154,14 @@ impl Game {
     }
 
     /// Deals a bonus stage, if the clear that has just been made earns one. None follows the last stage.
-    pub(super) fn deal_bonus(&mut self, course: &StageList) {
+    pub(super) fn deal_bonus_stage(&mut self, course: &StageList) {
         let clears = self.splits.iter().flatten().count();
         let earned = course.bonus_after(clears).filter(|_| !self.is_finished());
         self.bonus = earned.map(|entry| entry.key.clone());
     }
 
     /// Moves on from a bonus stage whose try has been closed, and gives the points won.
-    pub(super) fn leave_bonus(&mut self, played: BonusTry) -> Tally {
+    pub(super) fn leave_bonus_stage(&mut self, played: BonusTry) -> Tally {
         self.bonus = None;
         self.add_pickups(played.pickups);
         let tally = Tally::of_bonus(played);
@@ -170,7 +170,7 @@ impl Game {
     }
 
     /// Moves on from a bonus stage that cannot be played, with nothing won.
-    pub(super) fn forfeit_bonus(&mut self) {
+    pub(super) fn forfeit_bonus_stage(&mut self) {
         self.bonus = None;
         self.open_try = None;
     }

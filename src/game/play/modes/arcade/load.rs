@@ -41,7 +41,7 @@ impl Arcade {
         load_facts(&course).await?;
         game.fit_to(stage_keys(&course));
         if game.bonus.is_some() && game.bonus_stage(&course).is_none() {
-            game.forfeit_bonus();
+            game.forfeit_bonus_stage();
         }
         let mut notices = Vec::new();
         if course.edition() != Some(game.edition) {
@@ -93,7 +93,7 @@ async fn take_up_try(game: &mut Game, stage: &Arc<Stage>, storage: &Storage) -> 
             Err(STAGE_CHANGED)
         }
         Err(_) if game.bonus.is_some() => {
-            game.forfeit_bonus();
+            game.forfeit_bonus_stage();
             Err(BONUS_LOST)
         }
         Err(notice) => {

@@ -28,7 +28,7 @@ const READING_SECONDS: f64 = 2.0;
 const GLANCE_SECONDS: f64 = 0.6;
 
 const LAST_LIFE: &str = "No retry on the last life. Pause to give it up.";
-const ONE_TRY: &str = "A bonus stage has one try, and costs no life.";
+const ONE_TRY: &str = "A bonus stage has one try, and costs no life. Pause to leave it.";
 
 #[derive(Component)]
 pub struct Arcade {
@@ -116,9 +116,9 @@ impl Arcade {
         Self { course, index: game.index, is_bonus, game, cleared: None, result: None, notices: Vec::new() }
     }
 
-    /// Giving up a try costs a life, as a fall does.
-    pub fn can_give_up(&self, session: &Session, run: &Run) -> bool {
-        !self.is_bonus && run.outcome().is_none() && session.phase == Phase::Rolling
+    /// Giving up a try costs a life, as a fall does. On a bonus stage it ends that stage.
+    pub fn can_give_up(session: &Session, run: &Run) -> bool {
+        run.outcome().is_none() && session.phase == Phase::Rolling
     }
 
     fn score(&mut self, ended: &RecordedRun, saves: &mut Saves) {
@@ -131,7 +131,7 @@ impl Arcade {
             ended.offer(saves);
         }
         if self.is_bonus {
-            self.score_bonus(BonusTry { pickups: header.score, top_score: ended.stage.top_score(), goal });
+            self.score_bonus_stage(BonusTry { pickups: header.score, top_score: ended.stage.top_score(), goal });
         } else if let Some(goal) = goal {
             self.score_goal(goal, saves);
         } else {
@@ -139,16 +139,27 @@ impl Arcade {
         }
     }
 
-    fn score_bonus(&mut self, played: BonusTry) {
+    fn score_bonus_stage(&mut self, played: BonusTry) {
         let lives_before = self.game.lives;
-        let tally = self.game.leave_bonus(played);
+        let tally = self.game.leave_bonus_stage(played);
         self.cleared = Some(StageClear::new(tally, self.game.lives.saturating_sub(lives_before), None));
+    }
+
+    /// Ends a bonus stage where it stands, with the coins that were taken. There is no tally to wait for.
+    fn abandon_bonus_stage(&mut self, run: &Run) {
+        self.close_try(run);
+        let pickups = run.state().score();
+        self.score_bonus_stage(BonusTry { pickups, top_score: run.stage().top_score(), goal: None });
+        if let Some(cleared) = &mut self.cleared {
+            cleared.lines_counted = Some(cleared.line_count());
+            cleared.seconds_left = 0.0;
+        }
     }
 
     fn score_goal(&mut self, goal: Goal, saves: &Saves) {
         let lives_before = self.game.lives;
         let tally = self.game.clear(goal);
-        self.game.deal_bonus(&self.course);
+        self.game.deal_bonus_stage(&self.course);
         let best = saves.records().best(&self.game.course_key, self.game.edition, self.game.assisted);
         let best_split = best.and_then(|best| *best.splits.get(self.index)?);
         let gap = best_split.map(|split| self.game.time - split);
@@ -197,7 +208,7 @@ pub fn handle_input(
         }
     } else if controls.action() == Some(Action::Retry) && arcade.is_bonus {
         commands.trigger(Toast::new(ONE_TRY));
-    } else if controls.action() == Some(Action::Retry) && arcade.can_give_up(session, runs.get(players.first())?) {
+    } else if controls.action() == Some(Action::Retry) && Arcade::can_give_up(session, runs.get(players.first())?) {
         // A key that is pressed by habit must not end the game.
         if arcade.game.lives > 1 {
             commands.trigger(GiveUpTry(entity));
@@ -217,7 +228,14 @@ pub(super) fn give_up_try(
 ) -> Result {
     let (mut arcade, mut session, players) = games.get_mut(give_up.0)?;
     let run = runs.get(players.first())?;
-    if !arcade.can_give_up(&session, run) {
+    if !Arcade::can_give_up(&session, run) {
+        return Ok(());
+    }
+    if arcade.is_bonus {
+        arcade.abandon_bonus_stage(run);
+        arcade.store(&mut saves);
+        session.phase = Phase::Frozen;
+        session.is_paused = false;
         return Ok(());
     }
     arcade.close_try(run);
@@ -248,7 +266,9 @@ pub(super) fn end_game(
 ) -> Result {
     let (mut arcade, mut session, players) = games.get_mut(end.0)?;
     let run = runs.get(players.first())?;
-    if arcade.game.open_try.is_some() {
+    if arcade.is_bonus && arcade.cleared.is_none() {
+        arcade.abandon_bonus_stage(run);
+    } else if arcade.game.open_try.is_some() {
         arcade.close_try(run);
     }
     arcade.end(&mut saves);
