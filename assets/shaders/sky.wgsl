@@ -174,10 +174,11 @@ fn pond(p: vec2<f32>, blur: f32) -> vec3<f32> {
     var water = around.ground.rgb * (0.45 + 1.1 * bed.b);
     water = mix(water, around.haze.rgb, lines(swell.r * 5.0, 0.1, 0.08 + blur * 0.1) * 0.1);
 
-    let speck = scatter(floor(p / 3.0));
-    let off_speck = length(fract(p / 3.0) - 0.35 - 0.3 * fract(speck * vec2(23.0, 157.0)));
-    let weed = mix(cover(off_speck - 0.16 - 0.18 * speck, blur / 3.0), 0.25, saturate(blur * 0.6 - 0.4));
-    water = mix(water, leaf * 1.25, weed * saturate((bed.r - 0.54) * 25.0 - speck));
+    let specks = vec2(p.x / 3.0 + 0.38 * floor(p.y / 3.0), p.y / 3.0);
+    let speck = scatter(floor(specks));
+    let off_speck = length(fract(specks) - 0.5 - (0.7 - 0.6 * speck) * (fract(speck * vec2(23.0, 157.0)) - 0.5));
+    let weed = mix(cover(off_speck - 0.1 - 0.3 * speck, blur / 3.0), 0.25, saturate(blur * 0.6 - 0.4));
+    water = mix(water, leaf * 1.25, weed * saturate((bed.r - 0.54) * 14.0 - fract(speck * 71.0)));
 
     // A pad and its ripples keep within one square of a staggered grid.
     let grid = vec2(p.x / 44.0 + 0.37 * floor(p.y / 44.0), p.y / 44.0);
