@@ -21,6 +21,7 @@ BEYOND_THE_WORLDS = ["7-master", "8-bonus"]
 SHEET = ROOT / "docs" / "images" / "campaign.jpg"
 PAGE = ROOT / "docs" / "campaign.md"
 BUDGET_TICKS = 30_000_000
+SEEDS = 5
 POLISHING_TICKS = 5_000_000
 MEDALS = ["author", "gold", "silver", "bronze"]
 
@@ -71,11 +72,14 @@ def make_sheet(courses: list[Path]) -> None:
 
 
 def clear_rates(binary: Path, stage: Path) -> list[int]:
-    """The novice's, the regular's and the expert's, in percent."""
+    """The novice's, the regular's and the expert's, in percent, with the first seed that finds a careful run."""
     with tempfile.TemporaryDirectory() as folder:
-        options = ["--json", "--budget-ticks", str(BUDGET_TICKS), "-o", f"{folder}/map.png"]
-        done = subprocess.run([binary, "rate", stage, *options], check=True, stdout=subprocess.PIPE)
-    return [round(100 * player["clear_rate"]) for player in json.loads(done.stdout)["players"]]
+        for seed in range(SEEDS):
+            options = ["--json", "--budget-ticks", str(BUDGET_TICKS), "--seed", str(seed), "-o", f"{folder}/map.png"]
+            done = subprocess.run([binary, "rate", stage, *options], check=False, stdout=subprocess.PIPE)
+            if done.returncode == 0:
+                return [round(100 * player["clear_rate"]) for player in json.loads(done.stdout)["players"]]
+    raise SystemExit(f"{stage} was not rated with any of {SEEDS} seeds")
 
 
 def listed_rates(page: str) -> dict[str, list[int]]:
