@@ -117,8 +117,8 @@ fn the_notice_of_a_damaged_file_names_the_cause_in_one_short_line() {
 #[test]
 fn a_newer_file_is_never_overwritten() {
     let (_folder, store) = scratch();
-    let newer = &format!(r#"{{"format": {}, "times": []}}"#, Records::FORMAT + 1);
-    fs::write(store.path(), newer).unwrap();
+    let newer = format!(r#"{{"format": {}, "times": []}}"#, Records::FORMAT + 1);
+    fs::write(store.path(), &newer).unwrap();
     assert!(store.open().notice.unwrap().contains("newer"));
     assert!(matches!(store.save(&one("a", 1.0)), Err(SaveError::Newer(_))));
     assert_eq!(fs::read_to_string(store.path()).unwrap(), newer);

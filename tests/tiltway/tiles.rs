@@ -69,3 +69,12 @@ fn each_mistake_of_a_map_is_named_on_its_line() {
         assert_says(&try_stage(&text).expect_err(words), line, words);
     }
 }
+
+#[test]
+fn one_copy_of_a_map_can_be_changed() {
+    let keys =
+        "tiles.legend = { '#' = 'floor' }\nrepeat = { count = 2, change = [{ copy = 1, position = [0, 5, 0] }] }";
+    let stage = stage(&map("['##']", keys));
+    assert_eq!(origin_of(&stage, "map.1"), DVec3::new(0.0, 5.0, 0.0));
+    assert_eq!(stage.objects.iter().filter(|object| object.tile().is_some()).count(), 4);
+}

@@ -70,7 +70,13 @@ pub(super) fn changed(keys: &Value, changes: &[&Value], reader: &mut Reader) -> 
         keys.overlay(change);
     }
     if !changes.is_empty() {
+        // A template has no rows and no legend, so its `tiles` would seem to lack them.
+        let tiles = keys.get("tiles").cloned();
+        keys = keys.without(&["tiles"]);
         reader.check_required("the object", &mut keys);
+        if let Some(tiles) = tiles {
+            keys.set("tiles", tiles);
+        }
     }
     keys
 }

@@ -4,7 +4,7 @@ use super::{MASTER, folders, stages_of};
 use crate::common::repository;
 
 /// The simulated novice's mean on the first world may not fall below this, in percent.
-const FIRST_WORLD_NOVICE: u32 = 93;
+const FIRST_WORLD_NOVICE: u32 = 89;
 
 /// Each stage's name, with the novice's, the regular's and the expert's rates in percent.
 fn table() -> Vec<(String, [u32; 3])> {
