@@ -22,7 +22,22 @@ const WORLDS: [&str; 8] =
 const MASTER: &str = "7-master";
 const BONUS: &str = "8-bonus";
 /// No calm run has been found that keeps these medals' times. Each ghost earns its medal, but is early or waits at the line.
-const UNPACED_GHOSTS: &[(&str, &str)] = &[("Lotus Waltz", "gold"), ("Runaway Beetle", "bronze"), ("Sundial Shadow", "bronze"), ("Storm in a Teacup", "bronze"), ("Wall of Death", "bronze"), ("Penny Falls", "gold"), ("All Change", "bronze"), ("Dodgems", "gold"), ("Dodgems", "bronze"), ("Domino Effect", "bronze"), ("Fish Mobile", "silver"), ("Fish Mobile", "bronze"), ("Final Exam", "gold"), ("Last Slice", "bronze")];
+const UNPACED_GHOSTS: &[(&str, &str)] = &[
+    ("Lotus Waltz", "gold"),
+    ("Runaway Beetle", "bronze"),
+    ("Sundial Shadow", "bronze"),
+    ("Storm in a Teacup", "bronze"),
+    ("Wall of Death", "bronze"),
+    ("Penny Falls", "gold"),
+    ("All Change", "bronze"),
+    ("Dodgems", "gold"),
+    ("Dodgems", "bronze"),
+    ("Domino Effect", "bronze"),
+    ("Fish Mobile", "silver"),
+    ("Fish Mobile", "bronze"),
+    ("Final Exam", "gold"),
+    ("Last Slice", "bronze"),
+];
 
 fn course_in(folder: &str) -> Course {
     Course::load(&Disk, &repository().join(format!("stages/{folder}/course.toml"))).unwrap()

@@ -427,7 +427,7 @@ fn the_built_in_courses_lead_the_arcade_and_are_no_worlds() {
     let home = tempfile::tempdir().unwrap();
     let library = Library::standard(&Storage::at(home.path()));
     assert_eq!(library.problems().count(), 0);
-    assert_eq!(library.lists().filter(|list| list.is_page).count(), 6);
+    assert_eq!(library.lists().filter(|list| list.is_page).count(), 11);
     let mut rig = Rig::unstarted(home);
     rig.plug(0, true);
     rig.app.insert_resource(library);

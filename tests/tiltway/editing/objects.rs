@@ -100,7 +100,7 @@ fn a_shortcut_loses_the_objects_that_are_deleted() {
     document.delete(0).unwrap();
     assert_eq!(load(&document).shortcut, [0]);
     document.delete(0).unwrap();
-    assert!(!document.text().contains("shortcut"), "{}", document.text());
+    assert_eq!(load(&document).shortcut, [0; 0]);
 }
 
 #[test]
