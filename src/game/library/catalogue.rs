@@ -99,8 +99,8 @@ impl Library {
         let earlier = scan.lists.iter().find(|it| it.course.as_ref().is_some_and(|course| course.path == *after))?;
         if course.needs == Requirement::EveryGold {
             let left = earlier.golds_to_win(records);
-            let medals = if left == 1 { "medal" } else { "medals" };
-            return (left > 0).then(|| format!("Win {left} more gold {medals}"));
+            let golds = if left == 1 { "gold" } else { "golds" };
+            return (left > 0).then(|| format!("Win {left} more {golds} on earlier stages"));
         }
         let left = earlier.stages.len().div_ceil(2).saturating_sub(earlier.cleared_count(records));
         (left > 0).then(|| format!("Clear {left} more in {}", earlier.name))

@@ -99,13 +99,13 @@ fn master_opens_with_the_last_gold_of_the_eight_worlds() {
         records.offer(key, Record::default());
         records.award(key, won);
     };
-    assert_eq!(library.lock(master, &records).as_deref(), Some("Win 80 more gold medals"));
+    assert_eq!(library.lock(master, &records).as_deref(), Some("Win 80 more golds on earlier stages"));
     let (last, others) = named("Grand Tour").stages.split_last().unwrap();
     for (entry, medal) in others.iter().zip([Medal::Gold, Medal::Author].into_iter().cycle()) {
         award(&mut records, &entry.key, medal);
     }
     award(&mut records, &last.key, Medal::Silver);
-    assert_eq!(library.stage_lock(master, 0, &records).as_deref(), Some("Win 1 more gold medal"));
+    assert_eq!(library.stage_lock(master, 0, &records).as_deref(), Some("Win 1 more gold on earlier stages"));
     let before = records.clone();
     award(&mut records, &last.key, Medal::Gold);
     assert_eq!(library.stage_lock(master, 0, &records), None);

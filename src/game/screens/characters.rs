@@ -23,8 +23,10 @@ use crate::game::ui::*;
 use crate::game::view;
 
 const CARD_WIDTH: f32 = 72.0;
-/// A narrow layout has rows of this many cards, and shows the characters of one row.
+/// A narrow layout has rows of this many cards, and shows one character at a time.
 const NARROW_COLUMNS: usize = 4;
+/// How much larger that character is.
+const NARROW_ZOOM: f32 = 1.7;
 const CARD_GAP: f32 = 6.0;
 /// Metres from one character to the next, as in the podium's file.
 const SPACING: f64 = 1.25;
@@ -44,7 +46,7 @@ pub struct CharacterSelect {
     /// Ticks that have passed and are not stepped yet.
     fraction: f64,
     focused: Option<usize>,
-    /// The last that had the focus. The characters of its row are in view.
+    /// The last that had the focus. A narrow layout shows it.
     last_focused: usize,
     has_been_shown: bool,
 }
@@ -164,10 +166,11 @@ fn present_podium(
     let eye = eye_over_cards(*layout, field_of_view, select.last_focused);
     let mut frame = RunFrame::still(&select.podium, &select.state, eye);
     let seconds = select.state.tick() as f32 * TICK as f32;
-    for index in 0..CHARACTER_MEDALS.len() {
+    let shown = if layout.is_narrow { select.last_focused..select.last_focused + 1 } else { 0..CHARACTER_MEDALS.len() };
+    for index in shown {
         let is_focused = select.focused == Some(index);
         let hop = if is_focused { 0.14 * (seconds * 5.0).sin().abs() } else { 0.0 };
-        let position = DVec3::new(across_podium(index as f64), 0.5 + f64::from(hop), 0.0);
+        let position = DVec3::new(across_podium(index), 0.5 + f64::from(hop), 0.0);
         let speed = if is_focused { 3.0 } else { 0.5 };
         let velocity = (eye.position - position).normalize() * speed;
         let runner = GhostRunner { character: Character::InOwnBall(index), velocity, down: DVec3::NEG_Y };
@@ -176,18 +179,16 @@ fn present_podium(
     commands.entity(entity).insert(frame);
 }
 
-/// Metres to the right of the podium's middle, for a place that is counted in characters from the left.
-fn across_podium(place: f64) -> f64 {
-    (place - (CHARACTER_MEDALS.len() - 1) as f64 / 2.0) * SPACING
+/// Metres to the right of the podium's middle.
+fn across_podium(character: usize) -> f64 {
+    (character as f64 - (CHARACTER_MEDALS.len() - 1) as f64 / 2.0) * SPACING
 }
 
-/// The eye from which the characters of one character's row are as far apart as their cards.
+/// The eye from which the characters are as far apart as their cards. In a narrow layout it is close to one `character`.
 fn eye_over_cards(layout: Layout, field_of_view: f32, character: usize) -> Eye {
-    let columns = columns(layout);
-    let first = character - character % columns;
-    let middle = first as f64 + (columns - 1) as f64 / 2.0;
-    let units_a_metre = (CARD_WIDTH + CARD_GAP) / SPACING as f32;
+    let zoom = if layout.is_narrow { NARROW_ZOOM } else { 1.0 };
+    let units_a_metre = zoom * (CARD_WIDTH + CARD_GAP) / SPACING as f32;
     let distance = layout.window.y / 2.0 / units_a_metre / (field_of_view / 2.0).to_radians().tan();
-    let target = DVec3::new(across_podium(middle), 0.1, 0.0);
+    let target = if layout.is_narrow { DVec3::X * across_podium(character) } else { DVec3::Y * 0.1 };
     Eye::looking_at(target + DVec3::new(0.0, 0.18, 1.0) * f64::from(distance), target, DVec3::Y)
 }

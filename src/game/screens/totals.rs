@@ -16,7 +16,7 @@ pub fn totals_line(label: &str, totals: Totals) -> Element {
 
 /// It stands for a number of medals.
 pub fn medal_disc() -> Element {
-    row().size(11.0, 11.0).round(6.0).fill(medal_colour(Medal::Gold))
+    row().size(11.0, 11.0).round(6.0).edge(INK, 1.0, 0.0).fill(medal_colour(Medal::Gold))
 }
 
 /// It ends with a plus until every stage has a time.

@@ -23,7 +23,9 @@ pub fn tally_card(arcade: &Arcade, cleared: &StageClear, menu: &Menu) -> Element
     let points = text(grouped(game.points - still_to_count), HEADING, INK);
     sheet = sheet.with(row().height(2.0).fill(SAND));
     sheet = sheet.with(row().with_all([text("Points", BODY, INK), space(), points]));
-    sheet = sheet.with(time_figure(arcade));
+    if !arcade.is_bonus {
+        sheet = sheet.with(time_figure(arcade));
+    }
     if !game.is_finished() {
         sheet = sheet.with(lives_line(arcade, cleared));
         let lead = if game.bonus.is_some() { "Bonus stage" } else { "Next" };
@@ -34,7 +36,7 @@ pub fn tally_card(arcade: &Arcade, cleared: &StageClear, menu: &Menu) -> Element
     let (heading, colour) = if game.is_finished() {
         ("Course clear!".into(), SUN)
     } else if arcade.is_bonus {
-        ("Bonus!".into(), SUN)
+        ("End of the bonus".into(), SUN)
     } else if game.index > arcade.index + 1 {
         (format!("Warp to stage {}!", game.index + 1), GRAPE)
     } else {

@@ -69,6 +69,7 @@ fn leaving_a_bonus_stage_or_ending_the_game_on_it_keeps_its_coins() {
             rig.choose(choice);
         }
         if choices.len() == 1 {
+            rig.wait_for("End of the bonus");
             rig.wait_for_stage("b");
         } else {
             rig.wait_for("Game over");

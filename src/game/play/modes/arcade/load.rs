@@ -57,7 +57,7 @@ impl Arcade {
         if is_bonus_lost {
             new = Self::next_stage(new.mode.course, new.mode.game, more_time).await?;
         }
-        new.mode.notices = notices;
+        new.mode.notices.extend(notices);
         Ok(new)
     }
 }

@@ -28,7 +28,8 @@ const READING_SECONDS: f64 = 2.0;
 const GLANCE_SECONDS: f64 = 0.6;
 
 const LAST_LIFE: &str = "No retry on the last life. Pause to give it up.";
-const ONE_TRY: &str = "A bonus stage has one try, and costs no life. Pause to leave it.";
+const BONUS_STAGE: &str = "Bonus stage! Take all the coins that you can. A fall costs no life.";
+const ONE_TRY: &str = "A bonus stage has one try. Pause to leave it.";
 
 #[derive(Component)]
 pub struct Arcade {
@@ -41,7 +42,7 @@ pub struct Arcade {
     pub cleared: Option<StageClear>,
     /// It is there from the moment at which the game ends.
     pub result: Option<GameResult>,
-    /// What the player has yet to be told about how the game was resumed.
+    /// What the player has yet to be told about this stage, or about how the game was resumed.
     pub(super) notices: Vec<&'static str>,
 }
 
@@ -113,7 +114,8 @@ impl StageClear {
 impl Arcade {
     pub(super) fn new(course: Arc<StageList>, game: Game) -> Self {
         let is_bonus = game.bonus.is_some();
-        Self { course, index: game.index, is_bonus, game, cleared: None, result: None, notices: Vec::new() }
+        let notices = if is_bonus { vec![BONUS_STAGE] } else { Vec::new() };
+        Self { course, index: game.index, is_bonus, game, cleared: None, result: None, notices }
     }
 
     /// Giving up a try costs a life, as a fall does. On a bonus stage it ends that stage.
@@ -145,14 +147,13 @@ impl Arcade {
         self.cleared = Some(StageClear::new(tally, self.game.lives.saturating_sub(lives_before), None));
     }
 
-    /// Ends a bonus stage where it stands, with the coins that were taken. There is no tally to wait for.
+    /// Ends a bonus stage where it stands, with the coins that were taken. Its tally begins at once.
     fn abandon_bonus_stage(&mut self, run: &Run) {
         self.close_try(run);
         let pickups = run.state().score();
         self.score_bonus_stage(BonusTry { pickups, top_score: run.stage().top_score(), goal: None });
         if let Some(cleared) = &mut self.cleared {
-            cleared.lines_counted = Some(cleared.line_count());
-            cleared.seconds_left = 0.0;
+            cleared.lines_counted = Some(0.0);
         }
     }
 
@@ -348,7 +349,8 @@ pub fn play_tally(
     let (mut arcade, mut session, players) = arcade.into_inner();
     let player = all_players.get(players.first())?;
     let is_watched = player.is_done() && player.aftermath > GOAL_SHOT_SECONDS;
-    if !is_watched || session.is_paused || session.has_results {
+    let has_begun = arcade.cleared.as_ref().is_some_and(|cleared| cleared.lines_counted.is_some());
+    if !(is_watched || has_begun) || session.is_paused || session.has_results {
         return Ok(());
     }
     let Some(cleared) = &mut arcade.cleared else { return Ok(()) };
