@@ -36,7 +36,6 @@ const UNPACED_GHOSTS: &[(&str, &str)] = &[
     ("Fish Mobile", "silver"),
     ("Fish Mobile", "bronze"),
     ("Final Exam", "gold"),
-    ("Last Slice", "bronze"),
 ];
 
 fn course_in(folder: &str) -> Course {
