@@ -39,7 +39,9 @@ fn a_file_of_format_1_opens_however_an_editor_saved_it() {
         let (_folder, store) = scratch();
         fs::write(store.path(), bytes).unwrap();
         let opened = store.open();
-        assert_eq!((opened.document.all("a"), opened.notice), (one("a", 9.5).all("a"), None));
+        let mut expected = one("a", 9.5);
+        expected.migrate(1);
+        assert_eq!((opened.document, opened.notice), (expected, None));
     }
 }
 
