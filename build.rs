@@ -72,7 +72,13 @@ fn copy_for_the_web(folder: &Path, copy: &Path) -> io::Result<()> {
 fn main() {
     // `#[cfg(web)]` marks code that is for a browser.
     println!("cargo::rustc-check-cfg=cfg(web)");
-    if std::env::var("TARGET").is_ok_and(|target| target == "wasm32-unknown-unknown") {
+    // `#[cfg(server)]` marks code that is for the feature `online`, which a browser cannot have.
+    println!("cargo::rustc-check-cfg=cfg(server)");
+    let is_for_the_web = std::env::var("TARGET").is_ok_and(|target| target == "wasm32-unknown-unknown");
+    if !is_for_the_web && std::env::var_os("CARGO_FEATURE_ONLINE").is_some() {
+        println!("cargo::rustc-cfg=server");
+    }
+    if is_for_the_web {
         println!("cargo::rustc-cfg=web");
         let copy = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets it")).join("stages");
         _ = fs::remove_dir_all(&copy);

@@ -124,6 +124,15 @@ impl Course {
     }
 }
 
+/// The place that a goal leads to from `place`, among `count` stages. A warp never skips the last stage.
+///
+/// The game and its server share it, and it may change in any release.
+#[doc(hidden)]
+pub fn place_after(place: usize, warp: u32, count: usize) -> usize {
+    let last = count - 1;
+    if place == last { count } else { (place + warp as usize).min(last) }
+}
+
 fn find_beside(reader: &mut Reader, files: &dyn Files, course: &Path, name: &Value) -> Option<PathBuf> {
     let path = beside(course, &files.spelling(name.as_text()?));
     // A limit of no bytes asks whether the file is there without reading it.

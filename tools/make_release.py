@@ -63,9 +63,9 @@ def build_command(target: Target) -> list[str]:
     return [*command, "--config", f"build.rustflags={json.dumps(flags, ensure_ascii=False)}"]
 
 
-def build(target: Target, channel: str, builds: Path) -> Path:
+def build(target: Target, channel: str, server: str | None, builds: Path) -> Path:
     print("Building. From cold, this takes half an hour or more on two cores.", file=sys.stderr)
-    environment = {**os.environ, "TILTWAY_CHANNEL": channel}
+    environment = {**os.environ, "TILTWAY_CHANNEL": channel, "TILTWAY_SERVER": server or ""}
     output_of(*build_command(target), folder=ROOT, environment=environment, show_errors=True)
     return (builds / target.rust_name if target.is_cross else builds) / "release" / target.program
 
@@ -141,7 +141,7 @@ def release(options: argparse.Namespace) -> Path:
     if target.is_cross:
         notices += licences.mingw_notices()
     builds = Path(metadata["target_directory"])
-    binary = options.binary.resolve() if options.binary else build(target, options.channel, builds)
+    binary = options.binary.resolve() if options.binary else build(target, options.channel, options.server, builds)
     if target.is_windows:
         windows.check(binary)
     name = f"tiltway-{version}-{options.channel}-{target.system}-{target.processor}".lower()
@@ -163,13 +163,21 @@ def channel_name(text: str) -> str:
     return text
 
 
+def server_address(text: str) -> str:
+    if not re.fullmatch(r"https?://([A-Za-z0-9.-]+|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?/?", text):
+        raise argparse.ArgumentTypeError("give only the server's address, such as https://tiltway.example")
+    return text
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="tools/release", description=__doc__)
     parser.add_argument(
         "--target", choices=["windows"], help="make that system's archive on Linux, and play it in Wine"
     )
     parser.add_argument("--channel", type=channel_name, default="beta", help="shown beside the version (beta)")
-    parser.add_argument("--binary", type=Path, metavar="FILE", help="pack this build of the game, and build nothing")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--binary", type=Path, metavar="FILE", help="pack this build of the game, and build nothing")
+    source.add_argument("--server", type=server_address, metavar="URL", help="offer testers this server and its inbox")
     parser.add_argument("--into", type=Path, default=ROOT / "dist", metavar="FOLDER", help="instead of dist/")
     parser.add_argument(
         "--patience",

@@ -91,6 +91,11 @@ can_drive_a_window() { has Xvfb && has xdotool && has import; }
 
 need_virtual_screen() { need can_drive_a_window xvfb xauth xdotool imagemagick; }
 
+has_postgres() { has initdb && has pg_isready && has timeout; }
+
+# The server's tests start their own, on the loopback address.
+need_postgres() { need has_postgres postgresql; }
+
 has_mingw_and_wine() { has x86_64-w64-mingw32-gcc && has x86_64-w64-mingw32-windres && has wine; }
 
 need_mingw_and_wine() { need has_mingw_and_wine gcc-mingw-w64-x86-64 wine wine64; }

@@ -39,6 +39,10 @@ pub enum Failure {
     #[cfg(feature = "game")]
     #[error(transparent)]
     Game(Box<dyn Error>),
+    /// A server refused or did not answer, or could not be run.
+    #[cfg(feature = "client")]
+    #[error(transparent)]
+    Online(Box<dyn Error>),
     /// A command went on after a failure, and met these in all.
     #[cfg(feature = "game")]
     #[error("{}", Vec::from_iter(.0.iter().map(ToString::to_string)).join("\n"))]
@@ -52,6 +56,13 @@ pub enum Failure {
 impl Failure {
     pub fn game(cause: impl Into<Box<dyn Error>>) -> Self {
         Self::Game(cause.into())
+    }
+}
+
+#[cfg(feature = "client")]
+impl Failure {
+    pub fn online(cause: impl Into<Box<dyn Error>>) -> Self {
+        Self::Online(cause.into())
     }
 }
 

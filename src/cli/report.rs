@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use tiltway::playtest::{Collection, Findings, StageFindings, StageLabel, page};
+use tiltway::playtest::{Collection, Findings, page};
 use tiltway::source::{Disk, has_extension};
 use tiltway::stage::Stage;
 
@@ -11,7 +11,7 @@ use super::check::stage_files;
 use super::console::{print_problems, warn};
 use super::overwrite::{keep_apart, sources_of, spare_inputs};
 use super::{Done, about, say, write_file};
-use crate::shipped;
+use crate::played_stages::{built_in, pictured};
 
 /// Turn a folder of testers' reports and logs into one HTML page, and the same figures as JSON
 #[derive(clap::Args)]
@@ -70,22 +70,14 @@ impl ReportCommand {
 
 /// Every version to be found of the stages that were played, in order of preference.
 fn played_stages(findings: &Findings, named: &[PathBuf], near: &[PathBuf]) -> Vec<Stage> {
-    let shipped: Vec<_> = shipped::every_version().collect();
     let mut stages = Vec::new();
     let was_played = |stage: &Stage| findings.stage(stage).is_some();
     let load_named = |path: &PathBuf| Stage::load(&Disk, path).inspect_err(print_problems).ok();
     stages.par_extend(named.par_iter().filter_map(load_named).filter(was_played));
     // Nobody asked for these by name, so their mistakes are not printed.
     stages.par_extend(near.par_iter().filter_map(|path| Stage::load(&Disk, path).ok()).filter(was_played));
-    let built_in = shipped.par_iter().filter_map(|(files, path)| Stage::load(*files, path).ok());
-    stages.par_extend(built_in.filter(was_played));
+    stages.extend(built_in(findings));
     stages
-}
-
-/// The version that was played last or, failing that, the first.
-fn pictured<'a>(found: &StageFindings, stages: &'a [Stage]) -> Option<&'a Stage> {
-    let versions = stages.iter().filter(|stage| StageLabel::of(stage).is_same_stage(found.label));
-    versions.min_by_key(|stage| StageLabel::of(stage).fingerprint != found.label.fingerprint)
 }
 
 fn summarise(findings: &Findings, path: &Path) -> Done {

@@ -79,6 +79,18 @@ fn replace(mut new: tempfile::TempPath, path: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// Makes a folder, if it is missing, that other users of the computer cannot look into.
+pub fn make_private_folder(path: &Path) -> io::Result<()> {
+    if let Some(parent) = path.parent() {
+        fs::create_dir_all(parent)?;
+    }
+    let mut builder = fs::DirBuilder::new();
+    builder.recursive(true);
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.create(path)
+}
+
 /// Adds a line, with its line feed, to a file that need not be there yet.
 pub(crate) fn append_line(path: &Path, line: &[u8]) -> io::Result<()> {
     let mut file = open_to_append(path)?;

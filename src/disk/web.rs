@@ -45,6 +45,11 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     disk().write(path, bytes.to_vec(), now())
 }
 
+/// A site's storage is its own already.
+pub fn make_private_folder(_path: &Path) -> io::Result<()> {
+    Ok(())
+}
+
 /// Adds a line, with its line feed, to a file that need not be there yet.
 pub(crate) fn append_line(path: &Path, line: &[u8]) -> io::Result<()> {
     let mut disk = disk();

@@ -12,9 +12,9 @@ use super::launch::{self, LaunchError, WindowOptions};
 use super::library::{self, Library, StageEntry, StagedReplay};
 use super::platform::{self, Storage};
 use super::play::{self, ReplayViewer, TimeTrial};
-use super::screens::{self, Navigation, PlaytestingPage, Title};
+use super::screens::{self, Invitation, Navigation, PlaytestingPage, Title};
 use super::settings::{self, Settings};
-use super::{audio, editor, input, overlay, playtest, save_archive, saves, ui, view};
+use super::{audio, editor, input, online, overlay, playtest, save_archive, saves, ui, view};
 use crate::shipped::BUILD;
 
 /// What the window opens on.
@@ -72,6 +72,7 @@ pub(super) fn core_plugin(app: &mut App) {
         library::plugin,
         play::plugin,
         save_archive::plugin,
+        online::plugin,
         view::feed::plugin,
         audio::plugin,
         ui::plugin,
@@ -100,10 +101,14 @@ impl Opening {
             app.world().resource::<JsonEvents>().print(json!({"event": "loaded", "name": stage.name}));
         }
         let settings = app.world().resource::<Settings>().clone();
+        let offer = app.world().resource::<online::Online>().unanswered_offer().cloned();
         let mut commands = app.world_mut().commands();
         match self {
             Self::Title => {
                 commands.open_screen(Title);
+                if let Some(server) = offer {
+                    commands.open_screen(Invitation(server));
+                }
                 // A beta build asks each tester about the log, once.
                 if BUILD.contains("(beta") && settings.playtest.tester.is_none() {
                     commands.open_screen(PlaytestingPage::default());

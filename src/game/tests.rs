@@ -7,6 +7,8 @@ mod dropped;
 mod lists;
 mod minimap;
 mod navigation;
+#[cfg(server)]
+mod online;
 mod order;
 mod pad;
 mod phone_layout;

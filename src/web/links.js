@@ -1,6 +1,7 @@
 // What the page's address asks for: `?stage=ID`, `?pack=ADDRESS` and `?replay=ADDRESS`.
 
 import { hideNotice, showNotice } from "./notice.js";
+import { readWithin } from "./reading.js";
 
 /** @typedef {{ name: string, bytes: Uint8Array }} ArrivedFile */
 /** @typedef {{ files: ArrivedFile[], stage?: string }} Arrival Files that came together, and a linked stage's id. */
@@ -108,7 +109,6 @@ function stemOf(url) {
 async function fetchFile({ kind, url }, limit) {
   const isOurs = url.origin === location.origin;
   const stop = new AbortController();
-  const tooLarge = new LinkError(`The ${kind} is past the size limit of ${megabytes(limit)}.`);
   try {
     const response = await fetch(url, {
       // This mode also refuses a redirect to another host, which the player has not agreed to.
@@ -123,26 +123,11 @@ async function fetchFile({ kind, url }, limit) {
     if (!response.ok) {
       throw new LinkError(`${url.host} did not give the ${kind}: error ${response.status}.`);
     }
-    if (Number(response.headers.get("Content-Length")) > limit) {
-      throw tooLarge;
+    const bytes = await readWithin(response, limit);
+    if (!bytes) {
+      throw new LinkError(`The ${kind} is past the size limit of ${megabytes(limit)}.`);
     }
-
-    // The header may be missing, or count the bytes before they are inflated.
-    const chunks = [];
-    let size = 0;
-    const reader = response.body?.getReader();
-    while (reader) {
-      const { done, value } = await reader.read();
-      if (done) {
-        break;
-      }
-      size += value.length;
-      if (size > limit) {
-        throw tooLarge;
-      }
-      chunks.push(value);
-    }
-    return new Uint8Array(await new Blob(chunks).arrayBuffer());
+    return bytes;
   } catch (error) {
     stop.abort();
     if (error instanceof LinkError) {

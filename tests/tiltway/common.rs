@@ -200,8 +200,8 @@ impl Sandbox {
     /// The same, with these environment variables.
     pub fn run_with(&self, arguments: &str, variables: &[(&str, &str)]) -> Output {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tiltway"));
-        command.envs(variables.iter().copied());
         command.args(arguments.split(' ')).current_dir(self.0.path()).env("TILTWAY_HOME", self.path("home"));
+        command.envs(variables.iter().copied());
         let output = command.output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Output { status: output.status.code().expect("no signal"), stdout, stderr }

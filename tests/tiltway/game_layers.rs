@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::common::{files_in, repository};
 
 /// A module of the game may import those before it.
-const ORDER: [&str; 24] = [
+const ORDER: [&str; 25] = [
     "palette",
     "toast",
     "platform",
@@ -16,6 +16,7 @@ const ORDER: [&str; 24] = [
     "library",
     "play",
     "save_archive",
+    "online",
     "view",
     "audio",
     "props",
@@ -75,10 +76,9 @@ const PORTING_WORDS: [&str; 9] = [
 ];
 
 /// The only modules outside `platform` that may use those words.
-const PORTED_MODULES: [&str; 7] = [
+const PORTED_MODULES: [&str; 6] = [
     // These leave out what only the command line needs. The first is the game's root.
     "",
-    "library",
     "start",
     // It chooses Bevy's plugins and the window.
     "launch",

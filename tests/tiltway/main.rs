@@ -26,6 +26,8 @@ mod motion;
 mod mutations;
 mod numbers;
 mod old_names;
+#[cfg(all(unix, feature = "online"))]
+mod online;
 mod packs;
 mod physics;
 mod probes;

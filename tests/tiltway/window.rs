@@ -4,6 +4,8 @@ pub mod desktop;
 mod drawing;
 mod light;
 mod mouse;
+#[cfg(all(unix, feature = "online"))]
+mod online;
 mod pictures;
 mod workshop;
 

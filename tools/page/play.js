@@ -4,5 +4,6 @@ import "./checks/laptop.js";
 import "./checks/phone.js";
 import "./checks/files.js";
 import "./checks/editor.js";
+import "./checks/online.js";
 import "./checks/screens.js";
 import "./checks/trouble.js";

@@ -162,5 +162,6 @@ fn publishing_buttons(ui: &mut Ui, editor: &mut Editor) {
         });
         let name = if HAS_FOLDERS { "Make the pack" } else { "Download the pack" };
         button(ui, name, "One file to share, with all that the course needs", Publication::PackCourse);
+        button(ui, "Publish", "Put it in your server's catalogue, and copy its link", Publication::UploadCourse);
     });
 }

@@ -34,6 +34,9 @@ pub enum Publication {
     MissingPictures,
     AllPictures,
     PackCourse,
+    /// To the catalogue of a server. Each stage that has no winning run is proved first.
+    Upload,
+    UploadCourse,
 }
 
 /// Where a picture is taken from.

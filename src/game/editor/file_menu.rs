@@ -36,6 +36,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
         }
     });
     item(ui, editor, if HAS_FOLDERS { "Save and pack" } else { "Save and download a pack" }, EditorCommand::Pack);
+    item(ui, editor, "Publish online", publish(Publication::Upload));
     ui.separator();
     item(ui, editor, "Close", EditorCommand::Leave);
 }

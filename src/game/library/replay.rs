@@ -53,17 +53,21 @@ impl StagedReplay {
         let header = &run.replay.header;
         let key = record_key(header.stage_id.as_deref(), &header.stage_name);
         let nearby = files::stage_paths(file, header).into_iter().map(|path| StageEntry::on_disk(&path));
-        let given = companions.iter().flat_map(|path| stages_in(path));
-        let everywhere = library.stages().cloned().chain(nearby).chain(given).chain(retired_stages());
+        let given: Vec<_> = companions.iter().flat_map(|path| stages_in(path)).collect();
+        let everywhere = library.stages().cloned().chain(nearby).chain(given.clone()).chain(retired_stages());
         let namesakes = everywhere.filter(|entry| entry.key == key);
+        // A new version of a pack may have renamed a stage and kept its board.
+        let renamed = given.into_iter().filter(|entry| entry.key != key);
         let mut found = None;
-        for entry in namesakes {
+        for entry in namesakes.chain(renamed) {
             let Ok(stage) = entry.load_pausing().await else { continue };
             if run.replay.is_of(&stage) {
                 found = Some((stage, entry));
                 break;
             }
-            found.get_or_insert((stage, entry));
+            if entry.key == key {
+                found.get_or_insert((stage, entry));
+            }
         }
         let Some((stage, entry)) = found else {
             return Err(FindReplayError::NoStage(files::stage_name(header)));

@@ -1,4 +1,4 @@
-//! The one seam to the platform: storage, background work, sound and the clock.
+//! The one seam to the platform: storage, background work, the network, sound and the clock.
 //!
 //! No other part of the game touches a file, starts a thread or asks the time, and a test holds it to that.
 //! Where a browser differs, a folder has `desktop.rs` and `web.rs`, and the second calls the page in `src/web`.
@@ -17,6 +17,7 @@ mod keyboard;
 mod last_job;
 #[cfg(web)]
 mod leaving;
+pub mod network;
 mod pacing;
 #[cfg(web)]
 pub mod page;
@@ -63,6 +64,7 @@ pub const CAN_QUIT: bool = cfg!(not(web));
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<KeepAwake>();
+    app.init_resource::<Clipboard>();
     app.add_plugins((pacing::plugin, phone::plugin, task::plugin, tilt::plugin, transfer::plugin));
     #[cfg(web)]
     app.add_plugins(leaving::plugin);

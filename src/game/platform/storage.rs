@@ -18,6 +18,7 @@ use super::files;
 use super::queue::WriteQueue;
 use super::replies::Replies;
 use super::transfer;
+use crate::online::{self, Account, AccountError, Spool};
 
 /// Holds the path of a crash's report until the player has been told of it.
 const CRASH_MARKER: &str = "last-crash.txt";
@@ -96,6 +97,19 @@ impl Storage {
         Store::new(self.home()).change(change)
     }
 
+    pub fn open_account(&self) -> Opened<Account> {
+        online::open_account(self.home())
+    }
+
+    pub fn change_account(&self, change: impl FnOnce(&mut Account)) -> Result<Opened<Account>, AccountError> {
+        online::change_account(self.home(), change)
+    }
+
+    /// What waits to be sent to a server.
+    pub fn spool(&self) -> Spool {
+        online::spool_in(self.home())
+    }
+
     /// Adds the replays and stages to an archive, and gives the count of replays that it had no room for.
     pub fn gather_saves(&self, archive: &mut SaveArchive) -> Result<usize, SaveArchiveError> {
         archive.gather(self.home())
@@ -139,6 +153,11 @@ impl Storage {
 
     pub fn write_report(&self, report: &Report) -> io::Result<PathBuf> {
         report.write_into(&self.outbox())
+    }
+
+    /// Reads a report that was written for the tester to send.
+    pub fn read_report(&self, name: &Path) -> Result<Report, playtest::ArchiveError> {
+        Report::read(&self.outbox().join(name))
     }
 
     pub fn append_to_log(&self, entry: &playtest::Entry) -> io::Result<()> {

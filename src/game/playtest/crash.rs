@@ -2,6 +2,7 @@
 
 use std::backtrace::Backtrace;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
+use std::path::Path;
 use std::time::Duration;
 
 use bevy::ecs::schedule::ScheduleLabel;
@@ -12,6 +13,8 @@ use tiltway::pausing::run_through;
 use tiltway::playtest::Report;
 
 use super::evidence::SharedEvidence;
+use super::inbox::spool_report;
+use crate::game::online::Online;
 use crate::game::platform::awake::is_wake_lock_thread;
 use crate::game::platform::screenshot::attach_picture;
 use crate::game::platform::{Instant, Shared, Storage, announce_crash};
@@ -125,8 +128,17 @@ fn wait_for_last_picture(world: &mut World, crashed_at: Instant) {
     world.write_message(AppExit::error());
 }
 
-pub(super) fn tell_of_last_crash(mut commands: Commands, storage: Res<Storage>) {
-    if let Some(path) = storage.take_crash_mark() {
-        commands.trigger(Toast::new(format!("Sorry: the game crashed last time. Please send this report: {path}")));
-    }
+pub(super) fn tell_of_last_crash(online: Res<Online>, storage: Res<Storage>, mut commands: Commands) {
+    let Some(path) = storage.take_crash_mark() else { return };
+    let request = format!("Sorry: the game crashed last time. Please send this report: {path}");
+    let Some(server) = online.account().inbox.clone() else { return commands.trigger(Toast::new(request)) };
+    storage.queue(move |storage, replies| {
+        let report = storage.read_report(Path::new(Path::new(&path).file_name().unwrap_or_default()));
+        if report.is_ok_and(|report| spool_report(&report, storage, replies).is_ok()) {
+            replies
+                .notify(format!("Sorry: the game crashed last time. Its report is on its way to {}.", server.host()));
+        } else {
+            replies.notify(request);
+        }
+    });
 }

@@ -6,6 +6,8 @@ use bevy::prelude::*;
 use tiltway::playtest::anonymise;
 
 use super::evidence::SharedEvidence;
+use super::inbox::spool_report;
+use crate::game::online::Online;
 use crate::game::platform::screenshot::attach_picture_pausing;
 use crate::game::platform::{Replies, Storage, files, transfer};
 use crate::game::screens::{PlaytestRequest, SaveReport};
@@ -20,7 +22,8 @@ fn anonymous(path: &Path) -> String {
     anonymise(&path.to_string_lossy())
 }
 
-fn save_report(mut request: On<SaveReport>, evidence: Res<SharedEvidence>, storage: Res<Storage>) {
+fn save_report(mut request: On<SaveReport>, evidence: Res<SharedEvidence>, online: Res<Online>, storage: Res<Storage>) {
+    let inbox = online.account().inbox.clone();
     let evidence = evidence.snapshot();
     let note = request.note.clone();
     let picture = request.picture.take();
@@ -33,6 +36,15 @@ fn save_report(mut request: On<SaveReport>, evidence: Res<SharedEvidence>, stora
         report
     };
     storage.queue_prepared(prepare, |report, storage, replies| {
+        if let Some(server) = inbox
+            && spool_report(&report, storage, replies).is_ok()
+        {
+            // The tester keeps a copy, but a browser would have to download it.
+            if transfer::HAS_FOLDERS {
+                _ = storage.write_report(&report);
+            }
+            return replies.notify(format!("Thank you. The report is on its way to {}.", server.host()));
+        }
         replies.notify(match storage.write_report(&report).and_then(|path| transfer::hand_over(&path)) {
             Ok(place) => format!("Thank you. The report to send is {place}"),
             Err(error) => format!("The report could not be saved in {}: {error}.", anonymous(&storage.outbox())),

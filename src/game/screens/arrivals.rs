@@ -41,10 +41,10 @@ pub struct FilesForScreen(pub Vec<PathBuf>);
 
 /// A pack is in the stages folder, and the player is to be taken to it.
 #[derive(Event, Clone)]
-struct PackAdded {
-    path: PathBuf,
+pub struct PackAdded {
+    pub path: PathBuf,
     /// The stage to play. With none, the pack's stages are shown.
-    stage_id: Option<String>,
+    pub stage_id: Option<String>,
 }
 
 /// It waits here until the library has listed it.

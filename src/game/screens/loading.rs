@@ -49,7 +49,19 @@ impl Loading {
         D: Into<Destination>,
         E: Error + Send + Sync + 'static,
     {
-        let work = Task::pausing(async move || Ok(work().await?.into()));
+        Self::of_task(name, Task::pausing(async move || Ok(work().await?.into())))
+    }
+
+    /// Like [`new`](Self::new), for work that asks a server.
+    pub fn over_network<D, E>(name: &str, work: impl AsyncFnOnce() -> Result<D, E> + Send + 'static) -> Self
+    where
+        D: Into<Destination>,
+        E: Error + Send + Sync + 'static,
+    {
+        Self::of_task(name, Task::over_network(async move || Ok(work().await?.into())))
+    }
+
+    fn of_task(name: &str, work: Task<Result<Destination, LoadError>>) -> Self {
         Self { name: name.into(), work, error: None, seconds_until_cover: 0.0 }
     }
 

@@ -7,11 +7,13 @@ use tiltway::stage::Stage;
 
 use super::cards::Aside;
 use super::hud::mark_badges;
+use super::online::Standings;
 use super::rivals::rival_name;
 use crate::game::library::{Reward, StageFacts, Unlocks};
 use crate::game::play::{RivalKind, TimeTrial, Verdict, may_set_record};
 use crate::game::ui::*;
 use crate::game::view;
+use crate::online::api::Class;
 
 const WIDTH: f32 = 232.0;
 /// More lines of news than this would not fit the smallest window.
@@ -25,6 +27,7 @@ pub struct Results<'a> {
     pub verdict: &'a Verdict,
     pub stage: &'a Stage,
     pub unlocks: &'a Unlocks<'a>,
+    pub standings: &'a Standings<'a>,
     /// Seconds since the results came up.
     pub age: f64,
 }
@@ -42,6 +45,9 @@ impl Results<'_> {
             panel = panel.with(self.time_and_medal(won.medal, menu)).with_all(self.comparisons());
         } else {
             panel = panel.with(text(short(&self.stage.name, 22), BODY, INK));
+        }
+        if may_set_record(header) {
+            panel = panel.with_all(self.standings.lines(header.fingerprint, Class::of(header.marks)));
         }
         panel = panel.with(row().gap(4.0).centred().with_all(mark_badges(header.marks)));
         panel = panel.with_all(next_target(facts, progress)).with(self.coins_and_attempts(facts, progress));
@@ -81,7 +87,7 @@ impl Results<'_> {
             && rival.kind != RivalKind::Best
             && rival.replay.header.outcome == Some(Outcome::Goal)
         {
-            lines.push(against(rival_name(rival.kind, self.stage, &self.unlocks.settings), rival.replay.header.time));
+            lines.push(against(&rival_name(rival, self.stage, &self.unlocks.settings), rival.replay.header.time));
         }
         lines
     }

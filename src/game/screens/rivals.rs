@@ -14,6 +14,8 @@ use crate::game::view::{self, GhostPresence};
 
 /// The chosen ghost, and the player's best.
 const MOST_RIVALS: usize = 2;
+/// The most characters that fit in a tag.
+const LONGEST_NAME: usize = 12;
 /// No tag is larger than this.
 const TAG_SIZE: Vec2 = Vec2::new(96.0, 26.0);
 
@@ -24,13 +26,14 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, place_tags.in_set(FrameSystems::Draw).after(DrawingExtras));
 }
 
-pub fn rival_name(kind: RivalKind, stage: &Stage, settings: &Settings) -> &'static str {
-    match kind {
+pub fn rival_name(rival: &Rival, stage: &Stage, settings: &Settings) -> String {
+    let name = match rival.kind {
         RivalKind::Medal(medal) => view::balls()[view::character_index(Character::Rival(medal), stage, settings.ball)],
         RivalKind::Best => "Best",
         RivalKind::Example => "Example",
-        RivalKind::Picked => "Ghost",
-    }
+        RivalKind::Picked => rival.player_name.as_deref().unwrap_or("Ghost"),
+    };
+    short(name, LONGEST_NAME)
 }
 
 /// Its medal, or a disc of its ghost's colour.
@@ -43,7 +46,7 @@ pub fn rival_icon(kind: RivalKind) -> Element {
 
 /// Its name and time, and how far behind it the player is.
 pub fn rival_plate(rival: &Rival, stage: &Stage, settings: &Settings) -> Element {
-    let words = format!("{} {}", rival_name(rival.kind, stage, settings), clock(rival.replay.header.time));
+    let words = format!("{} {}", rival_name(rival, stage, settings), clock(rival.replay.header.time));
     let (gap, colour) = gap(rival.gap());
     plate().with_all([rival_icon(rival.kind), text(words, SMALL, WHITE), text(gap, BODY, colour)])
 }
@@ -94,7 +97,7 @@ fn write_tags(
     for (&RivalTag(index), mut canvas) in &mut tags {
         let mut tag = column().size(TAG_SIZE.x, TAG_SIZE.y).align(AlignItems::Center).justify(JustifyContent::End);
         if let Some(rival) = trial.rivals.racing.get(index).filter(|_| !session.is_paused) {
-            let name = badge(rival_name(rival.kind, &session.stage, &settings), rival.kind.colour());
+            let name = badge(&rival_name(rival, &session.stage, &settings), rival.kind.colour());
             tag = tag.with(name).with(row().size(2.0, 4.0).fill(INK));
         }
         canvas.show(tag);

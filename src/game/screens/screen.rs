@@ -31,6 +31,15 @@ pub enum Screen {
     Files,
     Playtesting,
     Report,
+    Online,
+    Invitation,
+    Prompt,
+    Account,
+    Friends,
+    Board,
+    Entry,
+    Catalogue,
+    Pack,
 }
 
 /// A component of the screen that is up: its parameters, or its [`Menu`](crate::game::ui::Menu).

@@ -62,7 +62,7 @@ async fn decode_all(entries: &[Arc<StageEntry>]) -> Vec<Option<Image>> {
     images
 }
 
-fn decode(picture: Vec<u8>) -> Option<Image> {
+pub fn decode(picture: Vec<u8>) -> Option<Image> {
     let mut limits = image::Limits::default();
     limits.max_image_width = Some(LONGEST_SIDE);
     limits.max_image_height = Some(LONGEST_SIDE);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use tiltway::replay::Replay;
 use tiltway::save::MedalTimes;
@@ -13,6 +14,7 @@ use super::hints::hint_block;
 use super::hud::{Hud, outcome_words};
 use super::loading::Loading;
 use super::navigation::{Navigation, ScreenParams};
+use super::online::Standings;
 use super::results::Results;
 use super::rivals::{ghost_widgets, rival_plate};
 use super::screen::{AddScreen, Current, Screen};
@@ -23,6 +25,7 @@ use crate::game::platform::transfer::with_known_paths;
 use crate::game::play::{Countdown, ReplayViewer, Restart, RivalKind, Run, Session, TimeTrial, Verdict};
 use crate::game::settings::Settings;
 use crate::game::ui::*;
+use crate::online::api::Class;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_screen(Screen::TimeTrial, show);
@@ -36,6 +39,13 @@ const TOO_HEAVY: &str = "This stage is too heavy to play here. Tell its designer
 /// What fits between the practice keys and the pause menu.
 const PAUSED_HINT_WIDTH: f32 = 176.0;
 
+/// What the player has won, on this device and on a server.
+#[derive(SystemParam)]
+struct Achievements<'w> {
+    unlocks: Unlocks<'w>,
+    standings: Standings<'w>,
+}
+
 fn show(
     mut commands: Commands,
     mut menu: Current<Menu>,
@@ -43,25 +53,26 @@ fn show(
     trial: Single<(Entity, &TimeTrial), With<Active>>,
     hud: Hud,
     mut rating: RatingPrompt,
-    unlocks: Unlocks,
+    achievements: Achievements,
 ) -> Element {
+    let Achievements { unlocks, standings } = &achievements;
     let (entity, trial) = *trial;
     let run = hud.run();
     let is_racing = !session.is_paused && run.outcome().is_none();
-    let corner = |_| if is_racing { targets(trial, run, &unlocks) } else { Vec::new() };
+    let corner = |_| if is_racing { targets(trial, run, unlocks) } else { Vec::new() };
     let mut shown = layer().with_all((!session.has_results).then(|| hud.show(&session, &menu, corner)));
 
     if session.has_results
         && let Some(verdict) = &trial.verdict
     {
         let age = hud.players().map(|(player, _)| player.seconds_since_done()).sum();
-        let figures = Results { trial, verdict, stage: &session.stage, unlocks: &unlocks, age }.show(&menu);
-        let card = results_card(&mut commands, &mut menu, entity, trial, &session, verdict, &unlocks);
+        let figures = Results { trial, verdict, stage: &session.stage, unlocks, standings, age }.show(&menu);
+        let card = results_card(&mut commands, &mut menu, entity, trial, &session, verdict, &achievements);
         let too_heavy = run.state().passed_limit().map(|_| too_heavy());
         let card = card.beside([figures]).beside(too_heavy).beside(rewind_button(&menu, run));
         shown = shown.with(card.beside(rating.show(&mut menu, &session.stage)).show(&menu));
     } else if session.is_paused {
-        let card = pause(&mut commands, &mut menu, entity, trial, &mut session, &unlocks.settings);
+        let card = pause(&mut commands, &mut menu, entity, trial, &mut session, Class::of(run.marks()), &achievements);
         let card = card.beside(paused_hint(&session, &menu, &unlocks.settings)).beside([practice_keys(&menu)]);
         shown = shown.with(card.beside(rating.show(&mut menu, &session.stage)).show(&menu));
     }
@@ -97,11 +108,18 @@ fn pause(
     entity: Entity,
     trial: &TimeTrial,
     session: &mut Session,
-    settings: &Settings,
+    class: Class,
+    achievements: &Achievements,
 ) -> Card {
+    let settings = &achievements.unlocks.settings;
+    let stage = session.stage.clone();
     let ghost = trial.rivals.racing.first().map(|rival| staged(trial, session, &rival.replay));
     pause_card(commands, menu, session, settings, leave_label(trial), |commands, menu| {
-        let mut parts = vec![retry_button(commands, menu, entity)];
+        let mut parts = vec![menu.row(|menu| {
+            let retry = retry_button(commands, menu, entity);
+            let board = achievements.standings.board_button(commands, menu, &stage, class);
+            row().gap(4.0).with(retry.grow()).with_all(board.map(Element::grow))
+        })];
         parts.extend(ghost_widgets(commands, menu, trial, settings));
         if let Some(ghost) = ghost {
             parts.push(menu.button("Watch the ghost", || watch(commands, ghost)));
@@ -146,8 +164,9 @@ fn results_card(
     trial: &TimeTrial,
     session: &Session,
     verdict: &Verdict,
-    unlocks: &Unlocks,
+    achievements: &Achievements,
 ) -> Card {
+    let Achievements { unlocks, standings } = achievements;
     // With no stage select to go back to, a stray Escape would quit the game.
     if trial.slot.is_some() {
         commands.close_screen_on_cancel(menu);
@@ -161,6 +180,7 @@ fn results_card(
         parts.push(menu.button("Next stage", go_on));
     }
     parts.push(retry_button(commands, menu, entity));
+    parts.extend(standings.results_row(commands, menu, entity, &session.stage, Class::of(verdict.replay.header.marks)));
     parts.push(menu.row(|menu| {
         let watch = menu.button("Watch the replay", || watch(commands, staged(trial, session, &verdict.replay)));
         let download = download_chip(commands, menu, DownloadReplay::Run(verdict.replay.clone()));

@@ -9,6 +9,7 @@ use super::editor_chooser::EditorChooser;
 use super::files::FilesPage;
 use super::lobby::Lobby;
 use super::navigation::{Navigation, ScreenParams};
+use super::online::OnlinePage;
 use super::playtesting::PlaytestingPage;
 use super::replays::Replays;
 use super::screen::{AddScreen, Current, Screen};
@@ -44,7 +45,11 @@ fn show(mut commands: Commands, mut menu: Current<Menu>, unlocks: Unlocks) -> El
     });
     let mut buttons = vec![
         time_trial,
-        menu.button("Arcade", || commands.open_screen(Courses::default())),
+        menu.row(|menu| {
+            let arcade = menu.button("Arcade", || commands.open_screen(Courses::default()));
+            let online = menu.button("Online", || commands.open_screen(OnlinePage::default()));
+            side_by_side([arcade, online])
+        }),
         menu.button("Split-screen race", || commands.open_screen(Lobby::default())),
         menu.row(|menu| {
             let replays = menu.button("Replays", || commands.open_screen(Replays::default()));

@@ -19,7 +19,7 @@ use crate::game::settings::{Consent, Settings};
 
 impl Rig {
     /// Presses keys that each write their text, all within one frame.
-    fn type_in(&mut self, keys: &[(KeyCode, &str)]) {
+    pub(super) fn type_in(&mut self, keys: &[(KeyCode, &str)]) {
         for (&(key_code, text), state) in
             keys.iter().flat_map(|key| [(key, ButtonState::Pressed), (key, ButtonState::Released)])
         {

@@ -41,16 +41,22 @@ impl PagedList {
         if pages < 2 {
             return sheet;
         }
-        let has_page_keys = !menu.are_page_keys_taken;
-        let pager = menu.pager(&mut self.page, pages);
+        column().gap(4.0).with(sheet.height(219.0)).with(menu.page_turner(&mut self.page, pages))
+    }
+}
+
+impl Menu {
+    /// The page's number, with the way to the others.
+    pub fn page_turner(&mut self, page: &mut usize, pages: usize) -> Element {
+        let has_page_keys = !self.are_page_keys_taken;
+        let pager = self.pager(page, pages);
         let number =
             block(if pager.is_focused { SUN } else { CREAM }).pad(10.0, 2.0).target(MouseTarget::Widget(pager.id));
-        let words = text(format!("Page {} of {pages}", self.page + 1), SMALL, INK);
-        let footer = if has_page_keys {
-            menu.between_page_keys(number.with(words))
+        let words = text(format!("Page {} of {pages}", *page + 1), SMALL, INK);
+        if has_page_keys {
+            self.between_page_keys(number.with(words))
         } else {
             row().centred().with(number.pad(0.0, 0.0).with_all([arrow(&pager, -1), words, arrow(&pager, 1)]))
-        };
-        column().gap(4.0).with(sheet.height(219.0)).with(footer)
+        }
     }
 }

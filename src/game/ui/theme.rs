@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use tiltway::save::Medal;
 
+pub use crate::clock::clock;
 use crate::game::palette::{CORAL, MINT};
 
 /// Type sizes. Each further one costs a glyph atlas.
@@ -20,15 +21,6 @@ pub fn medal_name(medal: Medal) -> &'static str {
     }
 }
 
-/// Seconds to the millisecond, with minutes where there are any.
-pub fn clock(seconds: f64) -> String {
-    let thousandths = (seconds.max(0.0) * 1000.0).round() as u64;
-    let minutes = thousandths / 60_000;
-    let seconds = thousandths / 1000 % 60;
-    let rest = thousandths % 1000;
-    if minutes == 0 { format!("{seconds}.{rest:03}") } else { format!("{minutes}:{seconds:02}.{rest:03}") }
-}
-
 /// How far behind (+) or ahead (−) a time is, and its colour.
 pub fn gap(seconds: f64) -> (String, Color) {
     if seconds > 0.0 { (format!("+{seconds:.2}"), CORAL) } else { (format!("−{:.2}", seconds.abs()), MINT) }
@@ -43,14 +35,4 @@ pub fn short(text: &str, most: usize) -> String {
 /// A number with the word that agrees with it.
 pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_time_carries_into_the_minutes_when_it_rounds() {
-        assert_eq!([7.05, 59.9996, 61.5].map(clock), ["7.050", "1:00.000", "1:01.500"]);
-    }
 }

@@ -71,6 +71,20 @@ impl Desktop {
         }
     }
 
+    /// Does something again and again, until an event of this kind is printed.
+    pub fn until_event(&self, kind: &str, commands: &str) -> Value {
+        let began = Instant::now();
+        loop {
+            assert!(began.elapsed() < PATIENCE, "there never was `{kind}`");
+            self.xdotool(commands);
+            thread::sleep(Duration::from_secs(1));
+            let mut events = self.lines.try_iter().map(|line| serde_json::from_str::<Value>(&line).unwrap());
+            if let Some(event) = events.find(|event| event["event"] == kind) {
+                return event;
+            }
+        }
+    }
+
     pub fn wait_until(&mut self, what: &str, is_there: impl Fn(&Self) -> bool) {
         let began = Instant::now();
         while !is_there(self) {

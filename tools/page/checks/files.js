@@ -6,23 +6,11 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 
 import { LAPTOP } from "../playing/browser.js";
-import { FIRST_STAGE, desktop, winByKeys } from "../playing/runs.js";
+import { FIRST_STAGE, LANE, desktop, winByKeys } from "../playing/runs.js";
 import { Tab } from "../playing/tab.js";
 import { check } from "../playing/visit.js";
 
 const REPLAY = fileURLToPath(new URL("../../../stages/1-breakfast/crumb-trail.replay", import.meta.url));
-
-/** Pushing straight ahead wins it. */
-const LANE = `format = 1
-name = "Lane"
-start.position = [0, 0.5, 0]
-[[object]]
-position = [0, -0.5, -4]
-shape.box = [4, 1, 12]
-[[object]]
-position = [0, 0, -6]
-goal.model = "pad"
-`;
 
 /**
  * Writes a stage, and has the desktop game pack it.
@@ -88,11 +76,11 @@ check("two tabs keep both their records, which go to the desktop and back", LAPT
   await tab.page.goto(`${address}manifest.json`);
   await tab.page.evaluate(() => new Promise((done) => (indexedDB.deleteDatabase("tiltway").onsuccess = done)));
   await tab.open(address);
-  await tab.find(/^0 of 50$/);
+  await tab.find(/^0 of 100$/);
   await tab.click("Files");
   const [importer] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.click("Import saves")]);
   await importer.setFiles(returning);
   await tab.press("Escape");
-  await tab.find(/^1 of 50$/);
+  await tab.find(/^1 of 100$/);
   assert.deepEqual(other.errors, []);
 });

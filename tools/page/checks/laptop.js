@@ -15,7 +15,7 @@ const RUNNING_CLOCK = /^(?!00\.000)\d\d\.\d{3}$/;
  * @param {import("../playing/visit.js").Visit} visit
  */
 async function winAndReload({ tab, address, scratch }) {
-  await tab.find(/^0 of 50$/);
+  await tab.find(/^0 of 100$/);
   await tab.press("Enter");
   await tab.screen("StageSelect");
   await tab.press("Enter");
@@ -25,7 +25,7 @@ async function winAndReload({ tab, address, scratch }) {
   assert.equal(desktop(["verify", replay], scratch).time, time);
 
   await tab.open(address);
-  await tab.find(/^1 of 50$/);
+  await tab.find(/^1 of 100$/);
   await tab.photograph("laptop-title");
 }
 

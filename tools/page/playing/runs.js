@@ -10,6 +10,18 @@ import { DESKTOP_BINARY } from "./visit.js";
 /** Pushing straight ahead wins it. */
 export const FIRST_STAGE = "breakfast/pass-the-butter";
 
+/** The same wins this, which is in no library. */
+export const LANE = `format = 1
+name = "Lane"
+start.position = [0, 0.5, 0]
+[[object]]
+position = [0, -0.5, -4]
+shape.box = [4, 1, 12]
+[[object]]
+position = [0, 0, -6]
+goal.model = "pad"
+`;
+
 /**
  * Waits for the run's end, and gives its time.
  * @param {Tab} tab

@@ -1,8 +1,9 @@
-//! Makes a stage or a course ready for its players: proofs, medals, pictures and the pack. It works on saved files.
+//! Makes a stage or a course ready for its players: proofs, medals, pictures, the pack and its upload. It works on saved files.
 
 mod photographer;
 mod picture_file;
 mod proofs;
+mod upload;
 
 use std::path::PathBuf;
 
@@ -15,13 +16,15 @@ use super::open_course::CourseSlot;
 use super::open_file::AfterSave;
 use super::packing::write_course_pack;
 use super::state::{Editing, Editor};
+use crate::game::online::Online;
 use crate::game::overlay::Overlays;
 use crate::game::palette::{CORAL, MINT};
-use crate::game::platform::{Shared, Storage, Task, files};
-use crate::game::screens::Navigation;
+use crate::game::platform::{Clipboard, Shared, Storage, Task, files};
+use crate::game::screens::{Navigation, ask_to_join};
 use photographer::Photographer;
 use picture_file::{Existing, PictureCamera};
 use proofs::{MedalsToSet, NewMedals, ProofRun, set_medals};
+use upload::Upload;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(photographer::plugin);
@@ -36,6 +39,8 @@ pub struct Publishing {
     saved_revision: Option<u64>,
     /// Those that have been found for the open stage.
     new_medals: Shared<Option<NewMedals>>,
+    /// That of a pack which has just been published.
+    new_link: Shared<Option<String>>,
 }
 
 impl Publishing {
@@ -51,7 +56,10 @@ impl Publishing {
         }
         let publication = self.waiting.take()?;
         let own = files::whole_path(editor.file.path());
-        let is_of_own = matches!(publication, Publication::Prove | Publication::SetMedals | Publication::Picture(_));
+        let is_of_own = matches!(
+            publication,
+            Publication::Prove | Publication::SetMedals | Publication::Picture(_) | Publication::Upload
+        );
         let stages = if is_of_own { vec![own.clone()] } else { course.0.as_ref()?.all_stage_paths() };
         let needs_save = editor.file.is_unsaved() && stages.contains(&own);
         if (is_of_own || needs_save) && editor.preview.has_errors() {
@@ -81,20 +89,22 @@ pub fn begin_when_saved(
     tools: (Editing<Publishing>, Editing<Jobs>),
     course: Res<CourseSlot>,
     storage: Res<Storage>,
+    online: Res<Online>,
     mut overlays: ResMut<Overlays>,
 ) {
     let (mut publishing, mut jobs) = tools;
     let Some((publication, stages)) = publishing.take_ready(&mut editor, &course) else { return };
     let own = files::whole_path(editor.file.path());
+    let proof_run = |stages, medals| ProofRun {
+        stages,
+        medals,
+        open_path: own.clone(),
+        open_stage: editor.preview.stage.clone(),
+        open_medals: publishing.new_medals.clone(),
+        storage: storage.clone(),
+    };
     let mut prove = |stages, medals| {
-        let run = ProofRun {
-            stages,
-            medals,
-            open_path: own.clone(),
-            open_stage: editor.preview.stage.clone(),
-            open_medals: publishing.new_medals.clone(),
-            storage: storage.clone(),
-        };
+        let run = proof_run(stages, medals);
         jobs.begin_with_progress(Topic::Proved, "Proving", |spent| {
             Task::pausing(async move || run.prove_all(spent).await)
         });
@@ -111,6 +121,25 @@ pub fn begin_when_saved(
         Publication::MissingPictures => photograph(stages, PictureCamera::Close, Existing::Keep),
         Publication::AllPictures => photograph(stages, PictureCamera::Close, Existing::Replace),
         Publication::PackCourse => pack_course(&mut jobs, &editor, &course, storage.clone()),
+        Publication::Upload | Publication::UploadCourse => {
+            let Some((client, key)) = online.signing_client() else {
+                editor.status = "Publishing needs a server. Join one, and then choose it again.".into();
+                return ask_to_join(&mut commands, &online);
+            };
+            let course = course.0.as_ref().filter(|_| publication == Publication::UploadCourse);
+            let file = course.map_or_else(|| own.clone(), |course| course.path().to_owned());
+            let upload = Upload { file, client, key, link: publishing.new_link.clone() };
+            let proofs = proof_run(stages, MedalsToSet::None);
+            jobs.begin_with_progress(Topic::Packed, "Publishing", |spent| {
+                Task::over_network(async move || upload.run(proofs, spent).await)
+            });
+        }
+    }
+}
+
+pub fn copy_link(publishing: Editing<Publishing>, mut clipboard: ResMut<Clipboard>) {
+    if let Some(link) = publishing.new_link.lock().take() {
+        clipboard.write(link);
     }
 }
 

@@ -16,13 +16,25 @@ const THREADS: usize = 8;
 static POOL: LazyLock<TaskPool> =
     LazyLock::new(|| TaskPoolBuilder::new().num_threads(THREADS).thread_name("Background".into()).build());
 
+/// A request holds its thread until it is answered or its time is up, even once its task is dropped.
+static NETWORK_POOL: LazyLock<TaskPool> =
+    LazyLock::new(|| TaskPoolBuilder::new().num_threads(THREADS).thread_name("Network".into()).build());
+
 pub struct Running<T>(bevy::tasks::Task<Result<T, TaskPanicked>>);
 
 impl<T: Send + 'static> Running<T> {
     pub fn start(work: impl AsyncFnOnce() -> T + Send + 'static) -> Self {
+        Self::start_in(&POOL, work)
+    }
+
+    pub fn start_over_network(work: impl AsyncFnOnce() -> T + Send + 'static) -> Self {
+        Self::start_in(&NETWORK_POOL, work)
+    }
+
+    fn start_in(pool: &TaskPool, work: impl AsyncFnOnce() -> T + Send + 'static) -> Self {
         let whole = move || run_through(work());
         let guarded = async move { catch_unwind(AssertUnwindSafe(whole)).map_err(|_| TaskPanicked) };
-        Self(POOL.spawn(guarded))
+        Self(pool.spawn(guarded))
     }
 
     pub fn poll(&mut self) -> Option<Result<T, TaskPanicked>> {

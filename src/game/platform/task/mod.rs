@@ -45,6 +45,11 @@ impl<T: Send + 'static> Task<T> {
         Self(Some(Running::start(work)))
     }
 
+    /// For work that waits for a server. A slow one then holds up no other kind of task.
+    pub fn over_network(work: impl AsyncFnOnce() -> T + Send + 'static) -> Self {
+        Self(Some(Running::start_over_network(work)))
+    }
+
     /// Gives the result once, when the work is done. It never waits.
     pub fn poll(&mut self) -> Option<Result<T, TaskPanicked>> {
         let result = self.0.as_mut()?.poll()?;

@@ -42,6 +42,11 @@ impl<T: Send + 'static> Running<T> {
         Self(slot)
     }
 
+    /// A fetch holds nothing while it waits, so this is a task like any other.
+    pub fn start_over_network(work: impl AsyncFnOnce() -> T + Send + 'static) -> Self {
+        Self::start(work)
+    }
+
     /// A panic stops the whole page, so there is never an error.
     pub fn poll(&mut self) -> Option<Result<T, TaskPanicked>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).take().map(Ok)

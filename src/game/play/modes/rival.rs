@@ -41,12 +41,18 @@ impl RivalKind {
 pub struct Rival {
     pub kind: RivalKind,
     pub replay: Arc<Replay>,
+    /// Whose it is, if it came from a board.
+    pub player_name: Option<Arc<str>>,
     gap: Gap,
 }
 
 impl Rival {
     pub(super) fn new(kind: RivalKind, replay: &Arc<Replay>) -> Self {
-        Self { kind, replay: replay.clone(), gap: Gap::default() }
+        Self { kind, replay: replay.clone(), player_name: None, gap: Gap::default() }
+    }
+
+    pub(super) fn of_player(replay: &Arc<Replay>, name: &str) -> Self {
+        Self { player_name: Some(name.into()), ..Self::new(RivalKind::Picked, replay) }
     }
 
     pub(super) fn is_same_as(&self, other: &Self) -> bool {

@@ -18,7 +18,7 @@ pub struct Rivals {
     /// The one that was chosen, and then the player's best if that is wanted too.
     pub racing: Vec<Rival>,
     /// A replay that the player picked stays, whatever the settings say.
-    picked: Option<Arc<Replay>>,
+    picked: Option<Rival>,
     /// None until they have been fetched.
     replays: Option<StageReplays>,
     fetching: Option<Task<StageReplays>>,
@@ -38,7 +38,12 @@ struct StageReplays {
 impl Rivals {
     /// With no replay picked, they follow the settings.
     pub(super) fn new(picked: Option<Arc<Replay>>) -> Self {
-        Self { picked, ..Self::default() }
+        Self { picked: picked.map(|replay| Rival::new(RivalKind::Picked, &replay)), ..Self::default() }
+    }
+
+    /// Races another player's ghost from now on.
+    pub fn pick(&mut self, ghost: Arc<Replay>, player_name: &str) {
+        self.picked = Some(Rival::of_player(&ghost, player_name));
     }
 
     pub fn is_picked(&self) -> bool {
@@ -47,7 +52,7 @@ impl Rivals {
 
     /// Has the replays fetched again, since the stage is another edition now.
     pub(super) fn forget_unless_picked(&mut self) {
-        *self = Self::new(self.picked.take());
+        *self = Self { picked: self.picked.take(), ..Self::default() };
     }
 
     pub(super) fn accept_record(&mut self, record: &Arc<Replay>) {
@@ -77,7 +82,7 @@ impl Rivals {
         let best = self.new_record.as_ref().or_else(|| self.replays.as_ref()?.best.as_ref());
         let best = best.map(|best| Rival::new(RivalKind::Best, best));
         let chosen = match (&self.picked, &self.replays) {
-            (Some(picked), _) => Some(Rival::new(RivalKind::Picked, picked)),
+            (Some(picked), _) => Some(picked.clone()),
             (None, Some(replays)) => replays.rival(settings.ghost, won, best.clone()),
             (None, None) => None,
         };

@@ -77,6 +77,13 @@ impl TimeTrial {
         Ok(new)
     }
 
+    /// A race against another player's ghost.
+    pub fn against(ghost: StagedReplay, player_name: &str, more_time: bool) -> NewSession<Self> {
+        let mut new = Self::begin(ghost.entry, ghost.stage, more_time, None);
+        new.mode.rivals.pick(ghost.replay, player_name);
+        new
+    }
+
     /// Practice from a tick of a replay, which goes on as the ghost.
     pub fn take_over(staged: StagedReplay, tick: usize) -> NewSession<Self> {
         let more_time = staged.replay.header.marks.more_time;

@@ -15,6 +15,7 @@ use crate::game::play::arcade::{Game, GameEnded, GiveUpSuspendedGame, HighScores
 use crate::game::saves::Saves;
 use crate::game::screens::cards::figure;
 use crate::game::screens::navigation::{Navigation, ScreenParams};
+use crate::game::screens::online::{BoardPage, Standings};
 use crate::game::screens::screen::{AddScreen, Current, Screen};
 use crate::game::screens::stage_select::colour_of;
 use crate::game::ui::*;
@@ -108,7 +109,7 @@ fn show(
     mut commands: Commands,
     mut menu: Current<Menu>,
     mut page: Current<CoursePage>,
-    loader: GameLoader,
+    (loader, standings): (GameLoader, Standings),
     saves: Res<Saves>,
     high_scores: Res<Saved<HighScores>>,
     suspended: Res<Saved<SuspendedGames>>,
@@ -143,6 +144,9 @@ fn show(
     } else {
         side = side.with(paragraph("This course cannot be found.", SMALL, SLATE, Justify::Left));
         side = side.with(space()).with(menu.button("Back", || commands.close_screen()));
+    }
+    if let Some(course) = page.course.as_ref().filter(|_| standings.has_joined() && !page.is_asking_to_end) {
+        side = side.with(menu.button("Board", || commands.open_screen(BoardPage::of_course(course))));
     }
     let table = page.table.show(&mut menu, &scores, edition);
     let both =

@@ -16,6 +16,7 @@ use crate::game::screens::cards::{Card, RatingPrompt, card, figure, pause_card};
 use crate::game::screens::hud::Hud;
 use crate::game::screens::loading::Loading;
 use crate::game::screens::navigation::{Navigation, ScreenParams};
+use crate::game::screens::online::Standings;
 use crate::game::screens::screen::{AddScreen, Current, Screen};
 use crate::game::settings::Settings;
 use crate::game::ui::*;
@@ -102,7 +103,7 @@ fn show(
     arcade: Single<(Entity, &Arcade, &mut Cards), With<Active>>,
     hud: Hud,
     mut rating: RatingPrompt,
-    loader: GameLoader,
+    (loader, standings): (GameLoader, Standings),
 ) -> Element {
     let (entity, arcade, mut cards) = arcade.into_inner();
     let run = hud.run();
@@ -113,7 +114,7 @@ fn show(
         Some(CardKind::Pause) => paused_card(&mut commands, &mut menu, &mut session, entity, arcade, &hud, &mut cards),
         Some(CardKind::EndQuestion) => end_card(&mut commands, &mut menu, entity, &mut cards),
         Some(CardKind::Continue) => continue_card(&mut commands, &mut menu, entity, &arcade.game),
-        Some(CardKind::Result) => result_card(&mut commands, &mut menu, arcade),
+        Some(CardKind::Result) => result_card(&mut commands, &mut menu, arcade, &standings),
         None => {
             if tally.is_some_and(StageClear::is_done) && arcade.result.is_none() {
                 commands.replace_screen(loader.next_stage(arcade));
@@ -202,7 +203,7 @@ fn end_card(commands: &mut Commands, menu: &mut Menu, entity: Entity, cards: &mu
     card("End this game?", WHITE, parts)
 }
 
-fn result_card(commands: &mut Commands, menu: &mut Menu, arcade: &Arcade) -> Card {
+fn result_card(commands: &mut Commands, menu: &mut Menu, arcade: &Arcade, standings: &Standings) -> Card {
     commands.close_screen_on_cancel(menu);
     let game = &arcade.game;
     let is_cleared = game.is_finished();
@@ -214,6 +215,9 @@ fn result_card(commands: &mut Commands, menu: &mut Menu, arcade: &Arcade) -> Car
     parts.push(figure("Continues used", game.continues_used.to_string()));
     let result = arcade.result.as_ref();
     parts.extend(result.and_then(|result| result.place).map(|place| figure("In the table", format!("Number {place}"))));
+    if is_cleared {
+        parts.extend(standings.lines(game.edition.fingerprint, game.class()));
+    }
     parts.push(menu.button("High scores", || commands.close_screen()));
     if result.is_some_and(|result| result.is_record) {
         card("Course record!", SUN, parts)

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use tiltway::course::place_after;
 use tiltway::save::{Edition, Record};
 
 use super::high_scores::{GameEnding, HighScore};
 use super::tally::{BonusTry, Goal, Tally};
 use crate::game::library::{StageEntry, StageList};
+use crate::online::api::Class;
 
 pub const PICKUPS_A_LIFE: u32 = 50;
 const MOST_LIVES: u32 = 99;
@@ -40,6 +42,9 @@ pub struct Game {
     /// The key of a bonus stage that is to be played before the stage at `index`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bonus: Option<String>,
+    /// The name in the replays folder of each stage's winning run, for a server's board.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clears: Vec<String>,
 }
 
 /// A try that has begun and not ended.
@@ -100,6 +105,10 @@ impl Game {
         self.bonus_stage(course).unwrap_or(&course.stages[self.index])
     }
 
+    pub fn class(&self) -> Class {
+        if self.assisted { Class::Assisted } else { Class::Plain }
+    }
+
     pub fn is_finished(&self) -> bool {
         self.index >= self.stages.len()
     }
@@ -142,9 +151,7 @@ impl Game {
     pub(super) fn clear(&mut self, goal: Goal) -> Tally {
         self.add_pickups(goal.pickups);
         self.splits[self.index] = Some(self.time);
-        // A warp never skips the last stage.
-        let last = self.stages.len() - 1;
-        self.index = if self.index == last { last + 1 } else { (self.index + goal.warp as usize).min(last) };
+        self.index = place_after(self.index, goal.warp, self.stages.len());
         let mut tally = Tally::of(goal);
         if self.is_finished() {
             tally.add_course_bonus(self.lives, self.continues_used > 0);

@@ -15,7 +15,7 @@ pub use game::{Game, PICKUPS_A_LIFE};
 pub use high_scores::{GameEnding, HighScore, HighScores};
 pub use mode::{Arcade, ContinueGame, EndGame, GiveUpTry, StageClear};
 pub(in crate::game::play) use mode::{handle_input, judge, play_tally};
-pub use saved::{GameEnded, GiveUpSuspendedGame, Saved, SignScore};
+pub use saved::{CourseCleared, GameEnded, GiveUpSuspendedGame, Saved, SignScore};
 pub use suspended::SuspendedGames;
 pub use tally::Points;
 

@@ -135,6 +135,7 @@ impl Arcade {
         if self.is_bonus {
             self.score_bonus_stage(BonusTry { pickups: header.score, top_score: ended.stage.top_score(), goal });
         } else if let Some(goal) = goal {
+            self.game.clears.push(ended.file.file_name().unwrap_or_default().to_string_lossy().into());
             self.score_goal(goal, saves);
         } else {
             self.game.lose_life();

@@ -114,6 +114,10 @@ pub struct GameResult {
 #[derive(Event)]
 pub struct GameEnded(pub GameResult);
 
+/// A game has reached the end of a course that did not change while it was played.
+#[derive(Event)]
+pub struct CourseCleared(pub Game);
+
 /// Ends the game that is suspended on a course.
 #[derive(Event)]
 pub struct GiveUpSuspendedGame {
@@ -151,6 +155,7 @@ impl ArcadeSaves<'_, '_> {
         let mut is_record = false;
         if game.is_finished() && present == Some(game.edition) {
             is_record = self.saves.offer(key, game.record());
+            self.commands.trigger(CourseCleared(game.clone()));
         }
         let table = self.high_scores.table(key, &[], present);
         let place = table.iter().position(|listed| listed.began == score.began).map(|index| index + 1);

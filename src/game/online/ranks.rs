@@ -1,0 +1,34 @@
+//! What has come of the runs that were sent since the game started.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+
+use crate::online::api::{Class, Receipt};
+
+/// By the fingerprint of a stage or a course, and a class.
+#[derive(Resource, Default)]
+pub struct Ranks(BTreeMap<(u64, Class), Rank>);
+
+pub enum Rank {
+    /// The run waits to be sent, or is on its way.
+    Awaited,
+    Known(Box<Receipt>),
+    /// The server does not have the stage.
+    NoBoard,
+    Refused(String),
+}
+
+impl Ranks {
+    pub fn get(&self, fingerprint: u64, class: Class) -> Option<&Rank> {
+        self.0.get(&(fingerprint, class))
+    }
+
+    pub(super) fn set(&mut self, fingerprint: u64, class: Class, rank: Rank) {
+        self.0.insert((fingerprint, class), rank);
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+}

@@ -1,0 +1,45 @@
+//! Testers' reports and logs.
+
+use axum::Json;
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use tokio::task::block_in_place;
+
+use super::FileBytes;
+use crate::online::Id;
+use crate::online::api::InboxFile;
+use crate::server::app::AppState;
+use crate::server::auth::{InboxReader, Signed};
+use crate::server::error::{Answer, ServerError};
+use crate::server::worker::{CheckedReport, Job};
+
+/// Takes a tester's report, or their exported log.
+#[utoipa::path(post, path = "/api/inbox", request_body(content = FileBytes, content_type = "application/octet-stream"),
+    security(("signature" = [])), responses((status = 200, description = "It is stored.", body = InboxFile)))]
+pub async fn receive(State(app): AppState, signed: Signed) -> Answer<Json<InboxFile>> {
+    let report: CheckedReport = app.lanes.reports.ask(&Job::CheckReport(signed.body.to_vec())).await?;
+    let id = block_in_place(|| Id::of_bytes(&signed.body));
+    app.database.receive(&signed.signer, id, &report, &signed.body).await.map(Json)
+}
+
+/// Lists the inbox, from the newest file.
+#[utoipa::path(get, path = "/api/inbox", security(("inbox_token" = [])),
+    responses((status = 200, description = "Every file.", body = Vec<InboxFile>)))]
+pub async fn list(State(app): AppState, _: InboxReader) -> Answer<Json<Vec<InboxFile>>> {
+    Ok(Json(app.database.inbox().await?.into_iter().map(|row| row.file).collect()))
+}
+
+/// One file, as the tester sent it.
+#[utoipa::path(get, path = "/api/inbox/{id}", params(("id" = Id, Path)), security(("inbox_token" = [])),
+    responses((status = 200, description = "A zip file.", body = FileBytes, content_type = "application/octet-stream")))]
+pub async fn file(State(app): AppState, _: InboxReader, Path(id): Path<Id>) -> Answer<Vec<u8>> {
+    app.database.inbox_bytes(&id).await?.ok_or_else(|| ServerError::not_found("file"))
+}
+
+/// Removes one file.
+#[utoipa::path(delete, path = "/api/inbox/{id}", params(("id" = Id, Path)), security(("inbox_token" = [])),
+    responses((status = 204, description = "It is gone.")))]
+pub async fn remove(State(app): AppState, _: InboxReader, Path(id): Path<Id>) -> Answer<StatusCode> {
+    let was_there = app.database.remove_from_inbox(&id).await?;
+    if was_there { Ok(StatusCode::NO_CONTENT) } else { Err(ServerError::not_found("file")) }
+}

@@ -1,0 +1,29 @@
+//! What a worker is asked. A job and its answer each cross a pipe as a length in four bytes, and then a postcard.
+
+use serde::{Deserialize, Serialize};
+
+use super::judge::Scrutiny;
+use super::reports::NamedFile;
+use super::stages::StageFile;
+
+/// Each is answered with a `Result`, whose error says what is wrong with the input.
+#[derive(Serialize, Deserialize)]
+pub enum Job {
+    /// Gives a [`BuiltIn`](super::BuiltIn).
+    ListBuiltIn,
+    /// Gives a [`JudgedRun`](super::JudgedRun), or None if the worker needs the stage's pack and was not sent it.
+    JudgeRun { stage: StageFile, replay: Vec<u8>, scrutiny: Scrutiny },
+    /// Gives a [`CheckedPack`](super::CheckedPack).
+    CheckPack(Vec<u8>),
+    /// Gives a [`CheckedReport`](super::CheckedReport).
+    CheckReport(Vec<u8>),
+    /// Gives the page of testers' files, whose maps are of these stages and the built-in ones.
+    WriteReportPage { files: Vec<NamedFile>, stages: Vec<StageFile> },
+}
+
+pub fn frame(message: &impl Serialize) -> Vec<u8> {
+    let mut frame = postcard::to_extend(message, vec![0; 4]).expect("plain numbers and text always serialise");
+    let length = frame.len() as u32 - 4;
+    frame[..4].copy_from_slice(&length.to_le_bytes());
+    frame
+}
