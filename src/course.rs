@@ -124,13 +124,13 @@ impl Course {
     }
 }
 
-/// The place that a goal leads to from `place`, among `count` stages. A warp never skips the last stage.
+/// The stage that a goal of stage `index` leads to, or `count` after the last. A warp never skips the last stage.
 ///
 /// The game and its server share it, and it may change in any release.
 #[doc(hidden)]
-pub fn place_after(place: usize, warp: u32, count: usize) -> usize {
+pub fn index_after(index: usize, warp: u32, count: usize) -> usize {
     let last = count - 1;
-    if place == last { count } else { (place + warp as usize).min(last) }
+    if index == last { count } else { (index + warp as usize).min(last) }
 }
 
 fn find_beside(reader: &mut Reader, files: &dyn Files, course: &Path, name: &Value) -> Option<PathBuf> {

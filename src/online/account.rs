@@ -119,7 +119,7 @@ pub fn change_account(home: &Path, change: impl FnOnce(&mut Account)) -> Result<
             spool_in(home).discard_runs();
         }
         if account.inbox != before.inbox {
-            spool_in(home).discard_reports();
+            spool_in(home).discard_reports_and_log();
         }
     });
     Ok(changed?)

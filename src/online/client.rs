@@ -13,7 +13,7 @@ use super::unix_seconds;
 
 /// No answer is larger than a pack.
 const MAX_ANSWER_BYTES: usize = MAX_PACK_BYTES;
-/// Seconds to wait for an answer, and for one that moves a file or has a pack checked.
+/// Seconds to wait for an answer, and for one that moves a file or waits for a worker.
 const PATIENCE: u32 = 20;
 const LONG_PATIENCE: u32 = 300;
 /// A refused request is signed again if this clock and the server's are more seconds apart than this.
@@ -138,7 +138,7 @@ impl<T: Transport> Client<T> {
         check_size(&body, MAX_SUBMISSION_BYTES)?;
         let call =
             Call::new("POST", format!("/api/boards/{subject}/runs"), Credential::Key(key)).with_body(JSON, &body);
-        self.json(if submission.replays.len() > 1 { call.patient() } else { call }).await
+        self.json(call.patient()).await
     }
 
     pub async fn board(&self, digest: &Digest, query: &BoardQuery) -> Result<Board, ClientError> {

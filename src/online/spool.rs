@@ -115,15 +115,22 @@ impl Spool {
         Ok(Spooled::Run(serde_json::from_slice(&bytes)?))
     }
 
-    pub(super) fn discard_reports(&self) {
+    pub fn discard_log(&self) {
         _ = self.unsent_log().erase();
-        for item in self.items().iter().filter(|item| is_for_inbox(item)) {
-            _ = disk::remove(item);
-        }
+        self.discard(Log::EXTENSION);
+    }
+
+    pub(super) fn discard_reports_and_log(&self) {
+        self.discard_log();
+        self.discard(Report::EXTENSION);
     }
 
     pub(super) fn discard_runs(&self) {
-        for item in self.items().iter().filter(|item| !is_for_inbox(item)) {
+        self.discard(RUN_EXTENSION);
+    }
+
+    fn discard(&self, extension: &str) {
+        for item in self.items().iter().filter(|item| has_extension(item, extension)) {
             _ = disk::remove(item);
         }
     }

@@ -127,11 +127,16 @@ impl Log {
 
     /// Writes a file to send.
     pub fn export(entries: &[Entry], path: &Path) -> io::Result<()> {
+        crate::home::write_atomically(path, &Self::to_bytes(entries).map_err(io::Error::other)?)
+    }
+
+    /// The bytes that [`export`](Self::export) writes.
+    pub fn to_bytes(entries: &[Entry]) -> Result<Vec<u8>, ArchiveError> {
         let lines: Vec<_> = entries.iter().flat_map(Entry::to_line).collect();
         if lines.len() as u64 > MAX_BYTES {
-            return Err(io::Error::other(ArchiveError::TooLarge { limit: MAX_BYTES }));
+            return Err(ArchiveError::TooLarge { limit: MAX_BYTES });
         }
-        crate::home::write_atomically(path, &archive::pack([(MEMBER, &lines[..])]))
+        Ok(archive::pack([(MEMBER, &lines[..])]))
     }
 
     /// Exports entries to a new file in `folder`, and gives its path.

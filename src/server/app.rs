@@ -13,6 +13,7 @@ use super::database::{Database, DatabaseOption};
 use super::error::{Answer, ServerError};
 use super::limits::Rates;
 use super::metrics::Metrics;
+use super::slots::Slots;
 use super::worker::{BuiltIn, Job, Lanes};
 use crate::online::api::Listing;
 use crate::online::{Digest, Id, ServerAddress, Subject};
@@ -36,6 +37,9 @@ pub struct Options {
     /// Multiply every limit of rate by this, for many players behind one address
     #[arg(long, value_name = "N", default_value = "1")]
     pub rate_factor: NonZeroU32,
+    /// The most that all packs together may take
+    #[arg(long, value_name = "MB", default_value = "20000")]
+    pub catalogue_size: u32,
     /// Stop after this long
     #[arg(long, value_name = "S", value_parser = crate::cli::seconds)]
     pub seconds: Option<f64>,
@@ -46,6 +50,7 @@ pub struct App {
     pub database: Database,
     pub lanes: Lanes,
     pub rates: Rates,
+    pub slots: Slots,
     pub metrics: Metrics,
     /// The latest report page that was written. The lock also has them written one at a time.
     pub report_page: Mutex<Option<ReportPage>>,
@@ -65,6 +70,7 @@ impl App {
     pub fn new(options: Options, database: Database) -> io::Result<Self> {
         Ok(Self {
             rates: Rates::new(options.rate_factor),
+            slots: Slots::new(options.rate_factor),
             options,
             database,
             lanes: Lanes::new()?,

@@ -59,6 +59,11 @@ impl ServerError {
         Self::new(StatusCode::SERVICE_UNAVAILABLE, message)
     }
 
+    /// There is no room to store it.
+    pub fn full(message: impl Display) -> Self {
+        Self::new(StatusCode::INSUFFICIENT_STORAGE, message)
+    }
+
     /// The cause goes to the log, and not to the caller.
     pub fn fault(cause: impl Display) -> Self {
         tracing::error!(%cause, "a fault");

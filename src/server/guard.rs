@@ -4,7 +4,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::time::Instant;
 
 use axum::Json;
-use axum::body::{Body, HttpBody, to_bytes};
+use axum::body::{Body, Bytes, HttpBody, to_bytes};
 use axum::extract::{ConnectInfo, MatchedPath, Request, State};
 use axum::http::StatusCode;
 use axum::http::header::{self, HeaderValue};
@@ -12,9 +12,10 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
 use super::app::{App, AppState};
-use super::error::ServerError;
+use super::error::{Answer, ServerError};
 use super::limits::RequestKind;
 use super::pages;
+use super::slots::Slot;
 use crate::online::api::Refusal;
 use crate::online::unix_seconds;
 
@@ -82,13 +83,34 @@ async fn within_limits(app: &App, caller: IpAddr, request: Request, next: Next) 
         if body.size_hint().lower() > limits.max_body_bytes as u64 {
             return Err(too_large());
         }
+        let slot = app.slots.take(kind, caller).await;
         let bytes = to_bytes(body, limits.max_body_bytes).await.map_err(|_| too_large())?;
-        Ok(next.run(Request::from_parts(parts, Body::from(bytes))).await)
+        let response = next.run(Request::from_parts(parts, Body::from(bytes))).await;
+        match slot {
+            Some(slot) => holding(slot, response).await,
+            None => Ok(response),
+        }
     };
     match tokio::time::timeout(limits.time_limit, answer).await {
         Ok(answer) => answer.into_response(),
         Err(_) => ServerError::unavailable("the request passed its limit of time: try again soon").into_response(),
     }
+}
+
+/// Keeps a slot until the last byte of the answer has been written, however slowly its caller reads.
+async fn holding(slot: Slot, response: Response) -> Answer<Response> {
+    struct HeldBytes {
+        bytes: Bytes,
+        _slot: Slot,
+    }
+    impl AsRef<[u8]> for HeldBytes {
+        fn as_ref(&self) -> &[u8] {
+            &self.bytes
+        }
+    }
+    let (parts, body) = response.into_parts();
+    let bytes = to_bytes(body, usize::MAX).await.map_err(ServerError::fault)?;
+    Ok(Response::from_parts(parts, Bytes::from_owner(HeldBytes { bytes, _slot: slot }).into()))
 }
 
 /// Handlers and axum's own extractors both fail with plain text, or with nothing.

@@ -3,12 +3,12 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use sha2::{Digest as _, Sha256};
-use tiltway::course::place_after;
+use tiltway::course::index_after;
 
 use super::app::App;
 use super::database::{BoardKey, NewLeg, NewRun, Place, Signer};
 use super::error::{Answer, ServerError};
-use super::worker::{Job, JudgedRun, MOST_SAMPLES, Scrutiny, StageFile, is_copied};
+use super::worker::{Job, JudgedRun, Judgement, MOST_SAMPLES, Scrutiny, StageFile, is_copied};
 use crate::online::api::{Class, Listing, Receipt, Submission};
 use crate::online::{Id, unix_seconds};
 
@@ -21,7 +21,7 @@ pub async fn submit(app: &App, signer: &Signer, listing: &Listing, submission: &
         return Err(ServerError::unacceptable("the game is past the limit of thirty days"));
     }
     if let Some(original) = original_of(app, &run, &signer.id).await? {
-        run.flag = format!("it copies the run {original}");
+        run.flag = Some(format!("it copies the run {original}"));
     }
 
     let key = BoardKey::present(&listing.digest, class);
@@ -49,14 +49,18 @@ pub async fn judge(app: &App, stage: &Listing, replay: &[u8], scrutiny: Scrutiny
     let mut turn = lane.turn().await?;
     let job = |stage| Job::JudgeRun { stage, replay: replay.to_vec(), scrutiny };
     let mut file = StageFile::of(stage);
-    let mut judged: Option<JudgedRun> = turn.ask(&job(file.clone())).await?;
-    if judged.is_none()
-        && let Some(pack) = &stage.pack
-    {
+    let mut judgement = turn.ask(&job(file.clone())).await?;
+    if let (Judgement::NoStage, Some(pack)) = (&judgement, &stage.pack) {
         file.pack_bytes = Some(app.database.pack_file(&pack.id).await?);
-        judged = turn.ask(&job(file)).await?;
+        judgement = turn.ask(&job(file)).await?;
     }
-    judged.ok_or_else(|| ServerError::fault("a worker asked again for a pack"))
+    match judgement {
+        Judgement::Counts(judged) => Ok(judged),
+        Judgement::NoStage => {
+            Err(ServerError::unavailable("a new version of the stage's pack has just come: try again"))
+        }
+        Judgement::NewerPhysics => Err(ServerError::unavailable("the run has newer physics than this server has yet")),
+    }
 }
 
 /// It is only the client's word, but it can only make a game slower.
@@ -72,25 +76,25 @@ fn lost_milliseconds(listing: &Listing, submission: &Submission) -> Answer<i64> 
 /// Each goal says which stage the next replay must be of.
 async fn judge_legs(app: &App, listing: &Listing, replays: &[String]) -> Answer<Vec<(Listing, JudgedRun)>> {
     let count = listing.stages.len().max(1);
-    let mut place = 0;
+    let mut index = 0;
     let mut legs = Vec::new();
     for replay in replays {
-        if place == count {
+        if index == count {
             return Err(ServerError::unacceptable("there are more replays than the way to the end has stages"));
         }
         let bytes = BASE64_STANDARD.decode(replay).map_err(|_| ServerError::malformed("a replay is not in Base64"))?;
-        let stage = if listing.is_course() { app.listing(&listing.stages[place]).await? } else { listing.clone() };
+        let stage = if listing.is_course() { app.listing(&listing.stages[index]).await? } else { listing.clone() };
         let judged = judge(app, &stage, &bytes, Scrutiny::Submitted).await.map_err(|mut error| {
             if listing.is_course() {
-                error.message = format!("on stage {}, {}", place + 1, error.message);
+                error.message = format!("on stage {}, {}", index + 1, error.message);
             }
             error
         })?;
-        place = place_after(place, judged.warp, count);
+        index = index_after(index, judged.warp, count);
         legs.push((stage, judged));
     }
-    if place < count {
-        return Err(ServerError::unacceptable(format!("there is no replay of stage {} of {count}", place + 1)));
+    if index < count {
+        return Err(ServerError::unacceptable(format!("there is no replay of stage {} of {count}", index + 1)));
     }
     Ok(legs)
 }
@@ -101,7 +105,7 @@ fn combine(legs: Vec<(Listing, JudgedRun)>, lost_milliseconds: i64) -> NewRun {
         legs: Vec::new(),
         inputs: String::new(),
         samples: Vec::new(),
-        flag: legs.iter().find_map(|(_, judged)| judged.doubt.clone()).unwrap_or_default(),
+        flag: legs.iter().find_map(|(_, judged)| judged.doubt.clone()),
     };
     let mut inputs = Sha256::new();
     for (stage, judged) in legs {

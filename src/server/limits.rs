@@ -10,7 +10,7 @@ use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 use crate::online::api::{MAX_PACK_BYTES, MAX_REPORT_BYTES, MAX_SUBMISSION_BYTES};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RequestKind {
     /// A file of the browser build, or a picture. A first visit fetches hundreds.
     File,
@@ -56,6 +56,16 @@ impl RequestKind {
         }
     }
 
+    /// For all callers together, if a request of this kind holds much memory or a worker.
+    pub fn most_in_hand(self) -> Option<usize> {
+        match self {
+            Self::Run => Some(128),
+            Self::Pack => Some(8),
+            Self::Download | Self::Report => Some(16),
+            Self::File | Self::Read | Self::Guarded | Self::Write => None,
+        }
+    }
+
     pub fn limits(self) -> Limits {
         const SMALL: usize = 4 << 10;
         let (max_body_bytes, burst, per_minute, seconds) = match self {
@@ -96,7 +106,7 @@ impl Rates {
 }
 
 /// One home has a whole /64 of IPv6 addresses.
-fn household(address: IpAddr) -> IpAddr {
+pub fn household(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
         address => address,

@@ -16,6 +16,7 @@ mod limits;
 mod metrics;
 mod pages;
 mod site;
+mod slots;
 mod worker;
 
 use std::io;
@@ -103,6 +104,7 @@ async fn tidy(app: Arc<App>) {
     loop {
         tokio::time::sleep(TIDYING_PERIOD).await;
         app.rates.forget_idle_callers();
+        app.slots.forget_idle_callers();
         if let Err(error) = app.database.forget_expired_nonces(crate::online::unix_seconds()).await {
             tracing::warn!(%error, "expired nonces were not removed");
         }

@@ -35,11 +35,14 @@ impl InboxCommand {
         for file in &files {
             let path = self.output.join(file.name());
             if !path.metadata().is_ok_and(|there| there.len() == file.bytes) {
-                write_file(&path, &within_rate(async || client.inbox_file(token, &file.id).await).await?)?;
+                let Some(bytes) = unless_gone(async || client.inbox_file(token, &file.id).await).await? else {
+                    continue;
+                };
+                write_file(&path, &bytes)?;
                 fetched += 1;
             }
             if self.remove {
-                within_rate(async || client.remove_from_inbox(token, &file.id).await).await?;
+                unless_gone(async || client.remove_from_inbox(token, &file.id).await).await?;
             }
         }
         if json {
@@ -49,13 +52,16 @@ impl InboxCommand {
     }
 }
 
-/// A full inbox has more files than a server gives one caller at once.
-async fn within_rate<T>(request: impl AsyncFn() -> Result<T, ClientError>) -> Result<T, ClientError> {
-    match request().await {
-        Err(ClientError::Refused { status: 429, .. }) => {
-            std::thread::sleep(Duration::from_secs(2));
-            request().await
-        }
-        answer => answer,
+/// Gives None if the file has gone. A log does when its tester sends more, and a longer one takes its place.
+async fn unless_gone<T>(request: impl AsyncFn() -> Result<T, ClientError>) -> Result<Option<T>, ClientError> {
+    let mut answer = request().await;
+    // A full inbox has more files than a server gives one caller at once.
+    if matches!(answer, Err(ClientError::Refused { status: 429, .. })) {
+        std::thread::sleep(Duration::from_secs(2));
+        answer = request().await;
+    }
+    match answer {
+        Err(error) if error.is_not_found() => Ok(None),
+        answer => answer.map(Some),
     }
 }

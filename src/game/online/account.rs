@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use crate::game::platform::Storage;
 use crate::game::platform::network::{self, Client};
 use crate::game::toast::Toast;
+use crate::online::api::{MOST_FRIENDS, Player};
 use crate::online::{Account, Id, PlayerKey, ServerAddress};
 
 pub(super) fn plugin(app: &mut App) {
@@ -49,6 +50,18 @@ impl Online {
             }
             Err(error) => replies.notify(error.to_string()),
         });
+    }
+
+    pub fn add_friend(&self, commands: &mut Commands, friend: Player) {
+        if self.account.friends.len() >= MOST_FRIENDS {
+            commands.trigger(Toast::new(format!("You are at the limit of {MOST_FRIENDS} friends.")));
+        } else {
+            self.change(move |account| account.add_friend(friend.id, friend.name));
+        }
+    }
+
+    pub fn has_joined(&self) -> bool {
+        self.account.server.is_some()
     }
 
     /// For the server that the player has joined.

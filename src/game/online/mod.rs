@@ -11,8 +11,8 @@ mod stages;
 use bevy::prelude::*;
 
 pub use account::Online;
-pub use ranks::{Rank, Ranks};
-pub use sending::{ItemSpooled, Sender};
+pub use ranks::{Ranks, RunStatus};
+pub use sending::{HoldsSending, ItemSpooled, Sender};
 pub use spooling::SendRecords;
 pub use stages::{Ghosts, course_digest, install};
 

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use serde_json::json;
 
 use super::account::Online;
-use super::ranks::{Rank, Ranks};
+use super::ranks::{Ranks, RunStatus};
 use crate::game::FrameSystems;
 use crate::game::json_events::JsonEvents;
 use crate::game::platform::{FrameClock, Storage, Task, files, network};
@@ -22,12 +22,17 @@ const LONGEST_WAIT: f64 = 120.0;
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Sender { may_have_items: true, ..default() });
     app.add_observer(wake);
-    app.add_systems(Update, send.in_set(FrameSystems::Interrupt));
+    let may_send = not(any_with_component::<HoldsSending>);
+    app.add_systems(Update, (take_attempt, send.run_if(may_send)).chain().in_set(FrameSystems::Interrupt));
 }
 
 /// Something was put in the spool.
 #[derive(Event)]
 pub struct ItemSpooled;
+
+/// On a screen, while nothing more may be sent.
+#[derive(Component)]
+pub struct HoldsSending;
 
 #[derive(Resource, Default)]
 pub struct Sender {
@@ -59,24 +64,18 @@ fn wake(_: On<ItemSpooled>, mut sender: ResMut<Sender>) {
     sender.seconds_to_wait = 0.0;
 }
 
-fn send(
-    mut commands: Commands,
-    mut sender: ResMut<Sender>,
-    mut ranks: ResMut<Ranks>,
-    online: Res<Online>,
-    storage: Res<Storage>,
-    events: Res<JsonEvents>,
-    clock: FrameClock,
-) {
-    if let Some(attempt) = Task::take_result(&mut sender.task) {
-        let attempt = attempt.unwrap_or_else(|panicked| Attempt::Failed(panicked.to_string()));
-        sender.note(&attempt);
-        match attempt {
-            Attempt::Run { fingerprint, class, answer } => ranks.set(fingerprint, class, rank(answer, &events)),
-            Attempt::Other(Some(words)) => commands.trigger(Toast::new(words)),
-            Attempt::Other(None) | Attempt::NothingToSend | Attempt::Failed(_) => {}
-        }
+fn take_attempt(mut commands: Commands, mut sender: ResMut<Sender>, mut ranks: ResMut<Ranks>, events: Res<JsonEvents>) {
+    let Some(attempt) = Task::take_result(&mut sender.task) else { return };
+    let attempt = attempt.unwrap_or_else(|panicked| Attempt::Failed(panicked.to_string()));
+    sender.note(&attempt);
+    match attempt {
+        Attempt::Run { fingerprint, class, answer } => ranks.set(fingerprint, class, status(answer, &events)),
+        Attempt::Other(Some(words)) => commands.trigger(Toast::new(words)),
+        Attempt::Other(None) | Attempt::NothingToSend | Attempt::Failed(_) => {}
     }
+}
+
+fn send(mut sender: ResMut<Sender>, online: Res<Online>, storage: Res<Storage>, clock: FrameClock) {
     sender.seconds_to_wait -= clock.seconds();
     let account = online.account();
     let has_a_server = account.server.is_some() || account.inbox.is_some();
@@ -90,6 +89,11 @@ fn send(
 }
 
 impl Sender {
+    /// Whether a request is on its way.
+    pub fn is_busy(&self) -> bool {
+        self.task.is_some()
+    }
+
     fn note(&mut self, attempt: &Attempt) {
         self.may_have_items |= !matches!(attempt, Attempt::NothingToSend);
         if let Attempt::Failed(cause) = attempt {
@@ -103,16 +107,16 @@ impl Sender {
     }
 }
 
-fn rank(answer: Result<Box<Receipt>, ClientError>, events: &JsonEvents) -> Rank {
+fn status(answer: Result<Box<Receipt>, ClientError>, events: &JsonEvents) -> RunStatus {
     match answer {
         Ok(receipt) => {
             events.print(
                 json!({"event": "ranked", "class": receipt.class, "rank": receipt.rank, "count": receipt.count}),
             );
-            Rank::Known(receipt)
+            RunStatus::Ranked(receipt)
         }
-        Err(error) if error.is_not_found() => Rank::NoBoard,
-        Err(error) => Rank::Refused(error.to_string()),
+        Err(error) if error.is_not_found() => RunStatus::NoBoard,
+        Err(error) => RunStatus::Refused(error.to_string()),
     }
 }
 

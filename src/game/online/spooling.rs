@@ -7,7 +7,7 @@ use tiltway::pausing::pause;
 use tiltway::replay::Replay;
 
 use super::account::{Online, PlayerChanged};
-use super::ranks::{Rank, Ranks};
+use super::ranks::{Ranks, RunStatus};
 use super::sending::ItemSpooled;
 use super::stages::course_digest;
 use crate::game::FrameSystems;
@@ -42,11 +42,9 @@ fn spool_goals(
     storage: Res<Storage>,
     mut ranks: ResMut<Ranks>,
 ) {
-    let counts = |run: &&RecordedRun| {
-        online.account().server.is_some() && !run.is_of_a_race && may_set_record(&run.replay.header)
-    };
+    let counts = |run: &&RecordedRun| online.has_joined() && !run.is_of_a_race && may_set_record(&run.replay.header);
     for RecordedRun { stage, replay, .. } in recorded.read().filter(counts).cloned() {
-        ranks.set(replay.header.fingerprint, Class::of(replay.header.marks), Rank::Awaited);
+        ranks.set(replay.header.fingerprint, Class::of(replay.header.marks), RunStatus::Awaited);
         storage.queue(move |storage, replies| {
             let run = SpooledRun::of_stage(Subject::Digest(Digest::of_stage(&stage)), Replay::clone(&replay));
             announce(storage.spool().add_run(&run), replies);
@@ -63,12 +61,12 @@ fn spool_course(
 ) {
     let game = cleared.0.clone();
     let course = library.lists().find(|list| list.key() == game.course_key && list.edition() == Some(game.edition));
-    let Some(course) = course.cloned().filter(|_| online.account().server.is_some()) else { return };
+    let Some(course) = course.cloned().filter(|_| online.has_joined()) else { return };
     // A game that an earlier release suspended has no names of its earlier replays.
     if game.clears.len() != game.splits.iter().flatten().count() {
         return;
     }
-    ranks.set(game.edition.fingerprint, game.class(), Rank::Awaited);
+    ranks.set(game.edition.fingerprint, game.class(), RunStatus::Awaited);
     storage.queue_prepared(
         async move || course_digest(&course).await,
         move |digest, storage, replies| {
@@ -97,7 +95,7 @@ fn spooled_game(game: &Game, course: Digest, storage: &Storage) -> io::Result<Sp
 }
 
 fn spool_records(_: On<SendRecords>, online: Res<Online>, saves: Res<Saves>, storage: Res<Storage>) {
-    if online.account().server.is_none() {
+    if !online.has_joined() {
         return;
     }
     // The names sort by date, and what is spooled last is sent first.

@@ -131,7 +131,10 @@ fn wait_for_last_picture(world: &mut World, crashed_at: Instant) {
 pub(super) fn tell_of_last_crash(online: Res<Online>, storage: Res<Storage>, mut commands: Commands) {
     let Some(path) = storage.take_crash_mark() else { return };
     let request = format!("Sorry: the game crashed last time. Please send this report: {path}");
-    let Some(server) = online.account().inbox.clone() else { return commands.trigger(Toast::new(request)) };
+    let Some(server) = online.account().inbox.clone() else {
+        commands.trigger(Toast::new(request));
+        return;
+    };
     storage.queue(move |storage, replies| {
         let report = storage.read_report(Path::new(Path::new(&path).file_name().unwrap_or_default()));
         if report.is_ok_and(|report| spool_report(&report, storage, replies).is_ok()) {

@@ -43,7 +43,8 @@ fn save_report(mut request: On<SaveReport>, evidence: Res<SharedEvidence>, onlin
             if transfer::HAS_FOLDERS {
                 _ = storage.write_report(&report);
             }
-            return replies.notify(format!("Thank you. The report is on its way to {}.", server.host()));
+            replies.notify(format!("Thank you. The report is on its way to {}.", server.host()));
+            return;
         }
         replies.notify(match storage.write_report(&report).and_then(|path| transfer::hand_over(&path)) {
             Ok(place) => format!("Thank you. The report to send is {place}"),
@@ -72,6 +73,7 @@ fn export_log(storage: &Storage, replies: &mut Replies) {
 }
 
 fn erase_log(storage: &Storage, replies: &mut Replies) {
+    storage.spool().discard_log();
     match storage.erase_log() {
         Ok(()) => replies.notify("The log is erased."),
         Err(error) => replies.notify(format!("The log could not be erased: {error}.")),

@@ -7,7 +7,7 @@ use tiltway::stage::Stage;
 
 use super::cards::Aside;
 use super::hud::mark_badges;
-use super::online::Standings;
+use super::online::BoardWidgets;
 use super::rivals::rival_name;
 use crate::game::library::{Reward, StageFacts, Unlocks};
 use crate::game::play::{RivalKind, TimeTrial, Verdict, may_set_record};
@@ -27,7 +27,7 @@ pub struct Results<'a> {
     pub verdict: &'a Verdict,
     pub stage: &'a Stage,
     pub unlocks: &'a Unlocks<'a>,
-    pub standings: &'a Standings<'a>,
+    pub boards: &'a BoardWidgets<'a>,
     /// Seconds since the results came up.
     pub age: f64,
 }
@@ -47,7 +47,7 @@ impl Results<'_> {
             panel = panel.with(text(short(&self.stage.name, 22), BODY, INK));
         }
         if may_set_record(header) {
-            panel = panel.with_all(self.standings.lines(header.fingerprint, Class::of(header.marks)));
+            panel = panel.with_all(self.boards.lines(header.fingerprint, Class::of(header.marks)));
         }
         panel = panel.with(row().gap(4.0).centred().with_all(mark_badges(header.marks)));
         panel = panel.with_all(next_target(facts, progress)).with(self.coins_and_attempts(facts, progress));

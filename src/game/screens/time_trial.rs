@@ -14,7 +14,7 @@ use super::hints::hint_block;
 use super::hud::{Hud, outcome_words};
 use super::loading::Loading;
 use super::navigation::{Navigation, ScreenParams};
-use super::online::Standings;
+use super::online::BoardWidgets;
 use super::results::Results;
 use super::rivals::{ghost_widgets, rival_plate};
 use super::screen::{AddScreen, Current, Screen};
@@ -43,7 +43,7 @@ const PAUSED_HINT_WIDTH: f32 = 176.0;
 #[derive(SystemParam)]
 struct Achievements<'w> {
     unlocks: Unlocks<'w>,
-    standings: Standings<'w>,
+    boards: BoardWidgets<'w>,
 }
 
 fn show(
@@ -55,7 +55,7 @@ fn show(
     mut rating: RatingPrompt,
     achievements: Achievements,
 ) -> Element {
-    let Achievements { unlocks, standings } = &achievements;
+    let Achievements { unlocks, boards } = &achievements;
     let (entity, trial) = *trial;
     let run = hud.run();
     let is_racing = !session.is_paused && run.outcome().is_none();
@@ -66,7 +66,7 @@ fn show(
         && let Some(verdict) = &trial.verdict
     {
         let age = hud.players().map(|(player, _)| player.seconds_since_done()).sum();
-        let figures = Results { trial, verdict, stage: &session.stage, unlocks, standings, age }.show(&menu);
+        let figures = Results { trial, verdict, stage: &session.stage, unlocks, boards, age }.show(&menu);
         let card = results_card(&mut commands, &mut menu, entity, trial, &session, verdict, &achievements);
         let too_heavy = run.state().passed_limit().map(|_| too_heavy());
         let card = card.beside([figures]).beside(too_heavy).beside(rewind_button(&menu, run));
@@ -117,7 +117,7 @@ fn pause(
     pause_card(commands, menu, session, settings, leave_label(trial), |commands, menu| {
         let mut parts = vec![menu.row(|menu| {
             let retry = retry_button(commands, menu, entity);
-            let board = achievements.standings.board_button(commands, menu, &stage, class);
+            let board = achievements.boards.board_button(commands, menu, &stage, class);
             row().gap(4.0).with(retry.grow()).with_all(board.map(Element::grow))
         })];
         parts.extend(ghost_widgets(commands, menu, trial, settings));
@@ -166,7 +166,7 @@ fn results_card(
     verdict: &Verdict,
     achievements: &Achievements,
 ) -> Card {
-    let Achievements { unlocks, standings } = achievements;
+    let Achievements { unlocks, boards } = achievements;
     // With no stage select to go back to, a stray Escape would quit the game.
     if trial.slot.is_some() {
         commands.close_screen_on_cancel(menu);
@@ -180,7 +180,7 @@ fn results_card(
         parts.push(menu.button("Next stage", go_on));
     }
     parts.push(retry_button(commands, menu, entity));
-    parts.extend(standings.results_row(commands, menu, entity, &session.stage, Class::of(verdict.replay.header.marks)));
+    parts.extend(boards.results_row(commands, menu, entity, &session.stage, Class::of(verdict.replay.header.marks)));
     parts.push(menu.row(|menu| {
         let watch = menu.button("Watch the replay", || watch(commands, staged(trial, session, &verdict.replay)));
         let download = download_chip(commands, menu, DownloadReplay::Run(verdict.replay.clone()));

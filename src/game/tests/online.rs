@@ -15,7 +15,7 @@ use super::rig::Rig;
 use crate::game::library::{Library, StageSource};
 use crate::game::online::Online;
 use crate::game::play::{Run, TimeTrial};
-use crate::game::screens::{Invitation, PlaytestingPage};
+use crate::game::screens::{Invitation, PlaytestRequest, PlaytestingPage};
 use crate::online::api::Submission;
 use crate::online::{change_account, open_account, spool_in};
 use mock::MockServer;
@@ -271,6 +271,42 @@ fn with_consent_a_report_and_the_log_are_sent_until_the_tester_is_erased() {
     rig.press(&[South]);
     rig.wait_until("the inbox was forgotten", |rig| open_account(rig.home.path()).document.inbox.is_none());
     assert_eq!(server.bodies("DELETE").len(), 1);
+}
+
+#[test]
+fn erasing_waits_for_a_run_that_is_on_its_way() {
+    let server = MockServer::start();
+    server.set_silent(true);
+    server.answer("DELETE /api/players/", 204, "");
+    server.refuse(SUBMIT, 503, "the server is busy");
+    let mut rig = Rig::joined(&server);
+    rig.enter_first_stage();
+    rig.roll_to_the_results();
+    rig.wait_until("the run was on its way", |_| !server.bodies(SUBMIT).is_empty());
+    rig.press(&[East, East]);
+    for button in ["Online", "Key and server", "Erase me from the server", "Your times and packs too, for good?"] {
+        rig.choose(button);
+    }
+    rig.frames(200);
+    assert!(rig.shows("Erasing…") && server.bodies("DELETE").is_empty());
+    server.set_silent(false);
+    rig.wait_until("the server was left", |rig| open_account(rig.home.path()).document.server.is_none());
+    rig.press(&[East]);
+    rig.frames(200);
+    assert!(rig.is_spool_empty() && server.bodies(SUBMIT).len() == 1);
+}
+
+#[test]
+fn erasing_the_log_erases_what_waits_to_be_sent_of_it() {
+    let server = MockServer::start();
+    let mut rig = Rig::with_log();
+    let inbox = server.address.clone();
+    rig.app.world().resource::<Online>().change(|account| account.inbox = Some(inbox));
+    rig.enter_first_stage();
+    rig.roll_to_the_results();
+    rig.app.world_mut().trigger(PlaytestRequest::EraseLog);
+    rig.quit();
+    assert!(!spool_in(rig.home.path()).close_log().unwrap() && rig.is_spool_empty());
 }
 
 #[test]

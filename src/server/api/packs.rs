@@ -4,7 +4,6 @@ use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::Response;
-use tokio::task::block_in_place;
 
 use super::{FileBytes, attachment, jpeg};
 use crate::online::Id;
@@ -29,8 +28,7 @@ pub async fn catalogue(State(app): AppState, Query(filter): Query<PackFilter>) -
     security(("signature" = [])), responses((status = 200, description = "It is in the catalogue.", body = PackVersion)))]
 pub async fn publish(State(app): AppState, signed: Signed) -> Answer<Json<PackVersion>> {
     let pack: CheckedPack = app.lanes.packs.ask(&Job::CheckPack(signed.body.to_vec())).await?;
-    let hash = block_in_place(|| Id::of_bytes(&signed.body));
-    app.database.publish(&signed.signer, &pack, &signed.body, &hash).await.map(Json)
+    app.database.publish(&signed.signer, &pack, &signed.body, app.options.catalogue_size).await.map(Json)
 }
 
 /// A pack, with its stages and its courses.

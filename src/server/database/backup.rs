@@ -29,7 +29,7 @@ const TABLES: [&str; 14] = [
 ///
 /// The file is written whole or not at all.
 pub async fn back_up(location: &Location, file: &Path) -> Result<u64, OpenError> {
-    let source = Database::open_existing(location).await?;
+    let source = Database::open_unchanged(location).await?;
     let failed = |error| OpenError::File(file.into(), error);
     let folder = std::path::absolute(file).map_err(failed)?.parent().map(Path::to_owned).unwrap_or_default();
     std::fs::create_dir_all(&folder).map_err(failed)?;

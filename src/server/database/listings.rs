@@ -1,5 +1,7 @@
 //! The stages and courses of the published packs. Those of a hidden pack, or of a banned owner, are never found.
 
+use std::collections::BTreeMap;
+
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
@@ -30,11 +32,11 @@ macro_rules! select {
 }
 
 impl Database {
-    /// Where several packs have it, the one that was published first.
+    /// Where several packs have it, the one that had it first. So a copy never takes over its original's pages.
     pub async fn listing(&self, subject: &Subject) -> sqlx::Result<Option<Listing>> {
         let query = match subject {
-            Subject::Digest(_) => select!(listings where "digest = $1 ORDER BY created, number LIMIT 1"),
-            Subject::Fingerprint(_) => select!(listings where "fingerprint = $1 ORDER BY created, number LIMIT 1"),
+            Subject::Digest(_) => select!(listings where "digest = $1 ORDER BY first_listed, number LIMIT 1"),
+            Subject::Fingerprint(_) => select!(listings where "fingerprint = $1 ORDER BY first_listed, number LIMIT 1"),
         };
         let row = query.bind(subject.to_string()).fetch_optional(&self.readers).await?;
         row.as_ref().map(listing).transpose()
@@ -62,26 +64,37 @@ pub(super) async fn replace(
     pack: &Id,
     listings: &[CheckedListing],
 ) -> sqlx::Result<()> {
-    sqlx::query("DELETE FROM listings WHERE pack = $1").bind(pack.as_str()).execute(&mut *connection).await?;
+    let delete = sqlx::query("DELETE FROM listings WHERE pack = $1 RETURNING digest, first_listed").bind(pack.as_str());
+    let mut first_listed = BTreeMap::new();
+    for row in delete.fetch_all(&mut *connection).await? {
+        first_listed.insert(row.parsed::<Digest>("digest")?, row.number("first_listed")?);
+    }
+    let now = jiff::Timestamp::now().as_microsecond();
     for (number, CheckedListing { listing, fingerprint, picture }) in (0_i64..).zip(listings) {
         let stages: Vec<_> = listing.stages.iter().map(Digest::as_str).collect();
         let [novice, regular, expert] = difficulty_columns(listing.difficulty);
-        sqlx::query("INSERT INTO listings VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)")
-            .bind(pack.as_str())
-            .bind(number)
-            .bind(listing.digest.as_str())
-            .bind(fingerprint.map(|fingerprint| Subject::Fingerprint(fingerprint).to_string()).unwrap_or_default())
-            .bind(listing.name.as_str())
-            .bind(listing.author.as_str())
-            .bind(listing.path.as_str())
-            .bind(listing.link_name.as_str())
-            .bind(stages.join(" "))
-            .bind(novice)
-            .bind(regular)
-            .bind(expert)
-            .bind(picture.as_slice())
-            .execute(&mut *connection)
-            .await?;
+        sqlx::query(
+            "INSERT INTO listings (
+               pack, number, digest, fingerprint, name, author, path, link_name, stages, novice, regular, expert,
+               first_listed, picture
+             ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)",
+        )
+        .bind(pack.as_str())
+        .bind(number)
+        .bind(listing.digest.as_str())
+        .bind(fingerprint.map(|fingerprint| Subject::Fingerprint(fingerprint).to_string()).unwrap_or_default())
+        .bind(listing.name.as_str())
+        .bind(listing.author.as_str())
+        .bind(listing.path.as_str())
+        .bind(listing.link_name.as_str())
+        .bind(stages.join(" "))
+        .bind(novice)
+        .bind(regular)
+        .bind(expert)
+        .bind(first_listed.get(&listing.digest).copied().unwrap_or(now))
+        .bind(picture.as_slice())
+        .execute(&mut *connection)
+        .await?;
     }
     Ok(())
 }

@@ -1,11 +1,13 @@
 -- A migration is never changed once it is released. It is in SQLite's dialect, which `mod.rs` translates.
--- No column is null, and a flag is 0 or 1. Moments are seconds since 1970.
+-- No column is null, and yes or no is 1 or 0. Moments are seconds since 1970.
 
 CREATE TABLE players (
   id TEXT NOT NULL PRIMARY KEY,
   public_key TEXT NOT NULL,
   -- Empty until the player gives one.
   name TEXT NOT NULL,
+  -- The name in lower case. SQLite's own LOWER knows only ASCII.
+  words TEXT NOT NULL,
   name_hidden BIGINT NOT NULL,
   banned BIGINT NOT NULL
 ) WITHOUT ROWID;
@@ -98,16 +100,16 @@ CREATE TABLE packs (
   -- Its name, and those of its stages and their authors, in lower case.
   words TEXT NOT NULL,
   version BIGINT NOT NULL,
-  -- Of its file.
+  -- These two are of its file.
   hash TEXT NOT NULL,
+  size BIGINT NOT NULL,
   stage_count BIGINT NOT NULL,
   -- Percentages, or -1 if it could not be rated.
   novice BIGINT NOT NULL,
   regular BIGINT NOT NULL,
   expert BIGINT NOT NULL,
   hidden BIGINT NOT NULL,
-  -- These two are in microseconds, since they order packs.
-  created BIGINT NOT NULL,
+  -- In microseconds, since it orders packs.
   updated BIGINT NOT NULL,
   UNIQUE (owner, name)
 );
@@ -134,6 +136,8 @@ CREATE TABLE listings (
   novice BIGINT NOT NULL,
   regular BIGINT NOT NULL,
   expert BIGINT NOT NULL,
+  -- When a version of the pack first had this digest, in microseconds.
+  first_listed BIGINT NOT NULL,
   picture BLOB NOT NULL,
   PRIMARY KEY (pack, number)
 );

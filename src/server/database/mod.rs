@@ -26,7 +26,7 @@ use sqlx::{Any, AnyPool, AssertSqlSafe, SqlSafeStr};
 pub use access::Role;
 pub use backup::{back_up, restore};
 pub use boards::BoardKey;
-pub use inbox::InboxRow;
+pub use inbox::{InboxRow, MAX_INBOX_BYTES, MOST_INBOX_FILES, StoredLog};
 pub use moderation::{Measure, Review};
 pub use packs::PackFilter;
 pub use players::Signer;
@@ -57,6 +57,8 @@ pub enum OpenError {
     Unreachable(#[from] sqlx::Error),
     #[error("the database is of format {0}, which needs a newer Tiltway")]
     Newer(i64),
+    #[error("the database is of format {0}: back it up with the Tiltway that its server runs")]
+    OtherFormat(i64),
     #[error("the database cannot be brought up to date: {0}")]
     Migration(MigrateError),
     #[error("{}: {}", .0.display(), .1)]
@@ -104,23 +106,35 @@ impl FromStr for Location {
 impl Database {
     /// Makes the tables, or brings them up to date.
     pub async fn open(location: &Location) -> Result<Self, OpenError> {
-        sqlx::any::install_default_drivers();
-        let database = match location {
-            Location::Sqlite(path) => Self::connect_to_sqlite(path).await?,
-            Location::Postgres(url) => {
-                let pool = pool_options(CONNECTIONS).connect(url).await?;
-                Self { readers: pool.clone(), writers: pool, is_sqlite: false }
-            }
-        };
+        let database = Self::connect(location).await?;
         database.migrate().await?;
         Ok(database)
     }
 
-    /// Like [`open`](Self::open), but it makes no new SQLite file.
-    pub async fn open_existing(location: &Location) -> Result<Self, OpenError> {
+    /// Opens a database that is of this build's format already, and changes nothing in it.
+    async fn open_unchanged(location: &Location) -> Result<Self, OpenError> {
+        if let Location::Sqlite(path) = location
+            && !path.is_file()
+        {
+            return Err(OpenError::Missing(path.clone()));
+        }
+        let database = Self::connect(location).await?;
+        let format =
+            sqlx::query_scalar("SELECT MAX(version) FROM _sqlx_migrations").fetch_one(&database.readers).await?;
+        if format != MIGRATIONS.len() as i64 {
+            return Err(OpenError::OtherFormat(format));
+        }
+        Ok(database)
+    }
+
+    async fn connect(location: &Location) -> Result<Self, OpenError> {
+        sqlx::any::install_default_drivers();
         match location {
-            Location::Sqlite(path) if !path.is_file() => Err(OpenError::Missing(path.clone())),
-            _ => Self::open(location).await,
+            Location::Sqlite(path) => Self::connect_to_sqlite(path).await,
+            Location::Postgres(url) => {
+                let pool = pool_options(CONNECTIONS).connect(url).await?;
+                Ok(Self { readers: pool.clone(), writers: pool, is_sqlite: false })
+            }
         }
     }
 

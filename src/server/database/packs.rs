@@ -19,7 +19,7 @@ macro_rules! summaries {
     ($($rest:literal),*) => {
         sqlx::query(concat!(
             "SELECT * FROM (
-               SELECT packs.*, players.name AS player_name, name_hidden,
+               SELECT packs.*, players.name AS player_name, players.words AS owner_words, name_hidden,
                  (SELECT COUNT(*) FROM ratings WHERE pack = packs.id) AS ratings,
                  (SELECT CAST(COALESCE(SUM(stars), 0) AS BIGINT) FROM ratings WHERE pack = packs.id) AS stars
                FROM packs JOIN players ON players.id = owner WHERE hidden = 0 AND banned = 0
@@ -33,7 +33,7 @@ macro_rules! summaries {
 macro_rules! page_ordered_by {
     ($order:literal) => {
         summaries!(
-            r"WHERE (words LIKE $1 ESCAPE '\' OR name_hidden = 0 AND LOWER(player_name) LIKE $1 ESCAPE '\')
+            r"WHERE (words LIKE $1 ESCAPE '\' OR name_hidden = 0 AND owner_words LIKE $1 ESCAPE '\')
               AND owner LIKE $2 ORDER BY ",
             $order,
             " LIMIT $3 OFFSET $4"
@@ -58,7 +58,14 @@ pub struct PackFilter {
 
 impl Database {
     /// A pack with the name of one that the player has published is that one's next version.
-    pub async fn publish(&self, signer: &Signer, pack: &CheckedPack, bytes: &[u8], hash: &Id) -> Answer<PackVersion> {
+    pub async fn publish(
+        &self,
+        signer: &Signer,
+        pack: &CheckedPack,
+        bytes: &[u8],
+        most_megabytes: u32,
+    ) -> Answer<PackVersion> {
+        let hash = tokio::task::block_in_place(|| Id::of_bytes(bytes));
         let mut transaction = self.begin().await?;
         players::enrol(&mut transaction, signer).await?;
         let earlier = sqlx::query("SELECT id, version, hash, hidden FROM packs WHERE owner = $1 AND name = $2")
@@ -82,9 +89,12 @@ impl Database {
         };
         let [novice, regular, expert] = difficulty_columns(pack.difficulty());
         sqlx::query(
-            "INSERT INTO packs VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 0, $11, $11)
-             ON CONFLICT (id) DO UPDATE
-             SET words = $4, version = $5, hash = $6, stage_count = $7, novice = $8, regular = $9, expert = $10, updated = $11",
+            "INSERT INTO packs (
+               id, owner, name, words, version, hash, stage_count, novice, regular, expert, updated, size, hidden
+             ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, 0)
+             ON CONFLICT (id) DO UPDATE SET
+               words = $4, version = $5, hash = $6, stage_count = $7, novice = $8, regular = $9, expert = $10,
+               updated = $11, size = $12",
         )
         .bind(published.id.as_str())
         .bind(signer.id.as_str())
@@ -97,8 +107,10 @@ impl Database {
         .bind(regular)
         .bind(expert)
         .bind(jiff::Timestamp::now().as_microsecond())
+        .bind(bytes.len() as i64)
         .execute(&mut *transaction)
         .await?;
+        check_total_size(&mut transaction, most_megabytes).await?;
         sqlx::query("INSERT INTO pack_files VALUES ($1, $2) ON CONFLICT (pack) DO UPDATE SET bytes = excluded.bytes")
             .bind(published.id.as_str())
             .bind(bytes)
@@ -111,10 +123,14 @@ impl Database {
 
     /// Its stages' boards stay, and are found again if any pack brings those stages back.
     pub async fn withdraw(&self, signer: &Signer, pack: &Id) -> Answer<()> {
-        let query = sqlx::query("SELECT owner FROM packs WHERE id = $1").bind(pack.as_str());
+        let query = sqlx::query("SELECT owner, hidden FROM packs WHERE id = $1").bind(pack.as_str());
         let row = query.fetch_optional(&self.readers).await?.ok_or_else(|| ServerError::not_found("pack"))?;
         if row.text("owner")? != signer.id.as_str() {
             return Err(ServerError::someone_elses("that pack"));
+        }
+        // Its owner could otherwise publish it afresh.
+        if row.is_set("hidden")? {
+            return Err(hidden_pack());
         }
         sqlx::query("DELETE FROM packs WHERE id = $1").bind(pack.as_str()).execute(&self.writers).await?;
         Ok(())
@@ -177,6 +193,14 @@ async fn check_room(connection: &mut AnyConnection, owner: &Id) -> Answer<()> {
         return Err(ServerError::forbidden(format!(
             "you are at the limit of {MOST_PACKS_A_PLAYER} packs: withdraw one"
         )));
+    }
+    Ok(())
+}
+
+async fn check_total_size(connection: &mut AnyConnection, most_megabytes: u32) -> Answer<()> {
+    let row = sqlx::query("SELECT CAST(SUM(size) AS BIGINT) AS size FROM packs").fetch_one(connection).await?;
+    if row.number("size")? > i64::from(most_megabytes) << 20 {
+        return Err(ServerError::full("the catalogue is at its limit of size: tell the server's operator"));
     }
     Ok(())
 }

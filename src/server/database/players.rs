@@ -38,9 +38,10 @@ impl Database {
     pub async fn rename(&self, signer: &Signer, name: &str) -> Answer<()> {
         let mut transaction = self.begin().await?;
         enrol(&mut transaction, signer).await?;
-        sqlx::query("UPDATE players SET name = $2 WHERE id = $1")
+        sqlx::query("UPDATE players SET name = $2, words = $3 WHERE id = $1")
             .bind(signer.id.as_str())
             .bind(name)
+            .bind(name.to_lowercase())
             .execute(&mut *transaction)
             .await?;
         Ok(transaction.commit().await?)
@@ -56,11 +57,13 @@ impl Database {
         let row = query.bind(player.as_str()).fetch_one(&mut *transaction).await?;
         ranking::refresh_player(&mut transaction, player).await?;
         if row.is_set("banned")? {
-            sqlx::query("INSERT INTO players VALUES ($1, $2, '', 0, 1)")
-                .bind(player.as_str())
-                .bind(row.text("public_key")?)
-                .execute(&mut *transaction)
-                .await?;
+            sqlx::query(
+                "INSERT INTO players (id, public_key, name, words, name_hidden, banned) VALUES ($1, $2, '', '', 0, 1)",
+            )
+            .bind(player.as_str())
+            .bind(row.text("public_key")?)
+            .execute(&mut *transaction)
+            .await?;
         }
         transaction.commit().await
     }
@@ -69,7 +72,7 @@ impl Database {
 /// Adds the player if they are new, and locks their row. It refuses one who was banned while their request waited.
 pub(super) async fn enrol(connection: &mut AnyConnection, signer: &Signer) -> Answer<()> {
     let row = sqlx::query(
-        "INSERT INTO players VALUES ($1, $2, '', 0, 0)
+        "INSERT INTO players (id, public_key, name, words, name_hidden, banned) VALUES ($1, $2, '', '', 0, 0)
          ON CONFLICT (id) DO UPDATE SET banned = players.banned RETURNING banned",
     )
     .bind(signer.id.as_str())

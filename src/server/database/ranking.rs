@@ -2,7 +2,7 @@
 //!
 //! The table `counts` holds the number of entries in each bucket of places, at four levels of size. A rank is the sum
 //! of the earlier buckets within the same larger bucket, at each level. So it reads a few thousand rows at most, even
-//! on a board where a million players hold one key and get the same time.
+//! on a board where a million players only hold Up, and get the same time.
 
 use sqlx::AnyConnection;
 

@@ -20,8 +20,8 @@ pub struct NewRun {
     pub inputs: String,
     /// Hashes of stretches of its steering, by which a copy is known.
     pub samples: Vec<i64>,
-    /// Why it is to be reviewed, or empty.
-    pub flag: String,
+    /// Why it is to be reviewed.
+    pub flag: Option<String>,
 }
 
 pub struct NewLeg {
@@ -49,35 +49,37 @@ impl Database {
         let mut transaction = self.begin().await?;
         players::enrol(&mut transaction, signer).await?;
         let board = lock_board(&mut transaction, key).await?;
-        let earlier = sqlx::query("SELECT place, inputs, hidden FROM runs WHERE player = $1 AND board = $2")
-            .bind(signer.id.as_str())
-            .bind(board.id)
-            .fetch_all(&mut *transaction)
-            .await?;
-        let mut is_best = true;
-        for row in &earlier {
-            let is_same = row.text("inputs")? == run.inputs;
-            if !row.is_set("hidden")? {
-                is_best &= !is_same && run.milliseconds < Place(row.number("place")?).milliseconds();
-            } else if is_same {
-                return Err(ServerError::forbidden("the operator has hidden this run"));
-            }
+        let hidden = sqlx::query("SELECT id FROM runs WHERE player = $1 AND inputs = $2 AND hidden = 1");
+        if hidden.bind(signer.id.as_str()).bind(run.inputs.as_str()).fetch_optional(&mut *transaction).await?.is_some()
+        {
+            return Err(ServerError::forbidden("the operator has hidden this run"));
         }
-        if !is_best {
+        // A game of a course that is sent again with less lost time is the same run.
+        let as_good = sqlx::query(
+            "SELECT id FROM runs WHERE player = $1 AND board = $2 AND hidden = 0 AND (inputs = $3 OR place < $4)",
+        )
+        .bind(signer.id.as_str())
+        .bind(board.id)
+        .bind(run.inputs.as_str())
+        .bind(Place::new(run.milliseconds + 1, 0).0);
+        if as_good.fetch_optional(&mut *transaction).await?.is_some() {
             return Ok(());
         }
         let id = Id::random();
-        sqlx::query("INSERT INTO runs VALUES ($1, $2, $3, $4, $5, $6, 0, $7, $8)")
-            .bind(id.as_str())
-            .bind(board.id)
-            .bind(signer.id.as_str())
-            .bind(Place::new(run.milliseconds, board.arrivals).0)
-            .bind(run.inputs.as_str())
-            .bind(run.flag.as_str())
-            .bind(i64::from(key.physics))
-            .bind(unix_seconds())
-            .execute(&mut *transaction)
-            .await?;
+        sqlx::query(
+            "INSERT INTO runs (id, board, player, place, inputs, flag, hidden, checked, received)
+             VALUES ($1, $2, $3, $4, $5, $6, 0, $7, $8)",
+        )
+        .bind(id.as_str())
+        .bind(board.id)
+        .bind(signer.id.as_str())
+        .bind(Place::new(run.milliseconds, board.arrivals).0)
+        .bind(run.inputs.as_str())
+        .bind(run.flag.as_deref().unwrap_or_default())
+        .bind(i64::from(key.physics))
+        .bind(unix_seconds())
+        .execute(&mut *transaction)
+        .await?;
         insert_legs(&mut transaction, &id, &run.legs).await?;
         for &sample in &run.samples {
             let insert = sqlx::query("INSERT INTO samples VALUES ($1, $2) ON CONFLICT DO NOTHING");
@@ -201,7 +203,7 @@ impl Database {
 async fn lock_board(connection: &mut AnyConnection, key: &BoardKey) -> sqlx::Result<LockedBoard> {
     let new_id = (i64::from_le_bytes(random_bytes()) & i64::MAX).max(1);
     let row = sqlx::query(
-        "INSERT INTO boards
+        "INSERT INTO boards (id, digest, class, day, physics, arrivals)
          VALUES ($1, $2, $3, $4, $5, (SELECT COALESCE(MAX(arrivals), 0) + 1 FROM boards WHERE digest = $2))
          ON CONFLICT (digest, class, day, physics) DO UPDATE SET arrivals = boards.arrivals + 1 RETURNING id, arrivals",
     )
@@ -217,7 +219,7 @@ async fn lock_board(connection: &mut AnyConnection, key: &BoardKey) -> sqlx::Res
 
 async fn insert_legs(connection: &mut AnyConnection, run: &Id, legs: &[NewLeg]) -> sqlx::Result<()> {
     for (number, leg) in (0_i64..).zip(legs) {
-        sqlx::query("INSERT INTO legs VALUES ($1, $2, $3, $4, $5)")
+        sqlx::query("INSERT INTO legs (run, leg, stage, milliseconds, replay) VALUES ($1, $2, $3, $4, $5)")
             .bind(run.as_str())
             .bind(number)
             .bind(leg.stage.as_str())

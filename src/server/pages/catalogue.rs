@@ -50,7 +50,7 @@ pub async fn pack(State(app): AppState, Path(id): Path<Id>) -> Answer<Response> 
             (picture(Some(&pack.picture)))
             div {
                 h1 { bdi { (pack.name) } }
-                p.faint { "by " (player_link(&pack.owner, &pack.owner_name)) " · " (pack.facts()) " · version " (pack.version) }
+                p.faint { "by " (player_link(&pack.owner, &pack.owner_name)) " · " (pack.facts()) " · version\u{a0}" (pack.version) }
                 (difficulty_in_words(pack.difficulty))
                 .row {
                     @if let Some(link) = listings.first().and_then(play_link) { a.button.main href=(link) { "Play" } }

@@ -11,7 +11,7 @@ use super::layout::{page, with_policy};
 use crate::online::Subject;
 use crate::server::app::{App, AppState, ReportPage};
 use crate::server::auth::InboxReader;
-use crate::server::database::InboxRow;
+use crate::server::database::{InboxRow, MAX_INBOX_BYTES, MOST_INBOX_FILES};
 use crate::server::error::Answer;
 use crate::server::worker::{Job, NamedFile, StageFile};
 
@@ -21,6 +21,7 @@ const REFRESH_SECONDS: &str = "60";
 
 pub async fn inbox(State(app): AppState, _: InboxReader) -> Answer<Response> {
     let mut rows = app.database.inbox().await?;
+    let count = rows.len();
     let mut bytes = 0;
     rows.retain(|row| {
         bytes += row.file.bytes;
@@ -37,7 +38,14 @@ pub async fn inbox(State(app): AppState, _: InboxReader) -> Answer<Response> {
         Some(written) => written,
         None => ReportPage { files, html: write(&app, &rows).await? },
     };
-    Ok((refresh, with_policy(latest.insert(current).html.clone())).into_response())
+    let usage = html! {
+        p {
+            "The inbox has " (count) " of " (MOST_INBOX_FILES) " files, and " (bytes >> 20) " of " (MAX_INBOX_BYTES >> 20) " MB."
+            @if rows.len() < count { " Only the newest " (rows.len()) " are on this page: fetch all with tiltway inbox." }
+        }
+    };
+    let html = latest.insert(current).html.replacen("</header>", &format!("{}</header>", usage.into_string()), 1);
+    Ok((refresh, with_policy(html)).into_response())
 }
 
 async fn write(app: &App, rows: &[InboxRow]) -> Answer<String> {

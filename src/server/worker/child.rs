@@ -1,6 +1,8 @@
 //! The worker's own side: it confines itself, and then answers jobs until its server goes.
 
+use std::any::Any;
 use std::io::{self, Read, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 
 use super::job::{Job, frame};
@@ -23,8 +25,9 @@ pub fn work(yields: bool) -> io::Result<()> {
     });
     let mut cache = StageCache::default();
     for job in jobs {
+        let answered = catch_unwind(AssertUnwindSafe(|| answer(job, &mut cache)));
         let mut output = io::stdout().lock();
-        output.write_all(&answer(job, &mut cache))?;
+        output.write_all(&answered.unwrap_or_else(|panic| refusal_after(&*panic)))?;
         output.flush()?;
     }
     Ok(())
@@ -33,16 +36,20 @@ pub fn work(yields: bool) -> io::Result<()> {
 fn answer(job: Job, cache: &mut StageCache) -> Vec<u8> {
     match job {
         Job::ListBuiltIn => frame(&built_in::list()),
-        Job::JudgeRun { stage, replay, scrutiny } => {
-            let judged = cache
-                .load(stage)
-                .and_then(|stage| stage.map(|stage| judge::judge(stage, &replay, scrutiny)).transpose());
-            frame(&judged)
-        }
+        Job::JudgeRun { stage, replay, scrutiny } => frame(&match cache.load(&stage) {
+            Some(stage) => judge::judge(stage, &replay, scrutiny),
+            None => Ok(judge::Judgement::NoStage),
+        }),
         Job::CheckPack(bytes) => frame(&packs::check(&bytes)),
-        Job::CheckReport(bytes) => frame(&reports::check(&bytes)),
+        Job::CheckReport { file, log } => frame(&reports::check(file, log.as_deref())),
         Job::WriteReportPage { files, stages } => frame(&Ok::<_, String>(reports::write_page(&files, &stages))),
     }
+}
+
+/// Whoever sent the file can then report the fault with it.
+fn refusal_after(panic: &dyn Any) -> Vec<u8> {
+    let cause = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
+    frame(&Err::<(), _>(format!("checking it met a fault in Tiltway: {}", cause.unwrap_or("it has no message"))))
 }
 
 fn read_job() -> io::Result<Job> {

@@ -11,12 +11,12 @@ use super::stages::StageFile;
 pub enum Job {
     /// Gives a [`BuiltIn`](super::BuiltIn).
     ListBuiltIn,
-    /// Gives a [`JudgedRun`](super::JudgedRun), or None if the worker needs the stage's pack and was not sent it.
+    /// Gives a [`Judgement`](super::Judgement).
     JudgeRun { stage: StageFile, replay: Vec<u8>, scrutiny: Scrutiny },
     /// Gives a [`CheckedPack`](super::CheckedPack).
     CheckPack(Vec<u8>),
-    /// Gives a [`CheckedReport`](super::CheckedReport).
-    CheckReport(Vec<u8>),
+    /// Gives a [`CheckedReport`](super::CheckedReport). If the file is a log, it is added to the tester's earlier `log`.
+    CheckReport { file: Vec<u8>, log: Option<Vec<u8>> },
     /// Gives the page of testers' files, whose maps are of these stages and the built-in ones.
     WriteReportPage { files: Vec<NamedFile>, stages: Vec<StageFile> },
 }

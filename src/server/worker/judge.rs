@@ -21,6 +21,16 @@ pub enum Scrutiny {
     CarriedOver,
 }
 
+/// What comes of a run that is not refused.
+#[derive(Serialize, Deserialize)]
+pub enum Judgement {
+    Counts(JudgedRun),
+    /// The worker does not have the stage, and needs its pack.
+    NoStage,
+    /// It may count once the server has been upgraded.
+    NewerPhysics,
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct JudgedRun {
     pub milliseconds: i64,
@@ -35,9 +45,12 @@ pub struct JudgedRun {
     pub doubt: Option<String>,
 }
 
-pub fn judge(loaded: &LoadedStage, bytes: &[u8], scrutiny: Scrutiny) -> Result<JudgedRun, String> {
+pub fn judge(loaded: &LoadedStage, bytes: &[u8], scrutiny: Scrutiny) -> Result<Judgement, String> {
     let stage = &loaded.stage;
     let sent = Replay::from_bytes(bytes).map_err(|error| format!("the replay is refused: {error}"))?;
+    if sent.header.physics > PHYSICS_VERSION {
+        return Ok(Judgement::NewerPhysics);
+    }
     let marks = sent.header.marks;
     let mut ghost = match scrutiny {
         Scrutiny::Submitted => {
@@ -56,7 +69,7 @@ pub fn judge(loaded: &LoadedStage, bytes: &[u8], scrutiny: Scrutiny) -> Result<J
     ghost.header.stage_path.clear();
     let class = Class::of(marks);
     let samples: Vec<_> = steering::samples(loaded.digest(), &ghost.inputs).into_iter().take(MOST_SAMPLES).collect();
-    Ok(JudgedRun {
+    Ok(Judgement::Counts(JudgedRun {
         milliseconds: (ghost.header.time * 1000.0).round() as i64,
         warp: ghost.header.warp,
         class,
@@ -64,15 +77,13 @@ pub fn judge(loaded: &LoadedStage, bytes: &[u8], scrutiny: Scrutiny) -> Result<J
         doubt: if class == Class::Simulated { None } else { doubt(loaded, &ghost.inputs, &samples) },
         samples,
         ghost: ghost.to_bytes(),
-    })
+    }))
 }
 
 /// Refuses, before any work, a run that does not even claim to count.
 fn check_claims(stage: &Stage, replay: &Replay) -> Result<(), &'static str> {
     let header = &replay.header;
-    if header.physics > PHYSICS_VERSION {
-        Err("the run was made with newer physics than this server has")
-    } else if !replay.is_of(stage) {
+    if !replay.is_of(stage) {
         Err("the run is of another stage")
     } else if header.outcome != Some(Outcome::Goal) {
         Err("only a run that reaches a goal counts")

@@ -32,7 +32,7 @@ pub struct Lane {
     /// One for each job that is running.
     turns: Semaphore,
     /// One for each job that is running or waiting.
-    places: Semaphore,
+    tickets: Semaphore,
     idle: Mutex<Vec<Worker>>,
 }
 
@@ -95,7 +95,7 @@ impl Lane {
             program: program.into(),
             terms,
             turns: Semaphore::new(terms.workers),
-            places: Semaphore::new(terms.workers + terms.most_waiting),
+            tickets: Semaphore::new(terms.workers + terms.most_waiting),
             idle: Mutex::default(),
         }
     }
@@ -103,9 +103,9 @@ impl Lane {
     /// It waits for a worker, and refuses at once if too many jobs are waiting already.
     pub async fn turn(&self) -> Answer<Turn<'_>> {
         let busy = || ServerError::unavailable("the server is busy: try again in a minute");
-        let place = self.places.try_acquire().map_err(|_| busy())?;
+        let ticket = self.tickets.try_acquire().map_err(|_| busy())?;
         let turn = self.turns.acquire().await.map_err(|_| busy())?;
-        Ok(Turn { lane: self, worker: self.idle().pop(), _permits: [place, turn] })
+        Ok(Turn { lane: self, worker: self.idle().pop(), _permits: [ticket, turn] })
     }
 
     pub async fn ask<A: DeserializeOwned>(&self, job: &Job) -> Answer<A> {
@@ -114,7 +114,7 @@ impl Lane {
 
     /// How many jobs are running or waiting.
     pub fn load(&self) -> usize {
-        self.terms.workers + self.terms.most_waiting - self.places.available_permits()
+        self.terms.workers + self.terms.most_waiting - self.tickets.available_permits()
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Worker>> {

@@ -14,7 +14,7 @@ mod steering;
 pub use built_in::BuiltIn;
 pub use child::work;
 pub use job::Job;
-pub use judge::{JudgedRun, Scrutiny};
+pub use judge::{JudgedRun, Judgement, Scrutiny};
 pub use lane::Lanes;
 pub use packs::{CheckedListing, CheckedPack};
 pub use reports::{CheckedReport, NamedFile};

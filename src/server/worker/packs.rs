@@ -89,6 +89,8 @@ pub fn check(bytes: &[u8]) -> Result<CheckedPack, String> {
     for path in pack.paths_of(FileKind::Course) {
         courses.push(Course::load(&pack, path).map_err(describe)?);
     }
+    // A pack is named after its own course. It may also hold one that must be cleared first.
+    courses.sort_by_key(|course| course.name != pack.name);
     let mut paths: Vec<_> = pack.paths_of(FileKind::Stage).collect();
     // The order of the courses is the order in which the stages are meant to be played.
     paths.sort_by_key(|path| {

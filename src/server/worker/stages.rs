@@ -51,12 +51,13 @@ impl StageFile {
         Self { key, pack_bytes: None }
     }
 
-    pub(super) fn load(&self) -> Result<LoadedStage, String> {
-        let loaded = match &self.pack_bytes {
-            Some(bytes) => self.load_from(&Pack::from_bytes(bytes, "pack").map_err(describe)?),
+    /// Gives None if the file is not the stage that was asked for, as when a new version has just replaced its pack.
+    pub(super) fn load(&self) -> Option<LoadedStage> {
+        match &self.pack_bytes {
+            Some(bytes) => self.load_from(&Pack::from_bytes(bytes, "pack").ok()?),
+            None if self.key.pack.is_some() => None,
             None => self.load_from(&shipped::STAGES).or_else(|| self.load_from(&shipped::RETIRED_STAGES)),
-        };
-        loaded.ok_or_else(|| "its stage has just been replaced by a new version".into())
+        }
     }
 
     fn load_from(&self, files: &dyn Files) -> Option<LoadedStage> {
@@ -76,18 +77,14 @@ impl LoadedStage {
 
 impl StageCache {
     /// Gives None for a published stage that is not kept, unless its pack came too.
-    pub fn load(&mut self, file: StageFile) -> Result<Option<&LoadedStage>, String> {
+    pub fn load(&mut self, file: &StageFile) -> Option<&LoadedStage> {
         let kept = self.0.iter().position(|kept| kept.key == file.key).and_then(|index| self.0.remove(index));
-        let loaded = match kept {
-            Some(kept) => kept,
-            None if file.key.pack.is_some() && file.pack_bytes.is_none() => return Ok(None),
-            None => file.load()?,
-        };
+        let loaded = kept.or_else(|| file.load())?;
         if self.0.len() == MOST_KEPT {
             self.0.pop_front();
         }
         self.0.push_back(loaded);
-        Ok(self.0.back())
+        self.0.back()
     }
 }
 

@@ -84,13 +84,13 @@ fn only_an_honest_goal_counts_and_the_ghost_is_the_servers_own(site: Site) {
         (&quicker, "do not reach a goal in the time"),
         (&fall, "reaches a goal"),
         (&false_goal, "do not reach a goal"),
-        (&newer, "newer physics"),
         (&practice, "practice"),
         (&elsewhere, "another stage"),
         (&relabelled, "do not reach a goal"),
     ] {
         site.submit(&player, &stage, run).assert_refused(422, cause);
     }
+    site.submit(&player, &stage, &newer).assert_refused(503, "newer physics");
     site.submit(&player, &shorter_stage, &elsewhere).assert_refused(404, "does not have that stage");
     site.send_as(&player, submission(&stage.digest(), &[], 0.0)).assert_refused(422, "no replay");
     site.send_as(&player, submission(&stage.digest(), &[&honest], -1.0)).assert_refused(422, "lost_time");

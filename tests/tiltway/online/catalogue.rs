@@ -11,6 +11,8 @@ on_each_database!(
     a_new_version_keeps_the_boards_of_the_stages_that_did_not_change,
     packs_are_found_by_their_words_and_ordered_by_their_stars,
     the_commands_publish_download_and_withdraw,
+    a_copy_in_an_older_pack_does_not_take_over_a_stage,
+    a_full_catalogue_says_so_and_keeps_what_it_has,
 );
 
 fn a_new_version_keeps_the_boards_of_the_stages_that_did_not_change(site: Site) {
@@ -36,7 +38,7 @@ fn a_new_version_keeps_the_boards_of_the_stages_that_did_not_change(site: Site) 
 
 fn packs_are_found_by_their_words_and_ordered_by_their_stars(site: Site) {
     let designer = Player::new("designer");
-    site.rename(&designer, "Maker").json();
+    site.rename(&designer, "Émile").json();
     let names = ["Écluse Nord", "100% Ice", "Plain_Road"];
     let packs = names.map(|name| site.publish(&designer, &[("lane.toml", &lane_text(name, 10))]));
     let found = |query: &str| column(&site.get(&format!("/api/packs?{query}")).json()["packs"], "name");
@@ -44,7 +46,7 @@ fn packs_are_found_by_their_words_and_ordered_by_their_stars(site: Site) {
     assert_eq!(found("search=%C3%A9cluse++NORD"), [names[0]]);
     assert_eq!(found("search=%25"), [names[1]]);
     assert_eq!(found("search=_"), [names[2]]);
-    assert_eq!(found("search=maker").len(), 3);
+    assert_eq!(found("search=%C3%A9MILE").len(), 3);
     assert!(found("search=%27%3B--%00%5C").is_empty() && found("page=4294967295").is_empty());
 
     let rate = |player: &Player, pack: &str, stars: u8| {
@@ -81,4 +83,22 @@ fn the_commands_publish_download_and_withdraw(site: Site) {
     site.command("visitor", &format!("download {link} -o gone")).assert_fails(1, "no such pack");
     assert!(!site.folder.path("gone.tiltpack").exists());
     site.folder.run("publish lane.tiltpack").assert_fails(1, "--server");
+}
+
+fn a_copy_in_an_older_pack_does_not_take_over_a_stage(site: Site) {
+    let [copier, designer] = ["copier", "designer"].map(Player::new);
+    site.publish(&copier, &[("a.toml", &lane_text("Copies", 10))]);
+    let original = lane_text("Original", 20);
+    site.publish(&designer, &[("a.toml", &original)]);
+    site.publish(&copier, &[("a.toml", &lane_text("Copies", 20))]);
+    site.publish(&designer, &[("a.toml", &original), ("b.toml", &lane_text("More", 30))]);
+    assert_eq!(site.board(&stage_of(&original), "")["listing"]["name"], "Original");
+}
+
+fn a_full_catalogue_says_so_and_keeps_what_it_has(mut site: Site) {
+    let stage = site.lane();
+    site.restart_with(&["--catalogue-size", "0"]);
+    let next_version = site.pack(&[("lane.toml", &lane_text("Lane", 12))]);
+    site.upload(&Player::new("designer"), next_version).assert_refused(507, "limit of size");
+    assert_eq!(site.board(&stage, "")["listing"]["pack"]["version"], 1);
 }

@@ -2,12 +2,13 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use tiltway::playtest::Report;
+use tiltway::playtest::{Log, Report};
 use tiltway::stage::Stage;
 
 use super::Site;
 use super::harness::{Answer, Player, Request};
 use super::runs::pushed;
+use super::site::text;
 use crate::common::repository;
 
 on_each_database!(the_page_follows_what_arrives_and_the_command_fetches_it);
@@ -41,10 +42,16 @@ fn the_page_follows_what_arrives_and_the_command_fetches_it(site: Site) {
     assert!(shown.contains("The &lt;script&gt;alert(1)&lt;/script&gt; wall") && !shown.contains("<script"));
     assert!(shown.contains("data:image/png"), "a published stage has its map");
 
-    let log = std::fs::read(repository().join("tests/formats/log-1.playtest")).unwrap();
-    assert_eq!(send_to_inbox(&site, &tester, log).json()["kind"], "log");
+    // A log comes in batches, one of them twice, and is kept as one file.
+    let entries = Log::import(&std::fs::read(repository().join("tests/formats/log-1.playtest")).unwrap()).unwrap();
+    let mut latest = String::new();
+    for batch in entries.chunks(1).chain(entries.chunks(1).take(1)) {
+        latest = text(&send_to_inbox(&site, &tester, Log::to_bytes(batch).unwrap()).json()["id"]);
+    }
+    let stored = site.send(Request::get(&format!("/api/inbox/{latest}")).token(&token)).body;
+    assert!(entries.len() > 1 && Log::import(&stored).unwrap() == entries);
     for _ in &site.servers {
-        assert!(page().contains("From 2 files."));
+        assert!(page().contains("From 2 files.") && page().contains("The inbox has 2 of 5000 files"));
     }
 
     let fetch = |token: &str, more: &str| {

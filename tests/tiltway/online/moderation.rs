@@ -87,6 +87,8 @@ fn each_measure_takes_effect_and_can_be_undone(site: Site) {
     assert_eq!(site.ranking(&stage), [&*other.id, &rogue.id], "their next best stands in");
     site.get(&format!("/api/runs/{run}/legs/0")).assert_refused(404, "replay");
     site.submit(&rogue, &stage, &best).assert_refused(403, "hidden");
+    let as_assisted = steered(&stage, Marks { assisted: true, ..Marks::default() }, |_| DVec2::Y);
+    site.submit(&rogue, &stage, &as_assisted).assert_refused(403, "hidden");
     set("DELETE", "hide-run", &run);
     assert_eq!(site.ranking(&stage), [&*rogue.id, &other.id]);
 
@@ -105,6 +107,7 @@ fn each_measure_takes_effect_and_can_be_undone(site: Site) {
     set("PUT", "hide-pack", &pack);
     assert_pack_gives(404);
     site.upload(&rogue, site.pack(&[("own.toml", &lane_text("Own", 13))])).assert_refused(403, "hidden");
+    site.send_as(&rogue, Request::new("DELETE", &format!("/api/packs/{pack}"))).assert_refused(403, "hidden");
     set("DELETE", "hide-pack", &pack);
     assert_pack_gives(200);
 

@@ -8,7 +8,7 @@ use crate::online::harness::{Player, Request};
 use crate::online::runs::{lane_text, pushed, stage_of};
 
 /// The middle of the results' button that races the player just above.
-const RACE_BUTTON: &str = "440 135";
+const RACE_BUTTON: &str = "470 146";
 
 /// A home with the lane in it, whose player has joined the server and agreed to send it reports.
 fn home_that_joined(site: &Site, lane: &str) -> std::path::PathBuf {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use tiltway::save::{Edition, Record};
 
@@ -10,12 +11,13 @@ use super::play::GameLoader;
 use super::score_table::ScoreTable;
 use super::words::{grouped, stage_reached};
 use crate::game::library::StageList;
+use crate::game::online::Online;
 use crate::game::platform::Task;
 use crate::game::play::arcade::{Game, GameEnded, GiveUpSuspendedGame, HighScores, Saved, SuspendedGames};
 use crate::game::saves::Saves;
 use crate::game::screens::cards::figure;
 use crate::game::screens::navigation::{Navigation, ScreenParams};
-use crate::game::screens::online::{BoardPage, Standings};
+use crate::game::screens::online::BoardPage;
 use crate::game::screens::screen::{AddScreen, Current, Screen};
 use crate::game::screens::stage_select::colour_of;
 use crate::game::ui::*;
@@ -105,15 +107,23 @@ fn point_out_score(ended: On<GameEnded>, mut page: Single<&mut CoursePage>) {
     page.unsigned = result.score.began.filter(|_| result.score.points > 0);
 }
 
+/// What is stored of the games that were played.
+#[derive(SystemParam)]
+struct KeptGames<'w> {
+    saves: Res<'w, Saves>,
+    high_scores: Res<'w, Saved<HighScores>>,
+    suspended: Res<'w, Saved<SuspendedGames>>,
+}
+
 fn show(
     mut commands: Commands,
     mut menu: Current<Menu>,
     mut page: Current<CoursePage>,
-    (loader, standings): (GameLoader, Standings),
-    saves: Res<Saves>,
-    high_scores: Res<Saved<HighScores>>,
-    suspended: Res<Saved<SuspendedGames>>,
+    loader: GameLoader,
+    kept: KeptGames,
+    online: Res<Online>,
 ) -> Element {
+    let KeptGames { saves, high_scores, suspended } = kept;
     let colour = page.course.as_deref().map_or(SLATE, colour_of);
     let edition = page.edition();
     let records = saves.records().all(&page.key);
@@ -145,7 +155,7 @@ fn show(
         side = side.with(paragraph("This course cannot be found.", SMALL, SLATE, Justify::Left));
         side = side.with(space()).with(menu.button("Back", || commands.close_screen()));
     }
-    if let Some(course) = page.course.as_ref().filter(|_| standings.has_joined() && !page.is_asking_to_end) {
+    if let Some(course) = page.course.as_ref().filter(|_| online.has_joined() && !page.is_asking_to_end) {
         side = side.with(menu.button("Board", || commands.open_screen(BoardPage::of_course(course))));
     }
     let table = page.table.show(&mut menu, &scores, edition);

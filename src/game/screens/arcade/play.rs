@@ -16,7 +16,7 @@ use crate::game::screens::cards::{Card, RatingPrompt, card, figure, pause_card};
 use crate::game::screens::hud::Hud;
 use crate::game::screens::loading::Loading;
 use crate::game::screens::navigation::{Navigation, ScreenParams};
-use crate::game::screens::online::Standings;
+use crate::game::screens::online::BoardWidgets;
 use crate::game::screens::screen::{AddScreen, Current, Screen};
 use crate::game::settings::Settings;
 use crate::game::ui::*;
@@ -99,13 +99,13 @@ impl GameLoader<'_> {
 fn show(
     mut commands: Commands,
     mut menu: Current<Menu>,
-    mut session: Current<Session>,
-    arcade: Single<(Entity, &Arcade, &mut Cards), With<Active>>,
+    arcade: Single<(Entity, &Arcade, &mut Session, &mut Cards), With<Active>>,
     hud: Hud,
     mut rating: RatingPrompt,
-    (loader, standings): (GameLoader, Standings),
+    loader: GameLoader,
+    boards: BoardWidgets,
 ) -> Element {
-    let (entity, arcade, mut cards) = arcade.into_inner();
+    let (entity, arcade, mut session, mut cards) = arcade.into_inner();
     let run = hud.run();
     let tally = arcade.cleared.as_ref().filter(|cleared| cleared.lines_counted.is_some());
     let has_hud = !session.has_results && tally.is_none();
@@ -114,7 +114,7 @@ fn show(
         Some(CardKind::Pause) => paused_card(&mut commands, &mut menu, &mut session, entity, arcade, &hud, &mut cards),
         Some(CardKind::EndQuestion) => end_card(&mut commands, &mut menu, entity, &mut cards),
         Some(CardKind::Continue) => continue_card(&mut commands, &mut menu, entity, &arcade.game),
-        Some(CardKind::Result) => result_card(&mut commands, &mut menu, arcade, &standings),
+        Some(CardKind::Result) => result_card(&mut commands, &mut menu, arcade, &boards),
         None => {
             if tally.is_some_and(StageClear::is_done) && arcade.result.is_none() {
                 commands.replace_screen(loader.next_stage(arcade));
@@ -203,7 +203,7 @@ fn end_card(commands: &mut Commands, menu: &mut Menu, entity: Entity, cards: &mu
     card("End this game?", WHITE, parts)
 }
 
-fn result_card(commands: &mut Commands, menu: &mut Menu, arcade: &Arcade, standings: &Standings) -> Card {
+fn result_card(commands: &mut Commands, menu: &mut Menu, arcade: &Arcade, boards: &BoardWidgets) -> Card {
     commands.close_screen_on_cancel(menu);
     let game = &arcade.game;
     let is_cleared = game.is_finished();
@@ -216,7 +216,7 @@ fn result_card(commands: &mut Commands, menu: &mut Menu, arcade: &Arcade, standi
     let result = arcade.result.as_ref();
     parts.extend(result.and_then(|result| result.place).map(|place| figure("In the table", format!("Number {place}"))));
     if is_cleared {
-        parts.extend(standings.lines(game.edition.fingerprint, game.class()));
+        parts.extend(boards.lines(game.edition.fingerprint, game.class()));
     }
     parts.push(menu.button("High scores", || commands.close_screen()));
     if result.is_some_and(|result| result.is_record) {

@@ -4,13 +4,14 @@ use bevy::prelude::*;
 
 use super::prompt::{Prompt, Purpose};
 use super::request::{Request, note};
-use crate::game::online::{Online, SendRecords};
+use crate::game::input::Active;
+use crate::game::online::{HoldsSending, Online, SendRecords, Sender};
 use crate::game::platform::{Clipboard, network};
 use crate::game::screens::navigation::{Navigation, ScreenParams};
 use crate::game::screens::screen::{AddScreen, Current, Screen};
 use crate::game::toast::Toast;
 use crate::game::ui::*;
-use crate::online::{Account, ClientError, PlayerKey, ServerAddress};
+use crate::online::{Account, ClientError, ServerAddress};
 
 const ABOUT_KEYS: &str = "Your key stands in for a password. To play as yourself on another device, copy it here and \
                           paste it there. Show it to nobody.";
@@ -21,9 +22,18 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Component, Default)]
 pub struct AccountPage {
-    /// Erasing takes a second press.
-    is_about_to_erase: bool,
-    erasing: Request<()>,
+    erasing: Erasing,
+}
+
+#[derive(Default)]
+enum Erasing {
+    #[default]
+    NotAsked,
+    /// It takes a second press.
+    AskedOnce,
+    /// A run or a report that is on its way would put the player back, so it must arrive first.
+    AwaitingSender,
+    Requested(Request<()>),
 }
 
 impl ScreenParams for AccountPage {
@@ -33,17 +43,23 @@ impl ScreenParams for AccountPage {
 fn show(
     mut commands: Commands,
     mut menu: Current<Menu>,
-    mut page: Current<AccountPage>,
+    page: Single<(Entity, &mut AccountPage), With<Active>>,
     online: Res<Online>,
+    sender: Res<Sender>,
     mut clipboard: ResMut<Clipboard>,
 ) -> Element {
-    page.follow_erasing(&mut commands, &online);
-    if page.erasing.is_waiting() {
-        return menu.page("Key and server", GRAPE, panel().with(text("Erasing…", BODY, INK)), "");
+    let (entity, mut page) = page.into_inner();
+    page.follow_erasing(&mut commands, entity, &online, &sender);
+    // Once it has been asked for, the player must learn whether it was done.
+    if !matches!(page.erasing, Erasing::Requested(_)) {
+        commands.close_screen_on_cancel(&mut menu);
     }
-    commands.close_screen_on_cancel(&mut menu);
-    if menu.has_focus_moved() {
-        page.is_about_to_erase = false;
+    match page.erasing {
+        Erasing::AwaitingSender | Erasing::Requested(_) => {
+            return menu.page("Key and server", GRAPE, panel().with(text("Erasing…", BODY, INK)), "");
+        }
+        Erasing::AskedOnce if menu.has_focus_moved() => page.erasing = Erasing::NotAsked,
+        Erasing::NotAsked | Erasing::AskedOnce => {}
     }
     let account = online.account();
     let mut body = panel().width(360.0).with(note(ABOUT_KEYS));
@@ -64,40 +80,58 @@ fn show(
             commands.close_screen();
         }));
     }
-    let mut servers: Vec<_> = account.server.iter().chain(&account.inbox).cloned().collect();
-    servers.dedup();
-    if let Some(key) = account.key.clone().filter(|_| !servers.is_empty()) {
-        let label =
-            if page.is_about_to_erase { "Your times and packs too, for good?" } else { "Erase me from the server" };
-        body = body.with(menu.button(label, || {
-            if page.is_about_to_erase {
-                page.erasing = Request::new(async move || erase(&servers, &key).await);
-            }
-            page.is_about_to_erase = !page.is_about_to_erase;
-        }));
+    if !servers(account).is_empty() {
+        body = body.with(match page.erasing {
+            Erasing::AskedOnce => menu.button("Your times and packs too, for good?", || {
+                commands.entity(entity).insert(HoldsSending);
+                page.erasing = Erasing::AwaitingSender;
+            }),
+            _ => menu.button("Erase me from the server", || page.erasing = Erasing::AskedOnce),
+        });
     }
     menu.page("Key and server", GRAPE, body, "")
 }
 
 impl AccountPage {
-    fn follow_erasing(&mut self, commands: &mut Commands, online: &Online) {
-        match self.erasing.take() {
+    fn follow_erasing(&mut self, commands: &mut Commands, entity: Entity, online: &Online, sender: &Sender) {
+        let answer = match &mut self.erasing {
+            Erasing::AwaitingSender if !sender.is_busy() => {
+                let account = online.account().clone();
+                self.erasing = Erasing::Requested(Request::new(async move || erase(&account).await));
+                return;
+            }
+            Erasing::Requested(request) => request.take(),
+            _ => return,
+        };
+        match answer {
+            None => return,
+            // Sending stays held until the page is left, by when the account names no server.
             Some(Ok(())) => {
-                // The player's next goal or report would otherwise put them back.
                 online.change(|account| {
                     account.leave();
                     account.inbox = None;
                 });
                 commands.trigger(Toast::new("The server holds nothing more on you, and you have left it."));
             }
-            Some(Err(failure)) => commands.trigger(Toast::new(format!("You were not erased. {failure}"))),
-            None => {}
+            Some(Err(failure)) => {
+                commands.entity(entity).remove::<HoldsSending>();
+                commands.trigger(Toast::new(format!("You were not erased. {failure}")));
+            }
         }
+        self.erasing = Erasing::NotAsked;
     }
 }
 
-async fn erase(servers: &[ServerAddress], key: &PlayerKey) -> Result<(), ClientError> {
-    for server in servers {
+/// Those that may hold something on the player.
+fn servers(account: &Account) -> Vec<&ServerAddress> {
+    let mut servers: Vec<_> = account.server.iter().chain(&account.inbox).collect();
+    servers.dedup();
+    servers
+}
+
+async fn erase(account: &Account) -> Result<(), ClientError> {
+    let Some(key) = &account.key else { return Ok(()) };
+    for server in servers(account) {
         network::client(server).erase(key).await?;
     }
     Ok(())

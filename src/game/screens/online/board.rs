@@ -121,6 +121,7 @@ impl BoardPage {
             chips.push(menu.chip(&format!("{} runs", self.class.title()), WHITE, || {
                 self.class = Class::ALL[(self.class as usize + 1) % Class::ALL.len()];
                 self.shown = None;
+                self.request = default();
                 self.is_stale = true;
             }));
             chips
@@ -150,7 +151,8 @@ fn show(
     let Some(client) = online.client() else { return menu.page("Join a server first", MINT, row(), "") };
     let page = &mut **page;
     let heading = page.heading(&mut commands, &mut menu, &client, &storage);
-    if page.is_stale || online.is_changed() || ranks.is_changed() {
+    page.is_stale |= online.is_changed() || ranks.is_changed();
+    if page.is_stale && !page.request.is_waiting() {
         page.ask(client, &online);
     }
     if page.request.poll().is_some_and(Result::is_ok) {
@@ -170,7 +172,11 @@ fn show(
         };
         entry_line(menu.line(|| commands.open_screen(EntryPage::new(entry))), entry, mark)
     });
-    let count = page.shown.as_ref().map(|board| counted(board.count as usize, "player", "players"));
+    let count = page
+        .shown
+        .as_ref()
+        .filter(|board| board.count > 0)
+        .map(|board| counted(board.count as usize, "player", "players"));
     let note = count.map(|count| format!("{count}. Choose one to race or watch.")).unwrap_or_default();
     menu.page("", MINT, column().gap(4.0).align(AlignItems::Center).with_all([heading, tabs, list]), &note)
 }

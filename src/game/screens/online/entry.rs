@@ -2,7 +2,6 @@
 
 use bevy::prelude::*;
 
-use super::prompt::add_friend;
 use super::request::{Request, excuse, note};
 use crate::game::library::Library;
 use crate::game::online::{Ghosts, Online};
@@ -78,7 +77,7 @@ fn friend_button(commands: &mut Commands, menu: &mut Menu, entry: &Entry, online
     if online.account().has_friend(&id) {
         menu.chip("Remove from friends", WHITE, || online.change(move |account| account.remove_friend(&id)))
     } else {
-        menu.chip("Add to friends", WHITE, || add_friend(commands, online, Player { id, name: entry.name.clone() }))
+        menu.chip("Add to friends", WHITE, || online.add_friend(commands, Player { id, name: entry.name.clone() }))
     }
 }
 

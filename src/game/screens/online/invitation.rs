@@ -36,7 +36,7 @@ fn show(
     online: Res<Online>,
 ) -> Element {
     // A link's stage covers the invitation, and the player may have joined from its results.
-    if online.account().server.is_some() {
+    if online.has_joined() {
         commands.close_screen();
         return layer();
     }

@@ -14,8 +14,8 @@ use crate::game::screens::navigation::{Navigation, ScreenParams};
 use crate::game::screens::screen::{AddScreen, Current, Screen};
 use crate::game::toast::Toast;
 use crate::game::ui::*;
-use crate::online::PlayerKey;
 use crate::online::api::{Difficulty, Listing, PackDetails, PackSummary};
+use crate::online::{Id, PlayerKey};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_screen(Screen::Pack, show);
@@ -27,8 +27,8 @@ pub struct PackPage {
     details: Request<PackDetails>,
     grid: CardGrid,
     launcher: Launcher,
-    /// The rating that the player has just given, or 0.
-    stars: u8,
+    /// The rating that the player has just given.
+    stars: Option<u8>,
     /// Withdrawing takes a second press.
     is_about_to_withdraw: bool,
     change: Request<PackChanged>,
@@ -59,7 +59,7 @@ impl PackPage {
             details: default(),
             grid: default(),
             launcher: default(),
-            stars: 0,
+            stars: None,
             is_about_to_withdraw: false,
             change: default(),
         }
@@ -75,7 +75,7 @@ impl PackPage {
                 commands.trigger(change);
             }
             Some(Err(failure)) => {
-                self.stars = 0;
+                self.stars = None;
                 commands.trigger(Toast::new(failure));
             }
             None => {}
@@ -84,29 +84,33 @@ impl PackPage {
 
     /// Its owner can withdraw it, and anyone else can rate it.
     fn verdict_chips(&mut self, menu: &mut Menu, client: &Client, key: &PlayerKey) -> Vec<Element> {
-        let asker = || (client.clone(), key.clone(), self.summary.id.clone());
         if self.summary.owner == key.id() {
             self.is_about_to_withdraw &= !menu.has_focus_moved();
             let label = if self.is_about_to_withdraw { "Withdraw it for good?" } else { "Withdraw" };
             return vec![menu.chip(label, WHITE, || {
                 if self.is_about_to_withdraw {
-                    let (client, key, id) = asker();
-                    self.change =
-                        Request::new(async move || client.withdraw(&key, &id).await.map(|()| PackChanged::Withdrawn));
+                    self.change = withdraw(client.clone(), key.clone(), self.summary.id.clone());
                 }
                 self.is_about_to_withdraw = !self.is_about_to_withdraw;
             })];
         }
         let mut chips = vec![text("Your stars", SMALL, SLATE)];
         for stars in 1..=5 {
-            chips.push(menu.chip(&stars.to_string(), if stars <= self.stars { MINT } else { WHITE }, || {
-                let (client, key, id) = asker();
-                self.stars = stars;
-                self.change = Request::new(async move || client.rate(&key, &id, stars).await.map(PackChanged::Rated));
+            chips.push(menu.chip(&stars.to_string(), if Some(stars) <= self.stars { MINT } else { WHITE }, || {
+                self.stars = Some(stars);
+                self.change = rate(client.clone(), key.clone(), self.summary.id.clone(), stars);
             }));
         }
         chips
     }
+}
+
+fn withdraw(client: Client, key: PlayerKey, pack: Id) -> Request<PackChanged> {
+    Request::new(async move || client.withdraw(&key, &pack).await.map(|()| PackChanged::Withdrawn))
+}
+
+fn rate(client: Client, key: PlayerKey, pack: Id, stars: u8) -> Request<PackChanged> {
+    Request::new(async move || client.rate(&key, &pack, stars).await.map(PackChanged::Rated))
 }
 
 fn show(

@@ -11,7 +11,7 @@ use crate::game::screens::navigation::{Navigation, ScreenParams};
 use crate::game::screens::screen::{AddScreen, Current, Screen};
 use crate::game::toast::Toast;
 use crate::game::ui::*;
-use crate::online::api::{MOST_FRIENDS, Player};
+use crate::online::api::Player;
 use crate::online::names::player_name;
 use crate::online::{Id, PlayerKey, ServerAddress};
 
@@ -144,7 +144,7 @@ fn finish(commands: &mut Commands, reply: Reply, online: &Online) {
         Reply::Renamed(player) => {
             commands.trigger(Toast::new(format!("Others see you as {}.", short(&player.name, 30))))
         }
-        Reply::Friend(player) => add_friend(commands, online, player),
+        Reply::Friend(player) => online.add_friend(commands, player),
         Reply::Key(key) => {
             commands.trigger(Toast::new(format!("You now play as {}.", key.id())));
             online.change(move |account| account.replace_key(*key));
@@ -157,12 +157,4 @@ fn finish(commands: &mut Commands, reply: Reply, online: &Online) {
 pub fn join(commands: &mut Commands, online: &Online, server: ServerAddress) {
     online.change(move |account| account.join(server));
     commands.open_screen(Prompt::new(Purpose::Name, ""));
-}
-
-pub fn add_friend(commands: &mut Commands, online: &Online, friend: Player) {
-    if online.account().friends.len() >= MOST_FRIENDS {
-        commands.trigger(Toast::new(format!("You are at the limit of {MOST_FRIENDS} friends.")));
-    } else {
-        online.change(move |account| account.add_friend(friend.id, friend.name));
-    }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tiltway::course::place_after;
+use tiltway::course::index_after;
 use tiltway::save::{Edition, Record};
 
 use super::high_scores::{GameEnding, HighScore};
@@ -151,7 +151,7 @@ impl Game {
     pub(super) fn clear(&mut self, goal: Goal) -> Tally {
         self.add_pickups(goal.pickups);
         self.splits[self.index] = Some(self.time);
-        self.index = place_after(self.index, goal.warp, self.stages.len());
+        self.index = index_after(self.index, goal.warp, self.stages.len());
         let mut tally = Tally::of(goal);
         if self.is_finished() {
             tally.add_course_bonus(self.lives, self.continues_used > 0);

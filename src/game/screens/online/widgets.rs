@@ -15,7 +15,7 @@ use super::request::{Request, note, sentence};
 use crate::game::FrameSystems;
 use crate::game::input::Active;
 use crate::game::json_events::JsonEvents;
-use crate::game::online::{Online, Rank, Ranks, Sender};
+use crate::game::online::{Online, Ranks, RunStatus, Sender};
 use crate::game::play::{Countdown, Restart, Session, TimeTrial};
 use crate::game::screens::navigation::Navigation;
 use crate::game::toast::Toast;
@@ -27,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(SystemParam)]
-pub struct Standings<'w> {
+pub struct BoardWidgets<'w> {
     online: Res<'w, Online>,
     ranks: Res<'w, Ranks>,
     sender: Res<'w, Sender>,
@@ -40,30 +40,26 @@ struct Challenge {
     ghost: Request<Replay>,
 }
 
-impl Standings<'_> {
-    pub fn has_joined(&self) -> bool {
-        self.online.account().server.is_some()
-    }
-
+impl BoardWidgets<'_> {
     /// What came of the latest goal on a stage, or the latest clear of a course.
     pub fn lines(&self, fingerprint: u64, class: Class) -> Vec<Element> {
-        let Some(rank) = self.ranks.get(fingerprint, class) else { return Vec::new() };
+        let Some(status) = self.ranks.get(fingerprint, class) else { return Vec::new() };
         let line = |label: &str, words: String| {
             row().gap(5.0).with_all([text(label, SMALL, SLATE), space(), text(words, BODY, INK)])
         };
-        match rank {
-            Rank::Known(receipt) => {
+        match status {
+            RunStatus::Ranked(receipt) => {
                 let label = if class == Class::Plain { "Online rank" } else { "Assisted rank" };
                 let mut lines = vec![line(label, format!("{} of {}", receipt.rank, receipt.count))];
                 lines.extend(receipt.daily_rank.map(|rank| line("Today's rank", rank.to_string())));
                 lines
             }
-            Rank::Awaited if self.sender.trouble.is_some() => {
+            RunStatus::Awaited if self.sender.trouble.is_some() => {
                 vec![note("The server is away. Your run will be sent later.")]
             }
-            Rank::Awaited => vec![note("Sending your run…")],
-            Rank::NoBoard => vec![note("The server has no board for this.")],
-            Rank::Refused(cause) => vec![note(&sentence(short(cause, 90)))],
+            RunStatus::Awaited => vec![note("Sending your run…")],
+            RunStatus::NoBoard => vec![note("The server has no board for this.")],
+            RunStatus::Refused(cause) => vec![note(&sentence(short(cause, 90)))],
         }
     }
 
@@ -75,7 +71,9 @@ impl Standings<'_> {
         stage: &Arc<Stage>,
         class: Class,
     ) -> Option<Element> {
-        self.has_joined().then(|| menu.button("Board", || commands.open_screen(BoardPage::of_stage(stage, class))))
+        self.online
+            .has_joined()
+            .then(|| menu.button("Board", || commands.open_screen(BoardPage::of_stage(stage, class))))
     }
 
     /// The row of a time trial's results. It is there before the rank is, so that the focus does not jump.
@@ -87,7 +85,7 @@ impl Standings<'_> {
         stage: &Arc<Stage>,
         class: Class,
     ) -> Option<Element> {
-        if !self.has_joined() {
+        if !self.online.has_joined() {
             self.online.unanswered_offer()?;
             return Some(menu.button("Join the board", || ask_to_join(commands, &self.online)));
         }
@@ -103,7 +101,7 @@ impl Standings<'_> {
 
     fn receipt(&self, fingerprint: u64, class: Class) -> Option<&Receipt> {
         match self.ranks.get(fingerprint, class)? {
-            Rank::Known(receipt) => Some(receipt),
+            RunStatus::Ranked(receipt) => Some(receipt),
             _ => None,
         }
     }
