@@ -26,4 +26,4 @@ pub mod runs;
 mod site;
 mod uploads;
 
-pub use site::Site;
+pub use site::{Site, wait_until};

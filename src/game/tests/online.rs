@@ -14,10 +14,11 @@ use tiltway::replay::Replay;
 use super::rig::Rig;
 use crate::game::library::{Library, StageSource};
 use crate::game::online::Online;
+use crate::game::platform::Storage;
 use crate::game::play::{Run, TimeTrial};
 use crate::game::screens::{Invitation, PlaytestRequest, PlaytestingPage};
 use crate::online::api::Submission;
-use crate::online::{change_account, open_account, spool_in};
+use crate::online::{Account, change_account, open_account, spool_in};
 use mock::MockServer;
 
 const ID: &str = "0123456789abcdef";
@@ -271,6 +272,24 @@ fn with_consent_a_report_and_the_log_are_sent_until_the_tester_is_erased() {
     rig.press(&[South]);
     rig.wait_until("the inbox was forgotten", |rig| open_account(rig.home.path()).document.inbox.is_none());
     assert_eq!(server.bodies("DELETE").len(), 1);
+}
+
+#[test]
+fn with_consent_the_report_of_a_crash_is_sent_at_the_next_start() {
+    let server = MockServer::start();
+    let home = tempfile::tempdir().unwrap();
+    let consent = |account: &mut Account| {
+        account.ensure_key();
+        account.inbox = Some(server.address.clone());
+    };
+    change_account(home.path(), consent).unwrap();
+    let storage = Storage::at(home.path());
+    let report = Report::new("test build", None);
+    storage.mark_crash(&storage.write_report(&report).unwrap().to_string_lossy()).unwrap();
+    let mut rig = Rig::unstarted(home);
+    // This server has no inbox, so the file is handed back.
+    rig.wait_until("it was refused", |rig| rig.home.path().join("exports").exists());
+    assert_eq!(Report::from_bytes(&server.bodies("POST /api/inbox")[0]).unwrap(), report);
 }
 
 #[test]

@@ -57,7 +57,7 @@ mod in_a_worker {
     use rustix::process::{Pid, Signal, kill_process};
 
     use super::*;
-    use crate::online::site::wait_until;
+    use crate::online::wait_until;
 
     /// Those of a server's children that yield, and have confined themselves.
     fn confined_workers(site: &Site) -> Vec<i32> {

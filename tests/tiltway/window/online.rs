@@ -3,9 +3,10 @@
 use serde_json::json;
 
 use super::desktop::Desktop;
-use crate::online::Site;
+use super::mouse::Mouse;
 use crate::online::harness::{Player, Request};
 use crate::online::runs::{lane_text, pushed, stage_of};
+use crate::online::{Site, wait_until};
 
 /// The middle of the results' button that races the player just above.
 const RACE_BUTTON: &str = "470 146";
@@ -48,4 +49,15 @@ fn a_goal_is_ranked_the_ghost_above_is_raced_and_a_report_arrives() {
     desktop.xdotool("keyup Up key F8 sleep 2 key h i sleep 2 key Return");
     let inbox = Request::get("/api/inbox").token(&site.token("inbox"));
     desktop.wait_until("a report in the inbox", |_| site.send(inbox.clone()).json()[0]["kind"] == "report");
+}
+
+#[test]
+fn the_editor_proves_and_publishes_a_stage_that_has_no_proof() {
+    let site = Site::on_sqlite();
+    let lane = lane_text("Lane", 8);
+    let mut mouse = Mouse::edit(&home_that_joined(&site, &lane), "lane.toml");
+    mouse.click("File");
+    mouse.click("Publish online");
+    wait_until("it was in the catalogue", || site.get("/api/packs").json()["packs"][0]["name"] == "Lane");
+    assert_eq!(site.board(&stage_of(&lane), "")["listing"]["path"], "lane.toml");
 }
