@@ -85,7 +85,7 @@ impl ServerCommand {
 }
 
 async fn new_token(location: &Location, role: Role) -> Result<String, database::OpenError> {
-    let database = Database::open(location).await?;
+    let database = Database::open_unchanged(location).await?;
     let token = database.new_token(role).await?;
     database.close().await;
     Ok(token)

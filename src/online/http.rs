@@ -1,5 +1,6 @@
 //! Requests from a desktop. Each blocks its thread.
 
+use std::io::ErrorKind;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -34,6 +35,13 @@ pub struct BlockingHttp;
 impl Transport for BlockingHttp {
     async fn exchange(&self, request: HttpRequest<'_>) -> Result<HttpResponse, Unreachable> {
         exchange(request).map_err(|error| match error {
+            ureq::Error::Io(error) if error.kind() == ErrorKind::ConnectionRefused => {
+                Unreachable("nothing is listening there".into())
+            }
+            // That is how a fault of TLS comes.
+            ureq::Error::Io(error) if error.kind() == ErrorKind::InvalidData => {
+                Unreachable(format!("{error}. If it has no TLS, begin its address with http://"))
+            }
             ureq::Error::Io(error) => Unreachable(error.to_string()),
             ureq::Error::Timeout(_) => Unreachable("it took too long".into()),
             error => Unreachable(error.to_string()),

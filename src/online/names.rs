@@ -8,6 +8,8 @@ use super::ids::Id;
 /// In characters.
 pub const LONGEST_NAME: usize = 24;
 const LONGEST_LABEL: usize = 80;
+/// Unicode counts the Hangul fillers as letters.
+const INVISIBLE_LETTERS: [char; 4] = ['\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'];
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum NameError {
@@ -28,7 +30,7 @@ pub fn player_name(typed: &str) -> Result<String, NameError> {
     if name.chars().count() > LONGEST_NAME {
         return Err(NameError::TooLong);
     }
-    if !name.chars().any(char::is_alphanumeric) {
+    if !name.chars().any(|letter| letter.is_alphanumeric() && !INVISIBLE_LETTERS.contains(&letter)) {
         return Err(NameError::Blank);
     }
     Ok(name)
@@ -62,7 +64,7 @@ mod tests {
     fn a_name_is_tidied_or_refused_with_its_cause() {
         assert_eq!(player_name("  Zoe\u{308} \t <b>").unwrap(), "Zoë <b>");
         assert_eq!(player_name(&"é".repeat(LONGEST_NAME + 1)), Err(NameError::TooLong));
-        assert_eq!(player_name(" \u{200b} "), Err(NameError::Blank));
+        assert_eq!(player_name(" \u{200b}\u{3164} "), Err(NameError::Blank));
         for hostile in ["a\0", "a\u{1b}[2J", "a\u{202e}b"] {
             assert_eq!(player_name(hostile), Err(NameError::Control));
         }

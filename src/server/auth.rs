@@ -88,7 +88,7 @@ fn check_signature(parts: &Parts, body: &[u8], app: &App) -> Answer<Signature> {
     let target = parts.uri.path_and_query().map_or("", |target| target.as_str());
     if !signature.is_of(&SignedRequest { method: parts.method.as_str(), host, target, body }) {
         return Err(ServerError::unauthorised(format!(
-            "the signature is not of this request, or not for the address {host}"
+            "the signature is not of this request to {host}: use that as the server's address"
         )));
     }
     Ok(signature)

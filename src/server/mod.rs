@@ -61,7 +61,10 @@ pub async fn serve(options: Options, on_listening: impl FnOnce(SocketAddr)) -> R
     let database = Database::open(&options.database.location()).await?;
     let stop = stop_request(options.seconds)?;
     let app = Arc::new(App::new(options, database)?);
-    tracing::info!(%address, build = crate::shipped::BUILD, has_site = site::is_there(&app), "listening");
+    tracing::info!(%address, build = crate::shipped::BUILD, "listening");
+    if !site::is_there(&app) {
+        tracing::warn!(site = %app.options.site.display(), "there is no browser build, so links will not play: run tools/web");
+    }
     on_listening(address);
 
     let background = [tokio::spawn(carry_over::run(app.clone())), tokio::spawn(tidy(app.clone()))];

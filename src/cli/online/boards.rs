@@ -105,7 +105,11 @@ fn digest_of(named: &Path) -> Result<Digest, Problems> {
     Ok(Digest::of_course(&stages?))
 }
 
+/// The name of its file does too, as in a link.
 fn digest_of_built_in(id: &str) -> Option<Digest> {
     let mut stages = shipped::stage_paths().filter_map(|path| Stage::load(&shipped::STAGES, &path).ok());
-    stages.find(|stage| stage.id.as_deref() == Some(id)).as_ref().map(Digest::of_stage)
+    stages
+        .find(|stage| stage.id.as_deref() == Some(id) || stage.path.file_stem() == Some(id.as_ref()))
+        .as_ref()
+        .map(Digest::of_stage)
 }

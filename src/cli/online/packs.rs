@@ -1,15 +1,17 @@
 //! `tiltway publish`, `tiltway download` and `tiltway withdraw`.
 
+use std::error::Error;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use serde_json::json;
 use tiltway::pack::{EXTENSION, Pack};
 use tiltway::source::{Disk, Files, has_extension};
 
-use super::{ServerOption, player_key};
-use crate::cli::{Done, about, say, write_file};
-use crate::online::Id;
+use super::{Client, ServerOption, player_key};
+use crate::cli::{Done, Failure, about, say, write_file};
 use crate::online::api::MAX_PACK_BYTES;
+use crate::online::{Id, ServerAddress};
 
 /// Put a pack in a server's catalogue. One with the name of a pack that you have published is its next version
 #[derive(clap::Args)]
@@ -24,8 +26,8 @@ pub struct PublishCommand {
 #[derive(clap::Args)]
 pub struct DownloadCommand {
     /// The pack's id, or the address of its page
-    #[arg(value_parser = Id::from_link)]
-    id: Id,
+    #[arg(value_name = "ID")]
+    pack: NamedPack,
     /// Where to write it. `.tiltpack` is added if it is left off [default: named after the id, in the current folder]
     #[arg(short, long, value_name = "PACK")]
     output: Option<PathBuf>,
@@ -37,10 +39,33 @@ pub struct DownloadCommand {
 #[derive(clap::Args)]
 pub struct WithdrawCommand {
     /// The pack's id, or the address of its page
-    #[arg(value_parser = Id::from_link)]
-    id: Id,
+    #[arg(value_name = "ID")]
+    pack: NamedPack,
     #[command(flatten)]
     server: ServerOption,
+}
+
+#[derive(Clone)]
+struct NamedPack {
+    id: Id,
+    /// That of its link, if it was named by one.
+    server: Option<ServerAddress>,
+}
+
+impl FromStr for NamedPack {
+    type Err = Box<dyn Error + Send + Sync>;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let server = text.split_once("/packs/").map(|(server, _)| server.parse()).transpose()?;
+        Ok(Self { id: Id::from_link(text)?, server })
+    }
+}
+
+impl NamedPack {
+    /// `--server` comes before the link's own.
+    fn client(&self, option: &ServerOption) -> Result<Client, Failure> {
+        ServerOption { server: option.server.clone().or(self.server.clone()) }.client()
+    }
 }
 
 impl PublishCommand {
@@ -61,9 +86,9 @@ impl PublishCommand {
 
 impl DownloadCommand {
     pub async fn run(&self, json: bool) -> Done {
-        let bytes = self.server.client()?.download(&self.id).await?;
-        let pack = Pack::from_bytes(&bytes, self.id.as_str())?;
-        let output = self.output.clone().unwrap_or_else(|| self.id.as_str().into());
+        let bytes = self.pack.client(&self.server)?.download(&self.pack.id).await?;
+        let pack = Pack::from_bytes(&bytes, self.pack.id.as_str())?;
+        let output = self.output.clone().unwrap_or_else(|| self.pack.id.as_str().into());
         let output = if has_extension(&output, EXTENSION) { output } else { output.with_added_extension(EXTENSION) };
         write_file(&output, &bytes)?;
         if json {
@@ -75,7 +100,7 @@ impl DownloadCommand {
 
 impl WithdrawCommand {
     pub async fn run(&self, json: bool) -> Done {
-        self.server.client()?.withdraw(&player_key()?, &self.id).await?;
-        if json { say(json!({ "withdrawn": self.id })) } else { say("The pack is withdrawn.") }
+        self.pack.client(&self.server)?.withdraw(&player_key()?, &self.pack.id).await?;
+        if json { say(json!({ "withdrawn": self.pack.id })) } else { say("The pack is withdrawn.") }
     }
 }

@@ -64,13 +64,21 @@ impl PlayerCommand {
                 client.erase(&key).await?;
                 // The game would otherwise send the player's next goal or report there.
                 edit_account(|account| account.forget(&client.server))?;
-                print(json!({ "erased": key.id() }), format!("{} holds nothing more on you.", client.server.host()))
+                print(
+                    json!({ "erased": key.id() }),
+                    format!("{} holds nothing on the player {}.", client.server.host(), key.id()),
+                )
             }
         }
     }
 }
 
 fn read_key(file: &Path) -> Result<PlayerKey, Failure> {
+    if file.to_string_lossy().parse::<PlayerKey>().is_ok() {
+        return Err(Failure::online(
+            "put the key in a text file, and name that. A shell keeps what is typed in its history",
+        ));
+    }
     let bytes = Disk.read(file, MAX_KEY_FILE_BYTES).map_err(|error| about(file, error))?;
     let (text, _) = decode(&bytes);
     text.parse().map_err(|error| about(file, error))

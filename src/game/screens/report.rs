@@ -10,6 +10,7 @@ use super::navigation::{Navigation, ScreenParams};
 use super::screen::{AddScreen, Current, Screen};
 use crate::game::FrameSystems;
 use crate::game::input::InputContext;
+use crate::game::online::Online;
 use crate::game::platform::{FrameClock, Shared, phone};
 use crate::game::ui::*;
 
@@ -106,6 +107,7 @@ fn show(
     mut menu: Current<Menu>,
     mut form: Current<ReportForm>,
     mut typed: ResMut<TypedNote>,
+    online: Res<Online>,
     clock: FrameClock,
 ) -> Element {
     let note = typed.0.get_or_insert_default();
@@ -141,8 +143,12 @@ fn show(
     if form.choice == Some(ReportChoice::Cancel) {
         commands.close_screen();
     }
+    let mut help = String::from(if menu.is_touched() { HELP_FOR_TOUCH } else { HELP });
+    if let Some(inbox) = &online.account().inbox {
+        help += &format!(" The report is sent to {}.", short(inbox.host(), 50));
+    }
     let body = panel().width(470.0).gap(6.0).with(note_field(note, menu.time)).with_all(keyboard).with_all([
-        paragraph(if menu.is_touched() { HELP_FOR_TOUCH } else { HELP }, SMALL, SLATE, Justify::Left),
+        paragraph(help, SMALL, SLATE, Justify::Left),
         row().gap(6.0).with_all(buttons.map(Element::grow)),
         row().gap(4.0).with(text("Or add", SMALL, SLATE)).with_all(phrases.map(Element::grow)),
     ]);

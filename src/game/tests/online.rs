@@ -211,8 +211,8 @@ fn a_pack_is_found_rated_and_played_and_a_ghost_of_its_board_is_raced() {
     rig.wait_for("No pack was found.");
     rig.press(&[South]);
     rig.enter_text("my lane");
-    rig.wait_for("Lanes");
-    rig.press(&[DPadDown, South]);
+    rig.wait_for("by Maker");
+    rig.press(&[South]);
     rig.wait_for("Your stars");
     rig.press(&[DPadRight, DPadRight, DPadRight, South]);
     rig.wait_until("it was rated", |_| server.bodies("PUT /api/packs/") == [r#"{"stars":2.0}"#]);
@@ -228,13 +228,14 @@ fn a_pack_is_found_rated_and_played_and_a_ghost_of_its_board_is_raced() {
     });
     let leg = json!({ "stage": ID.repeat(4), "stage_name": "Lane", "time": 1.5 });
     let run = json!({ "id": ID, "player": ID, "name": "Ahead", "digest": ID.repeat(4), "class": "plain", "time": 1.5, "legs": [leg] });
-    server.answer_json("GET /api/boards/", board);
     server.answer_json("GET /api/runs/", run);
     server.answer_json("GET /api/listings/", listing());
     server.answer(&format!("GET /api/runs/{ID}/legs/0"), 200, sent[0].to_bytes());
     rig.choose("Board");
+    rig.wait_for("It is not here.");
+    server.answer_json("GET /api/boards/", board);
     rig.wait_for("20 players. Choose one to race or watch.");
-    rig.press(&[RightTrigger, DPadDown, DPadDown, South]);
+    rig.press(&[RightTrigger, South]);
     rig.wait_for("Add to friends");
     rig.press(&[DPadDown, South]);
     rig.wait_for("Remove from friends");

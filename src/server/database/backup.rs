@@ -1,5 +1,7 @@
 //! A backup is a SQLite database, whichever kind it was made from. So it also moves a server to the other kind.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use sqlx::any::{AnyArguments, AnyRow, AnyTypeInfoKind};
@@ -7,6 +9,7 @@ use sqlx::{Arguments, AssertSqlSafe, Row, ValueRef};
 
 use super::{Database, Location, OpenError};
 
+const SQLITE_SIGNATURE: &[u8] = b"SQLite format 3\0";
 /// Each comes after those that it refers to.
 const TABLES: [&str; 14] = [
     "players",
@@ -27,10 +30,13 @@ const TABLES: [&str; 14] = [
 
 /// Writes the database as it was at one moment, while its servers go on. It gives the number of rows.
 ///
-/// The file is written whole or not at all.
+/// The file is written whole or not at all, and replaces only an earlier backup.
 pub async fn back_up(location: &Location, file: &Path) -> Result<u64, OpenError> {
     let source = Database::open_unchanged(location).await?;
     let failed = |error| OpenError::File(file.into(), error);
+    if file.exists() && !is_sqlite(file).map_err(failed)? {
+        return Err(OpenError::WouldReplace(file.into()));
+    }
     let folder = std::path::absolute(file).map_err(failed)?.parent().map(Path::to_owned).unwrap_or_default();
     std::fs::create_dir_all(&folder).map_err(failed)?;
     let unfinished = tempfile::NamedTempFile::new_in(folder).map_err(failed)?.into_temp_path();
@@ -44,22 +50,30 @@ pub async fn back_up(location: &Location, file: &Path) -> Result<u64, OpenError>
 
 /// Fills an empty database from a backup of this format or an earlier one. It gives the number of rows.
 pub async fn restore(file: &Path, location: &Location) -> Result<u64, OpenError> {
-    // Opening a database migrates it, and the backup must stay as it is.
     let failed = |error| OpenError::File(file.into(), error);
+    if !is_sqlite(file).map_err(failed)? {
+        return Err(OpenError::NotABackup(file.into()));
+    }
+    // Opening a database migrates it, and the backup must stay as it is.
     let scratch = tempfile::tempdir().map_err(failed)?;
     let migrated = scratch.path().join("backup.sqlite");
-    let mut original = std::fs::File::open(file).map_err(failed)?;
-    let size = std::io::copy(&mut original, &mut std::fs::File::create(&migrated).map_err(failed)?).map_err(failed)?;
-    // SQLite takes an empty file for a new database.
-    if size == 0 {
-        return Err(OpenError::Missing(file.into()));
-    }
+    let mut original = File::open(file).map_err(failed)?;
+    std::io::copy(&mut original, &mut File::create(&migrated).map_err(failed)?).map_err(failed)?;
     let backup = Database::open(&Location::Sqlite(migrated)).await?;
     let destination = Database::open(location).await?;
     let rows = copy(&backup, &destination).await;
     destination.close().await;
     backup.close().await;
     rows
+}
+
+fn is_sqlite(file: &Path) -> std::io::Result<bool> {
+    let mut start = Vec::new();
+    // Opening a pipe may never end.
+    if file.metadata()?.is_file() {
+        File::open(file)?.take(SQLITE_SIGNATURE.len() as u64).read_to_end(&mut start)?;
+    }
+    Ok(start == SQLITE_SIGNATURE)
 }
 
 async fn copy(source: &Database, destination: &Database) -> Result<u64, OpenError> {

@@ -57,14 +57,18 @@ pub enum OpenError {
     Unreachable(#[from] sqlx::Error),
     #[error("the database is of format {0}, which needs a newer Tiltway")]
     Newer(i64),
-    #[error("the database is of format {0}: back it up with the Tiltway that its server runs")]
+    #[error("the database is of format {0}: use the Tiltway that its server runs")]
     OtherFormat(i64),
     #[error("the database cannot be brought up to date: {0}")]
     Migration(MigrateError),
     #[error("{}: {}", .0.display(), .1)]
     File(PathBuf, std::io::Error),
-    #[error("there is no database at {}", .0.display())]
+    #[error("there is no database at {}: `tiltway serve` makes it", .0.display())]
     Missing(PathBuf),
+    #[error("{}: it is not a backup", .0.display())]
+    NotABackup(PathBuf),
+    #[error("{}: it is there already, and is not a backup. Name another file", .0.display())]
+    WouldReplace(PathBuf),
     #[error("the database is not empty, so nothing was restored into it")]
     NotEmpty,
 }
@@ -112,7 +116,7 @@ impl Database {
     }
 
     /// Opens a database that is of this build's format already, and changes nothing in it.
-    async fn open_unchanged(location: &Location) -> Result<Self, OpenError> {
+    pub async fn open_unchanged(location: &Location) -> Result<Self, OpenError> {
         if let Location::Sqlite(path) = location
             && !path.is_file()
         {

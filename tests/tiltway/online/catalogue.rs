@@ -76,7 +76,7 @@ fn the_commands_publish_download_and_withdraw(site: Site) {
     site.folder.write("lane.tiltpack", &pack);
     let published = site.command("designer", "publish lane.tiltpack").json();
     let link = text(&published["url"]);
-    assert_eq!(site.command("visitor", &format!("download {link} -o back")).json()["file"], "back.tiltpack");
+    assert_eq!(site.folder.run(&format!("download {link} -o back --json")).json()["file"], "back.tiltpack");
     assert_eq!(std::fs::read(site.folder.path("back.tiltpack")).unwrap(), pack);
     site.command("visitor", &format!("withdraw {link}")).assert_fails(1, "someone else's");
     site.command("designer", &format!("withdraw {link}")).json();

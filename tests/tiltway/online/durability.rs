@@ -156,5 +156,12 @@ fn a_backup_moves_a_running_server_to_the_other_database_and_back() {
         .folder
         .run(&format!("backup -o tiltway.sqlite --database {}", first.database()))
         .assert_fails(1, "would replace");
-    first.folder.run("backup -o none.sqlite").assert_fails(1, "there is no database");
+    for command in ["backup -o none.sqlite", "token operator"] {
+        first.folder.run(command).assert_fails(1, "there is no database");
+    }
+    first.folder.write("stage.toml", "format = 1");
+    for command in ["backup -o stage.toml", "restore stage.toml"] {
+        first.folder.run(&format!("{command} --database {}", first.database())).assert_fails(1, "not a backup");
+    }
+    assert_eq!(std::fs::read(first.folder.path("stage.toml")).unwrap(), b"format = 1");
 }

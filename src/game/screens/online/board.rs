@@ -8,12 +8,12 @@ use tiltway::stage::Stage;
 
 use super::entry::EntryPage;
 use super::launcher::Launcher;
-use super::request::{Request, excuse};
+use super::request::{ASKING, Request};
 use crate::game::input::Active;
 use crate::game::library::StageList;
 use crate::game::online::{Online, Ranks, course_digest};
-use crate::game::platform::Storage;
 use crate::game::platform::network::Client;
+use crate::game::platform::{FrameClock, Storage};
 use crate::game::screens::navigation::{Navigation, ScreenParams};
 use crate::game::screens::screen::{AddScreen, Current, Screen};
 use crate::game::ui::*;
@@ -24,6 +24,9 @@ const TABS: [&str; 3] = ["Top", "Near you", "Friends"];
 const IF_EMPTY: [&str; 3] =
     ["Nobody has a time here yet.", "You have no time here yet.", "No friend has a time here yet."];
 const TOP_LENGTH: u32 = 96;
+/// The rows above it have the chips and the tabs.
+const FIRST_ENTRY: WidgetId = WidgetId { row: 2, column: 0 };
+const RETRY_SECONDS: f64 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_screen(Screen::Board, show);
@@ -43,11 +46,21 @@ pub struct BoardPage {
     shown: Option<Board>,
     request: Request<Board>,
     is_stale: bool,
+    /// That of the latest request.
+    failure: Option<Failure>,
+    /// The focus is on Play if there is that, and otherwise goes to the first entry as it comes.
+    is_focus_placed: bool,
     launcher: Launcher,
 }
 
 impl ScreenParams for BoardPage {
     const SCREEN: Screen = Screen::Board;
+}
+
+struct Failure {
+    cause: String,
+    /// In seconds.
+    age: f64,
 }
 
 /// What the board is of.
@@ -78,6 +91,8 @@ impl BoardPage {
 
     fn new(contest: Contest, name: &str) -> Self {
         Self {
+            is_focus_placed: matches!(contest, Contest::Listed(_)),
+            failure: None,
             contest,
             name: name.into(),
             class: Class::Plain,
@@ -109,6 +124,22 @@ impl BoardPage {
             };
             Ok(client.board(&digest, &query).await?)
         });
+    }
+
+    /// Takes in an answer, and asks again some time after a failure.
+    fn follow_request(&mut self, seconds: f64) {
+        match self.request.take() {
+            Some(Ok(board)) => {
+                self.shown = Some(board);
+                self.failure = None;
+            }
+            Some(Err(cause)) => self.failure = Some(Failure { cause, age: 0.0 }),
+            None => {}
+        }
+        if let Some(failure) = self.failure.as_mut().filter(|_| !self.request.is_waiting()) {
+            failure.age += seconds;
+            self.is_stale |= failure.age > RETRY_SECONDS;
+        }
     }
 
     /// The board's name, and the chips that play it and change its class.
@@ -146,6 +177,7 @@ fn show(
     online: Res<Online>,
     ranks: Res<Ranks>,
     storage: Res<Storage>,
+    frame: FrameClock,
 ) -> Element {
     commands.close_screen_on_cancel(&mut menu);
     let Some(client) = online.client() else { return menu.page("Join a server first", MINT, row(), "") };
@@ -155,13 +187,19 @@ fn show(
     if page.is_stale && !page.request.is_waiting() {
         page.ask(client, &online);
     }
-    if page.request.poll().is_some_and(Result::is_ok) {
-        page.shown = page.request.take().and_then(Result::ok);
+    page.follow_request(frame.seconds());
+    if page.shown.is_some() && !page.is_focus_placed {
+        page.is_focus_placed = true;
+        menu.focus = FIRST_ENTRY;
     }
 
     let tabs = menu.tabs(&mut page.tab, &TABS);
     let entries = page.shown.as_ref().map_or(&[][..], |board| [&board.entries, &board.near, &board.friends][page.tab]);
-    let if_empty = if page.shown.is_some() { IF_EMPTY[page.tab] } else { excuse(page.request.poll()) };
+    let if_empty = match &page.failure {
+        _ if page.shown.is_some() => IF_EMPTY[page.tab],
+        Some(failure) => &failure.cause,
+        None => ASKING,
+    };
     let player = online.player();
     let list = page.lists[page.tab].show(&mut menu, entries.len(), if_empty, |menu, index| {
         let entry = &entries[index];

@@ -14,6 +14,8 @@ use crate::game::ui::*;
 use crate::online::api::{Catalogue, PackOrder, PackSummary};
 
 const ROWS: usize = 2;
+/// The row above it has the search and the order.
+const FIRST_CARD: WidgetId = WidgetId { row: 1, column: 0 };
 
 pub(super) fn plugin(app: &mut App) {
     app.add_screen(Screen::Catalogue, show);
@@ -105,7 +107,11 @@ fn show(
         });
         [search, order]
     });
+    let was_empty = page.found.packs.is_empty();
     page.fetch(&client);
+    if was_empty && !page.found.packs.is_empty() && menu.focus == WidgetId::default() {
+        menu.focus = FIRST_CARD;
+    }
     page.grid.poll(&mut images);
 
     let Found { packs, is_complete, request, .. } = &mut page.found;
@@ -123,10 +129,9 @@ fn show(
 }
 
 fn face(pack: &PackSummary) -> CardFace<'_> {
-    let stages = counted(pack.stage_count as usize, "stage", "stages");
     let detail = match pack.stars {
-        Some(stars) => format!("{stages} · {stars:.1} stars"),
-        None => stages,
+        Some(stars) => format!("{stars:.1} stars · {}", pack.owner_name),
+        None => format!("by {}", pack.owner_name),
     };
     CardFace { name: &pack.name, detail, picture: Some(&pack.picture), difficulty: pack.difficulty }
 }

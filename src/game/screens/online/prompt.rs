@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::request::{Request, note, sentence};
+use super::request::{ASKING, Request, note, sentence};
 use super::text_field::{TextField, TextSources};
 use crate::game::input::InputContext;
 use crate::game::online::Online;
@@ -129,7 +129,7 @@ fn show(
         Err(failure) => prompt.failure = Some(failure),
     }
     let words = match &prompt.failure {
-        _ if prompt.request.is_waiting() => note("Asking the server…"),
+        _ if prompt.request.is_waiting() => note(ASKING),
         Some(failure) => paragraph(failure, SMALL, INK, Justify::Left),
         None => note(help),
     };

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use crate::game::platform::Task;
 use crate::game::ui::*;
 
+pub const ASKING: &str = "Asking the server…";
 /// No message from a server is shown at more length.
 const LONGEST_FAILURE: usize = 200;
 
@@ -56,7 +57,7 @@ impl<T: Send + 'static> Request<T> {
 pub fn excuse<T>(answer: Option<&Result<T, String>>) -> &str {
     match answer {
         Some(Err(failure)) => failure,
-        _ => "Asking the server…",
+        _ => ASKING,
     }
 }
 
