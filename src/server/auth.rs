@@ -9,9 +9,9 @@ use axum::http::request::Parts;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::de::DeserializeOwned;
-use tokio::task::block_in_place;
 
 use super::app::App;
+use super::bulk::bulk_work;
 use super::database::{Role, Signer};
 use super::error::{Answer, ServerError};
 use crate::online::{Id, SIGNATURE_HEADER, Signature, SignedRequest, unix_seconds};
@@ -55,7 +55,7 @@ impl FromRequest<Arc<App>> for SignedByAnyone {
         let (parts, body) = request.into_parts();
         // The guard has limited its size.
         let body = to_bytes(body, usize::MAX).await.map_err(ServerError::malformed)?;
-        let signature = block_in_place(|| check_signature(&parts, &body, app))?;
+        let signature = bulk_work(body.len(), || check_signature(&parts, &body, app))?;
         let signer = Signer { id: Id::of_bytes(&signature.public_key), public_key: hex::encode(signature.public_key) };
         let is_banned = app.database.is_banned(&signer).await?;
         // The nonce outlasts the signature, in case another server's clock is behind.

@@ -82,9 +82,9 @@ pub async fn read_board(app: &App, digest: &Digest, parameters: &BoardParameters
     if let Some(player) = &parameters.player
         && let Some(own) = board.standing(player).await?
     {
-        near.extend(board.above(own.place, NEIGHBOURS_ABOVE).await?);
+        near.extend(board.above(&own, NEIGHBOURS_ABOVE).await?);
         near.push(own.clone());
-        near.extend(board.page(Some(own.place), NEIGHBOURS_BELOW).await?);
+        near.extend(board.below(&own, NEIGHBOURS_BELOW).await?);
         friends.push(own);
     }
     for friend in &friend_ids {

@@ -1,4 +1,4 @@
-//! Takes a submission to its board: simulates each goal, looks for a copy, and stores the run if it is a best.
+//! Takes a submission to its board: simulates each goal, and stores the run if it is a best.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -8,20 +8,17 @@ use tiltway::course::index_after;
 use super::app::App;
 use super::database::{BoardKey, NewLeg, NewRun, Place, Signer};
 use super::error::{Answer, ServerError};
-use super::worker::{Job, JudgedRun, Judgement, MOST_SAMPLES, Scrutiny, StageFile, is_copied};
+use super::worker::{Job, JudgedRun, Judgement, MOST_SAMPLES, Scrutiny, StageFile};
 use crate::online::api::{Class, Listing, Receipt, Submission};
-use crate::online::{Id, unix_seconds};
+use crate::online::unix_seconds;
 
 pub async fn submit(app: &App, signer: &Signer, listing: &Listing, submission: &Submission) -> Answer<Receipt> {
     let lost = lost_milliseconds(listing, submission)?;
     let legs = judge_legs(app, listing, &submission.replays).await?;
     let class = legs.iter().map(|(_, judged)| judged.class).max().unwrap_or_default();
-    let mut run = combine(legs, lost);
+    let run = combine(legs, lost);
     if run.milliseconds > Place::MOST_MILLISECONDS {
         return Err(ServerError::unacceptable("the game is past the limit of thirty days"));
-    }
-    if let Some(original) = original_of(app, &run, &signer.id).await? {
-        run.flag = Some(format!("it copies the run {original}"));
     }
 
     let key = BoardKey::present(&listing.digest, class);
@@ -30,6 +27,7 @@ pub async fn submit(app: &App, signer: &Signer, listing: &Listing, submission: &
     let mut board = app.database.board(&key).await?;
     let standing = board.standing(&signer.id).await?;
     let best = standing.ok_or_else(|| ServerError::forbidden("the run was taken off the board"))?;
+    let above = board.above(&best, 1).await?.pop().map(|above| above.entry);
     Ok(Receipt {
         class,
         rank: best.entry.rank,
@@ -38,7 +36,7 @@ pub async fn submit(app: &App, signer: &Signer, listing: &Listing, submission: &
         run: best.entry.run,
         digest: listing.digest.clone(),
         count: board.count().await?,
-        above: board.above(best.place, 1).await?.pop().map(|above| above.entry),
+        above,
         daily_rank,
     })
 }
@@ -118,11 +116,6 @@ fn combine(legs: Vec<(Listing, JudgedRun)>, lost_milliseconds: i64) -> NewRun {
     run.samples.sort();
     run.samples.truncate(MOST_SAMPLES);
     run
-}
-
-async fn original_of(app: &App, run: &NewRun, player: &Id) -> Answer<Option<Id>> {
-    let mut earlier = app.database.runs_with_samples(&run.samples, player).await?;
-    Ok(is_copied(earlier.len(), run.samples.len()).then(|| earlier.remove(0)))
 }
 
 async fn offer_to_daily_board(

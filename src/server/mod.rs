@@ -7,6 +7,7 @@ mod api;
 mod app;
 mod auth;
 mod boards;
+mod bulk;
 mod carry_over;
 pub mod database;
 mod error;

@@ -1,6 +1,5 @@
 //! Reading boards.
 
-use sqlx::AnyConnection;
 use sqlx::any::AnyRow;
 use tiltway::sim::PHYSICS_VERSION;
 
@@ -93,31 +92,36 @@ impl BoardReader {
 
     /// From the top, or from just below a place.
     pub async fn page(&mut self, after: Option<Place>, most: i64) -> sqlx::Result<Vec<Standing>> {
-        let query = entries_where!("place > $2 ORDER BY place LIMIT $3").bind(self.id);
-        let rows = query.bind(after.map_or(-1, |place| place.0)).bind(most).fetch_all(&mut *self.connection).await?;
-        ranked_in_order(&mut self.connection, self.id, &rows).await
+        let Some(place) = after else { return self.following(Place(-1), 1, most).await };
+        let first_rank = ranking::rank(&mut self.connection, self.id, Place(place.0.saturating_add(1).max(0))).await?;
+        self.following(place, first_rank, most).await
     }
 
-    /// The entries just above a place, in order.
-    pub async fn above(&mut self, place: Place, most: i64) -> sqlx::Result<Vec<Standing>> {
+    /// The entries just above one, in order.
+    pub async fn above(&mut self, own: &Standing, most: i64) -> sqlx::Result<Vec<Standing>> {
         let query = entries_where!("place < $2 ORDER BY place DESC LIMIT $3").bind(self.id);
-        let mut rows = query.bind(place.0).bind(most).fetch_all(&mut *self.connection).await?;
-        rows.reverse();
-        ranked_in_order(&mut self.connection, self.id, &rows).await
+        let rows = query.bind(own.place.0).bind(most).fetch_all(&mut *self.connection).await?;
+        // A better run may have come since the rank was read, and so there may be more rows than ranks.
+        let ranked: Vec<_> = (1..own.entry.rank).rev().zip(&rows).collect();
+        ranked.into_iter().rev().map(|(rank, row)| standing(rank, row)).collect()
+    }
+
+    pub async fn below(&mut self, own: &Standing, most: i64) -> sqlx::Result<Vec<Standing>> {
+        self.following(own.place, own.entry.rank + 1, most).await
     }
 
     pub async fn standing(&mut self, player: &Id) -> sqlx::Result<Option<Standing>> {
         let query = entries_where!("player = $2").bind(self.id).bind(player.as_str());
-        let rows = query.fetch_all(&mut *self.connection).await?;
-        Ok(ranked_in_order(&mut self.connection, self.id, &rows).await?.pop())
+        let Some(row) = query.fetch_optional(&mut *self.connection).await? else { return Ok(None) };
+        let rank = ranking::rank(&mut self.connection, self.id, Place(row.number("place")?)).await?;
+        standing(rank, &row).map(Some)
     }
-}
 
-/// The rows are neighbours, so only the first one's rank is looked up.
-async fn ranked_in_order(connection: &mut AnyConnection, board: i64, rows: &[AnyRow]) -> sqlx::Result<Vec<Standing>> {
-    let Some(first) = rows.first() else { return Ok(Vec::new()) };
-    let first_rank = ranking::rank(connection, board, Place(first.number("place")?)).await?;
-    (first_rank..).zip(rows).map(|(rank, row)| standing(rank, row)).collect()
+    async fn following(&mut self, place: Place, first_rank: u64, most: i64) -> sqlx::Result<Vec<Standing>> {
+        let query = entries_where!("place > $2 ORDER BY place LIMIT $3").bind(self.id);
+        let rows = query.bind(place.0).bind(most).fetch_all(&mut *self.connection).await?;
+        (first_rank..).zip(&rows).map(|(rank, row)| standing(rank, row)).collect()
+    }
 }
 
 fn standing(rank: u64, row: &AnyRow) -> sqlx::Result<Standing> {

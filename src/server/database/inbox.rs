@@ -7,6 +7,7 @@ use super::columns::Columns;
 use super::players::{self, Signer};
 use crate::online::api::{InboxFile, InboxKind};
 use crate::online::{Id, unix_seconds};
+use crate::server::bulk::bulk_work;
 use crate::server::error::{Answer, ServerError};
 use crate::server::worker::CheckedReport;
 
@@ -42,7 +43,7 @@ impl Database {
     /// A file that is already there is stored once. `replaced` is a log that this one holds all of.
     pub async fn receive(&self, signer: &Signer, report: &CheckedReport, replaced: Option<&Id>) -> Answer<InboxFile> {
         let bytes = report.bytes.as_slice();
-        let id = tokio::task::block_in_place(|| Id::of_bytes(bytes));
+        let id = bulk_work(bytes.len(), || Id::of_bytes(bytes));
         let file = InboxFile { id, kind: report.kind, bytes: bytes.len() as u64, received: unix_seconds() };
         let mut transaction = self.begin().await?;
         players::enrol(&mut transaction, signer).await?;

@@ -13,6 +13,7 @@ mod packs;
 mod players;
 mod ranking;
 mod runs;
+mod samples;
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;

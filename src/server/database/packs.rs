@@ -9,6 +9,7 @@ use super::{Database, listings};
 use crate::online::Id;
 use crate::online::api::{Catalogue, PACKS_A_PAGE, PackOrder, PackSummary, PackVersion};
 use crate::online::names::label;
+use crate::server::bulk::bulk_work;
 use crate::server::error::{Answer, ServerError};
 use crate::server::worker::CheckedPack;
 
@@ -65,7 +66,7 @@ impl Database {
         bytes: &[u8],
         most_megabytes: u32,
     ) -> Answer<PackVersion> {
-        let hash = tokio::task::block_in_place(|| Id::of_bytes(bytes));
+        let hash = bulk_work(bytes.len(), || Id::of_bytes(bytes));
         let mut transaction = self.begin().await?;
         players::enrol(&mut transaction, signer).await?;
         let earlier = sqlx::query("SELECT id, version, hash, hidden FROM packs WHERE owner = $1 AND name = $2")

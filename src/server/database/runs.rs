@@ -3,11 +3,11 @@
 use sqlx::{AnyConnection, Row};
 use tiltway::sim::PHYSICS_VERSION;
 
-use super::Database;
 use super::boards::BoardKey;
 use super::columns::Columns;
 use super::players::{self, Signer};
 use super::ranking::{self, Place};
+use super::{Database, samples};
 use crate::online::api::{Leg, Run};
 use crate::online::{Digest, Id, random_bytes, unix_seconds};
 use crate::server::error::{Answer, ServerError};
@@ -49,21 +49,22 @@ impl Database {
         let mut transaction = self.begin().await?;
         players::enrol(&mut transaction, signer).await?;
         let board = lock_board(&mut transaction, key).await?;
-        let hidden = sqlx::query("SELECT id FROM runs WHERE player = $1 AND inputs = $2 AND hidden = 1");
-        if hidden.bind(signer.id.as_str()).bind(run.inputs.as_str()).fetch_optional(&mut *transaction).await?.is_some()
-        {
-            return Err(ServerError::forbidden("the operator has hidden this run"));
-        }
         // A game of a course that is sent again with less lost time is the same run.
-        let as_good = sqlx::query(
-            "SELECT id FROM runs WHERE player = $1 AND board = $2 AND hidden = 0 AND (inputs = $3 OR place < $4)",
+        let in_the_way = sqlx::query(
+            "SELECT hidden FROM runs WHERE player = $1
+             AND (hidden = 1 AND inputs = $3 OR hidden = 0 AND board = $2 AND (inputs = $3 OR place < $4))
+             ORDER BY hidden DESC LIMIT 1",
         )
         .bind(signer.id.as_str())
         .bind(board.id)
         .bind(run.inputs.as_str())
         .bind(Place::new(run.milliseconds + 1, 0).0);
-        if as_good.fetch_optional(&mut *transaction).await?.is_some() {
-            return Ok(());
+        match in_the_way.fetch_optional(&mut *transaction).await? {
+            Some(row) if row.is_set("hidden")? => {
+                return Err(ServerError::forbidden("the operator has hidden this run"));
+            }
+            Some(_) => return Ok(()),
+            None => {}
         }
         let id = Id::random();
         sqlx::query(
@@ -81,26 +82,9 @@ impl Database {
         .execute(&mut *transaction)
         .await?;
         insert_legs(&mut transaction, &id, &run.legs).await?;
-        for &sample in &run.samples {
-            let insert = sqlx::query("INSERT INTO samples VALUES ($1, $2) ON CONFLICT DO NOTHING");
-            insert.bind(sample).bind(id.as_str()).execute(&mut *transaction).await?;
-        }
+        samples::store(&mut transaction, &id, &signer.id, &run.samples).await?;
         ranking::refresh(&mut transaction, board.id, &signer.id).await?;
         Ok(transaction.commit().await?)
-    }
-
-    /// For each sample that another player's run had first, that run.
-    pub async fn runs_with_samples(&self, samples: &[i64], except: &Id) -> sqlx::Result<Vec<Id>> {
-        let mut connection = self.readers.acquire().await?;
-        let mut runs = Vec::new();
-        for &sample in samples {
-            let query =
-                sqlx::query("SELECT run FROM samples JOIN runs ON runs.id = run WHERE hash = $1 AND player <> $2");
-            if let Some(row) = query.bind(sample).bind(except.as_str()).fetch_optional(&mut *connection).await? {
-                runs.push(row.parsed("run")?);
-            }
-        }
-        Ok(runs)
     }
 
     /// The names of its stages are left empty.

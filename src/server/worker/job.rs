@@ -21,6 +21,22 @@ pub enum Job {
     WriteReportPage { files: Vec<NamedFile>, stages: Vec<StageFile> },
 }
 
+impl Job {
+    /// The bytes of the files in it.
+    pub fn size(&self) -> usize {
+        let pack_size = |stage: &StageFile| stage.pack_bytes.as_ref().map_or(0, Vec::len);
+        match self {
+            Self::ListBuiltIn => 0,
+            Self::JudgeRun { stage, replay, .. } => pack_size(stage) + replay.len(),
+            Self::CheckPack(pack) => pack.len(),
+            Self::CheckReport { file, log } => file.len() + log.as_ref().map_or(0, Vec::len),
+            Self::WriteReportPage { files, stages } => {
+                files.iter().map(|file| file.bytes.len()).chain(stages.iter().map(pack_size)).sum()
+            }
+        }
+    }
+}
+
 pub fn frame(message: &impl Serialize) -> Vec<u8> {
     let mut frame = postcard::to_extend(message, vec![0; 4]).expect("plain numbers and text always serialise");
     let length = frame.len() as u32 - 4;

@@ -10,10 +10,10 @@ use serde::de::DeserializeOwned;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::sync::{Semaphore, SemaphorePermit};
-use tokio::task::block_in_place;
 
 use super::child::MAX_MEMORY_BYTES;
 use super::job::{Job, frame};
+use crate::server::bulk::bulk_work;
 use crate::server::error::{Answer, ServerError};
 
 const MAX_ANSWER_BYTES: u32 = 256 << 20;
@@ -144,7 +144,7 @@ impl Lane {
 
 impl Turn<'_> {
     pub async fn ask<A: DeserializeOwned>(&mut self, job: &Job) -> Answer<A> {
-        let request = block_in_place(|| frame(job));
+        let request = bulk_work(job.size(), || frame(job));
         let time_limit = self.lane.terms.time_limit;
         loop {
             let is_fresh = self.worker.is_none();
@@ -156,7 +156,7 @@ impl Turn<'_> {
                 Ok(Ok(answer)) => {
                     self.worker = Some(worker);
                     let answer: Result<A, String> =
-                        block_in_place(|| postcard::from_bytes(&answer)).map_err(ServerError::fault)?;
+                        bulk_work(answer.len(), || postcard::from_bytes(&answer)).map_err(ServerError::fault)?;
                     return answer.map_err(ServerError::unacceptable);
                 }
                 // The stages that it kept may be what filled its memory.

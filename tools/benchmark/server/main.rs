@@ -25,8 +25,8 @@ fn main() {
         /// Start a PostgreSQL, and use that in place of SQLite
         #[arg(long)]
         postgres: bool,
-        /// How many runs to submit
-        #[arg(long, default_value_t = 6000)]
+        /// How many runs to submit for each figure
+        #[arg(long, default_value_t = 4000)]
         runs: usize,
         /// How many entries the large board has
         #[arg(long, default_value_t = 1_000_000)]
@@ -45,7 +45,10 @@ fn main() {
     harness::Request::get("/health").send(&server.url).json();
 
     let bench = measures::Bench { url: &server.url, database: &database, runs: workload::campaign_runs() };
-    bench.submit_runs(arguments.runs);
+    // Later worlds have more machines, which cost more in each tick.
+    for stages in [10, 40, bench.runs.len()] {
+        bench.submit_runs(&bench.runs[..stages], arguments.runs);
+    }
     bench.call_during_costly_uploads();
     bench.read_a_large_board(arguments.entries);
 }

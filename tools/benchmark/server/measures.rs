@@ -1,4 +1,4 @@
-//! The three things that are timed.
+//! What is timed.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -12,6 +12,8 @@ const CALLERS: usize = 16;
 const READS: usize = 2000;
 const CALLS_A_SAMPLE: usize = 300;
 
+static PLAYERS: AtomicUsize = AtomicUsize::new(0);
+
 pub struct Bench<'a> {
     pub url: &'a str,
     pub database: &'a str,
@@ -20,13 +22,13 @@ pub struct Bench<'a> {
 
 impl Bench<'_> {
     /// Each run is a new player's, so each is simulated, stored and ranked.
-    pub fn submit_runs(&self, count: usize) {
+    pub fn submit_runs(&self, runs: &[Run], count: usize) {
         let bytes_before = self.stored_bytes();
         let next = AtomicUsize::new(0);
         let call = || {
             let numbers =
                 std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&number| number < count);
-            Vec::from_iter(numbers.map(|number| self.submit(number)))
+            Vec::from_iter(numbers.map(|number| self.submit(&runs[number % runs.len()])))
         };
         let began = Instant::now();
         let waits = std::thread::scope(|scope| {
@@ -34,25 +36,22 @@ impl Bench<'_> {
             callers.into_iter().flat_map(|caller| caller.join().expect("every run is taken")).collect()
         });
         let rate = count as f64 / began.elapsed().as_secs_f64();
-        let mean_length = self.runs.iter().map(|run| run.seconds).sum::<f64>() / self.runs.len() as f64;
+        let mean_length = runs.iter().map(|run| run.seconds).sum::<f64>() / runs.len() as f64;
         let bytes = (self.stored_bytes() - bytes_before) / count as i64;
-        println!(
-            "{count} runs of {} stages, {mean_length:.1} s long on average, from {CALLERS} callers",
-            self.runs.len()
-        );
+        println!("{count} runs of {} stages, {mean_length:.1} s long on average, from {CALLERS} callers", runs.len());
         println!("  {rate:.0} verified runs a second, and {bytes} bytes stored for each");
         println!("  each answer: {}", spread(waits));
     }
 
     pub fn call_during_costly_uploads(&self) {
-        let sample = |first_player: usize| {
+        let sample = || {
             let read = Request::get(&format!("/api/boards/{}", self.runs[0].digest));
             let reads = (0..CALLS_A_SAMPLE).map(|_| self.time(&read)).collect();
-            let runs = (0..CALLS_A_SAMPLE).map(|number| self.submit(first_player + number)).collect();
+            let runs = self.runs.iter().cycle().take(CALLS_A_SAMPLE).map(|run| self.submit(run)).collect();
             println!("  a board: {}\n  a run:   {}", spread(reads), spread(runs));
         };
         println!("One caller, with nothing else going on");
-        sample(10_000_000);
+        sample();
         let is_done = AtomicBool::new(false);
         let packs = costly_packs();
         println!("One caller, while {} others upload costly stages again and again", packs.len());
@@ -65,7 +64,7 @@ impl Bench<'_> {
                     }
                 });
             }
-            sample(20_000_000);
+            sample();
             is_done.store(true, Ordering::Relaxed);
         });
     }
@@ -95,9 +94,9 @@ impl Bench<'_> {
         println!("A board of {entries} entries, with a player's rank\n  each read: {}", spread(waits));
     }
 
-    fn submit(&self, number: usize) -> Duration {
-        let request = self.runs[number % self.runs.len()].request.clone();
-        self.time(&request.signed(&Player::new(number), self.url))
+    fn submit(&self, run: &Run) -> Duration {
+        let player = Player::new(PLAYERS.fetch_add(1, Ordering::Relaxed));
+        self.time(&run.request.clone().signed(&player, self.url))
     }
 
     fn time(&self, request: &Request) -> Duration {
