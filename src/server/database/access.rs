@@ -26,11 +26,8 @@ impl Database {
     /// The role's earlier token stops working. Only a hash is stored, so the new one cannot be shown again.
     pub async fn new_token(&self, role: Role) -> sqlx::Result<String> {
         let token = hex::encode(random_bytes::<24>());
-        sqlx::query("INSERT INTO tokens VALUES ($1, $2) ON CONFLICT (role) DO UPDATE SET hash = excluded.hash")
-            .bind(role.name())
-            .bind(hash(token.as_bytes()))
-            .execute(&self.writers)
-            .await?;
+        let insert = sqlx::query("INSERT INTO tokens VALUES ($1, $2) ON CONFLICT (role) DO UPDATE SET hash = $2");
+        self.write(insert.bind(role.name()).bind(hash(token.as_bytes()))).await?;
         Ok(token)
     }
 
@@ -44,17 +41,25 @@ impl Database {
     }
 
     /// Says whether this is the first time that any server has seen the signature's nonce.
+    ///
+    /// It does not wait for the disk. If the request goes on to change anything, that commit flushes the nonce too.
     pub async fn spend_nonce(&self, signature: &Signature, expires: i64) -> sqlx::Result<bool> {
-        let done = sqlx::query("INSERT INTO nonces VALUES ($1, $2) ON CONFLICT DO NOTHING")
+        let insert = if self.is_sqlite {
+            "PRAGMA synchronous = NORMAL; INSERT INTO nonces VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING hash"
+        } else {
+            "INSERT INTO nonces VALUES ($1, $2) ON CONFLICT DO NOTHING
+             RETURNING hash, set_config('synchronous_commit', 'off', true)"
+        };
+        let added = sqlx::query(insert)
             .bind(hash(&[&signature.public_key[..], &signature.nonce].concat()))
             .bind(expires)
-            .execute(&self.writers)
+            .fetch_all(&self.writers)
             .await?;
-        Ok(done.rows_affected() == 1)
+        Ok(!added.is_empty())
     }
 
     pub async fn forget_expired_nonces(&self, now: i64) -> sqlx::Result<()> {
-        sqlx::query("DELETE FROM nonces WHERE expires < $1").bind(now).execute(&self.writers).await.map(drop)
+        self.write(sqlx::query("DELETE FROM nonces WHERE expires < $1").bind(now)).await.map(drop)
     }
 }
 

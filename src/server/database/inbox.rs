@@ -102,7 +102,6 @@ impl Database {
 
     /// Says whether it was there.
     pub async fn remove_from_inbox(&self, id: &Id) -> sqlx::Result<bool> {
-        let done = sqlx::query("DELETE FROM inbox WHERE id = $1").bind(id.as_str()).execute(&self.writers).await?;
-        Ok(done.rows_affected() == 1)
+        Ok(self.write(sqlx::query("DELETE FROM inbox WHERE id = $1").bind(id.as_str())).await? == 1)
     }
 }

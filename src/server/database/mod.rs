@@ -20,8 +20,9 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use sqlx::any::AnyPoolOptions;
+use sqlx::any::{AnyArguments, AnyPoolOptions};
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
+use sqlx::query::Query;
 use sqlx::{Any, AnyPool, AssertSqlSafe, SqlSafeStr};
 
 pub use access::Role;
@@ -39,8 +40,8 @@ const MIGRATIONS: [&str; 1] = [include_str!("migration-1.sql")];
 /// How long a request waits for a connection before it is told that the database is away.
 const CONNECTION_TIMEOUT: Duration = Duration::from_secs(5);
 const CONNECTIONS: u32 = 8;
-/// A commit is on the disk before it returns, and what is erased is overwritten.
-const SQLITE_SETTINGS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON";
+/// What is erased is overwritten.
+const SQLITE_SETTINGS: &str = "PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON";
 
 type Transaction = sqlx::Transaction<'static, Any>;
 
@@ -186,9 +187,20 @@ impl Database {
         self.writers.close().await;
     }
 
+    /// Its commit is on the disk before that returns. Every write that is acknowledged goes through here.
+    ///
     /// On SQLite it takes the write lock at once, since another process may have the file open too.
     async fn begin(&self) -> sqlx::Result<Transaction> {
-        self.writers.begin_with(if self.is_sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" }).await
+        let begin = if self.is_sqlite { "PRAGMA synchronous = FULL; BEGIN IMMEDIATE" } else { "BEGIN" };
+        self.writers.begin_with(begin).await
+    }
+
+    /// Does one write in a transaction of its own, and gives the number of rows that it changed.
+    async fn write(&self, query: Query<'_, Any, AnyArguments>) -> sqlx::Result<u64> {
+        let mut transaction = self.begin().await?;
+        let done = query.execute(&mut *transaction).await?;
+        transaction.commit().await?;
+        Ok(done.rows_affected())
     }
 }
 

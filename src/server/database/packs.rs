@@ -133,7 +133,7 @@ impl Database {
         if row.is_set("hidden")? {
             return Err(hidden_pack());
         }
-        sqlx::query("DELETE FROM packs WHERE id = $1").bind(pack.as_str()).execute(&self.writers).await?;
+        self.write(sqlx::query("DELETE FROM packs WHERE id = $1").bind(pack.as_str())).await?;
         Ok(())
     }
 

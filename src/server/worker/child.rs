@@ -11,7 +11,7 @@ use super::{built_in, judge, packs, reports};
 
 pub const MAX_MEMORY_BYTES: u64 = 1 << 30;
 
-/// With `yields`, the worker gives way to the server's other work.
+/// Every worker gives way to its server. With `yields`, it also gives way to the workers without that.
 pub fn work(yields: bool) -> io::Result<()> {
     confine(yields)?;
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().map_err(io::Error::other)?;
@@ -65,10 +65,9 @@ fn read_job() -> io::Result<Job> {
 fn confine(yields: bool) -> io::Result<()> {
     use rustix::process::{Resource, Rlimit, getrlimit, nice, setrlimit};
 
-    const YIELDING_NICENESS: i32 = 10;
-    if yields {
-        nice(YIELDING_NICENESS)?;
-    }
+    const NICENESS: i32 = 5;
+    const YIELDING_NICENESS: i32 = 12;
+    nice(if yields { YIELDING_NICENESS } else { NICENESS })?;
     // With no new descriptor allowed, its pipes are all that it can ever read or write.
     for (resource, most) in [(Resource::Data, MAX_MEMORY_BYTES), (Resource::Core, 0), (Resource::Nofile, 0)] {
         let most = getrlimit(resource).maximum.map_or(most, |inherited| inherited.min(most));

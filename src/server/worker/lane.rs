@@ -41,7 +41,7 @@ struct Terms {
     workers: usize,
     most_waiting: usize,
     time_limit: Duration,
-    /// Whether its workers give way to other processes.
+    /// Whether its workers give way to those of the built-in stages.
     yields: bool,
     /// Whether a worker outlasts its job, and so keeps the stages that it has loaded.
     keeps_workers: bool,
