@@ -18,7 +18,8 @@ const LAYERS: [&[&str]; 13] = [
     &["solver", "save", "soak"],
     &["playtest", "pack", "proving"],
 ];
-const BINARY: [&str; 4] = ["main", "cli", "game", "shipped"];
+/// The modules that are not the library's.
+const BINARY: [&str; 8] = ["main", "cli", "clock", "game", "online", "played_stages", "server", "shipped"];
 
 fn layer_of(module: &str) -> usize {
     LAYERS.iter().position(|layer| layer.contains(&module)).unwrap_or_else(|| panic!("`{module}` is in no layer"))
