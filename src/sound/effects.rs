@@ -48,6 +48,19 @@ pub enum Effect {
     MenuMove,
     MenuAccept,
     MenuBack,
+    /// One ball strikes another.
+    BallHit,
+    Dash,
+    /// A fall has given another ball a point.
+    KnockOut,
+    /// Wings open or close.
+    Wings,
+    /// A ball has come to rest on a target.
+    Landing,
+    Lap,
+    /// A cluster of coins appears.
+    Cluster,
+    RoundOver,
 }
 
 /// How loud an effect is played, and with how much reverb.
@@ -91,6 +104,14 @@ impl Effect {
         Self::MenuMove,
         Self::MenuAccept,
         Self::MenuBack,
+        Self::BallHit,
+        Self::Dash,
+        Self::KnockOut,
+        Self::Wings,
+        Self::Landing,
+        Self::Lap,
+        Self::Cluster,
+        Self::RoundOver,
     ];
 
     /// The effect at its playing level, starting and ending at zero.
@@ -122,15 +143,15 @@ impl Effect {
             Self::SoftImpact | Self::Hurry | Self::Creak | Self::MenuAccept | Self::MenuBack => {
                 EffectLevel { peak: 0.24, reverb: 0.0 }
             }
-            Self::Stick | Self::Clatter | Self::Switch | Self::Count => EffectLevel { peak: 0.3, reverb: 0.0 },
-            Self::HardImpact | Self::Crushed | Self::Spring | Self::Bumper | Self::TapeSnap => {
+            Self::Stick | Self::Clatter | Self::Switch | Self::Count | Self::Dash | Self::Wings => EffectLevel { peak: 0.3, reverb: 0.0 },
+            Self::HardImpact | Self::Crushed | Self::Spring | Self::Bumper | Self::TapeSnap | Self::BallHit => {
                 EffectLevel { peak: 0.39, reverb: 0.0 }
             }
-            Self::Pickup | Self::Show | Self::Hide | Self::Return | Self::Fall | Self::Gravity => {
+            Self::Pickup | Self::Show | Self::Hide | Self::Return | Self::Fall | Self::Gravity | Self::Cluster => {
                 EffectLevel { peak: 0.28, reverb: 0.2 }
             }
-            Self::Wormhole | Self::Checkpoint | Self::Unlock | Self::TimeUp => EffectLevel { peak: 0.33, reverb: 0.25 },
-            Self::Go | Self::Goal | Self::Record => EffectLevel { peak: 0.39, reverb: 0.25 },
+            Self::Wormhole | Self::Checkpoint | Self::Unlock | Self::TimeUp | Self::Landing | Self::Lap => EffectLevel { peak: 0.33, reverb: 0.25 },
+            Self::Go | Self::Goal | Self::Record | Self::KnockOut | Self::RoundOver => EffectLevel { peak: 0.39, reverb: 0.25 },
         }
     }
 
@@ -219,6 +240,40 @@ impl Effect {
             Self::MenuMove => glide(Hit, 0.06, 780.0, 1050.0),
             Self::MenuAccept => phrase(Marimba, "E5 C6", 0.06, 0.03),
             Self::MenuBack => phrase(Marimba, "D5 G4", 0.07, 0.03),
+            Self::BallHit => layers([
+                (0.0, 1.0, struck(&[(1.0, 1.0, 0.05), (1.47, 0.8, 0.035), (2.65, 0.5, 0.015)], 0.14, 760.0, 0.08)),
+                (0.0, 0.9, glide(Hit, 0.17, 240.0, 75.0)),
+                (0.0, 0.7, hiss(Hit, 0.025, 4500.0, 2200.0, 0.7)),
+            ]),
+            Self::Dash => layers([
+                (0.0, 1.0, hiss(Hit, 0.45, 700.0, 5200.0, 1.6)),
+                (0.0, 0.45, glide(Hit, 0.3, 130.0, 620.0)),
+            ]),
+            Self::KnockOut => layers([
+                (0.0, 0.9, glide(Hit, 0.3, 150.0, 45.0)),
+                (0.0, 1.0, phrase(Bell, "A5+E6 A5+E6", 0.16, 0.45)),
+                (0.0, 0.35, Drum::Cymbal.play()),
+            ]),
+            Self::Wings => layers([
+                (0.0, 0.7, hiss(Swell, 0.12, 500.0, 2600.0, 1.2)),
+                (0.09, 1.0, hiss(Hit, 0.16, 1100.0, 260.0, 0.8)),
+                (0.09, 0.5, glide(Hit, 0.12, 190.0, 95.0)),
+            ]),
+            Self::Landing => layers([
+                (0.0, 1.0, phrase(Marimba, "C5 E5 G5 C6+E6", 0.06, 0.2)),
+                (0.18, 0.5, phrase(Bell, "G6", 0.0, 0.3)),
+            ]),
+            Self::Lap => phrase(Brass, "G4+D5 G4+D5 C5+G5", 0.09, 0.24),
+            Self::Cluster => layers([
+                (0.0, 1.0, phrase(Bell, "D6 G6 A6 D7", 0.045, 0.12)),
+                (0.05, 0.3, Drum::SleighBells.play()),
+            ]),
+            Self::RoundOver => layers([
+                (0.0, 1.0, warble(Swell, 0.13, [2350.0, 2450.0], 38.0, 0.05)),
+                (0.17, 1.0, warble(Swell, 0.13, [2350.0, 2450.0], 38.0, 0.05)),
+                (0.34, 1.0, warble(Swell, 0.6, [2450.0, 2300.0], 38.0, 0.05)),
+                (0.34, 1.2, phrase(Brass, "C4+G4+C5+E5", 0.0, 0.6)),
+            ]),
         }
     }
 }
