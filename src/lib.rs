@@ -128,6 +128,7 @@
 //! | To | Read |
 //! |---|---|
 //! | do all of the above | [`stage`], [`source`], [`sim`], [`replay`], [`solver`], [`math`] |
+//! | play several balls at once | [`party`] |
 //! | work with the other kinds of file | [`course`], [`pack`], [`playtest`], [`save`] |
 //! | draw a stage, or follow the ball | [`geometry`], [`scene`], [`camera`], [`map`] |
 //! | look into the physics, or test it on your own stages | [`physics`], [`soak`] |
@@ -152,6 +153,7 @@ pub mod math;
 #[doc(hidden)]
 pub mod mechanics;
 pub mod pack;
+pub mod party;
 #[doc(hidden)]
 pub mod pausing;
 pub mod physics;

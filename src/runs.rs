@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use tiltway::party::{MatchHeader, MatchReplay};
 use tiltway::playtest::{self, Details, Report};
 use tiltway::replay::{self, Header, Replay};
 use tiltway::{disk, home};
@@ -17,6 +18,26 @@ pub struct RunFile {
     pub report: Option<Details>,
 }
 
+/// What the header of a run or of a match says of its stage.
+#[derive(Clone, Copy)]
+pub struct StageClues<'a> {
+    pub name: &'a str,
+    pub id: Option<&'a str>,
+    pub path: &'a str,
+}
+
+impl<'a> From<&'a Header> for StageClues<'a> {
+    fn from(header: &'a Header) -> Self {
+        Self { name: &header.stage_name, id: header.stage_id.as_deref(), path: &header.stage_path }
+    }
+}
+
+impl<'a> From<&'a MatchHeader> for StageClues<'a> {
+    fn from(header: &'a MatchHeader) -> Self {
+        Self { name: &header.stage_name, id: header.stage_id.as_deref(), path: &header.stage_path }
+    }
+}
+
 /// Why a file gives no run.
 #[derive(Debug, thiserror::Error)]
 pub enum ReadRunError {
@@ -26,12 +47,15 @@ pub enum ReadRunError {
     Report(#[from] playtest::ArchiveError),
     #[error("it was written away from any stage, so it has no run: `tiltway report` shows it")]
     ReportWithoutRun,
+    #[error("it is a party's match, and not one ball's run: `tiltway watch` and `tiltway verify` take it")]
+    Match,
 }
 
 /// Reads a replay, or the replay inside a report.
 pub fn read(file: &Path) -> Result<RunFile, ReadRunError> {
     match Replay::read(file) {
         Ok(replay) => Ok(RunFile { replay, report: None }),
+        Err(replay::ReadError::NotAReplay) if MatchReplay::read(file).is_ok() => Err(ReadRunError::Match),
         Err(replay::ReadError::NotAReplay) => read_report(file),
         Err(error) => Err(error.into()),
     }
@@ -50,8 +74,9 @@ fn read_report(file: &Path) -> Result<RunFile, ReadRunError> {
 /// The files that may be the stage of the run in `file`, in order of preference.
 ///
 /// Whoever sent the run chose its header, so tell nobody what is wrong with one of these that does not load.
-pub fn stage_paths(file: &Path, header: &Header) -> Vec<PathBuf> {
-    let played_name = header.stage_path.rsplit(['/', '\\']).next().unwrap_or_default();
+pub fn stage_paths<'a>(file: &Path, header: impl Into<StageClues<'a>>) -> Vec<PathBuf> {
+    let played_at = header.into().path;
+    let played_name = played_at.rsplit(['/', '\\']).next().unwrap_or_default();
     let beside = [
         // `NAME.replay` is beside `NAME.toml`.
         file.with_extension("toml"),
@@ -59,7 +84,7 @@ pub fn stage_paths(file: &Path, header: &Header) -> Vec<PathBuf> {
         file.with_extension("").with_extension("toml"),
         file.with_file_name(played_name),
     ];
-    let recorded = (!is_on_network(&header.stage_path)).then(|| home::expand(&header.stage_path));
+    let recorded = (!is_on_network(played_at)).then(|| home::expand(played_at));
     let mut paths = Vec::new();
     for path in beside.into_iter().chain(recorded) {
         if !paths.contains(&path) && has_contents(&path) {
@@ -70,8 +95,8 @@ pub fn stage_paths(file: &Path, header: &Header) -> Vec<PathBuf> {
 }
 
 /// The name of a run's stage, cut to fit in a message.
-pub fn stage_name(header: &Header) -> String {
-    header.stage_name.chars().take(MAX_SHOWN_NAME).collect()
+pub fn stage_name<'a>(header: impl Into<StageClues<'a>>) -> String {
+    header.into().name.chars().take(MAX_SHOWN_NAME).collect()
 }
 
 /// Windows connects to the host in `\\host\share` as soon as it is asked about such a path.

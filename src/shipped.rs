@@ -17,10 +17,20 @@ pub static RETIRED_STAGES: Embedded = Embedded(&include_dir::include_dir!("$CARG
 /// The version, channel and commit.
 pub const BUILD: &str = env!("TILTWAY_BUILD");
 
-/// The paths in [`STAGES`] of all its stages.
+/// The folder of [`STAGES`] that has the party's arenas.
+#[cfg(not(web))]
+const ARENAS: &str = "party";
+
+/// The paths in [`STAGES`] of all its stages for one ball.
 #[cfg(not(web))]
 pub fn stage_paths() -> impl Iterator<Item = PathBuf> {
-    stage_paths_in(&STAGES)
+    stage_paths_in(&STAGES).filter(|path| !path.starts_with(ARENAS))
+}
+
+/// The paths in [`STAGES`] of all its arenas.
+#[cfg(not(web))]
+pub fn arena_paths() -> impl Iterator<Item = PathBuf> {
+    stage_paths_in(&STAGES).filter(|path| path.starts_with(ARENAS))
 }
 
 /// The paths in [`RETIRED_STAGES`] of all its stages.
@@ -28,10 +38,10 @@ pub fn retired_paths() -> impl Iterator<Item = PathBuf> {
     stage_paths_in(&RETIRED_STAGES)
 }
 
-/// Every built-in stage, and then every retired one.
+/// Every built-in stage and arena, and then every retired one.
 #[cfg(not(web))]
 pub fn every_version() -> impl Iterator<Item = (&'static Embedded, PathBuf)> {
-    let present = stage_paths().map(|path| (&STAGES, path));
+    let present = stage_paths().chain(arena_paths()).map(|path| (&STAGES, path));
     present.chain(retired_paths().map(|path| (&RETIRED_STAGES, path)))
 }
 

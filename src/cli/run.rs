@@ -56,7 +56,10 @@ impl RunCommand {
         let mut leash = Leash::new(&state);
         let mut recorder = Recorder::new(&stage);
         recorder.marks.simulated = true;
-        let mut trace = self.trace.then(|| Trace::begin(&stage, &state));
+        let mut trace = self.trace.then(Trace::new);
+        if let Some(trace) = &mut trace {
+            trace.print(&stage, &state);
+        }
         for _ in 0..(self.seconds * f64::from(TICK_RATE)).round() as usize {
             let heading = if self.camera { leash.heading() } else { 0.0 };
             let input = script.next().unwrap_or_else(|| Input::new(self.tilt, heading));
@@ -64,7 +67,7 @@ impl RunCommand {
             leash.follow(&state);
             recorder.record(input, &state);
             if let Some(trace) = &mut trace {
-                trace.print(&state);
+                trace.print(&stage, &state);
             }
             if state.ending().is_some() {
                 break;

@@ -12,23 +12,24 @@ use super::Done;
 use super::console::unless_closed;
 
 /// It stops printing at the first failure, and keeps that for the end, so that the run is still finished and saved.
-pub struct Trace<'a> {
-    stage: &'a Stage,
+pub struct Trace {
     out: BufWriter<StdoutLock<'static>>,
     written: io::Result<()>,
 }
 
-impl<'a> Trace<'a> {
-    /// Prints the state before the first tick.
-    pub fn begin(stage: &'a Stage, state: &State) -> Self {
-        let mut trace = Self { stage, out: BufWriter::new(io::stdout().lock()), written: Ok(()) };
-        trace.print(state);
-        trace
+impl Trace {
+    pub fn new() -> Self {
+        Self { out: BufWriter::new(io::stdout().lock()), written: Ok(()) }
     }
 
-    pub fn print(&mut self, state: &State) {
+    /// Prints a lone ball's tick.
+    pub fn print(&mut self, stage: &Stage, state: &State) {
+        self.print_line(&trace_line(stage, state));
+    }
+
+    pub fn print_line(&mut self, line: &serde_json::Value) {
         if self.written.is_ok() {
-            self.written = writeln!(self.out, "{}", printable(&trace_line(self.stage, state).to_string()));
+            self.written = writeln!(self.out, "{}", printable(&line.to_string()));
         }
     }
 

@@ -2,19 +2,20 @@
 
 use std::path::PathBuf;
 
-use tiltway::replay::Replay;
+use tiltway::party::MatchReplay;
+use tiltway::replay::{ReadError, Replay};
 use tiltway::sim::step;
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
 use super::run::print_result;
 use super::trace::Trace;
-use super::{Done, about, read_replay, stage_of};
+use super::{Done, about, party, read_replay, stage_of};
 
 /// Simulate a replay's inputs again, and fail if the run is not as it claims
 #[derive(clap::Args)]
 pub struct VerifyCommand {
-    /// A replay, or a tester's report
+    /// A replay, a match, or a tester's report
     replay: PathBuf,
     /// Its stage, if that is not beside it, where it was recorded, or one of the game's own
     #[arg(long)]
@@ -26,6 +27,14 @@ pub struct VerifyCommand {
 
 impl VerifyCommand {
     pub fn run(&self, json: bool) -> Done {
+        match MatchReplay::read(&self.replay) {
+            Ok(replay) => party::verify(&replay, &self.replay, self.stage.as_deref(), self.trace, json),
+            Err(ReadError::NotAReplay) => self.verify_run(json),
+            Err(error) => Err(about(&self.replay, error)),
+        }
+    }
+
+    fn verify_run(&self, json: bool) -> Done {
         let replay = read_replay(&self.replay)?;
         let stage = match &self.stage {
             Some(path) => Stage::load(&Disk, path)?,
@@ -42,13 +51,14 @@ impl VerifyCommand {
 /// Prints the run that the inputs give, true or not.
 fn trace(stage: &Stage, replay: &Replay) -> Done {
     let mut state = replay.header.marks.start(stage);
-    let mut trace = Trace::begin(stage, &state);
+    let mut trace = Trace::new();
+    trace.print(stage, &state);
     for &input in &replay.inputs {
         if state.ending().is_some() {
             break;
         }
         step(stage, &mut state, input);
-        trace.print(&state);
+        trace.print(stage, &state);
     }
     trace.finish()
 }

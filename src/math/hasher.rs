@@ -28,6 +28,15 @@ impl Hasher {
         }
     }
 
+    /// Hashes every field of a value, as postcard writes them.
+    pub(crate) fn data(&mut self, value: &impl serde::Serialize) {
+        let bytes = postcard::to_allocvec(value).expect("plain numbers always serialise");
+        self.word(bytes.len() as u64);
+        for byte in bytes {
+            self.word(byte.into());
+        }
+    }
+
     pub fn finish(self) -> u64 {
         self.0
     }

@@ -1,8 +1,10 @@
+use serde::{Deserialize, Serialize};
+
 use super::hasher::scramble;
 use super::{DVec2, sin_cos};
 
 /// Seeded random numbers (SplitMix64) whose sequence no library update can change.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Random(u64);
 
 impl Random {

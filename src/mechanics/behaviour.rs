@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Effects, Event, EventKind, World};
+use super::{BallState, Effects, Event, EventKind, World};
 use crate::physics::{Happened, Meter, Service, Space};
 use crate::scene::{Frame, Poses, Scene};
 
-/// Answers the physics service's notices. It has no state: all that changes is in the [`World`].
+/// Answers the physics service's notices. It has no state: all that changes is in the [`World`] and the [`BallState`].
 pub(crate) trait Behaviour: Send + Sync + std::fmt::Debug {
     fn answer(&self, what: &Happened, context: &mut TickContext);
 
@@ -28,6 +28,7 @@ pub(crate) struct TickContext<'a> {
     pub poses: &'a mut Poses,
     pub meter: &'a mut Meter,
     pub world: &'a mut World,
+    pub ball: &'a mut BallState,
     pub effects: &'a mut Effects,
     pub events: &'a mut Vec<Event>,
     /// The object that answers.
@@ -38,7 +39,7 @@ pub(crate) struct TickContext<'a> {
 
 impl TickContext<'_> {
     pub fn space(&mut self) -> Space<'_> {
-        let sunk = self.world.down * self.world.sunk;
+        let sunk = self.ball.down * self.ball.sunk;
         Space {
             service: self.service,
             scene: self.scene,
@@ -57,7 +58,7 @@ impl TickContext<'_> {
 
     /// Reports an event of the answering object, at the ball.
     pub fn announce(&mut self, kind: EventKind) {
-        self.events.push(Event { object: self.object, position: self.world.ball.position, kind });
+        self.events.push(Event { object: self.object, position: self.ball.body.position, kind });
     }
 
     /// Reports an event of an object, at its origin.

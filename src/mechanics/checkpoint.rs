@@ -32,8 +32,8 @@ impl Definition for Checkpoint {
 
 impl Behaviour for Checkpoint {
     fn answer(&self, what: &Happened, context: &mut TickContext) {
-        if matches!(what, Happened::Entered) && context.world.checkpoint != Some(context.object) {
-            context.world.checkpoint = Some(context.object);
+        if matches!(what, Happened::Entered) && context.ball.checkpoint != Some(context.object) {
+            context.ball.checkpoint = Some(context.object);
             context.effects.reached_checkpoint = true;
             context.announce_at(context.object, EventKind::Checkpoint);
         }

@@ -1,5 +1,7 @@
 //! Which mechanic gets to turn *down*, when several ask in one tick.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Event, EventKind, TickContext, quicksand};
 use crate::math::DVec3;
 
@@ -19,7 +21,7 @@ pub(super) enum DownPriority {
 }
 
 /// The ball is rolling round an edge of a gravity floor.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct EdgeTurn {
     pub object: usize,
     /// *Down* as it was before the edge.
@@ -50,24 +52,24 @@ fn offer(context: &mut TickContext, new: DownRequest) {
     let beats =
         |old: &DownRequest| new.priority > old.priority || new.priority == old.priority && new.object < old.object;
     if context.effects.down.as_ref().is_none_or(beats) {
-        context.effects.down = Some(DownRequest { down: new.down.normalize_or(context.world.down), ..new });
+        context.effects.down = Some(DownRequest { down: new.down.normalize_or(context.ball.down), ..new });
     }
 }
 
 /// Grants the tick's winning request.
 #[inline]
 pub(super) fn settle(context: &mut TickContext) {
-    if let Some(EdgeTurn { object, level_down }) = context.world.edge_turn {
+    if let Some(EdgeTurn { object, level_down }) = context.ball.edge_turn {
         offer(context, DownRequest { priority: DownPriority::LeftEdge, object, down: level_down, is_at_edge: false });
     }
     let Some(DownRequest { object, down, is_at_edge, .. }) = context.effects.down else { return };
     if !quicksand::try_move_ball_for(context, down) {
         return;
     }
-    let world = &mut *context.world;
-    if down.dot(world.down) < SHARP_TURN {
-        context.events.push(Event { object, position: world.ball.position, kind: EventKind::Gravity });
+    let ball = &mut *context.ball;
+    if down.dot(ball.down) < SHARP_TURN {
+        context.events.push(Event { object, position: ball.body.position, kind: EventKind::Gravity });
     }
-    world.edge_turn = is_at_edge.then_some(EdgeTurn { object, level_down: world.level_down() });
-    world.turn_down_to(down);
+    ball.edge_turn = is_at_edge.then_some(EdgeTurn { object, level_down: ball.level_down() });
+    ball.turn_down_to(down);
 }

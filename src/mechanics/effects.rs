@@ -44,6 +44,11 @@ impl Effects {
         *self = Self { hinge_loads, ..Self::default() };
     }
 
+    /// Takes over another ball's presses on seesaws, so that each seesaw answers all its balls at once.
+    pub fn take_hinge_loads(&mut self, other: &mut Self) {
+        self.hinge_loads.append(&mut other.hinge_loads);
+    }
+
     /// Adds to the ball's acceleration in the next tick.
     pub(super) fn accelerate(&mut self, acceleration: DVec3) {
         *self.acceleration.get_or_insert_default() += acceleration;
@@ -67,9 +72,9 @@ impl TickContext<'_> {
     /// Applies the effects that were gathered over the tick.
     #[inline]
     pub fn settle(&mut self) {
-        self.world.field_acceleration = self.effects.wind.acceleration();
+        self.ball.field_acceleration = self.effects.wind.acceleration();
         if let Some(acceleration) = self.effects.acceleration {
-            self.world.field_acceleration += acceleration;
+            self.ball.field_acceleration += acceleration;
         }
         quicksand::settle(self);
         down::settle(self);

@@ -63,7 +63,7 @@ impl Definition for Magnet {
 impl Behaviour for Magnet {
     fn answer(&self, what: &Happened, context: &mut TickContext) {
         if matches!(what, Happened::Overlapping { .. }) {
-            let offset = context.world.ball.position - context.frame().origin();
+            let offset = context.ball.body.position - context.frame().origin();
             context.effects.accelerate(self.acceleration(offset));
         }
     }

@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use serde::{Deserialize, Serialize};
+
 /// They are ordered by their fields: by when they are due, and then as they were sent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct QueuedAction {
     /// The tick after which it applies.
     pub due: u32,
@@ -14,7 +16,7 @@ pub(super) struct QueuedAction {
     pub rule: usize,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct ActionQueue {
     waiting: BinaryHeap<Reverse<QueuedAction>>,
     sent: u64,
@@ -46,6 +48,13 @@ impl ActionQueue {
 
     pub(super) fn pop_due(&mut self, now: u32) -> Option<QueuedAction> {
         if self.has_due(now) { self.waiting.pop().map(|Reverse(next)| next) } else { None }
+    }
+
+    /// In the order in which they will apply.
+    pub(super) fn sorted(&self) -> Vec<QueuedAction> {
+        let mut actions: Vec<_> = self.waiting.iter().map(|Reverse(action)| *action).collect();
+        actions.sort_unstable();
+        actions
     }
 
     /// Like `clone_from`, but it keeps its memory.

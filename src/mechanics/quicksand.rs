@@ -1,6 +1,6 @@
 //! Quicksand has no depth of its own: its surface is lowered along *down* by as far as the ball has sunk.
 
-use super::{Behaviour, Definition, Installer, Needs, Outcome, TickContext, World};
+use super::{BallState, Behaviour, Definition, Installer, Needs, Outcome, TickContext};
 use crate::math::DVec3;
 use crate::physics::tolerances::SINK_SLACK;
 use crate::physics::{BALL_RADIUS, Happened};
@@ -50,7 +50,7 @@ impl Behaviour for Quicksand {
         if let Happened::Pressed(press) = what
             && context.effects.sinking.is_none_or(|hardest| press.impulse > hardest.impulse)
         {
-            let along = (context.world.ball.velocity - press.surface_velocity).reject_from_normalized(press.normal);
+            let along = (context.ball.body.velocity - press.surface_velocity).reject_from_normalized(press.normal);
             let speed = self.sink * (1.0 - along.length() / self.escape_speed);
             context.effects.sinking = Some(Sinking { impulse: press.impulse, speed });
         }
@@ -58,8 +58,8 @@ impl Behaviour for Quicksand {
 }
 
 /// Whether the ball has sunk by its whole diameter.
-pub(crate) fn is_submerged(world: &World) -> bool {
-    world.sunk >= 2.0 * BALL_RADIUS
+pub(crate) fn is_submerged(ball: &BallState) -> bool {
+    ball.sunk >= 2.0 * BALL_RADIUS
 }
 
 /// Sinks or lifts the ball at the end of a tick, and ends the run if it has gone under.
@@ -67,45 +67,45 @@ pub(crate) fn is_submerged(world: &World) -> bool {
 pub(super) fn settle(context: &mut TickContext) {
     match context.effects.sinking {
         Some(sinking) => sink(context, sinking.speed),
-        None if context.world.sunk > 0.0 => refill(context),
+        None if context.ball.sunk > 0.0 => refill(context),
         None => return,
     }
-    if is_submerged(context.world) {
+    if is_submerged(context.ball) {
         context.effects.end_run(1.0, Outcome::Fall);
     }
 }
 
 fn sink(context: &mut TickContext, speed: f64) {
-    let depth = context.world.sunk;
+    let depth = context.ball.sunk;
     let mut fall = (speed * TICK).max(-depth);
-    let lowered = context.world.ball.position + context.world.down * fall;
+    let lowered = context.ball.body.position + context.ball.down * fall;
     if fall.abs() > SINK_SLACK && context.space().is_blocked(lowered, SINK_SLACK) {
         fall = SINK_SLACK.copysign(fall);
     }
-    context.world.sunk = depth + fall;
-    context.world.ball.shift(context.world.down * fall);
+    context.ball.sunk = depth + fall;
+    context.ball.body.shift(context.ball.down * fall);
 }
 
 /// Raises the sand to a ball that has lifted off it.
 fn refill(context: &mut TickContext) {
-    let depth = context.world.sunk;
-    let position = context.world.ball.position;
+    let depth = context.ball.sunk;
+    let position = context.ball.body.position;
     let gap = context.space().gap_to_yielding(position);
-    context.world.sunk = gap.map_or(0.0, |gap| (depth - gap.max(0.0)).max(0.0));
+    context.ball.sunk = gap.map_or(0.0, |gap| (depth - gap.max(0.0)).max(0.0));
 }
 
 /// A new *down* shifts the lowered sand, and this moves a sunken ball with it. Gives false if something is in the way.
 pub(super) fn try_move_ball_for(context: &mut TickContext, new_down: DVec3) -> bool {
-    if context.world.sunk == 0.0 {
+    if context.ball.sunk == 0.0 {
         return true;
     }
-    let shift = (new_down - context.world.down) * context.world.sunk;
-    let position = context.world.ball.position;
+    let shift = (new_down - context.ball.down) * context.ball.sunk;
+    let position = context.ball.body.position;
     for fraction in [0.5, 1.0] {
         if context.space().is_blocked(position + shift * fraction, SINK_SLACK) {
             return false;
         }
     }
-    context.world.ball.shift(shift);
+    context.ball.body.shift(shift);
     true
 }

@@ -8,6 +8,7 @@ mod member;
 mod memory;
 mod rule;
 mod watch;
+mod whole;
 
 pub(crate) use condition::{Condition, GroupState};
 pub(crate) use member::GroupMember;

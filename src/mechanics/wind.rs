@@ -65,7 +65,7 @@ impl Behaviour for Wind {
     fn answer(&self, what: &Happened, context: &mut TickContext) {
         let Happened::Overlapping { depth } = what else { return };
         let wind = context.frame().turn * self.velocity;
-        let mut relative = wind - context.world.ball.velocity;
+        let mut relative = wind - context.ball.body.velocity;
         if self.directional {
             relative = relative.project_onto_normalized(wind.normalize_or_zero());
         }

@@ -56,11 +56,11 @@ impl Behaviour for WormholeBehaviour {
         }
         let TickContext { object, fraction, .. } = *context;
         let entrance = context.frame();
-        let position = context.world.ball.position;
+        let position = context.ball.body.position;
         let local = entrance.place.inverse().transform_point3(position);
         if !context.scene.is_shown(self.exit, &context.world.timeline) {
             // The step stopped at the opening. The ball goes on from just behind it.
-            context.world.ball.position = entrance.place.transform_point3(local.with_z(-CLEARANCE));
+            context.ball.body.position = entrance.place.transform_point3(local.with_z(-CLEARANCE));
             return;
         }
         let mut space = context.space();
@@ -72,16 +72,16 @@ impl Behaviour for WormholeBehaviour {
         let exit_velocity = space.velocity_at(self.exit, arrival, fraction);
         let turn = exit.turn * DMat3::from_diagonal(HALF_TURN) * entrance.turn.transpose();
 
-        let world = &mut *context.world;
-        world.ball.position = arrival;
-        world.ball.velocity = turn * (world.ball.velocity - entrance_velocity) + exit_velocity;
-        world.down = (turn * world.down).normalize();
-        if let Some(edge_turn) = &mut world.edge_turn {
+        let ball = &mut *context.ball;
+        ball.body.position = arrival;
+        ball.body.velocity = turn * (ball.body.velocity - entrance_velocity) + exit_velocity;
+        ball.down = (turn * ball.down).normalize();
+        if let Some(edge_turn) = &mut ball.edge_turn {
             edge_turn.level_down = (turn * edge_turn.level_down).normalize();
         }
-        world.forward = (turn * world.forward).normalize();
-        world.lean = turn * world.lean;
-        world.field_acceleration = turn * world.field_acceleration;
+        ball.forward = (turn * ball.forward).normalize();
+        ball.lean = turn * ball.lean;
+        ball.field_acceleration = turn * ball.field_acceleration;
         context.effects.down = None;
         context.object = self.exit;
         context.announce(EventKind::Warp);

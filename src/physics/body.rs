@@ -1,6 +1,9 @@
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::curve::Roll;
+use super::tolerances::TOUCH_MEMORY;
 use super::trailing_trace::TrailingTrace;
 use crate::geometry::Mesh;
 use crate::math::{Bounds, DAffine3, DQuat, DVec3, is_uniform};
@@ -140,7 +143,7 @@ impl Collider {
 }
 
 /// All that the service remembers from one tick to the next.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Ball {
     pub position: DVec3,
     pub velocity: DVec3,
@@ -154,7 +157,7 @@ pub(crate) struct Ball {
     pub shifted_from: Option<DVec3>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct RecentTouch {
     pub body: usize,
     pub ticks_ago: u8,
@@ -197,8 +200,24 @@ impl Ball {
     }
 
     /// The hard bodies that the ball is rolling on, allowing for small skips.
-    pub fn touching(&self) -> impl Iterator<Item = usize> {
+    pub fn touching(&self) -> impl Iterator<Item = usize> + Clone {
         self.touching.iter().map(|touch| touch.body)
+    }
+
+    /// Forgets the triggers that are `unwanted`, so that it enters again those that it is in.
+    pub fn forget_triggers(&mut self, unwanted: impl Fn(usize) -> bool) {
+        self.traces.retain(|trace| !unwanted(trace.body));
+    }
+
+    /// Whether it could be a ball among these bodies. One that was read from a file may not be.
+    pub fn fits(&self, bodies: &[Body]) -> bool {
+        let is_hard = |body: usize| bodies.get(body).is_some_and(Body::is_hard);
+        let is_trigger = |body: usize| bodies.get(body).is_some_and(|body| !body.is_hard());
+        let points = [self.position, self.velocity, self.shifted_from.unwrap_or_default()];
+        points.iter().all(|point| point.is_finite())
+            && self.touching.iter().all(|touch| is_hard(touch.body) && touch.ticks_ago < TOUCH_MEMORY)
+            && self.traces.iter().all(|trace| is_trigger(trace.body))
+            && self.roll.is_none_or(|roll| roll.fits(bodies))
     }
 
     /// The index of a trigger's trace, if it is among the first `count`.

@@ -5,12 +5,14 @@
 //! each facet, and so misses drag or gains speed. Such a body is *followed*: after each substep the ball is put back
 //! on it, if a smooth surface would have held the ball too.
 
+use serde::{Deserialize, Serialize};
+
 use super::contact::ContactPoint;
 use super::footing::Foothold;
 use super::planes::Solution;
 use super::step::{Halt, Stepper};
 use super::tolerances::{PAST_SEAM, ROUNDING, SKIN, SQUARE_ON};
-use super::{BALL_RADIUS, Leg, Service};
+use super::{BALL_RADIUS, Body, Leg, Service};
 use crate::geometry::{FACET_BEND, Mesh};
 use crate::math::{Bounds, DAffine3, DVec3, turn_between};
 use crate::scene::TICK;
@@ -28,7 +30,7 @@ const HIGHEST_LIFT: f64 = 0.05;
 const TANGENT: f64 = 1e-6;
 
 /// The ball's place on a followed body.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Roll {
     body: usize,
     triangle: usize,
@@ -60,6 +62,12 @@ enum Bend {
 }
 
 impl Roll {
+    /// Whether its body and its triangle are among these.
+    pub fn fits(&self, bodies: &[Body]) -> bool {
+        let triangles = |body: &Body| body.collider.mesh().map_or(1, |mesh| mesh.triangles.len());
+        bodies.get(self.body).is_some_and(|body| body.is_hard() && self.triangle < triangles(body))
+    }
+
     pub fn is_faced_by(&self, down: DVec3) -> bool {
         self.is_attached && -self.normal.dot(down) > FACING
     }

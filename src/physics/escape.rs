@@ -1,7 +1,7 @@
 //! Getting the ball out of a solid that has jumped over it, or that it has been put in.
 
 use super::step::{Halt, Stepper};
-use super::{BALL_RADIUS, Leg, Waypoint};
+use super::{BALL_RADIUS, Leg, SolidSearch, Space, Waypoint};
 use crate::math::{Bounds, DVec3};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,12 +17,15 @@ impl Stepper<'_> {
     /// it was moved.
     #[inline]
     pub(super) fn escape_jumps(&mut self) -> Result<bool, Halt> {
-        // A plain overlap is left to the push-out, which weighs all its contacts together.
-        if !self.space.service.has_movers || !self.has_met_jump() || self.settled(0.0).is_some() {
+        if !self.space.service.has_movers || !self.has_met_jump() {
             return Ok(false);
         }
         let centre = self.ball.position;
         let search = &mut self.work.solids;
+        // A plain overlap is left to the push-out, which weighs all its contacts together.
+        if self.space.settled(0.0, centre, search).is_some() {
+            return Ok(false);
+        }
         match self.space.room_near(0.0, centre, -self.forces.down, false, search) {
             Some(room) => self.push_to(room, 0.0, Leg::Escape).map(|()| true),
             None if self.space.solid_at(0.0, centre, search).is_some() => Err(Halt::Crushed(0.0)),
@@ -54,28 +57,36 @@ impl Stepper<'_> {
         }
     }
 
-    /// Where a push would clear the ball of what it overlaps. Gives `None` if it is in a solid, or has no room.
-    fn settled(&mut self, fraction: f64) -> Option<DVec3> {
-        let centre = self.ball.position;
-        let is_in_solid = self.space.solid_at(fraction, centre, &mut self.work.solids).is_some();
-        if is_in_solid { None } else { self.space.settle(fraction, centre) }
-    }
-
     /// Moves a ball that has just been teleported to the nearest place that has room for it. That is part of the
     /// teleport, so it crosses nothing.
     pub fn arrive(&mut self, fraction: f64, arrival: Arrival) {
-        let centre = self.ball.position;
         let up = -self.forces.down;
-        let settled = self.settled(fraction);
-        let search = &mut self.work.solids;
-        let room = settled
-            .or_else(|| {
-                (arrival == Arrival::Standing).then(|| self.space.room_near(fraction, centre, up, true, search))?
-            })
-            .or_else(|| self.space.room_near(fraction, centre, up, false, search))
-            .or_else(|| self.space.room_above(fraction, centre, up, search));
-        self.ball.position = room.unwrap_or(centre);
+        self.ball.position = self.space.room_for(fraction, self.ball.position, up, arrival, &mut self.work.solids);
         self.ball.roll = None;
         self.work.path.push(Waypoint { position: self.ball.position, fraction, leg: Leg::Teleport });
+    }
+}
+
+impl Space<'_> {
+    /// The nearest place that has room for a ball that is put at `centre`.
+    pub fn room_for(
+        &mut self,
+        fraction: f64,
+        centre: DVec3,
+        up: DVec3,
+        arrival: Arrival,
+        search: &mut SolidSearch,
+    ) -> DVec3 {
+        self.settled(fraction, centre, search)
+            .or_else(|| (arrival == Arrival::Standing).then(|| self.room_near(fraction, centre, up, true, search))?)
+            .or_else(|| self.room_near(fraction, centre, up, false, search))
+            .or_else(|| self.room_above(fraction, centre, up, search))
+            .unwrap_or(centre)
+    }
+
+    /// Where a push would clear a ball of what it overlaps. Gives `None` if it is in a solid, or has no room.
+    fn settled(&mut self, fraction: f64, centre: DVec3, search: &mut SolidSearch) -> Option<DVec3> {
+        let is_in_solid = self.solid_at(fraction, centre, search).is_some();
+        if is_in_solid { None } else { self.settle(fraction, centre) }
     }
 }

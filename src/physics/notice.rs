@@ -9,7 +9,7 @@ pub(crate) struct Notice {
     pub fraction: f64,
     pub what: Happened,
     /// How many notices were posted before it.
-    order: u32,
+    pub(super) order: u32,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -26,6 +26,7 @@ pub(crate) struct PlainStepper<'a> {
 }
 
 /// How a plain tick went. No mechanic listens to a plain body, so there are no notices.
+#[derive(Debug)]
 pub(crate) enum PlainTick {
     InAir,
     Rolled { body: usize, contact: ContactSummary },

@@ -32,6 +32,8 @@ pub(crate) struct Forces {
 pub(crate) enum Halt {
     /// A trigger's owner wants to move the ball.
     Interrupted(f64),
+    /// The ball has come to the workspace's `pause_at`, and has its contacts there.
+    Paused,
     Crushed(f64),
     /// The meter is exhausted.
     OutOfWork,
@@ -65,6 +67,8 @@ pub(crate) struct Workspace {
     pub(super) faces_floor: bool,
     /// In J/kg, the energy that push-outs at the seams of curves have given the ball in this tick, unpaid.
     pub(super) seam_energy: f64,
+    /// The fraction of the tick at which the ball meets another. It is infinite but during that meeting.
+    pub(super) pause_at: f64,
 }
 
 impl Workspace {
@@ -88,6 +92,7 @@ impl Workspace {
             pressed: false,
             faces_floor: false,
             seam_energy: 0.0,
+            pause_at: f64::INFINITY,
         }
     }
 
@@ -116,6 +121,9 @@ impl Stepper<'_> {
     /// Moves the ball from `start`, a fraction of the tick, to the tick's end.
     pub fn advance(&mut self, start: f64) -> Result<(), Halt> {
         let progress = self.substeps(start);
+        if progress == Err(Halt::Paused) {
+            return progress;
+        }
         self.post_contacts();
         notice::sort(&mut self.work.notices);
         self.check_meter().and(progress)
@@ -172,13 +180,20 @@ impl Stepper<'_> {
                 weight = Some(borne);
                 aim = self.cling(aim + borne.change);
             }
+            if fraction >= self.work.pause_at {
+                return Err(Halt::Paused);
+            }
             if aim.length_squared() > MAX_SPEED * MAX_SPEED {
                 aim = aim.clamp_length_max(MAX_SPEED);
                 self.ball.velocity = self.ball.velocity.clamp_length_max(MAX_SPEED);
             }
             let line = aim * seconds;
-            let free = self.sweep(line, fraction);
-            let arrival = if free == 1.0 { end } else { fraction + (end - fraction) * free };
+            let mut free = self.sweep(line, fraction);
+            let mut arrival = if free == 1.0 { end } else { fraction + (end - fraction) * free };
+            if arrival > self.work.pause_at {
+                arrival = self.work.pause_at;
+                free = ((arrival - fraction) / (end - fraction)).min(1.0_f64.next_down());
+            }
             let stop = self.move_to(self.ball.position + line * free, fraction, arrival);
             // The ball keeps only the gravity that it had time for.
             let taken = free * stop.unwrap_or(1.0);
@@ -202,11 +217,10 @@ impl Stepper<'_> {
     /// or crushes it, and does not pass through it.
     #[cold]
     fn wait_jammed(&mut self, start: f64) -> Result<(), Halt> {
-        let end = self.work.substep[1];
-        if !self.work.met_mover {
-            return Ok(());
-        }
-        for stop in 1..=JAMMED_STOPS {
+        let is_paused = self.work.pause_at < self.work.substep[1];
+        let end = self.work.substep[1].min(self.work.pause_at);
+        let stops = if self.work.met_mover { JAMMED_STOPS } else { 0 };
+        for stop in 1..=stops {
             let fraction = start + (end - start) * f64::from(stop) / f64::from(JAMMED_STOPS);
             let overlap = self.depenetrate(fraction)?;
             self.record_contacts(fraction);
@@ -214,7 +228,7 @@ impl Stepper<'_> {
                 return Err(Halt::Crushed(fraction));
             }
         }
-        Ok(())
+        if is_paused { Err(Halt::Paused) } else { Ok(()) }
     }
 
     fn finish(&mut self, origin: DVec3) -> Result<(), Halt> {

@@ -44,3 +44,15 @@ pub const JAMMED_STOPS: u32 = 128;
 pub const SHORTEST_TRACE: f64 = 0.01;
 /// A point in a trigger's frame that has moved more than this between two segments of the path has jumped.
 pub const CONTINUITY: f64 = 1e-6;
+/// Two balls this near are in contact. It is wider than the skin, since two round surfaces part as they slide.
+pub const BALL_SKIN: f64 = 5e-4;
+/// Two balls whose contact has been solved meet again when they have sunk this much further into each other.
+pub const BALL_SLACK: f64 = 2e-4;
+/// Less overlap between two balls is left alone, since lifting a ball out of a pile gives it energy.
+pub const BALL_OVERLAP: f64 = 0.004;
+/// Two balls that cannot be parted are crushed at this overlap.
+pub const BALL_CRUSH: f64 = 0.01;
+/// Two balls that close more slowly than this, in m/s, rest on each other and do not bounce.
+pub const BALL_REST_SPEED: f64 = 1e-4;
+/// It bounds the cost of a tick. After so many meetings, the balls are only pushed apart as the tick ends.
+pub const MOST_MEETINGS: u32 = 256;

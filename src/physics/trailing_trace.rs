@@ -5,10 +5,12 @@
 //! two anchors, or the line would be short again after each move. All points are in the trigger's own frame, so a
 //! trigger that moves over a still ball works in the same way.
 
+use serde::{Deserialize, Serialize};
+
 use super::tolerances::SHORTEST_TRACE;
 use crate::math::DVec3;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct TrailingTrace {
     pub body: usize,
     /// Where the centre last was.
@@ -19,7 +21,7 @@ pub(super) struct TrailingTrace {
     anchors: [Anchor; 2],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Anchor {
     pub point: DVec3,
     pub inside: bool,

@@ -1,37 +1,18 @@
-//! A replay as bytes: a signature, the format's version, a checksum, and then a deflated postcard.
+//! A replay as bytes.
 
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
-use flate2::bufread::DeflateDecoder;
 use serde::{Deserialize, Serialize};
 
+use super::envelope::{Envelope, MAX_BYTES, ReadError};
 use super::track::{Cue, PoseTrack, SPACING};
 use super::{FORMAT, Header, Replay};
 use crate::scene::TICK_RATE;
 use crate::sim::{ENDLESS, Input};
 use crate::source::{Disk, Files};
 
-const SIGNATURE: &[u8] = b"TILTWAY REPLAY\n";
-/// For the file, and for what it inflates to. Ten hours of noise come to 40 MB.
-const MAX_BYTES: u64 = 64 << 20;
-
-/// Why a replay cannot be read.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ReadError {
-    #[error("it cannot be read: {0}")]
-    Unreadable(io::Error),
-    #[error("it is not a replay, or its start is damaged")]
-    NotAReplay,
-    #[error("it is in replay format {format}, which needs a newer Tiltway")]
-    Newer { format: u8 },
-    #[error("it is damaged or cut short")]
-    Damaged,
-    /// It unpacks to more than 64 MB, or lasts more than ten hours.
-    #[error("it is past the limit of {} MB or ten hours", MAX_BYTES >> 20)]
-    TooLarge,
-}
+const ENVELOPE: Envelope = Envelope { signature: b"TILTWAY REPLAY\n", format: FORMAT };
 
 /// Inputs and poses are stored by column, each number as its change from the last, which deflates well.
 /// Headings and poses change smoothly, so for them it is the change of that change.
@@ -72,27 +53,11 @@ impl Replay {
 
     /// The bytes of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let stored = StoredReplay::of(self);
-        let plain = postcard::to_allocvec(&stored).expect("plain numbers and text always serialise");
-        let body = miniz_oxide::deflate::compress_to_vec(&plain, 7);
-        [SIGNATURE, &[FORMAT], &checksum(FORMAT, &body), &body].concat()
+        ENVELOPE.seal(&StoredReplay::of(self))
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReadError> {
-        let wrong_start = if SIGNATURE.starts_with(bytes) { ReadError::Damaged } else { ReadError::NotAReplay };
-        let rest = bytes.strip_prefix(SIGNATURE).ok_or(wrong_start)?;
-        let (&[format, ref sum @ ..], body) = rest.split_first_chunk::<5>().ok_or(ReadError::Damaged)?;
-        if *sum != checksum(format, body) {
-            return Err(ReadError::Damaged);
-        }
-        if format > FORMAT {
-            return Err(ReadError::Newer { format });
-        }
-        let plain = inflate(body)?;
-        let (stored, rest) = postcard::take_from_bytes::<StoredReplay>(&plain).map_err(|_| ReadError::Damaged)?;
-        if format == 0 || !rest.is_empty() {
-            return Err(ReadError::Damaged);
-        }
+        let stored: StoredReplay = ENVELOPE.open(bytes)?;
         if f64::from(stored.header.ticks) > ENDLESS * f64::from(TICK_RATE) {
             return Err(ReadError::TooLarge);
         }
@@ -112,23 +77,6 @@ impl Replay {
     pub fn write(&self, path: &Path) -> io::Result<()> {
         crate::home::write_atomically(path, &self.to_bytes())
     }
-}
-
-/// Refuses any bytes after the end of the stream.
-fn inflate(body: &[u8]) -> Result<Vec<u8>, ReadError> {
-    let mut decoder = DeflateDecoder::new(body);
-    let mut plain = Vec::new();
-    decoder.by_ref().take(MAX_BYTES + 1).read_to_end(&mut plain).map_err(|_| ReadError::Damaged)?;
-    if plain.len() as u64 > MAX_BYTES {
-        return Err(ReadError::TooLarge);
-    }
-    if decoder.into_inner().is_empty() { Ok(plain) } else { Err(ReadError::Damaged) }
-}
-
-fn checksum(format: u8, body: &[u8]) -> [u8; 4] {
-    let mut hasher = crc32fast::Hasher::new_with_initial(format.into());
-    hasher.update(body);
-    hasher.finalize().to_le_bytes()
 }
 
 impl StoredReplay {

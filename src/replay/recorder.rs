@@ -19,6 +19,11 @@ pub struct Recorder {
     cue_objects: Arc<[usize]>,
 }
 
+/// Where a recording says that its stage was. It is empty for one that is not on the disk.
+pub(crate) fn recorded_path(stage: &Stage) -> String {
+    if crate::disk::is_file(&stage.path) { crate::home::abbreviate(&stage.path) } else { String::new() }
+}
+
 impl Recorder {
     pub fn new(stage: &Stage) -> Self {
         let header = Header {
@@ -26,11 +31,7 @@ impl Recorder {
             fingerprint: stage.fingerprint(),
             stage_name: stage.name.clone(),
             stage_id: stage.id.clone(),
-            stage_path: if crate::disk::is_file(&stage.path) {
-                crate::home::abbreviate(&stage.path)
-            } else {
-                String::new()
-            },
+            stage_path: recorded_path(stage),
             outcome: None,
             time: 0.0,
             ticks: 0,

@@ -1,5 +1,7 @@
 //! The clock that a member of a group moves by, and when its animation ends by that clock.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Motion, PlayMode, TICK_RATE};
 use crate::math::DVec3;
 
@@ -7,7 +9,7 @@ use crate::math::DVec3;
 const EARLY: f64 = 1e-6;
 
 /// A group member's clock, in ticks. It is stored as its last change, so that a running one costs nothing.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Clock {
     reading: f64,
     since: f64,
@@ -28,6 +30,11 @@ impl Clock {
     #[inline]
     pub fn read(&self, moment: f64) -> f64 {
         (self.reading + self.rate * (moment - self.since)).clamp(self.stops[0], self.stops[1])
+    }
+
+    /// Whether it can be read.
+    pub fn is_sound(&self) -> bool {
+        (self.reading + self.since + self.rate).is_finite() && self.stops[0] <= self.stops[1] && self.end >= 0.0
     }
 
     pub fn has_end(&self) -> bool {

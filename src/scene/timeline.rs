@@ -1,7 +1,9 @@
+use serde::{Deserialize, Serialize};
+
 use super::Clock;
 
 /// All that decides where a scene's objects are and whether they are there. It covers the whole latest tick.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Timeline {
     pub tick: u32,
     pub clocks: Vec<Clock>,
@@ -20,6 +22,16 @@ impl Timeline {
         (f64::from(self.tick) - 1.0 + fraction).max(0.0)
     }
 
+    /// Whether it could have come from `start`. One that was read from a file may not have.
+    pub fn fits(&self, start: &Self) -> bool {
+        self.clocks.len() == start.clocks.len()
+            && self.hinges.len() == start.hinges.len()
+            && self.hidden.len() == start.hidden.len()
+            && self.shown_on.len() == start.shown_on.len()
+            && self.clocks.iter().all(Clock::is_sound)
+            && self.hinges.iter().all(|hinge| (hinge.before + hinge.angle + hinge.speed).is_finite())
+    }
+
     /// Like `clone_from`, but it keeps its memory.
     pub fn copy_from(&mut self, other: &Self) {
         self.tick = other.tick;
@@ -32,7 +44,7 @@ impl Timeline {
 }
 
 /// A joint that the ball can turn. Angles are in degrees.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Hinge {
     pub before: f64,
     pub angle: f64,

@@ -16,11 +16,11 @@ pub(crate) fn pose(
 ) {
     if state.passed_limit().is_some() {
         state.skip_tick();
-        return state.world.ball.put(position, DVec3::ZERO);
+        return state.ball.body.put(position, DVec3::ZERO);
     }
     let mut scratch = state.begin_tick(stage);
-    state.world.ball.put(position, (position - state.previous_position) / TICK);
-    state.world.turn_down_to(down);
+    state.ball.body.put(position, (position - state.previous_position) / TICK);
+    state.ball.turn_down_to(down);
     for (object, kind) in events {
         state.events.push(Event { object, position, kind });
         match kind {
@@ -32,7 +32,7 @@ pub(crate) fn pose(
                 }
             }
             EventKind::Checkpoint => {
-                state.world.checkpoint = Some(object);
+                state.ball.checkpoint = Some(object);
                 state.save_checkpoint(stage, &mut scratch);
             }
             EventKind::Return => {
@@ -40,12 +40,12 @@ pub(crate) fn pose(
             }
             EventKind::Warp => {
                 state.previous_position = position;
-                state.world.ball.velocity = DVec3::ZERO;
+                state.ball.body.velocity = DVec3::ZERO;
             }
             _ => {}
         }
     }
-    let mut context = scratch.context(stage, &mut state.world, &mut state.events);
+    let mut context = scratch.context(stage, &mut state.world, &mut state.ball, &mut state.events);
     stage.rules.watches.announce_clocks(&mut context);
     stage.rules.send(&mut context);
     state.end_tick(scratch);

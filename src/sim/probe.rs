@@ -57,7 +57,7 @@ impl State {
 
     /// The same state with a heading, in degrees, for a camera to start from.
     pub fn facing(mut self, heading: f64) -> Self {
-        self.world.heading = Input::new(DVec2::ZERO, heading).heading;
+        self.ball.heading = Input::new(DVec2::ZERO, heading).heading;
         self
     }
 }
@@ -103,7 +103,7 @@ impl Layout {
     }
 
     pub fn traces(&mut self, stage: &Stage, state: &State) -> Vec<Trace> {
-        let traces = self.space(stage, state).traces(&state.world.ball).into_iter();
+        let traces = self.space(stage, state).traces(&state.ball.body).into_iter();
         traces
             .map(|(body, ends, is_inside)| Trace { object: stage.service.bodies[body].owner, ends, is_inside })
             .collect()

@@ -1,10 +1,13 @@
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
+use super::checkpoint::Snapshot;
 use super::work::WorkAccount;
 use super::{Ending, Event, Input, WorkLimit};
-use crate::math::{DVec3, Hasher, sin_cos};
-use crate::mechanics::{ActionQueue, Effects, TickContext, World};
-use crate::physics::{Ball, Forces, Meter, PlainStepper, Space, Stepper, Waypoint, Workspace};
+use crate::math::{DVec3, Hasher};
+use crate::mechanics::{ActionQueue, BallState, Effects, TickContext, World};
+use crate::physics::{Meter, PlainStepper, Space, Stepper, Waypoint, Workspace};
 use crate::scene::{Poses, TICK, TICK_RATE};
 use crate::stage::{BodyKind, Stage};
 
@@ -15,8 +18,9 @@ pub(crate) const ENDLESS: f64 = 36_000.0;
 #[derive(Debug)]
 pub struct State {
     pub(crate) world: World,
-    /// The world as the last checkpoint left it. It is there from the start on a stage that has one.
-    pub(super) at_checkpoint: Option<Box<World>>,
+    pub(crate) ball: BallState,
+    /// The run as the last checkpoint left it. It is there from the start on a stage that has one.
+    pub(super) at_checkpoint: Option<Box<Snapshot>>,
     /// The tick of the latest return to it.
     pub(super) returned_on: Option<u32>,
     /// The run's own clock, which a checkpoint does not turn back.
@@ -33,7 +37,7 @@ pub struct State {
 }
 
 /// The hardest contact of the latest tick.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Contact {
     pub object: usize,
@@ -66,34 +70,40 @@ impl Scratch {
         }
     }
 
-    /// The physics service, set to move a world's ball under gravity of this strength.
+    /// The physics service, set to move a ball under gravity of this strength.
     #[inline]
-    pub fn stepper<'a>(&'a mut self, stage: &'a Stage, world: &'a mut World, gravity: f64) -> Stepper<'a> {
-        let (leaning_down, acceleration) = world.pull(gravity);
-        let forces = Forces { acceleration, gravity, down: world.down, leaning_down, level_down: world.level_down() };
+    pub fn stepper<'a>(
+        &'a mut self,
+        stage: &'a Stage,
+        world: &'a World,
+        ball: &'a mut BallState,
+        gravity: f64,
+    ) -> Stepper<'a> {
+        let forces = ball.forces(gravity);
         let space = Space {
             service: &stage.service,
             scene: &stage.scene,
             timeline: &world.timeline,
             poses: &mut self.poses,
             meter: &mut self.meter,
-            sunk: world.down * world.sunk,
+            sunk: ball.down * ball.sunk,
         };
-        Stepper { space, work: &mut self.work, ball: &mut world.ball, forces }
+        Stepper { space, work: &mut self.work, ball: &mut ball.body, forces }
     }
 
     /// The same, for a tick that may be plain.
     #[inline(always)]
-    pub fn plain_stepper<'a>(&'a mut self, stage: &'a Stage, world: &'a mut World) -> PlainStepper<'a> {
-        let (leaning_down, acceleration) = world.pull(stage.physics.gravity);
+    pub fn plain_stepper<'a>(&'a mut self, stage: &'a Stage, ball: &'a mut BallState) -> PlainStepper<'a> {
+        let (leaning_down, acceleration) = ball.pull(stage.physics.gravity);
         let Self { work, meter, .. } = self;
-        PlainStepper { service: &stage.service, work, meter, ball: &mut world.ball, acceleration, leaning_down }
+        PlainStepper { service: &stage.service, work, meter, ball: &mut ball.body, acceleration, leaning_down }
     }
 
     pub fn context<'a>(
         &'a mut self,
         stage: &'a Stage,
         world: &'a mut World,
+        ball: &'a mut BallState,
         events: &'a mut Vec<Event>,
     ) -> TickContext<'a> {
         TickContext {
@@ -102,11 +112,23 @@ impl Scratch {
             poses: &mut self.poses,
             meter: &mut self.meter,
             world,
+            ball,
             effects: &mut self.effects,
             events,
             object: 0,
             fraction: 1.0,
         }
+    }
+}
+
+/// The stage's part of a run, before its `start` rules.
+pub(super) fn new_world(stage: &Stage) -> World {
+    World {
+        timeline: stage.timeline.clone(),
+        score: 0,
+        collected: vec![false; stage.installed.pickups.len()],
+        queue: ActionQueue::with_capacity(stage.rules.queue_capacity()),
+        rule_memory: stage.rules.new_memory(),
     }
 }
 
@@ -117,28 +139,21 @@ impl State {
     }
 
     fn with_ball(stage: &Stage, position: DVec3, velocity: DVec3) -> Self {
-        let (sin, cos) = sin_cos(stage.start.yaw);
-        let new_world = || World {
-            timeline: stage.timeline.clone(),
-            ball: Ball::new(position, velocity),
-            down: DVec3::NEG_Y,
-            forward: DVec3::new(-sin, 0.0, -cos),
-            collected: vec![false; stage.installed.pickups.len()],
-            queue: ActionQueue::with_capacity(stage.rules.queue_capacity()),
-            rule_memory: stage.rules.new_memory(),
-            ..World::default()
-        };
-        let mut world = new_world();
+        let new_ball = || BallState::new(position, velocity, stage.start.yaw);
+        let mut world = new_world(stage);
+        let mut ball = new_ball();
         let mut scratch = Box::new(Scratch::new(stage));
         stage.rules.start(&mut world);
         let work = WorkAccount::NEW;
-        scratch.meter = work.meter();
-        scratch.stepper(stage, &mut world, 0.0).arrive_at_start();
+        scratch.meter = work.meter(1);
+        scratch.stepper(stage, &world, &mut ball, 0.0).arrive_at_start();
         // A clone would have no spare capacity, and so allocate at the first checkpoint.
-        let at_checkpoint = stage.has_checkpoints.then(|| Box::new(new_world()));
+        let at_checkpoint =
+            stage.has_checkpoints.then(|| Box::new(Snapshot { world: new_world(stage), ball: new_ball() }));
         Self {
-            previous_position: world.ball.position,
+            previous_position: ball.body.position,
             world,
+            ball,
             at_checkpoint,
             returned_on: None,
             tick: 0,
@@ -192,7 +207,7 @@ impl State {
     }
 
     pub fn position(&self) -> DVec3 {
-        self.world.ball.position
+        self.ball.body.position
     }
 
     /// The ball's centre, `fraction` of the way through the latest tick. It never lies between a teleport's two ends.
@@ -201,26 +216,26 @@ impl State {
     }
 
     pub fn velocity(&self) -> DVec3 {
-        self.world.ball.velocity
+        self.ball.body.velocity
     }
 
     pub fn down(&self) -> DVec3 {
-        self.world.down
+        self.ball.down
     }
 
     /// Where a heading of 0 points.
     pub fn forward(&self) -> DVec3 {
-        self.world.forward
+        self.ball.forward
     }
 
     /// Gravity points along *down* + *lean*.
     pub fn lean(&self) -> DVec3 {
-        self.world.lean
+        self.ball.lean
     }
 
     /// The latest input's heading in degrees or, after a return, the one that the checkpoint was passed with.
     pub fn heading(&self) -> f64 {
-        Input { stick: [0, 0], heading: self.world.heading }.heading()
+        Input { stick: [0, 0], heading: self.ball.heading }.heading()
     }
 
     pub fn score(&self) -> u32 {
@@ -229,7 +244,7 @@ impl State {
 
     /// Metres into quicksand.
     pub fn sunk(&self) -> f64 {
-        self.world.sunk
+        self.ball.sunk
     }
 
     pub fn ending(&self) -> Option<Ending> {
@@ -258,7 +273,7 @@ impl State {
 
     /// The checkpoint that a fall would return to.
     pub fn checkpoint(&self) -> Option<usize> {
-        self.world.checkpoint
+        self.ball.checkpoint
     }
 
     /// Whether an object is there: neither hidden nor a pickup that has been collected.
@@ -276,14 +291,14 @@ impl State {
 
     /// A hash of the simulation, which no label, look or prop changes.
     pub fn hash(&self) -> u64 {
-        let world = &self.world;
+        let Self { world, ball, .. } = self;
         let mut hasher = Hasher::default();
         for vector in
-            [world.ball.position, world.ball.velocity, world.down, world.forward, world.lean, world.field_acceleration]
+            [ball.body.position, ball.body.velocity, ball.down, ball.forward, ball.lean, ball.field_acceleration]
         {
             hasher.vector(vector);
         }
-        hasher.number(world.sunk);
+        hasher.number(ball.sunk);
         for word in [self.tick, world.timeline.tick, world.score] {
             hasher.word(word.into());
         }
@@ -303,6 +318,7 @@ impl Clone for State {
     fn clone(&self) -> Self {
         Self {
             world: self.world.clone(),
+            ball: self.ball.clone(),
             at_checkpoint: self.at_checkpoint.clone(),
             events: self.events.clone(),
             scratch: None,
@@ -313,8 +329,9 @@ impl Clone for State {
     /// Keeps its memory and its caches, so that a restart allocates nothing.
     fn clone_from(&mut self, other: &Self) {
         self.world.copy_from(&other.world);
+        self.ball.copy_from(&other.ball);
         match (&mut self.at_checkpoint, &other.at_checkpoint) {
-            (Some(own), Some(theirs)) => own.copy_from(theirs),
+            (Some(own), Some(theirs)) => own.copy_from(&theirs.world, &theirs.ball),
             (own, theirs) => own.clone_from(theirs),
         }
         self.events.clone_from(&other.events);
@@ -331,6 +348,7 @@ impl Clone for State {
 impl PartialEq for State {
     fn eq(&self, other: &Self) -> bool {
         self.world == other.world
+            && self.ball == other.ball
             && self.at_checkpoint == other.at_checkpoint
             && self.tick == other.tick
             && self.ending == other.ending

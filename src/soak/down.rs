@@ -12,7 +12,7 @@ const GLANCED: f64 = 0.259;
 impl Tick<'_> {
     pub fn stray_down(&mut self) -> Option<Broken> {
         // A touch or a volume may turn *down* any way.
-        if self.state.contact().is_some() || self.state.world.ball.inside().next().is_some() {
+        if self.state.contact().is_some() || self.state.ball.body.inside().next().is_some() {
             return None;
         }
         let body = if self.state.down() == self.last.down { self.edge_left() } else { self.face_glanced() }?;

@@ -45,9 +45,9 @@ impl MotionCheck {
         let skipped = self.skipping(tick);
         let stage = tick.stage;
         let state = tick.state;
-        let is_driven = state.world.ball.touching().any(|body| !is_inert(stage, body));
+        let is_driven = state.ball.body.touching().any(|body| !is_inert(stage, body));
         // Quicksand that the ball is over moves it when *down* turns.
-        let is_shifted = state.world.ball.shifted_from.is_some();
+        let is_shifted = state.ball.body.shifted_from.is_some();
         if is_driven
             || is_shifted
             || tick.last.is_blown
@@ -70,7 +70,7 @@ impl MotionCheck {
         let gained = quickened - gravity.dot(moved);
         // At each facet of a curve the ball sinks past the seam, is lifted out, and keeps its speed.
         let is_curved = |body: usize| stage.service.bodies[body].collider.mesh().is_some_and(|mesh| mesh.curved);
-        let lift = if state.world.ball.touching().any(is_curved) { PAST_SEAM * stage.physics.gravity } else { 0.0 };
+        let lift = if state.ball.body.touching().any(is_curved) { PAST_SEAM * stage.physics.gravity } else { 0.0 };
         self.surplus = (self.surplus + gained - lift).max(0.0);
         let velocity = state.velocity();
         let is_steady = velocity.length() > 1.0 && velocity.distance(tick.last.velocity) < 0.2 * velocity.length();
@@ -139,7 +139,7 @@ impl Tick<'_> {
     }
 
     fn only_touched(&self) -> Option<usize> {
-        let mut touching = self.state.world.ball.touching();
+        let mut touching = self.state.ball.body.touching();
         touching.next().filter(|_| touching.next().is_none())
     }
 

@@ -29,7 +29,7 @@ impl Tick<'_> {
 
     fn broken_on_legs(&mut self) -> Option<Broken> {
         let mut from = Waypoint { position: self.last.path_start, fraction: 0.0, leg: Leg::Ordinary };
-        let end = self.state.world.ball.shifted_from.unwrap_or(self.state.position());
+        let end = self.state.ball.body.shifted_from.unwrap_or(self.state.position());
         let path = self.state.path().unwrap_or_default();
         // The step's own account is not trusted to be whole: a straight leg always joins its end to the ball.
         let unexplained = if path.is_empty() && self.met_jump { Leg::Escape } else { Leg::Ordinary };
@@ -122,7 +122,7 @@ impl Tick<'_> {
     /// Whether a hard body is well into the ball, in a tick in which it was not touched.
     fn is_unfelt(&mut self, body: usize, sample: &Sample) -> bool {
         let collider = &self.stage.service.bodies[body].collider;
-        self.state.world.ball.touching().all(|touched| touched != body)
+        self.state.ball.body.touching().all(|touched| touched != body)
             && self.is_near(collider, sample, BALL_RADIUS - CLEARLY_IN)
     }
 
@@ -134,7 +134,7 @@ impl Tick<'_> {
         // The notices after a run's end are dropped.
         self.state.ending().is_none()
             && trigger.collider.contains(sample.local, self.space.meter)
-            && self.state.world.ball.inside().all(|holder| holder != body)
+            && self.state.ball.body.inside().all(|holder| holder != body)
             && !events.any(|event| matches!(event.kind, EventKind::Enter | EventKind::Exit))
             && trigger.collider.mesh().is_none_or(|mesh| mesh.is_closed())
             && !self.is_near(&trigger.collider, sample, CLEARLY_IN)

@@ -31,13 +31,13 @@ impl BallSnapshot {
     pub fn of(state: &State, before: Option<&Self>) -> Self {
         Self {
             position: state.position(),
-            path_start: state.world.ball.shifted_from.unwrap_or(state.position()),
+            path_start: state.ball.body.shifted_from.unwrap_or(state.position()),
             velocity: state.velocity(),
             down: state.down(),
             sunk: state.down() * state.sunk(),
             has_turned_down: before.is_some_and(|before| before.down != state.down()),
             touched: state.contact().map(|contact| contact.object),
-            is_blown: state.world.field_acceleration != DVec3::ZERO,
+            is_blown: state.ball.field_acceleration != DVec3::ZERO,
             is_over: state.ending().is_some(),
         }
     }
@@ -78,7 +78,7 @@ impl<'a> Tick<'a> {
         let stage = self.stage;
         let centre = self.state.position();
         let (body, near) = self.space.nearest(centre, BALL_RADIUS - DEEPEST, |_| true)?;
-        let is_squeezed = self.state.world.ball.touching().any(|body| !is_inert(stage, body)) && !self.has_room(1.0);
+        let is_squeezed = self.state.ball.body.touching().any(|body| !is_inert(stage, body)) && !self.has_room(1.0);
         let depth = BALL_RADIUS - near.distance(centre);
         (!is_squeezed).then_some(Broken::Inside { object: self.owner(body), depth })
     }

@@ -23,6 +23,9 @@ const ENCODING: &str = "Tiltway stage digest 1";
 /// It comes before each part of a machine, where a motion with no more parts is followed by a small count.
 const MACHINE_PART: u64 = u64::MAX;
 
+/// It comes before the `[party]` table, where nothing or a small number would otherwise stand.
+const PARTY: u64 = u64::MAX - 1;
+
 type Hash = [u8; 32];
 
 #[derive(Default)]
@@ -57,6 +60,7 @@ pub(super) fn of(stage: &Stage) -> String {
     encoder.links();
     encoder.rules();
     encoder.top_rates();
+    encoder.party();
     encoder.out.finish().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
@@ -68,6 +72,19 @@ impl StageEncoder<'_> {
         self.out.vector(position);
         self.out.vector(velocity);
         self.out.numbers([yaw, time_limit, gravity, max_tilt, restitution, rolling_drag]);
+    }
+
+    /// It comes last, and adds nothing at its defaults.
+    fn party(&mut self) {
+        let numbers = self.stage.party.numbers();
+        if numbers.is_empty() {
+            return;
+        }
+        self.out.word(PARTY);
+        self.out.count(numbers.len());
+        for number in numbers {
+            self.out.numbers([number]);
+        }
     }
 
     fn object(&mut self, index: usize) {

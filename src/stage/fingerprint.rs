@@ -66,6 +66,9 @@ fn hash_settings(stage: &Stage, hasher: &mut Hasher) {
     for number in [start.yaw, limit, physics.gravity, physics.max_tilt, physics.restitution, physics.rolling_drag] {
         hasher.number(number);
     }
+    for number in stage.party.numbers() {
+        hasher.number(number);
+    }
 }
 
 fn hash_object(stage: &Stage, index: usize, hasher: &mut Hasher) {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use super::expand::{copies, tiles};
-use super::{FORMAT, MAX_TIME, groups, joining, look, machines, motion, numbers, shapes, world};
+use super::{FORMAT, MAX_TIME, groups, joining, look, machines, motion, numbers, party, shapes, world};
 use crate::math::DVec3;
 use crate::mechanics::DESCRIPTIONS;
 use crate::physics::STANDARD_GRAVITY;
@@ -39,6 +39,7 @@ pub(super) static STAGE: LazyLock<Vec<Field>> = LazyLock::new(|| {
         ),
         Field::required("start", Kind::Table(start()), "Where the ball begins."),
         Field::table("physics", "How the ball behaves on this stage.", physics()),
+        party::field(start().into_iter().filter(|field| field.key != "on").collect()),
         look::of_stage(),
         Field::optional("meta", Kind::Free, "Free for tools. The game does not read it."),
         objects(),

@@ -4,7 +4,7 @@ mod hidden;
 pub(super) mod no_effect;
 
 use super::build::PlacedScene;
-use super::{BodyKind, Object, Shape, Stage, machines};
+use super::{BodyKind, Object, Shape, Stage, machines, party};
 use crate::math::{Bounds, DVec3, is_uniform};
 use crate::mechanics::{Pickup, When};
 use crate::physics::{BALL_RADIUS, Meter, SolidSearch, Space};
@@ -134,11 +134,13 @@ fn needs_of(when: When, object: &Object) -> &'static str {
 /// Warns of what can be played, but is unlikely to be meant.
 pub(super) fn warn(stage: &Stage, order: &[usize], reader: &mut Reader) {
     let document = &stage.document;
-    if stage.goals().next().is_none() {
+    if stage.goals().next().is_none() && !stage.is_arena() {
         reader.warn(document.span_of("name"), "this stage has no goal", "add an object with goal.model = \"gate\"");
     }
-    if let Some(help) = start_in_solid(stage) {
-        reader.warn(document.table("start").span_of("position"), "the ball starts inside a solid", help);
+    for (start, written) in [(&stage.start, document.table("start"))].into_iter().chain(party::written_starts(stage)) {
+        if let Some(help) = start_in_solid(stage, start.position) {
+            reader.warn(written.span_of("position"), "the ball starts inside a solid", help);
+        }
     }
     warn_of_buried_wormholes(stage, reader);
     if stage.medals.is_some_and(|medals| !medals.is_sorted()) {
@@ -182,9 +184,8 @@ pub(super) fn warn(stage: &Stage, order: &[usize], reader: &mut Reader) {
 }
 
 /// What becomes of a ball that starts inside a solid, if it does.
-fn start_in_solid(stage: &Stage) -> Option<&'static str> {
+fn start_in_solid(stage: &Stage, start: DVec3) -> Option<&'static str> {
     let Stage { service, scene, timeline, .. } = stage;
-    let start = stage.start.position;
     let mut meter = Meter::UNLIMITED;
     let mut space =
         Space { service, scene, timeline, poses: &mut Poses::new(scene), meter: &mut meter, sunk: DVec3::ZERO };

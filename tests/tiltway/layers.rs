@@ -3,7 +3,7 @@
 use crate::common::{files_in, repository};
 
 /// A module may import those of the layers before its own.
-const LAYERS: [&[&str]; 13] = [
+const LAYERS: [&[&str]; 14] = [
     &["math", "disk", "pausing"],
     &["home"],
     &["source"],
@@ -16,6 +16,7 @@ const LAYERS: [&[&str]; 13] = [
     &["camera", "map"],
     &["replay"],
     &["solver", "save", "soak"],
+    &["party"],
     &["playtest", "pack", "proving"],
 ];
 /// The modules that are not the library's.

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::Rule;
 use crate::math::Hasher;
 
 /// The ball is seldom on more objects than this at once. The list grows if it is.
 const MOST_PRESSED: usize = 32;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct RuleMemory {
     /// The tick after which each `once` rule acted, and the tick in which each timer was last started.
     pub(super) stamps: Vec<Option<u32>>,
@@ -57,6 +59,10 @@ impl RuleMemory {
     pub(super) fn new(stamps: StampCount, releasable: usize) -> Self {
         let pressed = Vec::with_capacity(releasable.min(MOST_PRESSED));
         Self { stamps: vec![None; stamps.all], in_play: stamps.in_play, pressed }
+    }
+
+    pub(super) fn has_shape_of(&self, other: &Self) -> bool {
+        self.stamps.len() == other.stamps.len() && self.in_play == other.in_play
     }
 
     /// Whether a rule acts only once, and has done so.

@@ -98,6 +98,10 @@ impl GroupAction {
 }
 
 impl Rule {
+    pub fn is_for_release_of(&self, object: usize) -> bool {
+        self.object == object && self.when == When::Release
+    }
+
     /// A rule that acts every time, at once, and at a clock's usual speed.
     pub fn plain(object: usize, when: When, action: GroupAction, group: usize) -> Self {
         Self {

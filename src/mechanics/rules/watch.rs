@@ -46,9 +46,9 @@ impl Watches {
         Some(&self.clocks[index])
     }
 
-    /// Announces each contact that has ended. `source_of` gives the object that a body's events name.
+    /// Remembers the contacts that the ball has begun, for their releases.
     #[inline]
-    pub fn announce_releases(&self, context: &mut TickContext, source_of: impl Fn(usize) -> usize) {
+    pub fn note_presses(&self, context: &mut TickContext) {
         if self.releasable.is_empty() {
             return;
         }
@@ -60,14 +60,28 @@ impl Watches {
                 pressed.push(touch.object);
             }
         }
-        let touching = context.world.ball.touching().count();
+    }
+
+    /// Announces each object that no ball touches any more. `source_of` gives the object that a body's events name, and
+    /// `by_others` the bodies that any other balls are touching.
+    #[inline]
+    pub fn announce_releases(
+        &self,
+        context: &mut TickContext,
+        by_others: impl Iterator<Item = usize> + Clone,
+        source_of: impl Fn(usize) -> usize,
+    ) {
+        if self.releasable.is_empty() {
+            return;
+        }
+        let touching = context.ball.body.touching().chain(by_others.clone()).count();
         for index in (0..context.world.rule_memory.pressed.len()).rev() {
             context.meter.charge(touching / 16);
             if context.meter.is_exhausted() {
                 return;
             }
             let object = context.world.rule_memory.pressed[index];
-            if !context.world.ball.touching().any(|body| source_of(body) == object) {
+            if !context.ball.body.touching().chain(by_others.clone()).any(|body| source_of(body) == object) {
                 context.world.rule_memory.pressed.remove(index);
                 context.object = object;
                 context.announce(EventKind::Release);

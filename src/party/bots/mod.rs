@@ -1,0 +1,230 @@
+//! Simulated players. They see what a player sees, and act only through a stick and a button.
+//!
+//! A bot *thinks* a few times a second, and holds its stick in between. No match depends on how it thinks, since a
+//! recording keeps its inputs.
+
+mod driver;
+mod field;
+mod flyer;
+mod follower;
+mod grid;
+mod hunter;
+mod landing_spots;
+mod racer;
+mod waymark;
+mod wrestler;
+
+use std::sync::Arc;
+
+use driver::Navigation;
+use flyer::Flyer;
+use follower::{Follower, KnownLines};
+use landing_spots::LandingSpot;
+
+use super::{Match, Mode, PartyInput, Setup, Skill};
+use crate::math::{DVec2, DVec3, Random, sin_cos};
+use crate::physics::{Meter, Space};
+use crate::replay::Replay;
+use crate::scene::Poses;
+use crate::sim::{CrowdBall, Input};
+use crate::stage::Stage;
+
+/// It keeps the bots' random numbers apart from the match's own.
+const SEED_OF_BOTS: u64 = 0xb075;
+/// Per second: how quickly a bot means to take up the velocity that it wants.
+const EAGERNESS: f64 = 5.0;
+
+/// A bot for each player of one round. Any of them may be asked for an input, from any tick on.
+pub struct Bots {
+    survey: Arc<Survey>,
+    bots: Vec<Bot>,
+    poses: Poses,
+    /// The tick that `poses` are of.
+    posed_on: Option<u32>,
+}
+
+/// What the bots know of a stage before a round.
+enum Survey {
+    /// For a hunt, or a race with no known run.
+    Ground(Navigation),
+    Lines(KnownLines),
+    Targets(Vec<LandingSpot>),
+    /// A sumo arena changes, so it is only looked at during the round.
+    Nothing,
+}
+
+struct Bot {
+    random: Random,
+    thinks_on: u32,
+    decision: Decision,
+    /// The ball that it is after, or the coin, and the tick on which it looks for another.
+    quarry: Option<(usize, u32)>,
+    /// Where it last made headway, and on what tick.
+    headway: (DVec3, u32),
+    flyer: Flyer,
+    follower: Option<Follower>,
+}
+
+/// What a bot holds until it thinks again.
+#[derive(Clone, Copy, Default)]
+struct Decision {
+    /// The stick, at a heading of 0.
+    stick: DVec2,
+    button: bool,
+}
+
+/// What sets one skill apart from another.
+#[derive(Clone, Copy)]
+struct Knack {
+    /// Ticks from one thought to the next.
+    interval: u32,
+    /// The standard deviation of the noise on its stick, as a fraction of the full stick.
+    tremor: f64,
+    /// The fraction of the stick that it dares to use.
+    nerve: f64,
+    /// The fastest that it means to roll, in m/s.
+    top_speed: f64,
+}
+
+impl Knack {
+    fn of(skill: Skill) -> Self {
+        match skill {
+            Skill::Novice => Self { interval: 22, tremor: 0.24, nerve: 0.68, top_speed: 10.5 },
+            Skill::Regular => Self { interval: 14, tremor: 0.14, nerve: 0.86, top_speed: 15.0 },
+            Skill::Expert => Self { interval: 8, tremor: 0.05, nerve: 1.0, top_speed: 30.0 },
+        }
+    }
+}
+
+/// All that one bot looks at as it thinks.
+struct Outlook<'a> {
+    stage: &'a Stage,
+    round: &'a Match,
+    space: Space<'a>,
+    player: usize,
+    ball: &'a CrowdBall,
+    skill: Skill,
+    knack: Knack,
+}
+
+impl Outlook<'_> {
+    /// What the full stick gives on the level, in m/s².
+    fn acceleration(&self) -> f64 {
+        let physics = self.stage.physics;
+        (physics.gravity * sin_cos(physics.max_tilt).0).max(0.1)
+    }
+
+    /// The other balls that are in play.
+    fn rivals(&self) -> impl Iterator<Item = (usize, &CrowdBall)> {
+        let others = self.round.players().filter(|&other| other != self.player);
+        others.map(|other| (other, self.round.ball(other))).filter(|(_, ball)| ball.is_in_play())
+    }
+
+    /// The push that takes up a level velocity, against the slope and the drag. At a length of 1 the stick is full.
+    fn push_for(&self, wanted: DVec3) -> DVec3 {
+        let velocity = level(self.ball.velocity());
+        let downhill = self.ball.contact().map_or(DVec3::ZERO, |contact| level(contact.normal) * contact.normal.y);
+        let physics = self.stage.physics;
+        let needed = (wanted - velocity) * EAGERNESS + velocity * physics.rolling_drag - downhill * physics.gravity;
+        (needed / self.acceleration()).clamp_length_max(1.0)
+    }
+
+    /// The stick that leans the ball along a vector in the world.
+    fn stick_for(&self, push: DVec3) -> DVec2 {
+        let [right, forward] = Input::default().axes(self.ball.state.down, self.ball.state.forward);
+        DVec2::new(push.dot(right), push.dot(forward))
+    }
+}
+
+fn level(vector: DVec3) -> DVec3 {
+    vector.with_y(0.0)
+}
+
+/// A level vector, turned to the left.
+fn turned(vector: DVec3, degrees: f64) -> DVec3 {
+    let (sin, cos) = sin_cos(degrees);
+    vector * cos + DVec3::Y.cross(vector) * sin
+}
+
+impl Bots {
+    /// Surveys the stage, which takes a moment. `known_runs` may be empty. In a race of one lap, bots follow those
+    /// that win, and so get through what a survey of the ground cannot: springs, wormholes and turns of gravity.
+    pub fn new(stage: &Stage, setup: Setup, known_runs: &[Replay]) -> Self {
+        let lines = || KnownLines::of(stage, known_runs).filter(|_| stage.party.laps == 1);
+        let survey = match setup.mode {
+            Mode::Race => lines().map_or_else(|| Survey::Ground(Navigation::of(stage)), Survey::Lines),
+            Mode::Sumo => Survey::Nothing,
+            Mode::Hunt => Survey::Ground(Navigation::of(stage)),
+            Mode::Target => Survey::Targets(LandingSpot::all_of(stage)),
+        };
+        Self::with_survey(stage, setup, Arc::new(survey))
+    }
+
+    /// Bots for another round of the same mode on the same stage, which need no new survey.
+    pub fn for_round(&self, stage: &Stage, setup: Setup) -> Self {
+        Self::with_survey(stage, setup, self.survey.clone())
+    }
+
+    fn with_survey(stage: &Stage, setup: Setup, survey: Arc<Survey>) -> Self {
+        let mut seeds = Random::new(setup.seed ^ u64::from(setup.round) << 32 ^ SEED_OF_BOTS);
+        let bots = (0..super::MOST_PLAYERS).map(|_| Bot::new(seeds.word())).collect();
+        Self { survey, bots, poses: Poses::new(&stage.scene), posed_on: None }
+    }
+
+    /// What a bot of this skill does with a player's ball in the match's next tick.
+    pub fn input(&mut self, stage: &Stage, round: &Match, player: usize, skill: Skill) -> PartyInput {
+        let bot = &mut self.bots[player];
+        let ball = round.ball(player);
+        let tick = round.tick();
+        if !ball.is_in_play() || round.is_over() {
+            bot.rest(ball.position(), tick);
+            return PartyInput::default();
+        }
+        if let Survey::Lines(lines) = &*self.survey {
+            let follower = bot.follower.get_or_insert_with(|| Follower::new(round, player, skill, bot.random.word()));
+            return PartyInput { input: follower.steer(lines, round, player), button: false };
+        }
+        if tick >= bot.thinks_on {
+            if self.posed_on.replace(tick) != Some(tick) {
+                self.poses.invalidate();
+            }
+            let mut meter = Meter::UNLIMITED;
+            let space = stage.space(&round.crowd.world.timeline, &mut self.poses, &mut meter);
+            bot.think(&self.survey, &mut Outlook { stage, round, space, player, ball, skill, knack: Knack::of(skill) });
+        }
+        PartyInput { input: Input::new(bot.decision.stick, 0.0), button: bot.decision.button }
+    }
+}
+
+impl Bot {
+    fn new(seed: u64) -> Self {
+        Self {
+            random: Random::new(seed),
+            thinks_on: 0,
+            decision: Decision::default(),
+            quarry: None,
+            headway: (DVec3::INFINITY, 0),
+            flyer: Flyer::default(),
+            follower: None,
+        }
+    }
+
+    fn rest(&mut self, position: DVec3, tick: u32) {
+        self.decision = Decision::default();
+        self.quarry = None;
+        self.headway = (position, tick);
+    }
+
+    fn think(&mut self, survey: &Survey, outlook: &mut Outlook) {
+        let knack = outlook.knack;
+        // An uneven interval keeps the bots from all thinking in one tick.
+        self.thinks_on = outlook.round.tick() + knack.interval - 1 + self.random.below(3) as u32;
+        self.decision = match (survey, outlook.round.setup().mode) {
+            (Survey::Ground(navigation), Mode::Hunt) => self.hunt(navigation, outlook),
+            (Survey::Ground(navigation), _) => self.race(navigation, outlook),
+            (Survey::Targets(spots), _) => self.fly(spots, outlook),
+            (Survey::Nothing | Survey::Lines(_), _) => self.wrestle(outlook),
+        };
+        self.decision.stick += DVec2::new(self.random.normal(), self.random.normal()) * knack.tremor;
+    }
+}
