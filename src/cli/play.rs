@@ -6,14 +6,14 @@ use tiltway::source::has_extension;
 
 use super::{Done, Failure, about, read_replay};
 use crate::game::launch::WindowOptions;
-use crate::game::library::{Library, StageEntry, StageSource};
+use crate::game::library::{Library, StageEntry};
 use crate::game::platform::Storage;
 use crate::game::{self, Opening};
 
 /// Play one stage, and load it again whenever its files are saved
 #[derive(clap::Args)]
 pub struct PlayCommand {
-    /// A stage, or a pack, whose first stage is played
+    /// A stage, or a pack, whose first stage is played. An arena is played in its first mode, against bots
     stage: PathBuf,
     /// Race the run in this file
     #[arg(long, value_name = "REPLAY")]
@@ -35,8 +35,7 @@ impl PlayCommand {
         if !has_extension(&self.stage, pack::EXTENSION) {
             return Ok(StageEntry::on_disk(&self.stage));
         }
-        let mut library = Library::default();
-        library.add(StageSource::of_pack(Pack::read(&self.stage)?));
+        let library = Library::of_pack(Pack::read(&self.stage)?);
         library.stages().next().cloned().ok_or_else(|| about(&self.stage, "it has no stage that can be played"))
     }
 }

@@ -5,15 +5,15 @@ use tiltway::pausing::run_through;
 
 use super::{Done, Failure, about};
 use crate::game::launch::WindowOptions;
-use crate::game::library::{Library, StageEntry, StagedReplay};
-use crate::game::platform::Storage;
+use crate::game::library::{Library, StageEntry, StagedMatch, StagedRecording, StagedReplay};
+use crate::game::platform::{Storage, files};
 use crate::game::{self, Opening};
 use crate::runs;
 
 /// Watch a replay: pause, scrub, step, fly the camera, or take over
 #[derive(clap::Args)]
 pub struct WatchCommand {
-    /// A replay, or a tester's report, which opens at its moment
+    /// A replay, a match, or a tester's report, which opens at its moment
     replay: PathBuf,
     /// Its stage, if that is not beside it, where it was recorded, or in the game's menus
     #[arg(long)]
@@ -27,16 +27,23 @@ impl WatchCommand {
         let storage = Storage::standard();
         let staged = match &self.stage {
             Some(stage) => self.on_stage(stage)?,
-            None => run_through(StagedReplay::find(&self.replay, &Library::standard(&storage)))
+            None => run_through(StagedRecording::find(&self.replay, &[], &Library::standard(&storage)))
                 .map_err(|cause| about(&self.replay, cause))?,
         };
+        if let StagedRecording::Match(staged) = &staged {
+            staged.replay.verify(&staged.stage).map_err(|cause| about(&self.replay, cause))?;
+        }
         game::start(&self.window, storage, Opening::Watch(staged)).map_err(Failure::game)
     }
 
-    fn on_stage(&self, stage: &Path) -> Result<StagedReplay, Failure> {
-        let run = runs::read(&self.replay).map_err(|cause| about(&self.replay, cause))?;
+    fn on_stage(&self, stage: &Path) -> Result<StagedRecording, Failure> {
         let entry = StageEntry::on_disk(stage);
+        if let Some(replay) = files::read_match(&self.replay).map_err(|cause| about(&self.replay, cause))? {
+            return Ok(StagedRecording::Match(StagedMatch { stage: entry.load()?, replay: Arc::new(replay) }));
+        }
+        let run = runs::read(&self.replay).map_err(|cause| about(&self.replay, cause))?;
         let stage = entry.load()?;
-        Ok(StagedReplay { entry, stage, replay: Arc::new(run.replay), report: run.report.map(Arc::new) })
+        let staged = StagedReplay { entry, stage, replay: Arc::new(run.replay), report: run.report.map(Arc::new) };
+        Ok(StagedRecording::Run(staged))
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps the player's records, replays and settings in storage.
+//! Keeps the player's records, replays, matches and settings in storage.
 
 mod settings_merge;
 
@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use tiltway::party::MatchReplay;
 use tiltway::replay::Replay;
 use tiltway::save::{Opened, Record, Records, SaveDocument, SaveError};
 
@@ -83,7 +84,7 @@ impl Saves {
 
     /// Queues a replay for writing, and gives the path that it will have.
     pub fn keep_replay(&mut self, replay: Arc<Replay>) -> PathBuf {
-        let path = self.new_replay_path(&replay.header.stage_name);
+        let path = self.storage.replays_folder().join(self.new_file_name(&replay.header.stage_name, "replay"));
         let destination = path.clone();
         self.storage.queue(move |storage, replies| {
             if let Err(error) = storage.write_replay(&destination, &replay) {
@@ -94,11 +95,24 @@ impl Saves {
         path
     }
 
+    /// The same for a round of Party.
+    pub fn keep_match(&mut self, replay: Arc<MatchReplay>) -> PathBuf {
+        let name = self.new_file_name(&replay.header.stage_name, MatchReplay::EXTENSION);
+        let path = self.storage.matches_folder().join(name);
+        let destination = path.clone();
+        self.storage.queue(move |storage, replies| {
+            if let Err(error) = storage.write_match(&destination, &replay) {
+                let folder = storage.matches_folder();
+                replies.notify(format!("The match could not be saved in {}: {error}.", folder.display()));
+            }
+        });
+        path
+    }
+
     /// The names sort by time, and no two are the same.
-    fn new_replay_path(&mut self, stage_name: &str) -> PathBuf {
+    fn new_file_name(&mut self, stage_name: &str, extension: &str) -> String {
         self.latest_replay_number = clock::unix_microseconds().max(self.latest_replay_number + 1);
-        let stage = plain_name(stage_name);
-        self.storage.replays_folder().join(format!("{}-{stage}.replay", self.latest_replay_number))
+        format!("{}-{}.{extension}", self.latest_replay_number, plain_name(stage_name))
     }
 
     /// Tries once more to save records that could not be saved.

@@ -42,6 +42,8 @@ pub struct Settings {
     pub game_speed: f32,
     pub open_all_stages: bool,
     pub stick: Stick,
+    /// Whether a pad shakes when its ball is hit.
+    pub rumble: bool,
     pub bindings: Bindings,
     /// None until the player chooses one.
     pub quality: Option<Quality>,
@@ -162,6 +164,7 @@ impl Default for Settings {
             game_speed: 1.0,
             open_all_stages: false,
             stick: default(),
+            rumble: true,
             bindings: default(),
             quality: None,
             fullscreen: false,
@@ -201,7 +204,7 @@ impl Settings {
 
 impl SaveDocument for Settings {
     const NAME: &'static str = "settings";
-    const FORMAT: u32 = 2;
+    const FORMAT: u32 = 3;
 
     fn absorb(&mut self, newer: &Self) {
         self.clone_from(newer);

@@ -9,10 +9,10 @@ use tiltway::stage::Stage;
 
 use super::json_events::JsonEvents;
 use super::launch::{self, LaunchError, WindowOptions};
-use super::library::{self, Library, StageEntry, StagedReplay};
+use super::library::{self, Library, StageEntry, StagedRecording};
 use super::platform::{self, Storage};
 use super::play::{self, ReplayViewer, TimeTrial};
-use super::screens::{self, Invitation, Navigation, PlaytestingPage, Title};
+use super::screens::{self, Invitation, Loading, Navigation, PlaytestingPage, Title};
 use super::settings::{self, Settings};
 use super::{audio, editor, input, online, overlay, playtest, save_archive, saves, ui, view};
 use crate::shipped::BUILD;
@@ -22,7 +22,7 @@ use crate::shipped::BUILD;
 pub enum Opening {
     Title,
     Play { entry: Arc<StageEntry>, stage: Arc<Stage>, ghost: Option<Arc<Replay>>, prints_events: bool },
-    Watch(StagedReplay),
+    Watch(StagedRecording),
     Edit { file: Box<editor::OpenFile>, prints_events: bool, prints_controls: bool },
 }
 
@@ -114,10 +114,12 @@ impl Opening {
                     commands.open_screen(PlaytestingPage::default());
                 }
             }
-            Self::Play { entry, stage, ghost, .. } => {
-                commands.open_screen(TimeTrial::begin(entry, stage, settings.more_time, ghost));
-            }
-            Self::Watch(staged) => commands.open_screen(ReplayViewer::new(staged)),
+            Self::Play { entry, stage, ghost, .. } => match stage.party.modes.first() {
+                Some(&mode) if ghost.is_none() => commands.open_screen(Loading::arena_trial(entry, stage, mode)),
+                _ => commands.open_screen(TimeTrial::begin(entry, stage, settings.more_time, ghost)),
+            },
+            Self::Watch(StagedRecording::Run(staged)) => commands.open_screen(ReplayViewer::new(staged)),
+            Self::Watch(StagedRecording::Match(staged)) => commands.open_screen(Loading::staged_match(staged)),
             Self::Edit { file, .. } => commands.open_screen(editor::Editor::new(*file)),
         }
         app.world_mut().flush();

@@ -11,6 +11,7 @@ mod navigation;
 mod online;
 mod order;
 mod pad;
+mod party;
 mod phone_layout;
 mod phone_rig;
 mod playtest;
@@ -24,7 +25,7 @@ mod touch;
 mod two_copies;
 mod waiting;
 
-use bevy::prelude::GamepadButton::{DPadDown, DPadRight, DPadUp, East, North, South, Start, West};
+use bevy::prelude::GamepadButton::{DPadDown, DPadRight, East, North, South, Start, West};
 use bevy::prelude::*;
 use bevy::window::WindowFocused;
 use tiltway::replay::Replay;
@@ -42,6 +43,18 @@ impl Rig {
         self.wait_for("1. First");
         self.press(&[South]);
         self.wait_for("Any key skips");
+        self.press(&[South]);
+    }
+
+    /// With two pads, of which the second is pushed forward.
+    fn enter_race_with_no_contact(&mut self) {
+        self.choose("Party");
+        self.press(&[South]);
+        self.push(1, Vec2::Y);
+        self.press(&[South]);
+        self.wait_for("No contact");
+        self.press(&[DPadRight, DPadRight, South]);
+        self.wait_for("1. First");
         self.press(&[South]);
     }
 
@@ -154,12 +167,7 @@ fn a_drifting_pad_never_fights_the_keyboard() {
 fn each_racer_has_their_own_pad_and_run() {
     let mut rig = Rig::new();
     rig.plug(1, true);
-    rig.choose("Split-screen race");
-    rig.press(&[DPadUp]);
-    rig.push(1, Vec2::Y);
-    rig.press(&[South]);
-    rig.wait_for("1. First");
-    rig.press(&[South]);
+    rig.enter_race_with_no_contact();
     rig.wait_for("Player 2 wins!");
     assert_eq!(rig.ticks().len(), 2);
     rig.press(&[East]);

@@ -6,6 +6,7 @@ mod light;
 mod mouse;
 #[cfg(all(unix, feature = "online"))]
 mod online;
+mod party;
 mod pictures;
 mod workshop;
 

@@ -14,6 +14,9 @@ pub enum Action {
     Retry,
     Pause,
     Minimap,
+    PartyButton,
+    NextBall,
+    SplitViews,
     Rewind,
     Slow,
     Save,
@@ -61,14 +64,17 @@ const RUN: &[Action] = &[Retry, Pause];
 const PRACTICE: &[Action] = &[Rewind, Slow, Save, Load];
 const CHOOSING: &[Action] = &[Accept, Cancel, Up, Down, Left, Right];
 const PAGING: &[Action] = &[PreviousPage, NextPage];
-const VIEWER: &[Action] = &[PlayOrStop, ScrubBack, ScrubOn, StepBack, StepOn, Slower, Faster, Camera, TakeOver];
+const TRANSPORT: &[Action] = &[PlayOrStop, ScrubBack, ScrubOn, StepBack, StepOn, Slower, Faster];
+const RUN_VIEWER: &[Action] = &[Camera, TakeOver];
+const MATCH_VIEWER: &[Action] = &[NextBall, SplitViews];
 
 /// Every action that can be bound, under the headings that the settings show.
-pub const GROUPS: [(&str, &[&[Action]]); 5] = [
+pub const GROUPS: [(&str, &[&[Action]]); 6] = [
     ("Rolling", &[&TILT, RUN, &[Minimap]]),
     ("Practice", &[PRACTICE]),
+    ("Party", &[&[PartyButton], MATCH_VIEWER]),
     ("Menus", &[CHOOSING, PAGING]),
-    ("Viewer", &[VIEWER]),
+    ("Viewer", &[TRANSPORT, RUN_VIEWER]),
     ("Free camera", &[&FLY, &LOOK]),
 ];
 
@@ -78,9 +84,12 @@ pub enum InputContext {
     #[default]
     Menu,
     Rolling,
+    /// Rolling in a match, which has a button and no practice.
+    Party,
     /// A menu over a run, which still hears the keys that go back into it.
     Card,
     Viewer,
+    MatchViewer,
     /// A menu with text to type, so that only Enter, Escape and the arrows work it from the keyboard.
     Typing,
     /// No actions: the screen reads the keys themselves.
@@ -93,12 +102,19 @@ impl InputContext {
         let groups: &[&[Action]] = match self {
             Self::Menu => &[CHOOSING, PAGING],
             Self::Rolling => &[RUN, PRACTICE, &TILT, &[Minimap]],
+            Self::Party => &[RUN, &TILT, &[Minimap, PartyButton]],
             Self::Card => &[CHOOSING, RUN, PRACTICE],
-            Self::Viewer => &[&[Cancel], VIEWER, &FLY, &LOOK],
+            Self::Viewer => &[&[Cancel], TRANSPORT, RUN_VIEWER, &FLY, &LOOK],
+            Self::MatchViewer => &[&[Cancel], TRANSPORT, MATCH_VIEWER],
             Self::Typing => &[CHOOSING],
             Self::Raw => &[],
         };
         groups.iter().copied().flatten().copied()
+    }
+
+    /// Whether a ball is being steered.
+    pub fn is_rolling(self) -> bool {
+        matches!(self, Self::Rolling | Self::Party)
     }
 
     pub fn hears(self, action: Action) -> bool {
@@ -113,7 +129,8 @@ impl Action {
 
     /// Whether it only counts while it is held, so that a press need not wait its turn.
     pub fn is_continuous(self) -> bool {
-        [TILT, FLY, LOOK].as_flattened().contains(&self) || matches!(self, Rewind | Slow | ScrubBack | ScrubOn)
+        [TILT, FLY, LOOK].as_flattened().contains(&self)
+            || matches!(self, PartyButton | Rewind | Slow | ScrubBack | ScrubOn)
     }
 
     pub fn repeats(self) -> bool {
@@ -129,6 +146,9 @@ impl Action {
             Retry => "Retry",
             Pause => "Pause",
             Minimap => "Minimap",
+            PartyButton => "Dash or wings",
+            NextBall => "Next ball",
+            SplitViews => "Views",
             Rewind => "Rewind",
             Slow => "Slow motion",
             Save => "Save state",

@@ -53,8 +53,8 @@ impl Bindings {
 
     /// Another action that `control` also means, somewhere that both are heard.
     pub fn conflict(&self, action: Action, control: Control) -> Option<Action> {
-        let contexts =
-            [InputContext::Menu, InputContext::Rolling, InputContext::Card, InputContext::Viewer].into_iter();
+        use InputContext::*;
+        let contexts = [Menu, Rolling, Party, Card, Viewer, MatchViewer].into_iter();
         let mut others = contexts.filter(|context| context.hears(action)).flat_map(InputContext::actions);
         // On a card both of these close the pause menu, so they may share a key.
         let closes = |action| matches!(action, Action::Pause | Action::Cancel);
@@ -73,6 +73,9 @@ fn standard(action: Action) -> Binding {
         Action::Retry => (KeyR, Some(Backspace), Some(Pad::North)),
         Action::Pause => (Escape, Some(KeyP), Some(Pad::Start)),
         Action::Minimap => (KeyM, None, Some(Pad::Select)),
+        Action::PartyButton => (Space, Some(Enter), Some(Pad::South)),
+        Action::NextBall => (KeyB, None, Some(Pad::North)),
+        Action::SplitViews => (KeyV, None, Some(Pad::West)),
         Action::Rewind => (KeyZ, None, Some(Pad::LeftTrigger2)),
         Action::Slow => (KeyX, None, Some(Pad::RightTrigger2)),
         Action::Save => (KeyC, None, Some(Pad::RightTrigger)),

@@ -47,6 +47,12 @@ pub enum Device {
     Touch,
 }
 
+impl Device {
+    pub fn is_pad(self) -> bool {
+        matches!(self, Self::Pad(_))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Press {
     pub device: Device,
@@ -66,6 +72,8 @@ pub(super) struct Reading {
 pub struct Controls {
     pub context: InputContext,
     pub press: Option<Press>,
+    /// Every press of a continuous action in this frame. These do not wait their turn.
+    pub(super) continuous_presses: Vec<Press>,
     /// The key or button that was pressed this frame, bound or not.
     pub control: Option<Control>,
     /// Whether anything at all was pressed, flicked or clicked.
@@ -96,7 +104,17 @@ impl Controls {
     }
 
     pub fn is_held(&self, action: Action) -> bool {
-        self.context.hears(action) && self.readings.iter().any(|reading| reading.held.contains(&action))
+        self.devices_holding(action).next().is_some()
+    }
+
+    pub fn devices_holding(&self, action: Action) -> impl Iterator<Item = Device> {
+        let readings = self.readings.iter().filter(move |_| self.context.hears(action));
+        readings.filter(move |reading| reading.held.contains(&action)).map(|reading| reading.device)
+    }
+
+    /// The device of each press of a continuous action in this frame.
+    pub fn devices_pressing(&self, action: Action) -> impl Iterator<Item = Device> {
+        self.continuous_presses.iter().filter(move |press| press.action == action).map(|press| press.device)
     }
 
     /// Presses an action, as its key would.
@@ -115,6 +133,10 @@ impl Controls {
             (None, Device::Keys(_)) => matches!(other, Device::Keys(_)),
             (None, steering) => other == steering,
         })
+    }
+
+    pub fn has(&self, device: Device) -> bool {
+        self.devices().any(|present| present == device)
     }
 
     /// Four actions and a pad's stick as one direction, over the devices that `counts`.

@@ -143,6 +143,7 @@ fn direction(stick: Vec2) -> Action {
 pub(super) fn read_mouse(
     mut moves: MessageReader<CursorMoved>,
     window: Query<&Window, With<PrimaryWindow>>,
+    buttons: Res<ButtonInput<MouseButton>>,
     settings: Res<InputSettings>,
     mut controls: ResMut<Controls>,
     mut stick: Local<Vec2>,
@@ -161,5 +162,6 @@ pub(super) fn read_mouse(
         }
     }
     let tilt = if settings.stick.mouse { settings.stick.shape(*stick) } else { Vec2::ZERO };
-    controls.readings.push(Reading { device: Device::Mouse, held: Vec::new(), sticks: [tilt, Vec2::ZERO] });
+    let held = Vec::from_iter(buttons.pressed(MouseButton::Left).then_some(Action::PartyButton));
+    controls.readings.push(Reading { device: Device::Mouse, held, sticks: [tilt, Vec2::ZERO] });
 }

@@ -41,8 +41,11 @@ pub(super) fn queue_mouse_buttons(
     if controls.clicked && controls.latest == Device::Touch {
         controls.latest = Device::Mouse;
     }
+    if controls.clicked && controls.context == InputContext::Party {
+        controls.send(Device::Mouse, Action::PartyButton);
+    }
     if buttons.just_pressed(MouseButton::Right) {
-        let action = if controls.context == InputContext::Rolling { Action::Pause } else { Action::Cancel };
+        let action = if controls.context.is_rolling() { Action::Pause } else { Action::Cancel };
         controls.send(Device::Mouse, action);
     }
     if wheel.delta.y != 0.0 && time.elapsed_secs_f64() > *turned_at + WHEEL_REST {
@@ -53,6 +56,7 @@ pub(super) fn queue_mouse_buttons(
 
 pub(super) fn take_next_press(settings: Res<InputSettings>, mut controls: ResMut<Controls>) {
     controls.press = None;
+    controls.continuous_presses.clear();
     controls.control = None;
     controls.touched = controls.clicked || controls.has_finger_landed;
     while !controls.is_waiting
@@ -72,7 +76,11 @@ pub(super) fn take_next_press(settings: Res<InputSettings>, mut controls: ResMut
         };
         controls.latest = device;
         controls.touched = true;
-        controls.press = action.filter(|action| !action.is_continuous()).map(|action| Press { device, action });
+        match action {
+            Some(action) if action.is_continuous() => controls.continuous_presses.push(Press { device, action }),
+            Some(action) => controls.press = Some(Press { device, action }),
+            None => {}
+        }
         if controls.press.is_some() || controls.context == InputContext::Raw {
             break;
         }

@@ -109,7 +109,7 @@ pub(super) fn read_touchscreen(
     }
 
     sensor.is_wanted = settings.stick.phone_tilt && handset.is_handheld;
-    let is_in_run = matches!(controls.context, InputContext::Rolling | InputContext::Card);
+    let is_in_run = controls.context.is_rolling() || controls.context == InputContext::Card;
     let attitude = sensor.orientation.filter(|_| sensor.is_wanted && is_in_run).map(Attitude::of);
     screen.level = attitude.map(|attitude| screen.level.unwrap_or(attitude));
     controls.is_phone_tilting = attitude.is_some();

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use tiltway::course::Requirement;
+use tiltway::pack::Pack;
+use tiltway::party::Mode;
 use tiltway::pausing::run_through;
 use tiltway::save::Records;
 use tiltway::source::{Embedded, Problems};
@@ -42,6 +44,13 @@ impl Library {
         library
     }
 
+    /// Only what is in this pack.
+    pub fn of_pack(pack: Pack) -> Self {
+        let mut library = Self::default();
+        library.add(StageSource::of_pack(pack));
+        library
+    }
+
     pub fn add(&mut self, source: StageSource) {
         let scan = run_through(Scan::of(&source));
         self.sources.push((source, scan));
@@ -74,14 +83,26 @@ impl Library {
         self.packs.scan_of(path).map(|scan| scan.lists.as_slice())
     }
 
+    pub fn arenas_of_pack(&self, path: &Path) -> &[Arc<StageEntry>] {
+        self.packs.scan_of(path).map_or(&[], |scan| &scan.arenas)
+    }
+
     /// What is wrong with the courses that could not be read.
     pub fn problems(&self) -> impl Iterator<Item = &Problems> {
         self.scans().flat_map(|scan| &scan.problems)
     }
 
-    /// Every stage, once.
+    /// Every stage, once. The arenas come last.
     pub fn stages(&self) -> impl Iterator<Item = &Arc<StageEntry>> {
-        self.lists().filter(|list| list.is_page).flat_map(|list| &list.stages)
+        self.lists().filter(|list| list.is_page).flat_map(|list| &list.stages).chain(self.arenas())
+    }
+
+    pub fn arenas(&self) -> impl Iterator<Item = &Arc<StageEntry>> {
+        self.scans().flat_map(|scan| &scan.arenas)
+    }
+
+    pub fn arenas_for(&self, mode: Mode) -> impl Iterator<Item = &Arc<StageEntry>> {
+        self.arenas().filter(move |arena| arena.modes.contains(&mode))
     }
 
     /// Over the built-in worlds. The gallery and the player's own stages are not in it.

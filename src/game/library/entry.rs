@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
+use tiltway::party::Mode;
 use tiltway::pausing::{pause, run_through};
 use tiltway::replay::{self, Replay};
 use tiltway::save::{Edition, Medal, MedalTimes, Progress, Record, Records};
@@ -47,6 +48,8 @@ struct StageHeading {
     id: Option<String>,
     /// It is any value, so that a mistake in it does not cost the stage its name.
     medals: Option<toml::Value>,
+    /// So is this.
+    party: Option<toml::Value>,
 }
 
 impl StageHeading {
@@ -55,6 +58,11 @@ impl StageHeading {
         let (text, _) = decode(&bytes);
         toml::from_str(&text).ok()
     }
+}
+
+fn modes_in(party: &toml::Value) -> Option<Vec<Mode>> {
+    let names = party.get("modes")?.as_array()?;
+    Some(names.iter().filter_map(|name| Mode::named(name.as_str()?)).collect())
 }
 
 /// What only loading a stage can tell.
@@ -89,13 +97,15 @@ pub struct StageEntry {
     pub medal_count: usize,
     /// Whether one of them is gold.
     pub has_gold: bool,
+    /// The modes of Party that it is an arena for.
+    pub modes: Vec<Mode>,
     /// Filled in by whichever task loads the stage.
     facts: Shared<Option<StageFacts>>,
 }
 
 impl StageEntry {
     pub fn new(source: &StageSource, path: PathBuf) -> Arc<Self> {
-        let StageHeading { name, id, medals } = StageHeading::read(source, &path).unwrap_or_default();
+        let StageHeading { name, id, medals, party } = StageHeading::read(source, &path).unwrap_or_default();
         let name = name.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
         Arc::new(Self {
             source: source.clone(),
@@ -104,6 +114,7 @@ impl StageEntry {
             name,
             medal_count: medals.as_ref().and_then(toml::Value::as_table).map_or(0, toml::Table::len),
             has_gold: medals.is_some_and(|medals| medals.get("gold").is_some()),
+            modes: party.as_ref().and_then(modes_in).unwrap_or_default(),
             facts: Shared::default(),
         })
     }
@@ -111,6 +122,10 @@ impl StageEntry {
     /// A stage that is in no library.
     pub fn on_disk(path: &Path) -> Arc<Self> {
         Self::new(&StageSource::on_disk("", PathBuf::new()), path.to_owned())
+    }
+
+    pub fn is_arena(&self) -> bool {
+        !self.modes.is_empty()
     }
 
     pub fn load(&self) -> Result<Arc<Stage>, Problems> {
@@ -139,6 +154,7 @@ impl StageEntry {
             name,
             medal_count: MedalTimes::of(stage).iter().count(),
             has_gold: MedalTimes::of(stage).time(Medal::Gold).is_some(),
+            modes: stage.party.modes.clone(),
             facts: Shared::new(self.facts()),
         })
     }

@@ -91,6 +91,8 @@ impl StageList {
 #[derive(Clone, Default)]
 pub(super) struct Scan {
     pub lists: Vec<Arc<StageList>>,
+    /// They are in no list, even where a course names them.
+    pub arenas: Vec<Arc<StageEntry>>,
     pub problems: Vec<Problems>,
 }
 
@@ -102,7 +104,9 @@ async fn entries_of(source: &StageSource, paths: &[PathBuf], listed: &mut Listed
     for path in paths {
         pause().await;
         let entry = listed.entry(path.clone()).or_insert_with(|| StageEntry::new(source, path.clone()));
-        entries.push(entry.clone());
+        if !entry.is_arena() {
+            entries.push(entry.clone());
+        }
     }
     entries
 }
@@ -125,7 +129,10 @@ impl Scan {
             pause().await;
             match FileKind::of(&*source.files, &path) {
                 FileKind::Course => match Course::load(&*source.files, &path) {
-                    Ok(course) => self.lists.push(Arc::new(StageList::of_course(source, course, listed).await)),
+                    Ok(course) => {
+                        let list = StageList::of_course(source, course, listed).await;
+                        self.lists.extend((!list.stages.is_empty()).then(|| Arc::new(list)));
+                    }
                     Err(problems) => self.problems.push(problems),
                 },
                 // A file that is not TOML is listed too, so that opening it says what is wrong.
@@ -133,6 +140,7 @@ impl Scan {
                 _ => {}
             }
         }
+        self.arenas.extend(loose.extract_if(.., |entry| entry.is_arena()));
         let paged = self.lists.iter().filter(|list| list.is_page).flat_map(|list| &list.stages);
         for on_page in paged {
             loose.retain(|entry| entry.path != on_page.path);

@@ -62,6 +62,6 @@ async fn scan(path: &Path) -> Scan {
     pause().await;
     match files::read_pack(path) {
         Ok(pack) => Scan::of(&StageSource::of_pack(pack)).await,
-        Err(problems) => Scan { lists: Vec::new(), problems: vec![problems] },
+        Err(problems) => Scan { problems: vec![problems], ..Scan::default() },
     }
 }

@@ -8,6 +8,8 @@ use std::time::SystemTime;
 use jiff::Timestamp;
 use tiltway::disk;
 use tiltway::pack::Pack;
+use tiltway::party::MatchReplay;
+use tiltway::replay::ReadError;
 use tiltway::save::{SaveArchive, SaveArchiveError};
 use tiltway::source::{Problems, beside};
 
@@ -16,7 +18,7 @@ use super::transfer;
 pub use tiltway::disk::{absolute, first_free_name, is_folder, numbered_names, remove, write_atomically as write};
 pub use tiltway::source::Disk as LocalFiles;
 
-pub use crate::runs::{ReadRunError, read as read_run, stage_name, stage_paths};
+pub use crate::runs::{ReadRunError, StageClues, read as read_run, stage_name, stage_paths};
 
 const FILE_MANAGER: &str = cfg_select! {
     windows => "explorer",
@@ -49,6 +51,16 @@ pub fn find(folder: &Path, depth: usize) -> Vec<PathBuf> {
 
 pub fn read_pack(path: &Path) -> Result<Pack, Problems> {
     Pack::read(path)
+}
+
+/// None if the file is of another kind, whatever its name.
+pub fn read_match(path: &Path) -> Result<Option<MatchReplay>, ReadError> {
+    match MatchReplay::read(path) {
+        Ok(replay) => Ok(Some(replay)),
+        // A report may be larger than any match, and the reader of its own kind says if it cannot be read.
+        Err(ReadError::NotAReplay | ReadError::Unreadable(_)) => Ok(None),
+        Err(error) => Err(error),
+    }
 }
 
 pub fn read_saves(path: &Path) -> Result<SaveArchive, SaveArchiveError> {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use tiltway::pack::Pack;
+use tiltway::party::MatchReplay;
 use tiltway::playtest::{self, Log, Report};
 use tiltway::replay::{self, Replay};
 use tiltway::save::{Opened, SaveArchive, SaveArchiveError, SaveDocument, SaveError, Store, Unpacked};
@@ -23,6 +24,8 @@ use crate::online::{self, Account, AccountError, Spool};
 /// Holds the path of a crash's report until the player has been told of it.
 const CRASH_MARKER: &str = "last-crash.txt";
 const MAX_MARKER_BYTES: u64 = 1 << 16;
+/// A match is many times the size of a run, and holds no record.
+const MATCHES_KEPT: usize = 100;
 
 /// A handle, which is cheap to clone.
 #[derive(Resource, Clone)]
@@ -54,6 +57,11 @@ impl Storage {
 
     pub fn replays_folder(&self) -> PathBuf {
         self.home.join("replays")
+    }
+
+    /// The latest rounds of Party.
+    pub fn matches_folder(&self) -> PathBuf {
+        self.home.join("matches")
     }
 
     /// Where reports and exported logs are put for a tester to send.
@@ -146,6 +154,24 @@ impl Storage {
         replay.write(path)
     }
 
+    /// The latest matches, and those that the player has put with their replays.
+    pub fn list_matches(&self) -> Vec<PathBuf> {
+        [matches_in(&self.matches_folder()), matches_in(&self.replays_folder())].concat()
+    }
+
+    /// Writes a match into the matches folder, and removes the oldest there that are past the limit.
+    pub fn write_match(&self, path: &Path, replay: &MatchReplay) -> io::Result<()> {
+        replay.write(path)?;
+        let mut others = matches_in(&self.matches_folder());
+        others.retain(|other| other != path);
+        others.sort_by_cached_key(|other| Reverse((files::stamp(other), other.clone())));
+        for old in others.iter().skip(MATCHES_KEPT - 1) {
+            // Another copy of the game may have removed it.
+            _ = files::remove(old);
+        }
+        Ok(())
+    }
+
     /// Checks a pack and copies it into the stages folder. It gives the pack with its new path.
     pub fn install_pack(&self, file: &Path) -> Result<(Pack, PathBuf), Problems> {
         Pack::install(file, &self.stages_folder())
@@ -192,6 +218,12 @@ impl Storage {
     fn log(&self) -> Log {
         Log::at(self.home.join("playtest.jsonl"))
     }
+}
+
+fn matches_in(folder: &Path) -> Vec<PathBuf> {
+    let mut paths = files::find(folder, 1);
+    paths.retain(|path| has_extension(path, MatchReplay::EXTENSION));
+    paths
 }
 
 pub(super) fn deliver_replies(mut commands: Commands, storage: Res<Storage>) {

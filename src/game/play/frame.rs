@@ -6,9 +6,15 @@ use std::time::Duration;
 use bevy::prelude::*;
 use tiltway::camera::Eye;
 use tiltway::math::DVec3;
+use tiltway::party::{Match, MatchEvent, Wings};
 use tiltway::save::Medal;
-use tiltway::sim::{Event, State};
+use tiltway::sim::{Contact, Event, Outcome, State};
 use tiltway::stage::Stage;
+
+use crate::game::palette::PARTY_COLOURS;
+
+/// The closing speed of the hardest hit that looks, sounds and feels unlike a softer one, in m/s.
+const HARDEST_HIT: f64 = 16.0;
 
 /// Marks an entity that decides what the 3D picture shows. A menu without it leaves that to the entity beneath.
 #[derive(Component, Default)]
@@ -47,6 +53,83 @@ pub struct RunFrame {
     pub seat: Seat,
     pub ghosts: Vec<Ghost>,
     pub news: RunNews,
+    /// The other balls, if the run is one ball's part in a match.
+    pub party: Option<PartyFrame>,
+}
+
+/// One frame of a match, as one of its players sees it.
+#[derive(Clone, Debug)]
+pub struct PartyFrame {
+    /// The player whose `State` the frame has.
+    pub own: usize,
+    /// Every ball, by player.
+    pub balls: Vec<PartyBall>,
+    /// What has happened since the last frame. It is the same in every seat's frame.
+    pub events: Vec<MatchEvent>,
+    pub wind: DVec3,
+    /// Seconds, of the round or of its flight.
+    pub time_left: f64,
+}
+
+impl PartyFrame {
+    /// A match as it stands, `fraction` of the way through its latest tick, with no events.
+    pub fn of(round: &Match, own: usize, fraction: f64, character_of: impl Fn(usize) -> usize) -> Self {
+        let ball_of = |player| {
+            let ball = round.ball(player);
+            PartyBall {
+                position: ball.position_at(fraction),
+                velocity: ball.velocity(),
+                down: ball.down(),
+                contact: ball.contact(),
+                character: character_of(player),
+                colour: PARTY_COLOURS[player],
+                charge: round.charge(player),
+                has_open_wings: round.wings(player) == Wings::Open,
+                is_in_play: ball.is_in_play(),
+                outcome: ball.ending().map(|ending| ending.outcome),
+            }
+        };
+        Self {
+            own,
+            balls: (0..round.setup().players).map(ball_of).collect(),
+            events: Vec::new(),
+            wind: round.wind(),
+            time_left: round.time_left(),
+        }
+    }
+
+    /// Each with its player.
+    pub fn other_balls(&self) -> impl Iterator<Item = (usize, &PartyBall)> {
+        self.balls.iter().enumerate().filter(|&(player, _)| player != self.own)
+    }
+
+    pub fn own_ball(&self) -> &PartyBall {
+        &self.balls[self.own]
+    }
+}
+
+/// One player's ball in a match.
+#[derive(Clone, Copy, Debug)]
+pub struct PartyBall {
+    /// Where it is at the frame's fraction of the tick.
+    pub position: DVec3,
+    pub velocity: DVec3,
+    pub down: DVec3,
+    pub contact: Option<Contact>,
+    /// An index into the view's list of balls.
+    pub character: usize,
+    pub colour: Color,
+    /// How much of a dash it has charged, from 0 to 1.
+    pub charge: f64,
+    pub has_open_wings: bool,
+    pub is_in_play: bool,
+    /// Why it is out of play, if it has fallen, been crushed or finished.
+    pub outcome: Option<Outcome>,
+}
+
+/// How hard two balls hit at this closing speed, from 0 to 1.
+pub fn hit_strength(speed: f64) -> f32 {
+    (speed / HARDEST_HIT).min(1.0) as f32
 }
 
 /// What has happened to a run since its last frame.
@@ -79,6 +162,7 @@ impl RunFrame {
             seat: Seat::ALONE,
             ghosts: Vec::new(),
             news: RunNews::default(),
+            party: None,
         }
     }
 

@@ -36,7 +36,7 @@ pub(super) fn present_session(
 }
 
 /// Where the camera is until the countdown hands it to each player.
-fn opening_eye(session: &Session, comfort: &Comfort) -> Option<Eye> {
+pub(super) fn opening_eye(session: &Session, comfort: &Comfort) -> Option<Eye> {
     let progress = match session.phase {
         Phase::Preparing => 0.0,
         Phase::FlyOver { progress } => progress,

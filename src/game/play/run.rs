@@ -5,19 +5,17 @@ mod tests;
 
 use std::sync::Arc;
 
-use bevy::prelude::Component;
+use bevy::prelude::{Component, default};
 use tiltway::math::DVec2;
 use tiltway::replay::{Marks, Recorder, Replay};
-use tiltway::scene::TICK;
 use tiltway::sim::{Input, Outcome, State};
 use tiltway::stage::Stage;
 
 use super::frame::{RunFrame, RunNews};
 use super::history::RunHistory;
+use super::tick_clock::TickClock;
 use crate::game::platform::Instant;
 
-/// The most that one frame catches up, in seconds.
-const LONGEST_FRAME: f64 = 0.1;
 const SLOW_MOTION: f64 = 0.35;
 const REWIND_SPEED: f64 = 1.5;
 
@@ -34,14 +32,12 @@ impl GameSpeed {
     pub const FULL: Self = Self { factor: 1.0, slow_motion: false };
 }
 
-/// It keeps its own remainder of a tick rather than use `FixedUpdate`, since each run has its own speed and pauses.
 #[derive(Component)]
 pub struct Run {
     stage: Arc<Stage>,
     history: RunHistory,
     saved: Option<RunHistory>,
-    /// Time that has passed and is not yet a whole tick, in ticks.
-    fraction: f64,
+    clock: TickClock,
     is_from_start: bool,
     news: RunNews,
 }
@@ -49,13 +45,13 @@ pub struct Run {
 impl Run {
     pub fn new(stage: Arc<Stage>, more_time: bool) -> Self {
         let history = RunHistory::from_start(&stage, more_time);
-        Self { stage, history, saved: None, fraction: 0.0, is_from_start: true, news: RunNews::of_a_jump() }
+        Self { stage, history, saved: None, clock: default(), is_from_start: true, news: RunNews::of_a_jump() }
     }
 
     /// A run that begins somewhere other than the stage's start. Its replay does not verify.
     pub fn starting_in(state: State, stage: Arc<Stage>) -> Self {
         let history = RunHistory::new(&stage, state, Recorder::new(&stage));
-        Self { stage, history, saved: None, fraction: 0.0, is_from_start: false, news: RunNews::of_a_jump() }
+        Self { stage, history, saved: None, clock: default(), is_from_start: false, news: RunNews::of_a_jump() }
     }
 
     /// A practice run that has already made these moves, with that moment saved.
@@ -107,7 +103,7 @@ impl Run {
 
     /// How far through the latest tick this frame falls.
     pub fn fraction(&self) -> f64 {
-        self.fraction
+        self.clock.fraction()
     }
 
     /// A copy of the run so far.
@@ -134,7 +130,7 @@ impl Run {
         let factor = speed.factor * if speed.slow_motion { SLOW_MOTION } else { 1.0 };
         let began = Instant::now();
         let mut ended = None;
-        for _ in 0..self.move_fraction(seconds, factor) {
+        for _ in 0..self.clock.advance(seconds, factor) {
             let stick = if self.outcome().is_none() { stick(self.state()) } else { DVec2::ZERO };
             let input = Input::new(stick, self.history.now.chase.heading());
             let has_just_ended = self.history.step(&self.stage, input);
@@ -152,7 +148,7 @@ impl Run {
         self.history.recorder.marks.practice = true;
         self.news.has_advanced = true;
         self.news.has_jumped = true;
-        let ticks = self.move_fraction(seconds, -REWIND_SPEED);
+        let ticks = self.clock.advance(seconds, -REWIND_SPEED);
         if ticks > 0 {
             self.history.go_back(&self.stage, ticks);
         }
@@ -185,15 +181,7 @@ impl Run {
     /// This moment through the chase camera, with all that has happened since the last call.
     pub fn take_frame(&mut self) -> RunFrame {
         let news = std::mem::take(&mut self.news);
-        let eye = self.history.now.chase.eye(self.fraction);
-        RunFrame { fraction: self.fraction, news, ..RunFrame::still(&self.stage, self.state(), eye) }
-    }
-
-    /// Moves the drawn moment, backwards if `factor` is negative. Gives the count of ticks that must follow it.
-    fn move_fraction(&mut self, seconds: f64, factor: f64) -> usize {
-        let moved = self.fraction + seconds.min(LONGEST_FRAME) * factor / TICK;
-        let ticks = moved.floor();
-        self.fraction = moved - ticks;
-        ticks.abs() as usize
+        let eye = self.history.now.chase.eye(self.fraction());
+        RunFrame { fraction: self.fraction(), news, ..RunFrame::still(&self.stage, self.state(), eye) }
     }
 }

@@ -1,4 +1,5 @@
-//! What time trial, arcade and race share: the fly-over, the countdown, the pause, and a run for each player.
+//! What the modes that are played share: the fly-over, the countdown and the pause. All but a party also share a run
+//! for each player.
 
 use std::sync::Arc;
 
@@ -24,7 +25,7 @@ pub const BEAT: f64 = 0.5;
 /// Finds the session of the mode `M` while it has the input.
 pub type Playing<M> = (With<M>, With<Active>);
 
-/// One stage being played. Its entity has a mode's component too, and [`Players`].
+/// One stage being played. Its entity has a mode's component too and, unless that is a party's, [`Players`].
 #[derive(Component)]
 #[require(HasPicture)]
 pub struct Session {
@@ -34,6 +35,8 @@ pub struct Session {
     /// The mode sets it when play is over. A restart clears it.
     pub has_results: bool,
     pub allows_practice: bool,
+    /// What it hears while no menu is over it.
+    pub(super) context: InputContext,
     /// Balls to draw beside the players' own.
     pub(super) ghosts: Vec<Ghost>,
     pub(super) fly_over: Flight,
@@ -119,12 +122,13 @@ impl<M: Bundle> NewSession<M> {
 }
 
 impl Session {
-    fn new(stage: Arc<Stage>) -> Self {
+    pub(super) fn new(stage: Arc<Stage>) -> Self {
         Self {
             phase: Phase::Preparing,
             is_paused: false,
             has_results: false,
             allows_practice: false,
+            context: InputContext::Rolling,
             ghosts: Vec::new(),
             fly_over: Flight::over(&stage),
             overview: camera::overview(&stage),
@@ -139,7 +143,12 @@ impl Session {
         self.has_results = false;
     }
 
-    fn pause(&mut self) {
+    /// Whether its balls move in this frame.
+    pub(super) fn is_rolling(&self, picture: &ReadyPicture) -> bool {
+        self.phase == Phase::Rolling && !self.is_paused && picture.is_of(&self.stage)
+    }
+
+    pub(super) fn pause(&mut self) {
         if !self.has_results {
             self.is_paused = true;
         }
@@ -173,8 +182,18 @@ pub(super) fn pause_when_covered(covered: On<Remove, Active>, mut sessions: Quer
     }
 }
 
-/// Pauses on the pause key, and on losing the window's focus or a pad that is in use.
-pub(super) fn handle_interruptions(
+/// Pauses on the pause key, and on losing the window's focus.
+pub(super) fn handle_pause(mut session: Single<&mut Session, With<Active>>, controls: Res<Controls>) {
+    if controls.action() == Some(Action::Pause) && !session.has_results {
+        session.is_paused = !session.is_paused;
+    }
+    if controls.lost_focus {
+        session.pause();
+    }
+}
+
+/// Pauses on losing a pad that is in use.
+pub(super) fn follow_pads(
     mut commands: Commands,
     session: Single<(&mut Session, &Players), With<Active>>,
     mut all_players: Query<&mut Player>,
@@ -188,8 +207,8 @@ pub(super) fn handle_interruptions(
 
     // A racer whose pad has gone takes any pad that is free.
     for (seat, entity) in players.iter().enumerate() {
-        let has_gone = devices[seat].is_some_and(|own| controls.devices().all(|device| device != own));
-        let is_free_pad = |device: &Device| matches!(device, Device::Pad(_)) && !devices.contains(&Some(*device));
+        let has_gone = devices[seat].is_some_and(|own| !controls.has(own));
+        let is_free_pad = |device: &Device| device.is_pad() && !devices.contains(&Some(*device));
         if has_gone
             && let Some(pad) = controls.devices().find(is_free_pad)
             && let Ok(mut player) = all_players.get_mut(entity)
@@ -199,13 +218,8 @@ pub(super) fn handle_interruptions(
         }
     }
 
-    if controls.action() == Some(Action::Pause) && !session.has_results {
-        session.is_paused = !session.is_paused;
-    }
-    if controls.lost_focus || has_lost_pad {
-        session.pause();
-    }
     if has_lost_pad {
+        session.pause();
         commands.trigger(Toast::new("A pad was unplugged."));
     }
 }
@@ -221,7 +235,7 @@ pub(super) fn step_runs(
     mut archive: RunArchive,
 ) {
     let (session, players) = *session;
-    if session.phase != Phase::Rolling || session.is_paused || !picture.is_of(&session.stage) {
+    if !session.is_rolling(&picture) {
         return;
     }
     let seconds = clock.seconds();
@@ -285,5 +299,5 @@ pub(super) fn recentre_phone(session: Single<&Session, With<Active>>, mut touchs
 
 pub(super) fn choose_input_context(session: Single<(&Session, &mut InputContext), With<Active>>) {
     let (session, mut context) = session.into_inner();
-    *context = if session.is_paused || session.has_results { InputContext::Card } else { InputContext::Rolling };
+    *context = if session.is_paused || session.has_results { InputContext::Card } else { session.context };
 }

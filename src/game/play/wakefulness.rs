@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::modes::replay_viewer::ReplayViewer;
-use crate::game::input::{Active, Controls, Device, InputContext};
+use super::transport::Transport;
+use crate::game::input::{Active, Controls};
 use crate::game::platform::{FrameClock, KeepAwake};
 
 /// A system that has seen no key for an hour may turn the screen off the moment that it is let.
@@ -11,14 +11,14 @@ const LINGERING_SECONDS: f64 = 180.0;
 
 pub(super) fn keep_screen_awake(
     controls: Res<Controls>,
-    viewers: Query<&ReplayViewer, With<Active>>,
+    transports: Query<&Transport, With<Active>>,
     clock: FrameClock,
     mut keep_awake: ResMut<KeepAwake>,
     mut seconds_left: Local<f64>,
 ) {
-    let is_rolling = controls.context == InputContext::Rolling;
-    let is_watching = viewers.iter().any(|viewer| viewer.is_playing && !viewer.playhead.is_over());
-    let has_used_pad = controls.touched && matches!(controls.latest, Device::Pad(_));
+    let is_rolling = controls.context.is_rolling();
+    let is_watching = transports.iter().any(|transport| transport.is_playing);
+    let has_used_pad = controls.touched && controls.latest.is_pad();
     if controls.is_in_background {
         *seconds_left = 0.0;
     } else if is_rolling || is_watching || has_used_pad {

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use tiltway::pack;
+use tiltway::party::MatchReplay;
 use tiltway::playtest::Report;
 use tiltway::save::SaveArchive;
 use tiltway::source::has_extension;
 
 use super::loading::Loading;
 use super::navigation::Navigation;
+use super::party::lobby::Lobby;
 use super::stage_select::StageSelect;
 use crate::game::FrameSystems;
 use crate::game::input::Active;
@@ -22,7 +24,7 @@ use crate::game::settings::Settings;
 use crate::game::toast::Toast;
 use crate::game::ui::short;
 
-const KNOWN_ENDINGS: &str = "its name must end in .toml, .tiltpack, .replay, .report or .tiltsaves";
+const KNOWN_ENDINGS: &str = "its name must end in .toml, .tiltpack, .replay, .match, .report or .tiltsaves";
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<AwaitedPack>();
@@ -62,7 +64,7 @@ fn open_arrivals(
 ) {
     let FilesArrived { paths, stage_id } = arrived.event();
     let of_kind = |extension| Vec::from_iter(paths.iter().filter(|path| has_extension(path, extension)).cloned());
-    let runs = [of_kind("replay"), of_kind(Report::EXTENSION)].concat();
+    let runs = [of_kind("replay"), of_kind(MatchReplay::EXTENSION), of_kind(Report::EXTENSION)].concat();
     let texts = of_kind("toml");
     let packs = of_kind(pack::EXTENSION);
     let saves = of_kind(SaveArchive::EXTENSION);
@@ -97,7 +99,7 @@ fn open_arrivals(
         }
     } else if packs.is_empty() && saves.is_empty() {
         if let Some(id) = stage_id {
-            play_stage(&mut commands, library.lists(), id, &library, &settings);
+            play_stage(&mut commands, library.lists(), library.arenas(), id, &library, &settings);
         } else if let Some(other) = paths.first() {
             let name = name_of(other);
             commands.trigger(Toast::new(format!("\"{name}\" cannot be opened: {KNOWN_ENDINGS}.")));
@@ -116,7 +118,8 @@ fn name_of(file: &Path) -> String {
 fn install_pack(storage: &Storage, file: PathBuf, is_to_be_shown: bool, stage_id: Option<String>) {
     storage.queue(move |storage, replies| match storage.install_pack(&file) {
         Ok((pack, path)) => {
-            replies.trigger(Toast::new(format!("Added \"{}\" to Time trial.", short(&pack.name, 40))));
+            let name = short(&pack.name, 40);
+            replies.trigger(Toast::new(format!("Added \"{name}\" to {}.", modes_with(&Library::of_pack(pack)))));
             replies.trigger(RescanLibrary);
             // Otherwise a replay may still be looking for its stage in the file.
             if is_to_be_shown {
@@ -132,6 +135,15 @@ fn install_pack(storage: &Storage, file: PathBuf, is_to_be_shown: bool, stage_id
     });
 }
 
+/// The entries of the title under which these stages are found.
+fn modes_with(contents: &Library) -> &'static str {
+    match (contents.lists().next(), contents.arenas().next()) {
+        (_, None) => "Time trial",
+        (None, Some(_)) => "Party",
+        (Some(_), Some(_)) => "Time trial and Party",
+    }
+}
+
 fn show_awaited_pack(
     mut commands: Commands,
     mut awaited: ResMut<AwaitedPack>,
@@ -139,17 +151,23 @@ fn show_awaited_pack(
     settings: Res<Settings>,
 ) {
     let Some(lists) = awaited.0.as_ref().and_then(|pack| library.lists_of_pack(&pack.path)) else { return };
-    if let Some(id) = awaited.0.take().and_then(|pack| pack.stage_id) {
-        play_stage(&mut commands, lists.iter(), &id, &library, &settings);
+    let Some(pack) = awaited.0.take() else { return };
+    let arenas = library.arenas_of_pack(&pack.path);
+    if let Some(id) = pack.stage_id {
+        play_stage(&mut commands, lists.iter(), arenas.iter(), &id, &library, &settings);
     } else if let Some(list) = lists.iter().find(|list| list.is_page) {
         commands.open_screen(StageSelect::showing(&StageSlot { list: list.clone(), index: 0 }, &library));
+    } else if let Some(arena) = arenas.first() {
+        commands.open_screen(Lobby::for_arena(arena.clone()));
     }
 }
 
-/// Plays the stage even if it is locked, with its page of the stage select beneath it.
+/// Plays the stage even if it is locked, with its page of the stage select beneath it. An arena is played against
+/// bots, with the lobby beneath it.
 fn play_stage<'a>(
     commands: &mut Commands,
     lists: impl Iterator<Item = &'a Arc<StageList>>,
+    mut arenas: impl Iterator<Item = &'a Arc<StageEntry>>,
     id: &str,
     library: &Library,
     settings: &Settings,
@@ -162,12 +180,16 @@ fn play_stage<'a>(
             Some(StageSlot { list: list.clone(), index })
         })
     };
+    let has_id = |entry: &StageEntry| entry.key == key;
     // A stage need have no id.
-    let slot = find(&|entry| entry.key == key).or_else(|| find(&|entry| entry.path.file_stem() == Some(id.as_ref())));
-    let Some(slot) = slot else {
+    let has_file_name = |entry: &StageEntry| entry.path.file_stem() == Some(id.as_ref());
+    if let Some(slot) = find(&has_id).or_else(|| find(&has_file_name)) {
+        commands.open_screen(StageSelect::showing(&slot, library));
+        commands.open_screen(Loading::time_trial(slot, settings));
+    } else if let Some(arena) = arenas.find(|arena| has_id(arena) || has_file_name(arena)) {
+        commands.open_screen(Lobby::for_arena(arena.clone()));
+        commands.open_screen(Loading::stage(arena.clone(), settings));
+    } else {
         commands.trigger(Toast::new(format!("The link's stage, \"{}\", was not found.", short(id, 60))));
-        return;
-    };
-    commands.open_screen(StageSelect::showing(&slot, library));
-    commands.open_screen(Loading::time_trial(slot, settings));
+    }
 }

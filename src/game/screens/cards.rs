@@ -63,6 +63,12 @@ impl Card {
         self
     }
 
+    /// On a split screen it stands in the middle, since at one side it would cover one player.
+    pub fn show_over_seats(self, menu: &Menu, seats: usize) -> Element {
+        let card = self.show(menu);
+        if seats > 1 && !menu.layout.is_for_fingers { card.align(AlignItems::Center) } else { card }
+    }
+
     pub fn show(self, menu: &Menu) -> Element {
         let shade = layer().fill(INK.with_alpha(0.25)).centred().align(AlignItems::End);
         let stack = |gap| column().gap(gap).centred();

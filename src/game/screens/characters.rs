@@ -1,23 +1,16 @@
 //! The character select. The characters stand on a podium, each over its card.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
-use tiltway::camera::Eye;
 use tiltway::math::DVec3;
-use tiltway::scene::TICK;
-use tiltway::sim::{self, Input, step};
-use tiltway::stage::Stage;
 
 use super::navigation::{Navigation, ScreenParams};
+use super::podium::{Figure, Framing, PLINTH_SPACING, Podium, PodiumCamera, plinth};
 use super::screen::{AddScreen, Current, Screen};
 use super::totals::medal_disc;
 use crate::game::FrameSystems;
 use crate::game::input::Active;
 use crate::game::library::{CHARACTER_MEDALS, Unlocks};
-use crate::game::platform::FrameClock;
-use crate::game::play::{Character, Ghost, GhostRunner, HasPicture, RunFrame};
-use crate::game::settings::{Comfort, Settings};
+use crate::game::settings::Settings;
 use crate::game::toast::Toast;
 use crate::game::ui::*;
 use crate::game::view;
@@ -28,8 +21,6 @@ const NARROW_COLUMNS: usize = 4;
 /// How much larger that character is.
 const NARROW_ZOOM: f32 = 1.7;
 const CARD_GAP: f32 = 6.0;
-/// Metres from one character to the next, as in the podium's file.
-const SPACING: f64 = 1.25;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_screen(Screen::Characters, show);
@@ -37,32 +28,13 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, present_podium.in_set(FrameSystems::Present));
 }
 
-#[derive(Component)]
-#[require(HasPicture)]
+#[derive(Component, Default)]
+#[require(Podium)]
 pub struct CharacterSelect {
-    podium: Arc<Stage>,
-    /// It is stepped only so that time passes in the picture.
-    state: sim::State,
-    /// Ticks that have passed and are not stepped yet.
-    fraction: f64,
     focused: Option<usize>,
     /// The last that had the focus. A narrow layout shows it.
     last_focused: usize,
     has_been_shown: bool,
-}
-
-impl Default for CharacterSelect {
-    fn default() -> Self {
-        let podium = Arc::new(view::podium());
-        Self {
-            state: sim::State::new(&podium),
-            podium,
-            fraction: 0.0,
-            focused: None,
-            last_focused: 0,
-            has_been_shown: false,
-        }
-    }
 }
 
 impl ScreenParams for CharacterSelect {
@@ -146,49 +118,19 @@ fn card(name: &str, status: Element, is_focused: bool) -> Element {
     card.with(text(name, SMALL, INK)).with(status)
 }
 
+/// The characters are as far apart as their cards. A narrow layout is close to one of them.
 fn present_podium(
     mut commands: Commands,
-    select: Single<(Entity, &mut CharacterSelect), With<Active>>,
-    layout: Res<Layout>,
-    comfort: Res<Comfort>,
-    clock: FrameClock,
+    select: Single<(Entity, &CharacterSelect, &mut Podium), With<Active>>,
+    camera: PodiumCamera,
 ) {
-    let (entity, select) = select.into_inner();
-    let select = select.into_inner();
-    if !comfort.reduced_motion {
-        select.fraction += clock.seconds() / TICK;
-    }
-    while select.fraction >= 1.0 {
-        step(&select.podium, &mut select.state, Input::default());
-        select.fraction -= 1.0;
-    }
-    let field_of_view = view::vertical_field_of_view(comfort.field_of_view, layout.window);
-    let eye = eye_over_cards(*layout, field_of_view, select.last_focused);
-    let mut frame = RunFrame::still(&select.podium, &select.state, eye);
-    let seconds = select.state.tick() as f32 * TICK as f32;
-    let shown = if layout.is_narrow { select.last_focused..select.last_focused + 1 } else { 0..CHARACTER_MEDALS.len() };
-    for index in shown {
-        let is_focused = select.focused == Some(index);
-        let hop = if is_focused { 0.14 * (seconds * 5.0).sin().abs() } else { 0.0 };
-        let position = DVec3::new(across_podium(index), 0.5 + f64::from(hop), 0.0);
-        let speed = if is_focused { 3.0 } else { 0.5 };
-        let velocity = (eye.position - position).normalize() * speed;
-        let runner = GhostRunner { character: Character::InOwnBall(index), velocity, down: DVec3::NEG_Y };
-        frame.ghosts.push(Ghost { runner: Some(runner), ..Ghost::new(position, WHITE) });
-    }
-    commands.entity(entity).insert(frame);
-}
-
-/// Metres to the right of the podium's middle.
-fn across_podium(character: usize) -> f64 {
-    (character as f64 - (CHARACTER_MEDALS.len() - 1) as f64 / 2.0) * SPACING
-}
-
-/// The eye from which the characters are as far apart as their cards. In a narrow layout it is close to one `character`.
-fn eye_over_cards(layout: Layout, field_of_view: f32, character: usize) -> Eye {
-    let zoom = if layout.is_narrow { NARROW_ZOOM } else { 1.0 };
-    let units_a_metre = zoom * (CARD_WIDTH + CARD_GAP) / SPACING as f32;
-    let distance = layout.window.y / 2.0 / units_a_metre / (field_of_view / 2.0).to_radians().tan();
-    let target = if layout.is_narrow { DVec3::X * across_podium(character) } else { DVec3::Y * 0.1 };
-    Eye::looking_at(target + DVec3::new(0.0, 0.18, 1.0) * f64::from(distance), target, DVec3::Y)
+    let (entity, select, mut podium) = select.into_inner();
+    let is_narrow = camera.layout.is_narrow;
+    let zoom = if is_narrow { NARROW_ZOOM } else { 1.0 };
+    let units_a_metre = zoom * (CARD_WIDTH + CARD_GAP) / PLINTH_SPACING as f32;
+    let target = if is_narrow { plinth(select.last_focused) } else { DVec3::Y * 0.1 };
+    let shown = if is_narrow { select.last_focused..select.last_focused + 1 } else { 0..CHARACTER_MEDALS.len() };
+    let figures =
+        shown.map(|index| Figure { character: index, foot: plinth(index), is_hopping: select.focused == Some(index) });
+    commands.entity(entity).insert(camera.film(&mut podium, Framing { target, units_a_metre }, figures));
 }

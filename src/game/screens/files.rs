@@ -9,7 +9,7 @@ use crate::game::platform::{Replies, Storage, files};
 use crate::game::save_archive::ExportSaves;
 use crate::game::ui::*;
 
-const OPENING: &str = "A stage, a pack, a replay or a report. Choose a stage together with its meshes.";
+const OPENING: &str = "A stage, a pack, a replay, a match or a report. Choose a stage together with its meshes.";
 const SAVES: &str = "Your records, settings, replays and stages in one file, for another computer or browser. \
                      Importing adds to what is here.";
 

@@ -19,7 +19,7 @@ const GO_SECONDS: f64 = 0.5;
 const HURRY_LIFT: f32 = 26.0;
 const RACE_PAUSE_DROP: f32 = 56.0;
 /// The timer's plate in the last seconds.
-const ALARM: Color = Color::srgb_u8(0x8c, 0x10, 0x2a);
+pub const ALARM: Color = Color::srgb_u8(0x8c, 0x10, 0x2a);
 /// The speed that fills the meter, in m/s.
 const TOP_SPEED: f32 = 30.0;
 
@@ -91,7 +91,7 @@ impl Hud<'_, '_> {
             Phase::Preparing => return cover(&session.stage.name, menu).with_all(pause),
             // The pause menu then needs all the room.
             _ if session.is_paused && menu.layout.is_for_fingers => return layer(),
-            Phase::FlyOver { .. } => return self.name_card(session, menu).with_all(pause),
+            Phase::FlyOver { .. } => return name_card(session, menu, &self.settings, None).with_all(pause),
             Phase::Countdown { .. } | Phase::Rolling | Phase::Frozen => {}
         }
         let count = self.players.len();
@@ -150,24 +150,25 @@ impl Hud<'_, '_> {
         };
         layer().pad(8.0, 8.0).with_all([top, space(), bottom])
     }
+}
 
-    fn name_card(&self, session: &Session, menu: &Menu) -> Element {
-        let stage = &session.stage;
-        let name = outlined(&short(&stage.name, 36), HEADING, SUN);
-        // A narrow window has no room for the name beside the pause button.
-        let margin = if menu.layout.is_narrow { 14.0 + FINGER } else { 14.0 };
-        let mut middle = column().grow().gap(4.0).pad(0.0, margin).align(AlignItems::Center).with(name);
-        if !stage.author.is_empty() {
-            middle = middle.with(plate().with(text(format!("by {}", short(&stage.author, 40)), SMALL, WHITE)));
-        }
-        let middle = middle.with(space()).with_all(hint_block(stage, menu, &self.settings));
-        let skip = row().with(space()).with(plate().with(text(
-            if menu.is_touched() { "A tap skips" } else { "Any key skips" },
-            SMALL,
-            WHITE,
-        )));
-        layer().pad(8.0, 6.0).with(middle).with_all((!session.is_paused).then_some(skip))
+/// What is shown during the fly-over. A mode's `briefing` stands at the bottom, over the stage's hint.
+pub fn name_card(session: &Session, menu: &Menu, settings: &Settings, briefing: Option<Element>) -> Element {
+    let stage = &session.stage;
+    let name = outlined(&short(&stage.name, 36), HEADING, SUN);
+    // A narrow window has no room for the name beside the pause button.
+    let margin = if menu.layout.is_narrow { 14.0 + FINGER } else { 14.0 };
+    let mut middle = column().grow().gap(4.0).pad(0.0, margin).align(AlignItems::Center).with(name);
+    if !stage.author.is_empty() {
+        middle = middle.with(plate().with(text(format!("by {}", short(&stage.author, 40)), SMALL, WHITE)));
     }
+    let middle = middle.with(space()).with_all(briefing).with_all(hint_block(stage, menu, settings));
+    let skip = row().with(space()).with(plate().with(text(
+        if menu.is_touched() { "A tap skips" } else { "Any key skips" },
+        SMALL,
+        WHITE,
+    )));
+    layer().pad(8.0, 6.0).with(middle).with_all((!session.is_paused).then_some(skip))
 }
 
 /// The buttons of a touchscreen. Those for practice come once the run is practice, and leave the way clear until then.
@@ -238,17 +239,22 @@ fn announcement(session: &Session, player: &Player, run: &Run) -> Option<Element
     if session.is_paused || player.is_done() {
         return None;
     }
-    if let Phase::Countdown { countdown, seconds } = session.phase {
-        let number = countdown.beats() - (seconds / BEAT) as u8;
-        return Some(match countdown {
-            Countdown::Short => banner("Ready", WHITE, seconds),
-            Countdown::Full => banner(&number.to_string(), WHITE, seconds % BEAT),
-        });
-    }
-    if let Some((words, colour)) = ending_words(run) {
-        return Some(banner(words, colour, player.aftermath));
-    }
-    let time = player.time(run);
+    let ending = || ending_words(run).map(|(words, colour)| banner(words, colour, player.aftermath));
+    countdown_banner(session).or_else(ending).or_else(|| go_banner(player.time(run)))
+}
+
+/// None unless the session is counting down.
+pub fn countdown_banner(session: &Session) -> Option<Element> {
+    let Phase::Countdown { countdown, seconds } = session.phase else { return None };
+    let number = countdown.beats() - (seconds / BEAT) as u8;
+    Some(match countdown {
+        Countdown::Short => banner("Ready", WHITE, seconds),
+        Countdown::Full => banner(&number.to_string(), WHITE, seconds % BEAT),
+    })
+}
+
+/// None unless the clock has only just started.
+pub fn go_banner(time: f64) -> Option<Element> {
     (time < GO_SECONDS).then(|| banner("Go!", SUN, time))
 }
 

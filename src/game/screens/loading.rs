@@ -3,18 +3,23 @@
 use std::convert::Infallible;
 use std::error::Error;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bevy::prelude::*;
-use tiltway::source::Problems;
-use tiltway::stage::FileKind;
+use tiltway::party::Mode;
+use tiltway::stage::{FileKind, Stage};
 
 use super::navigation::{Destination, Navigation, ScreenParams};
+use super::party::cast::trial;
 use super::screen::{AddScreen, Current, Screen};
 use super::touch_buttons::back_button;
-use crate::game::library::{FindReplayError, Library, StageEntry, StageSlot, StagedReplay};
+use crate::game::library::{
+    FindReplayError, Library, StageEntry, StageSlot, StagedMatch, StagedRecording, StagedReplay,
+};
 use crate::game::platform::files::LocalFiles;
 use crate::game::platform::transfer::with_known_paths;
 use crate::game::platform::{FrameClock, Task};
+use crate::game::play::party::{MatchViewer, NewRound, RoundError, Series};
 use crate::game::play::{HasPicture, ReplayViewer, TimeTrial};
 use crate::game::settings::Settings;
 use crate::game::ui::*;
@@ -76,33 +81,57 @@ impl Loading {
         Self::new(&name, async move || TimeTrial::load(slot, more_time).await)
     }
 
-    /// A time trial on a stage that is in no library. It is the first of `files`, of which others may be its kits.
+    /// The round that a party has come to.
+    pub fn round(series: Series) -> Self {
+        let name = series.fixture().entry.name.clone();
+        Self::new(&name, async move || NewRound::load(series).await)
+    }
+
+    /// Rounds against bots on a stage that is loaded already, and may differ from its file.
+    pub fn arena_trial(entry: Arc<StageEntry>, stage: Arc<Stage>, mode: Mode) -> Self {
+        Self::round(trial(entry, stage, mode))
+    }
+
+    pub fn staged_match(staged: StagedMatch) -> Self {
+        let name = staged.stage.name.clone();
+        Self::new(&name, async move || MatchViewer::new(staged).await)
+    }
+
+    /// Plays one stage: an arena in its first mode against bots, and any other as a time trial.
+    pub fn stage(entry: Arc<StageEntry>, settings: &Settings) -> Self {
+        let name = entry.name.clone();
+        let more_time = settings.more_time;
+        Self::new(&name, async move || play(entry, more_time).await)
+    }
+
+    /// The same for a stage that is in no library. It is the first of `files`, of which others may be its kits.
     pub fn stage_among(files: Vec<PathBuf>, settings: &Settings) -> Self {
         let first = files.first().cloned().unwrap_or_default();
         let name = first.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let more_time = settings.more_time;
-        Self::new(&name, async move || -> Result<_, Problems> {
+        Self::new(&name, async move || {
             let path =
                 files.into_iter().find(|file| FileKind::of(&LocalFiles, file) == FileKind::Stage).unwrap_or(first);
-            let entry = StageEntry::on_disk(&path);
-            let stage = entry.load_pausing().await?;
-            Ok(TimeTrial::begin(entry, stage, more_time, None))
+            play(StageEntry::on_disk(&path), more_time).await
         })
     }
 
-    /// The viewer, on a replay or a report.
+    /// The viewer, on a replay, a match or a report.
     pub fn replay_file(file: &Path, library: &Library) -> Self {
         Self::replay_with(file, Vec::new(), library)
     }
 
-    /// The viewer, on a replay or a report that came together with these stages and packs.
+    /// The same, for a file that came together with these stages and packs.
     pub fn replay_with(file: &Path, companions: Vec<PathBuf>, library: &Library) -> Self {
         let file = file.to_owned();
         let library = library.clone();
-        Self::new("Replay", async move || -> Result<_, FindReplayError> {
-            let staged = StagedReplay::find_with(&file, &companions, &library).await?;
-            Ok(ReplayViewer::new_pausing(staged).await)
-        })
+        let open = async move || -> Result<Destination, LoadError> {
+            Ok(match StagedRecording::find(&file, &companions, &library).await? {
+                StagedRecording::Run(staged) => ReplayViewer::new_pausing(staged).await.into(),
+                StagedRecording::Match(staged) => MatchViewer::new(staged).await?.into(),
+            })
+        };
+        Self::of_task("Replay", Task::pausing(open))
     }
 
     /// A time trial against the replay in a file.
@@ -115,6 +144,14 @@ impl Loading {
             Ok(TimeTrial::begin(staged.entry, staged.stage, more_time, Some(staged.replay)))
         })
     }
+}
+
+async fn play(entry: Arc<StageEntry>, more_time: bool) -> Result<Destination, RoundError> {
+    let stage = entry.load_pausing().await?;
+    Ok(match stage.party.modes.first() {
+        Some(&mode) => NewRound::load(trial(entry, stage, mode)).await?.into(),
+        None => TimeTrial::begin(entry, stage, more_time, None).into(),
+    })
 }
 
 fn show(mut commands: Commands, mut menu: Current<Menu>, mut loading: Current<Loading>, clock: FrameClock) -> Element {

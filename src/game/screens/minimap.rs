@@ -10,7 +10,8 @@ use super::hud::seat_area;
 use crate::game::FrameSystems;
 use crate::game::input::{Action, Active, Controls};
 use crate::game::platform::FrameClock;
-use crate::game::play::{Phase, Player, Players, RunFrame, Session};
+use crate::game::play::party::ViewOf;
+use crate::game::play::{Phase, Player, RunFrame, Session, Shown};
 use crate::game::settings::{MinimapZoom, Quality, Settings};
 use crate::game::ui::*;
 use ground::{Goal, Ground, GroundRequest};
@@ -24,9 +25,11 @@ const MOST_GOALS: usize = 6;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Player, Ground>();
+    app.register_required_components::<ViewOf, Ground>();
     app.world_mut().spawn(MinimapCanvas);
     app.add_systems(Update, change_zoom.in_set(FrameSystems::HandleInput));
-    app.add_systems(Update, (redraw_grounds, show).chain().in_set(FrameSystems::Follow));
+    let is_played = any_match_filter::<(With<Session>, With<Shown>)>;
+    app.add_systems(Update, (redraw_grounds.run_if(is_played), show).chain().in_set(FrameSystems::Follow));
 }
 
 /// It lies beneath the screen's own canvas.
@@ -75,19 +78,19 @@ fn redraw_grounds(
 
 fn show(
     mut canvas: Single<&mut Canvas, With<MinimapCanvas>>,
-    session: Query<(&Session, &Players), With<Active>>,
-    frames: Query<(&RunFrame, &Ground)>,
+    session: Query<&Session, With<Active>>,
+    frames: Query<(&RunFrame, &Ground), Changed<RunFrame>>,
     settings: Res<Settings>,
     layout: Res<Layout>,
 ) {
     let mut seats = layer();
     if let Some(reach) = reach(settings.minimap)
-        && let Ok((session, players)) = session.single()
+        && let Ok(session) = session.single()
         && matches!(session.phase, Phase::Countdown { .. } | Phase::Rolling)
         && !session.is_paused
         && !session.has_results
     {
-        for (frame, ground) in frames.iter_many(players.iter()) {
+        for (frame, ground) in &frames {
             let corner = seat_area(frame.seat).pad(MARGIN, MARGIN).align(AlignItems::End).justify(JustifyContent::End);
             seats = seats.with(corner.with_all(disc(frame, ground, reach)));
         }
@@ -114,8 +117,12 @@ fn disc(frame: &RunFrame, ground: &Ground, reach: f64) -> Option<Element> {
     for ghost in &frame.ghosts {
         disc = disc.with(placing.marker(ghost.position, 7.0, ghost.tint));
     }
-    let own_colour = if frame.seat.count > 1 { PLAYER_COLOURS[frame.seat.index] } else { CORAL };
-    Some(disc.with(placing.marker(ball, 8.0, own_colour)))
+    let own = frame.party.as_ref().map_or(frame.seat.index, |party| party.own);
+    let balls = frame.party.iter().flat_map(|party| party.balls.iter().enumerate());
+    for (_, other) in balls.filter(|(player, ball)| *player != own && ball.is_in_play) {
+        disc = disc.with(placing.marker(other.position, 7.0, other.colour));
+    }
+    Some(disc.with(placing.marker(ball, 8.0, PARTY_COLOURS[own])))
 }
 
 fn goal_colour(goal: &Goal) -> Color {

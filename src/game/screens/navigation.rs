@@ -9,6 +9,7 @@ use super::screen::Screen;
 use crate::game::FrameSystems;
 use crate::game::input::Active;
 use crate::game::platform::CAN_QUIT;
+use crate::game::play::party::NewRound;
 use crate::game::play::{HasPicture, NewSession, Shown};
 use crate::game::ui::Menu;
 
@@ -47,6 +48,12 @@ impl<P: ScreenParams> From<P> for Destination {
 impl<M: ScreenParams> From<NewSession<M>> for Destination {
     fn from(session: NewSession<M>) -> Self {
         Self::new(M::SCREEN, session.into_bundle())
+    }
+}
+
+impl From<NewRound> for Destination {
+    fn from(round: NewRound) -> Self {
+        Self::new(Screen::PartyRound, round)
     }
 }
 

@@ -6,6 +6,7 @@ use super::cards::pause_card;
 use super::hud::Hud;
 use super::loading::Loading;
 use super::navigation::{Navigation, ScreenParams};
+use super::party::words::place_name;
 use super::screen::{AddScreen, Current, Screen};
 use crate::game::input::Active;
 use crate::game::library::{StageSlot, Unlocks};
@@ -13,7 +14,6 @@ use crate::game::play::{Countdown, Race, Racer, Restart, Session};
 use crate::game::settings::Settings;
 use crate::game::ui::*;
 
-const PLACES: [&str; 4] = ["1st", "2nd", "3rd", "4th"];
 const STRIP_HEIGHT: f32 = 38.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -52,15 +52,13 @@ fn show(
         pause_card(&mut commands, &mut menu, &mut session, &unlocks.settings, "Stage select", |commands, menu| {
             vec![menu.button("Start again", || commands.trigger(Restart { entity, countdown: Countdown::Full }))]
         });
-    // A card at one side would cover one racer.
-    let card = card.show(&menu);
-    shown.with(if menu.layout.is_for_fingers { card } else { card.align(AlignItems::Center) })
+    shown.with(card.show_over_seats(&menu, race.finishes.len()))
 }
 
 /// A racer's place or, once someone else has won, the time that they have left.
 fn standing(race: &Race, hud: &Hud, seat: usize) -> Option<Element> {
     if let Some(place) = race.place(seat) {
-        return Some(outlined(PLACES[place], HEADING, PLAYER_COLOURS[seat]));
+        return Some(outlined(place_name(place), HEADING, PLAYER_COLOURS[seat]));
     }
     let (player, run) = hud.players().nth(seat)?;
     let left = race.grace_left(player.time(run))?;
@@ -102,7 +100,7 @@ fn results(
 /// What a racer's own seat shows beside the results.
 fn seat_result(race: &Race, seat: usize) -> Vec<Element> {
     let place = match race.place(seat) {
-        Some(place) => outlined(PLACES[place], HEADING, PLAYER_COLOURS[seat]),
+        Some(place) => outlined(place_name(place), HEADING, PLAYER_COLOURS[seat]),
         None => badge("Did not finish", SAND),
     };
     vec![place, plate().with(text(format!("Won {}", race.wins[seat]), SMALL, WHITE))]

@@ -8,8 +8,9 @@ use super::navigation::{Navigation, ScreenParams};
 use super::report::caption;
 use super::screen::{AddScreen, Current, Screen};
 use super::touch_buttons::back_button;
+use super::transport_bar::TransportBar;
 use crate::game::input::{Action, FLY, InputMethod, LOOK};
-use crate::game::play::{ReadyPicture, ReplayViewer, TimeTrial};
+use crate::game::play::{ReadyPicture, ReplayViewer, TimeTrial, Transport};
 use crate::game::toast::Toast;
 use crate::game::ui::*;
 
@@ -24,7 +25,8 @@ impl ScreenParams for ReplayViewer {
 fn show(
     mut commands: Commands,
     mut menu: Current<Menu>,
-    mut viewer: Current<ReplayViewer>,
+    viewer: Current<ReplayViewer>,
+    mut transport: Current<Transport>,
     picture: Res<ReadyPicture>,
 ) -> Element {
     commands.close_screen_on_cancel(&mut menu);
@@ -34,10 +36,10 @@ fn show(
     if menu.action == Some(Action::TakeOver) {
         take_over(&mut commands, &viewer);
     }
-    viewer.held_at = menu.dragged;
+    transport.held_at = menu.dragged;
     let top = layer().pad(8.0, 6.0).gap(3.0).with(heading(&viewer, &menu));
     let top = top.with_all(viewer.staged.report.as_deref().map(caption));
-    top.with_all([space(), dials(&viewer, &menu), bar(&viewer, &menu)])
+    top.with_all([space(), dials(&viewer, &menu), bar(&viewer, &transport, &menu)])
 }
 
 fn take_over(commands: &mut Commands, viewer: &ReplayViewer) {
@@ -55,30 +57,15 @@ fn take_over(commands: &mut Commands, viewer: &ReplayViewer) {
     }
 }
 
-fn bar(viewer: &ReplayViewer, menu: &Menu) -> Element {
-    let fraction = viewer.playhead.tick() as f32 / viewer.playhead.length().max(1) as f32;
-    let track = row().grow().height(20.0).with(meter(fraction, SUN).height(8.0).grow()).target(MouseTarget::Track);
-    let time = row().width(66.0).justify(JustifyContent::End);
-    let time = time.with(text(clock(viewer.playhead.playback().state().time()), BODY, WHITE));
-    let speed = row().width(42.0).with(text(format!("{}×", viewer.speed()), BODY, SUN));
-    let length = text(clock(viewer.staged.replay.header.time), SMALL, WHITE);
-    let keys = [
-        (Action::PlayOrStop, if viewer.is_playing { "Pause" } else { "Play" }),
-        (Action::StepBack, "−1 tick"),
-        (Action::StepOn, "+1"),
-        (Action::Slower, "Slower"),
-        (Action::Faster, "Faster"),
-        (Action::Camera, "Camera"),
-        (Action::TakeOver, "Take over"),
-    ];
-    let keys = row()
-        .gap(2.0)
-        .centred()
-        .node(|node| node.flex_wrap = FlexWrap::Wrap)
-        .with_all(keys.map(|(action, label)| menu.prompt(action, label)));
-    let scrub = [Action::ScrubBack, Action::ScrubOn].map(|action| keycap(&menu.names.of(action)));
-    let scrub = scrub.into_iter().filter(|_| !menu.is_touched() && !menu.layout.is_narrow);
-    column().gap(3.0).with(plate().gap(8.0).with_all([speed, time, track, length]).with_all(scrub)).with(keys)
+fn bar(viewer: &ReplayViewer, transport: &Transport, menu: &Menu) -> Element {
+    let bar = TransportBar {
+        transport,
+        playhead: &viewer.playhead,
+        time: viewer.playhead.playback().state().time(),
+        length: viewer.staged.replay.header.time,
+        own_keys: [(Action::Camera, "Camera"), (Action::TakeOver, "Take over")],
+    };
+    bar.show(menu)
 }
 
 fn heading(viewer: &ReplayViewer, menu: &Menu) -> Element {

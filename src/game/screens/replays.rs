@@ -1,4 +1,4 @@
-//! The replays folder, newest first.
+//! The player's replays and matches, newest first.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use jiff::Timestamp;
+use tiltway::party::MatchHeader;
 use tiltway::pausing::pause;
 use tiltway::replay::Header;
 use tiltway::save::Records;
@@ -15,15 +16,17 @@ use super::downloads::{DownloadReplay, download_chip};
 use super::hud::{mark_badges, outcome_words};
 use super::loading::Loading;
 use super::navigation::{Navigation, ScreenParams};
+use super::party::words::{mode_colour, mode_name};
 use super::replay_date;
 use super::screen::{AddScreen, Current, Screen};
 use crate::game::library::Library;
-use crate::game::platform::{self, Storage, Task};
+use crate::game::platform::{self, Storage, Task, files};
 use crate::game::saves::Saves;
 use crate::game::settings::Settings;
 use crate::game::ui::*;
 
-const TABS: [&str; 2] = ["Latest", "Records"];
+const TABS: [&str; 3] = ["Latest", "Records", "Party"];
+const PARTY_TAB: usize = 2;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_screen(Screen::Replays, show);
@@ -52,9 +55,24 @@ struct ReplayFolder {
 }
 
 struct ReplaySummary {
-    /// None if the file cannot be read.
-    header: Option<Header>,
+    contents: Contents,
     made: Option<Timestamp>,
+}
+
+enum Contents {
+    Run(Header),
+    Match(MatchHeader),
+    Unreadable,
+}
+
+impl Contents {
+    fn of(file: &Path, storage: &Storage) -> Self {
+        match files::read_match(file) {
+            Ok(Some(replay)) => Self::Match(replay.header),
+            Ok(None) => storage.read_replay(file).map_or(Self::Unreadable, |replay| Self::Run(replay.header)),
+            Err(_) => Self::Unreadable,
+        }
+    }
 }
 
 impl ReplayFolder {
@@ -78,7 +96,9 @@ impl ReplayFolder {
                     records.push(path.clone());
                 }
             }
-            [latest, records]
+            let mut matches = storage.list_matches();
+            matches.sort_by_cached_key(|file| Reverse(replay_date::of_file(file)));
+            [latest, records, matches]
         }));
     }
 
@@ -95,9 +115,9 @@ impl ReplayFolder {
             let mut summaries = HashMap::new();
             for file in files {
                 pause().await;
-                let header = storage.read_replay(&file).ok().map(|replay| replay.header);
+                let contents = Contents::of(&file, &storage);
                 let made = replay_date::of_file(&file);
-                summaries.insert(file, ReplaySummary { header, made });
+                summaries.insert(file, ReplaySummary { contents, made });
             }
             summaries
         }));
@@ -107,9 +127,10 @@ impl ReplayFolder {
         let Some(summary) = self.summaries.get(file) else { return Vec::new() };
         let date = summary.made.map(|made| replay_date::words(made, platform::clock::now())).unwrap_or_default();
         let mut parts = vec![row().width(80.0).with(text(date, SMALL, SLATE))];
-        match &summary.header {
-            Some(header) => parts.extend(describe(header, layout)),
-            None => {
+        match &summary.contents {
+            Contents::Run(header) => parts.extend(describe(header, layout)),
+            Contents::Match(header) => parts.extend(describe_match(header, layout)),
+            Contents::Unreadable => {
                 let name = file.file_name().unwrap_or_default().to_string_lossy();
                 parts.extend([name_cell(&short(&name, 40), SLATE, layout), badge("Unreadable", CORAL)]);
             }
@@ -132,19 +153,23 @@ fn show(
     folder.list(&storage, saves.records());
     let tabs = menu.tabs(tab, &TABS);
     let files = folder.files.as_ref().map_or(&[][..], |files| &files[*tab]);
-    let if_empty = if folder.files.is_some() { "Your runs will be kept here." } else { "" };
+    let is_party = *tab == PARTY_TAB;
+    let promise =
+        if is_party { "Your latest rounds of Party will be kept here." } else { "Your runs will be kept here." };
+    let if_empty = if folder.files.is_some() { promise } else { "" };
     let list = lists[*tab].show(&mut menu, files.len(), if_empty, |menu, index| {
         let file = &files[index];
         let watch = menu.line(|| commands.open_screen(Loading::replay_file(file, &library)));
-        let race = menu.line(|| commands.open_screen(Loading::race_against(file, &library, &settings)));
+        let race =
+            (!is_party).then(|| menu.line(|| commands.open_screen(Loading::race_against(file, &library, &settings))));
         let download = download_chip(&mut commands, menu, DownloadReplay::File(file.clone()));
         let watch = fill_row(watch).with_all(folder.row_of(file, menu.layout));
-        let race = race.with(text("Race it", SMALL, INK));
+        let race = race.map(|race| race.with(text("Race it", SMALL, INK)));
         if menu.layout.is_narrow {
-            let buttons = row().gap(4.0).justify(JustifyContent::End).with(race).with_all(download);
+            let buttons = row().gap(4.0).justify(JustifyContent::End).with_all(race).with_all(download);
             return fill_row(column()).gap(2.0).with(row().with(watch)).with(buttons);
         }
-        fill_row(row()).gap(4.0).with(watch).with(race).with_all(download)
+        fill_row(row()).gap(4.0).with(watch).with_all(race).with_all(download)
     });
     let shown = files[lists[*tab].shown(files.len())].to_vec();
     folder.read_summaries(&storage, shown);
@@ -159,6 +184,19 @@ fn describe(header: &Header, layout: Layout) -> Vec<Element> {
     parts.extend((header.physics != PHYSICS_VERSION).then(|| badge("Old", SAND)));
     parts.push(badge(outcome, colour));
     parts.push(row().width(62.0).justify(JustifyContent::End).with(text(clock(header.time), BODY, INK)));
+    parts
+}
+
+fn describe_match(header: &MatchHeader, layout: Layout) -> Vec<Element> {
+    let mode = header.setup.mode;
+    let leader = header.ranking.first().and_then(|&player| header.entrants.get(player));
+    let mut parts = vec![name_cell(&short(&header.stage_name, 20), INK, layout)];
+    parts.push(match leader.filter(|_| header.is_over) {
+        Some(leader) => text(format!("1st: {}", short(&leader.name, 10)), SMALL, SLATE),
+        None => badge("Unfinished", SAND),
+    });
+    parts.push(text(counted(header.setup.players, "ball", "balls"), SMALL, SLATE));
+    parts.push(badge(mode_name(mode), mode_colour(mode)));
     parts
 }
 

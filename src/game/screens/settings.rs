@@ -76,7 +76,7 @@ fn show(
     };
     let body = column().gap(5.0).align(AlignItems::Center).with(tabs);
     // It is as tall as the tallest tab, so that the tabs stay under the finger.
-    let height = if menu.layout.is_narrow { 330.0 } else { 222.0 };
+    let height = if menu.layout.is_narrow { 363.0 } else { 222.0 };
     menu.page("Settings", SKY, body.with(panel().size(440.0, height).with_all(lines)), note)
 }
 
@@ -104,6 +104,7 @@ fn controls_tab(menu: &mut Menu, settings: &mut Settings, commands: &mut Command
         menu.slider("Dead zone", &mut stick.dead_zone, dead_zones),
         menu.slider("Stick curve", &mut stick.curve, curves),
         menu.toggle("Steer with the mouse", &mut stick.mouse),
+        menu.toggle("Rumble", &mut settings.rumble),
     ];
     tilt.into_iter().chain(lines).collect()
 }

@@ -1,13 +1,15 @@
-//! The stage select, for a time trial or a race.
+//! The stage select, for a time trial or a race, with contact or without.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use tiltway::party::Mode;
 use tiltway::save::Records;
 
 use super::loading::Loading;
 use super::navigation::{Navigation, ScreenParams};
+use super::party::cast::PartyPlan;
 use super::race;
 use super::screen::{AddScreen, Current, Screen};
 use super::thumbnails::Thumbnails;
@@ -36,8 +38,7 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Component)]
 pub struct StageSelect {
-    /// None for a time trial.
-    racers: Option<Vec<Racer>>,
+    purpose: Purpose,
     page_index: usize,
     /// The page that was last shown, with its pictures.
     shown: Option<(StagePage, Thumbnails)>,
@@ -45,6 +46,14 @@ pub struct StageSelect {
 
 impl ScreenParams for StageSelect {
     const SCREEN: Screen = Screen::StageSelect;
+}
+
+/// What the chosen stage is played as.
+enum Purpose {
+    TimeTrial,
+    /// With no contact.
+    Race(Vec<Racer>),
+    Party(PartyPlan),
 }
 
 /// The part of a list that fits on the screen.
@@ -74,7 +83,7 @@ enum BestTime {
 
 impl StageSelect {
     pub fn for_time_trial() -> Self {
-        Self { racers: None, page_index: 0, shown: None }
+        Self { purpose: Purpose::TimeTrial, page_index: 0, shown: None }
     }
 
     /// For a time trial, open at the page that has this stage.
@@ -84,7 +93,11 @@ impl StageSelect {
     }
 
     pub fn for_race(racers: Vec<Racer>) -> Self {
-        Self { racers: Some(racers), ..Self::for_time_trial() }
+        Self { purpose: Purpose::Race(racers), ..Self::for_time_trial() }
+    }
+
+    pub fn for_party(plan: PartyPlan) -> Self {
+        Self { purpose: Purpose::Party(plan), ..Self::for_time_trial() }
     }
 
     /// Fetches the pictures anew when the page has turned, or the library has been scanned again.
@@ -165,7 +178,7 @@ fn show(
     // Its lines wrap in a narrow layout, and the cards must not move when they do.
     let height = if menu.layout.is_narrow { 96.0 } else { 58.0 };
     let strip = panel().size(614.0, height).pad(10.0, 2.0).gap(0.0).justify(JustifyContent::Center).with_all(lines);
-    let mode = if select.racers.is_some() { "Race" } else { "Time trial" };
+    let mode = if matches!(select.purpose, Purpose::TimeTrial) { "Time trial" } else { "Race" };
     let note =
         format!("{mode} · page {page_number} of {} · {} of {} cleared", pages.len(), totals.cleared, totals.stages);
     if menu.layout.is_for_fingers {
@@ -190,11 +203,13 @@ fn pages(library: &Library) -> Vec<StagePage> {
 fn choose(commands: &mut Commands, select: &StageSelect, unlocks: &Unlocks, slot: StageSlot) {
     if let Some(lock) = unlocks.stage_lock(&slot) {
         commands.trigger(Toast::new(format!("{lock} to open this stage.")));
-    } else if let Some(racers) = &select.racers {
-        commands.open_screen(race::load(slot, racers.clone(), &unlocks.settings));
-    } else {
-        commands.open_screen(Loading::time_trial(slot, &unlocks.settings));
+        return;
     }
+    commands.open_screen(match &select.purpose {
+        Purpose::TimeTrial => Loading::time_trial(slot, &unlocks.settings),
+        Purpose::Race(racers) => race::load(slot, racers.clone(), &unlocks.settings),
+        Purpose::Party(plan) => Loading::round(plan.clone().always_on(Mode::Race, slot.entry().clone())),
+    });
 }
 
 pub fn colour_of(list: &StageList) -> Color {

@@ -7,9 +7,9 @@ use super::characters::CharacterSelect;
 use super::credits::Credits;
 use super::editor_chooser::EditorChooser;
 use super::files::FilesPage;
-use super::lobby::Lobby;
 use super::navigation::{Navigation, ScreenParams};
 use super::online::OnlinePage;
+use super::party::lobby::Lobby;
 use super::playtesting::PlaytestingPage;
 use super::replays::Replays;
 use super::screen::{AddScreen, Current, Screen};
@@ -50,7 +50,7 @@ fn show(mut commands: Commands, mut menu: Current<Menu>, unlocks: Unlocks) -> El
             let online = menu.button("Online", || commands.open_screen(OnlinePage::default()));
             side_by_side([arcade, online])
         }),
-        menu.button("Split-screen race", || commands.open_screen(Lobby::default())),
+        menu.button("Party", || commands.open_screen(Lobby::default())),
         menu.row(|menu| {
             let replays = menu.button("Replays", || commands.open_screen(Replays::default()));
             let settings = menu.button("Settings", || commands.open_screen(SettingsPage::default()));

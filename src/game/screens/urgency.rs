@@ -6,14 +6,14 @@ use super::loading::Loading;
 use crate::game::FrameSystems;
 use crate::game::input::Active;
 use crate::game::platform::TaskUrgency;
-use crate::game::play::{ReadyPicture, ReplayViewer, Session};
+use crate::game::play::{ReadyPicture, Session, Transport};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, set_urgency.in_set(FrameSystems::Follow));
 }
 
 /// These show a cover until their picture is ready.
-type CoversItsPicture = Or<(With<Session>, With<ReplayViewer>)>;
+type CoversItsPicture = Or<(With<Session>, With<Transport>)>;
 
 fn set_urgency(
     mut urgency: ResMut<TaskUrgency>,

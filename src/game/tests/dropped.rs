@@ -30,7 +30,7 @@ fn a_dropped_stage_is_played_and_any_other_file_is_answered() {
     std::fs::write(&broken, "format = ").unwrap();
     drop_on(&mut rig, picture);
     rig.wait_for(
-        "\"cat.png\" cannot be opened: its name must end in .toml, .tiltpack, .replay, .report or .tiltsaves.",
+        "\"cat.png\" cannot be opened: its name must end in .toml, .tiltpack, .replay, .match, .report or .tiltsaves.",
     );
     drop_on(&mut rig, broken);
     rig.wait_for("broken.toml cannot be opened");
@@ -101,7 +101,7 @@ fn a_stage_is_picked_out_from_the_files_that_come_with_it() {
     rig.wait_for("Any key skips");
     assert!(rig.shows("Gift"));
     assert!(!rig.shows(
-        "\"mesh.glb\" cannot be opened: its name must end in .toml, .tiltpack, .replay, .report or .tiltsaves."
+        "\"mesh.glb\" cannot be opened: its name must end in .toml, .tiltpack, .replay, .match, .report or .tiltsaves."
     ));
 }
 

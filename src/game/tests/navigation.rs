@@ -9,7 +9,7 @@ use crate::game::play::{Run, Session};
 use crate::game::screens::{Screen, Title};
 
 impl Rig {
-    fn screen(&self) -> Screen {
+    pub(super) fn screen(&self) -> Screen {
         *self.app.world().resource::<State<Screen>>().get()
     }
 

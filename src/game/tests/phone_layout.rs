@@ -1,6 +1,6 @@
 //! Every screen fits a phone, and can be reached and left by touch alone.
 
-use bevy::prelude::GamepadButton::DPadUp;
+use bevy::prelude::GamepadButton::{DPadUp, South};
 use bevy::prelude::*;
 
 use super::phone_rig::{SIDEWAYS, UPRIGHT};
@@ -134,12 +134,12 @@ impl Rig {
 
     /// The touchscreen races a pad.
     fn tour_race(&mut self) {
-        self.visit("Split-screen race", "Join with the touchscreen");
-        self.tap_on("Seat the next player");
-        self.visit("Seat the next player", "The next player needs a pad or a keyboard.");
+        self.visit("Party", "Tap to join");
+        self.tap_on("Join");
         self.plug(0, true);
         self.press(&[DPadUp]);
-        self.tap_on("Choose a stage");
+        self.tap_on("Choose a game");
+        self.tap_on("No contact");
         self.visit("First", "Player 2");
         self.hold_stick(Vec2::NEG_Y * 80.0);
         self.push(0, Vec2::Y * 0.8);
@@ -148,7 +148,40 @@ impl Rig {
         self.tap_at(Vec2::splat(150.0));
         self.check("Race again");
         self.tap_on("Stage select");
+        for _ in 0..3 {
+            self.tap_on("Back");
+        }
+    }
+
+    /// The touchscreen plays against seven bots, and a pad joins it.
+    fn tour_party(&mut self) {
+        self.add_arenas();
+        self.visit("Party", "Tap to join");
+        self.visit("Tap to join", "Sunny");
+        self.visit("Sunny", "Skipper");
+        self.visit("Choose a game", "No contact");
+        self.visit("Target", "Bots' skill");
+        self.visit("Choose an arena", "Leap");
+        self.visit("Leap", "A tap skips");
+        self.check("Open");
+        self.press(&[South]);
+        self.tap_pause();
+        self.check("Paused");
+        self.tap_on("Resume");
+        self.check("Open");
+        self.wait_for("One more round");
+        self.visit("Watch it", "Next ball");
+        self.visit("Views", "Next ball");
         self.tap_on("Back");
+        self.check("One more round");
+        self.visit("End here", "After 1 round");
+        self.tap_on("Leave");
+        for _ in 0..3 {
+            self.tap_on("Back");
+        }
+        self.app.world().resource::<Storage>().flush();
+        self.tap_on("Replays");
+        self.visit("Party", "8 balls");
         self.tap_on("Back");
     }
 
@@ -158,6 +191,7 @@ impl Rig {
         self.tour_time_trial();
         self.tour_arcade();
         self.tour_race();
+        self.tour_party();
         self.wait_for("Credits");
         assert_eq!(self.app.world().resource::<FaultCount>().0, 0, "the faults are listed above");
     }

@@ -1,5 +1,5 @@
 use bevy::camera::RenderTargetInfo;
-use bevy::prelude::GamepadButton::{DPadUp, South, Start};
+use bevy::prelude::GamepadButton::Start;
 use bevy::prelude::*;
 use bevy::text::TextPlugin;
 use bevy::ui::UiPlugin;
@@ -14,12 +14,7 @@ const WINDOW: UVec2 = UVec2::new(640, 360);
 fn racing(mut rig: Rig) -> Rig {
     rig.plug(0, true);
     rig.plug(1, true);
-    rig.choose("Split-screen race");
-    rig.press(&[DPadUp]);
-    rig.push(1, Vec2::Y);
-    rig.press(&[South]);
-    rig.wait_for("1. First");
-    rig.press(&[South]);
+    rig.enter_race_with_no_contact();
     rig.wait_for("Go!");
     rig
 }

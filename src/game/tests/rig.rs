@@ -24,7 +24,7 @@ use crate::game::view::View;
 pub struct Rig {
     pub app: App,
     pub home: TempDir,
-    pads: [Entity; 2],
+    pub pads: [Entity; 4],
 }
 
 /// While this exists, no new picture becomes ready.
@@ -36,7 +36,8 @@ fn finish_picture(views: Query<&View>, mut picture: ResMut<ReadyPicture>) {
     picture.0 = views.iter().next().map(|view| Arc::downgrade(&view.stage));
 }
 
-fn library() -> Library {
+/// A course of two runways.
+pub fn runways() -> Memory {
     let stage = |name: &str| {
         let id = name.to_lowercase();
         let text = format!(
@@ -47,8 +48,7 @@ fn library() -> Library {
         (format!("{id}.toml").into(), text.into())
     };
     let course = "format = 1\ncourse = { name = 'World', stages = ['first.toml', 'second.toml'] }";
-    let files = Memory([stage("First"), stage("Second"), ("course.toml".into(), course.into())].into());
-    library_of(files)
+    Memory([stage("First"), stage("Second"), ("course.toml".into(), course.into())].into())
 }
 
 pub fn library_of(files: Memory) -> Library {
@@ -85,11 +85,11 @@ impl Rig {
         app.init_resource::<ReadyPicture>();
         app.add_systems(Last, finish_picture.run_if(not(resource_exists::<SlowPicture>)));
         app.insert_resource(Storage::at(home.path()));
-        app.insert_resource(library());
+        app.insert_resource(library_of(runways()));
         prepare(&mut app);
         app.add_plugins((order_frame, core_plugin));
         Opening::Title.open(&mut app);
-        let pads = [(); 2].map(|()| app.world_mut().spawn_empty().id());
+        let pads = [(); 4].map(|()| app.world_mut().spawn_empty().id());
         Self { app, home, pads }
     }
 
@@ -117,8 +117,12 @@ impl Rig {
 
     /// Taps these buttons of the first pad, all within one frame.
     pub fn press(&mut self, buttons: &[GamepadButton]) {
+        self.press_on(0, buttons);
+    }
+
+    pub fn press_on(&mut self, pad: usize, buttons: &[GamepadButton]) {
         for (&button, value) in buttons.iter().flat_map(|button| [(button, 1.0), (button, 0.0)]) {
-            let event = RawGamepadButtonChangedEvent::new(self.pads[0], button, value);
+            let event = RawGamepadButtonChangedEvent::new(self.pads[pad], button, value);
             self.app.world_mut().write_message(RawGamepadEvent::Button(event));
         }
         self.frames(2 * buttons.len() + 1);
@@ -156,15 +160,28 @@ impl Rig {
 
     /// Holds a key down.
     pub fn key(&mut self, key_code: KeyCode) {
+        self.move_key(key_code, ButtonState::Pressed);
+        self.frames(1);
+    }
+
+    /// Taps these keys, all within one frame.
+    pub fn tap_keys(&mut self, keys: &[KeyCode]) {
+        for &key in keys {
+            self.move_key(key, ButtonState::Pressed);
+            self.move_key(key, ButtonState::Released);
+        }
+        self.frames(2 * keys.len() + 1);
+    }
+
+    fn move_key(&mut self, key_code: KeyCode, state: ButtonState) {
         self.app.world_mut().write_message(KeyboardInput {
             key_code,
             logical_key: Key::Dead(None),
-            state: ButtonState::Pressed,
+            state,
             text: None,
             repeat: false,
             window: Entity::PLACEHOLDER,
         });
-        self.frames(1);
     }
 
     pub fn shows(&mut self, words: &str) -> bool {

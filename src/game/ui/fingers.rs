@@ -116,7 +116,7 @@ impl Surface<'_, '_> {
         let context = *self.active.1;
         let job = match self.target_at(touch.position) {
             // In a run, a button cannot wait for the finger to lift.
-            Some((MouseTarget::Action(action), _)) if action.is_continuous() || context == InputContext::Rolling => {
+            Some((MouseTarget::Action(action), _)) if action.is_continuous() || context.is_rolling() => {
                 self.controls.send(Device::Touch, action);
                 Job::Hold(action)
             }

@@ -80,8 +80,13 @@ pub fn outlined(words: &str, size: f32, colour: Color) -> Element {
 
 /// A word across the picture, which springs in over its first moments.
 pub fn banner(words: &str, colour: Color, age: f64) -> Element {
+    springing(words, BANNER, colour, age)
+}
+
+/// A banner of any size.
+pub fn springing(words: &str, size: f32, colour: Color, age: f64) -> Element {
     let settling = (1.0 - age as f32 / 0.22).clamp(0.0, 1.0);
-    outlined(words, BANNER, colour).scaled(1.0 + 0.5 * settling * settling).turned(-4.0)
+    outlined(words, size, colour).scaled(1.0 + 0.5 * settling * settling).turned(-4.0)
 }
 
 /// A mistake in a file, or the like: as much of it as fits.

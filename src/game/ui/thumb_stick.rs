@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::canvas::Canvas;
 use super::element::{Element, layer, row};
 use super::layout::Layout;
-use crate::game::input::{Controls, InputContext, StickRole, THUMB_REACH, Touchscreen};
+use crate::game::input::{Controls, StickRole, THUMB_REACH, Touchscreen};
 use crate::game::palette::{INK, SUN, WHITE};
 
 /// In logical pixels.
@@ -22,7 +22,7 @@ pub(super) fn show_stick(
     layout: Res<Layout>,
 ) {
     let mut shown = layer();
-    if controls.context == InputContext::Rolling
+    if controls.context.is_rolling()
         && let Some(stick) = touchscreen.stick(StickRole::Main)
     {
         let base = disc(stick.base / layout.scale, THUMB_REACH / layout.scale);

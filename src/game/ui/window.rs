@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy::window::{CursorOptions, PrimaryWindow};
 
 use super::layout::Layout;
-use crate::game::input::{Controls, Device, InputContext};
+use crate::game::input::{Controls, Device};
 use crate::game::platform::phone::Handset;
 use crate::game::settings::{Settings, TextSize};
 
@@ -30,7 +30,7 @@ pub(super) fn fit_to_window(
 }
 
 pub(super) fn hide_idle_pointer(mut cursor: Single<&mut CursorOptions, With<PrimaryWindow>>, controls: Res<Controls>) {
-    let is_wanted = controls.latest == Device::Mouse || controls.context != InputContext::Rolling;
+    let is_wanted = controls.latest == Device::Mouse || !controls.context.is_rolling();
     if cursor.visible != is_wanted {
         cursor.visible = is_wanted;
     }

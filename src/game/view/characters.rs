@@ -30,6 +30,11 @@ pub fn podium() -> Stage {
     worlds::load_model("podium")
 }
 
+/// The stage on which a party's first three stand.
+pub fn winners_podium() -> Stage {
+    worlds::load_model("winners")
+}
+
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeSet;

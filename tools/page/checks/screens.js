@@ -117,10 +117,11 @@ class Tour {
 
   /** The touchscreen races the arrow keys. */
   async race() {
-    await this.enter("Split-screen race", "Lobby");
-    await this.#tab.tap("Seat the next player");
+    await this.enter("Party", "Lobby");
+    await this.#tab.tap("Join");
     await this.#tab.press("ArrowUp");
-    await this.#tab.tap("Choose a stage");
+    await this.enter("Choose a game", "PartySetup");
+    await this.#tab.tap("No contact");
     await this.#tab.tap("Pass the Butter");
     await this.#tab.screen("Race");
     await this.#tab.event("go");

@@ -98,7 +98,7 @@ fn dialog_over(window: Option<Entity>) -> AsyncFileDialog {
 fn open_chooser(request: ChooseFiles, window: Option<Entity>) -> OpenChooser {
     let dialog = dialog_over(window);
     let dialog = match request {
-        ChooseFiles::Any => dialog.set_title("Open a stage, a pack, a replay or a report"),
+        ChooseFiles::Any => dialog.set_title("Open a stage, a pack, a replay, a match or a report"),
         ChooseFiles::ForEditor => dialog.set_title("Open a stage or a course, or import files"),
         ChooseFiles::Saves => dialog.set_title("Import saves").add_filter("Tiltway saves", &[SaveArchive::EXTENSION]),
     };

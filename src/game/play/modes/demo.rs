@@ -11,6 +11,7 @@ use crate::game::library::{Library, StageEntry};
 use crate::game::platform::{FrameClock, Task};
 use crate::game::play::frame::{HasPicture, ReadyPicture, RunFrame, Shown};
 use crate::game::play::playhead::Playhead;
+use crate::game::play::run_recording::RunRecording;
 use crate::game::settings::Comfort;
 
 /// How long a stage with no proof is flown over.
@@ -27,7 +28,7 @@ pub struct Demo {
 }
 
 enum DemoClip {
-    Proof(Box<Playhead>),
+    Proof(Box<Playhead<RunRecording>>),
     Tour(Box<StageTour>),
 }
 
@@ -43,7 +44,7 @@ impl DemoClip {
     async fn load(entry: &StageEntry) -> Option<Self> {
         let stage = entry.load_pausing().await.ok()?;
         if let Some(proof) = entry.proof().await.filter(|proof| proof.is_of(&stage)) {
-            return Some(Self::Proof(Box::new(Playhead::new(stage, &proof).await)));
+            return Some(Self::Proof(Box::new(Playhead::of_run(stage, &proof).await)));
         }
         let tour = StageTour { state: State::new(&stage), flight: Flight::over(&stage), stage, progress: 0.0 };
         Some(Self::Tour(Box::new(tour)))
@@ -94,7 +95,7 @@ pub fn advance(
         return;
     }
     if demo.next.is_none() {
-        let built_in: Vec<_> = library.stages().filter(|entry| !entry.source.is_on_disk).collect();
+        let built_in: Vec<_> = library.stages().filter(|entry| !entry.source.is_on_disk && !entry.is_arena()).collect();
         let Some(index) = (demo.clips_asked_for * STRIDE).checked_rem(built_in.len()) else { return };
         let entry = built_in[index].clone();
         demo.next = Some(Task::pausing(async move || DemoClip::load(&entry).await));

@@ -4,6 +4,7 @@ pub mod arcade;
 pub mod demo;
 mod free_camera;
 mod gap;
+pub mod party;
 pub mod race;
 mod reloader;
 pub mod replay_viewer;

@@ -36,8 +36,8 @@ pub struct TimeTrial {
     pub verdict: Option<Verdict>,
     /// Whether the present run has left the start.
     has_begun: bool,
-    /// Only a stage on the disk has one.
-    reloader: Option<StageReloader>,
+    /// Only a stage on the disk has one. Its sessions have no mode, since the mode carries on.
+    reloader: Option<StageReloader<NewSession<()>>>,
 }
 
 pub struct Verdict {
@@ -121,7 +121,11 @@ pub fn take_reloaded_stage(
     if let Some(error) = reloader.watcher.take_error() {
         commands.trigger(Toast::new(error.to_string()));
     }
-    match reloader.poll(settings.more_time) {
+    if reloader.take_change() {
+        let more_time = settings.more_time;
+        reloader.reload(async move |stage| NewSession::new((), stage, more_time, [None]));
+    }
+    match reloader.poll() {
         Some(Ok(mut new)) => {
             events.print(json!({"event": "loaded", "name": new.session.stage.name}));
             trial.entry = trial.entry.reloaded(&new.session.stage);

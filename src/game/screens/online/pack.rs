@@ -152,11 +152,13 @@ fn show(
             .with_all(page.verdict_chips(menu, &client, &key))
     });
     let (cards, chosen) = page.grid.show(&mut menu, &client, &Vec::from_iter(listings.iter().map(face)), 1);
-    if let Some(index) = chosen {
-        commands.open_screen(BoardPage::of_listing(&listings[index]));
+    match chosen.map(|index| &listings[index]) {
+        Some(arena) if arena.is_arena() => page.launcher.launch(&mut commands, arena, &client, &services.storage),
+        Some(listing) => commands.open_screen(BoardPage::of_listing(listing)),
+        None => {}
     }
     let body = column().gap(6.0).align(AlignItems::Center).with(about.with(chips)).with(cards);
-    menu.page(&heading, TANGERINE, body, "Choose a stage to see its board.")
+    menu.page(&heading, TANGERINE, body, "Choose a stage to see its board, or an arena to play it.")
 }
 
 fn description(pack: &PackSummary) -> Vec<Element> {
@@ -171,7 +173,6 @@ fn description(pack: &PackSummary) -> Vec<Element> {
 }
 
 fn face(listing: &Listing) -> CardFace<'_> {
-    let detail =
-        if listing.is_course() { format!("A course of {}", listing.stages.len()) } else { listing.author.clone() };
+    let detail = listing.kind().unwrap_or_else(|| listing.author.clone());
     CardFace { name: &listing.name, detail, picture: listing.picture.as_deref(), difficulty: listing.difficulty }
 }
