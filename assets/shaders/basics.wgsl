@@ -16,11 +16,18 @@ struct Grade {
     bloom: f32,
 }
 
+// Matches `BallShadow` in src/game/view/material.rs.
+struct BallShadow {
+    centre: vec3<f32>,
+    reach: f32,
+    down: vec3<f32>,
+}
+
 // Matches `ViewUniform` in src/game/view/material.rs.
 struct ViewUniform {
-    ball: vec3<f32>,
-    shadow_reach: f32,
-    down: vec3<f32>,
+    ball: BallShadow,
+    other_balls: array<BallShadow, 7>,
+    other_ball_count: u32,
     run_time: f32,
     up: vec3<f32>,
     idle_time: f32,

@@ -14,13 +14,13 @@ const WHOLE_DISTANCE = 2.1;
 // How much is left of a surface at this place, from 0 to 1.
 fn presence(position: vec3<f32>) -> f32 {
     let line = position - view.world_position;
-    let to_ball = around.ball - view.world_position;
+    let to_ball = around.ball.centre - view.world_position;
     // 0 at the eye, and 1 at the ball.
     let along = dot(line, to_ball) / dot(to_ball, to_ball);
     let aside = length(line - to_ball * along) / max(along, 0.001);
-    let from_ball = position - around.ball;
+    let from_ball = position - around.ball.centre;
     // A mat under the ball keeps all but what would really cover it.
-    let raised = saturate(1.6 - 4.0 * dot(from_ball, around.down));
+    let raised = saturate(1.6 - 4.0 * dot(from_ball, around.ball.down));
     let clear_radius = mix(BALL_RADIUS, CLEAR_RADIUS, raised);
     let whole_radius = mix(BALL_RADIUS + 0.01, WHOLE_RADIUS, raised);
     let beside = saturate((aside - clear_radius) / (whole_radius - clear_radius));
@@ -37,5 +37,5 @@ fn threshold(pixel: vec2<f32>) -> f32 {
 }
 
 fn is_faded_out(position: vec3<f32>, pixel: vec2<f32>) -> bool {
-    return around.shadow_reach > 0.0 && presence(position) <= threshold(pixel % 4.0);
+    return around.ball.reach > 0.0 && presence(position) <= threshold(pixel % 4.0);
 }

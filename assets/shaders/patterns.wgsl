@@ -169,6 +169,10 @@ fn inked(p: vec2<f32>, detail: f32, run_time: f32, idle_time: f32) -> f32 {
     let arm = abs(centred);
     amount = mix(0.12, cover(max(abs(arm.x - arm.y) - 0.07, arm.x + arm.y - 0.55), blur), clear);
 #endif
+#ifdef BULLSEYES
+    let reach = length(centred);
+    amount = mix(0.3, cover(min(reach - 0.09, abs(abs(reach - 0.29) - 0.085) - 0.04), blur), clear);
+#endif
 #ifdef BADGE
     amount = badge(p, detail, blur, idle_time);
 #endif

@@ -1,8 +1,9 @@
-// Everything but the sky: two colours and a pattern, lit by sun and sky, with the ball's shadow and haze.
+// Everything but the sky: two colours and a pattern, lit by sun and sky, with the balls' shadows and haze.
 // `LIT` is set at medium and high quality, and `HIGH` at high alone.
 
 #import tiltway::basics::{
-    around, cover, emissive_picture, emissive_sampler, haze_at, picture, picture_sampler, placement, scenery_haze_at, view
+    BallShadow, around, cover, emissive_picture, emissive_sampler, haze_at, picture, picture_sampler, placement,
+    scenery_haze_at, view
 }
 #import tiltway::fading::is_faded_out
 #import tiltway::patterns::inked
@@ -58,13 +59,21 @@ fn vertex(in: Vertex) -> Pixel {
 }
 
 // It stays the ball's size however high the ball is, so that a landing can be judged from it.
-fn ball_shadow(position: vec3<f32>, normal: vec3<f32>) -> f32 {
-    let offset = position - around.ball;
-    let depth = dot(offset, around.down);
+fn ball_shadow(ball: BallShadow, position: vec3<f32>, normal: vec3<f32>) -> f32 {
+    let offset = position - ball.centre;
+    let depth = dot(offset, ball.down);
     let aside = dot(offset, offset) - depth * depth;
     let spread = smoothstep(0.0, 1.0, (0.36 - aside) * 4.2);
-    let facing = saturate(-4.0 * dot(normal, around.down));
-    return spread * facing * saturate(depth * 5.0) * saturate(around.shadow_reach - depth);
+    let facing = saturate(-4.0 * dot(normal, ball.down));
+    return spread * facing * saturate(depth * 5.0) * saturate(ball.reach - depth);
+}
+
+fn ball_shadows(position: vec3<f32>, normal: vec3<f32>) -> f32 {
+    var darkest = ball_shadow(around.ball, position, normal);
+    for (var other = 0u; other < around.other_ball_count; other++) {
+        darkest = max(darkest, ball_shadow(around.other_balls[other], position, normal));
+    }
+    return darkest;
 }
 
 // What a badge is printed on.
@@ -131,7 +140,7 @@ fn fragment(in: Pixel, @builtin(front_facing) front: bool) -> @location(0) vec4<
     var under_ball = vec3(1.0);
 #ifndef SHELL
 #ifndef SCENERY
-    under_ball -= ball_shadow(in.position, normal) * vec3(0.72, 0.7, 0.58);
+    under_ball -= ball_shadows(in.position, normal) * vec3(0.72, 0.7, 0.58);
 #endif
 #endif
 

@@ -16,9 +16,13 @@ pub const SKY: Color = Color::srgb_u8(0x2c, 0xb2, 0xf2);
 pub const MINT: Color = Color::srgb_u8(0x35, 0xd6, 0x8e);
 pub const GRAPE: Color = Color::srgb_u8(0xa9, 0x7b, 0xff);
 pub const TANGERINE: Color = Color::srgb_u8(0xff, 0x97, 0x33);
+const BLOSSOM: Color = Color::srgb_u8(0xff, 0x8f, 0xdc);
+const NAVY: Color = Color::srgb_u8(0x4a, 0x5f, 0xe8);
 
 /// One for each seat of a race.
 pub const PLAYER_COLOURS: [Color; 4] = [CORAL, SKY, MINT, SUN];
+/// One for each ball of a match. The first four are [`PLAYER_COLOURS`].
+pub const PARTY_COLOURS: [Color; 8] = [CORAL, SKY, MINT, SUN, GRAPE, TANGERINE, BLOSSOM, NAVY];
 
 pub fn medal_colour(medal: Medal) -> Color {
     match medal {

@@ -66,7 +66,8 @@ impl MechanicSounds {
             | Mechanic::FallOut(_)
             | Mechanic::Pickup(_)
             | Mechanic::Wormhole(_)
-            | Mechanic::Checkpoint(_) => {}
+            | Mechanic::Checkpoint(_)
+            | Mechanic::Target(_) => {}
             // The plugin that moves props makes them clatter.
             Mechanic::Prop(_) => {}
             #[expect(unreachable_patterns, reason = "a new mechanic needs a sound here")]

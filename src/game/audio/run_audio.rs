@@ -9,6 +9,7 @@ use tiltway::sound::{Effect, Loop};
 use tiltway::stage::Stage;
 
 use super::emitters::Emitters;
+use super::match_audio::play_match;
 use super::mechanic_sounds::MechanicSounds;
 use super::sounds::Sounds;
 use crate::game::play::RunFrame;
@@ -49,9 +50,12 @@ impl RunAudio {
         for event in &news.events {
             self.play_event(stage, state, event, sounds);
         }
+        if let Some(party) = &frame.party {
+            play_match(party, sounds);
+        }
         match state.ending() {
             None => {
-                self.count_down(stage, state, sounds);
+                self.count_down(frame, sounds);
                 self.hold_air(state, sounds);
                 self.hold_nearby(stage, state, sounds);
                 hold_rolling(stage, state, sounds);
@@ -100,8 +104,9 @@ impl RunAudio {
         sounds.play_at(Effect::Pickup, 1.0, SCALE[note]);
     }
 
-    fn count_down(&mut self, stage: &Stage, state: &State, sounds: &mut Sounds) {
-        let left = state.time_limit(stage).map(|limit| (limit - state.time()).ceil());
+    fn count_down(&mut self, frame: &RunFrame, sounds: &mut Sounds) {
+        let of_run = || frame.state.time_limit(&frame.stage).map(|limit| limit - frame.state.time());
+        let left = frame.party.as_ref().map(|party| party.time_left).or_else(of_run).map(f64::ceil);
         if left.zip(self.seconds_left).is_some_and(|(left, before)| left < before && left <= HURRY_SECONDS) {
             sounds.play(Effect::Hurry);
         }

@@ -263,7 +263,8 @@ fn shows_where_it_is(mechanic: &Mechanic) -> bool {
         | Mechanic::GravityFloor(_)
         | Mechanic::GravityVolume(_)
         | Mechanic::FallOut(_)
-        | Mechanic::Prop(_) => false,
+        | Mechanic::Prop(_)
+        | Mechanic::Target(_) => false,
         #[expect(unreachable_patterns, reason = "say here whether a new mechanic needs a box in the editor")]
         _ => false,
     }

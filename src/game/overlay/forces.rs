@@ -37,7 +37,8 @@ impl ForceField {
             | Mechanic::Pickup(_)
             | Mechanic::Wormhole(_)
             | Mechanic::Checkpoint(_)
-            | Mechanic::Prop(_) => None,
+            | Mechanic::Prop(_)
+            | Mechanic::Target(_) => None,
             #[expect(unreachable_patterns, reason = "say here whether a new mechanic acts at a distance")]
             _ => None,
         }

@@ -69,6 +69,7 @@ impl MechanicAppearance {
             Mechanic::Checkpoint(checkpoint) => self.fittings.extend(fittings::checkpoint(checkpoint)),
             Mechanic::Prop(_) => self.keep_separate(),
             Mechanic::Magnet(magnet) => self.fittings.extend(fittings::magnet(magnet, subject)),
+            Mechanic::Target(target) => self.markings.push(markings::target(target.score)),
             #[expect(unreachable_patterns, reason = "a new mechanic needs a look here")]
             _ => {}
         }

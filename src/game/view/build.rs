@@ -8,18 +8,21 @@ use bevy::render::renderer::RenderDevice;
 
 use super::air::Air;
 use super::backdrop::Backdrop;
-use super::ball::DrawnBall;
+use super::ball::OwnBall;
 use super::cache::{BakeOptions, StageAssets};
 use super::component::View;
 use super::followers::Followers;
 use super::footings::Footings;
 use super::ghosts::DrawnGhosts;
 use super::material::Lighting;
+use super::other_balls::OtherBalls;
 use super::particles::Particles;
 use super::picture::{NextPicture, Picture};
 use super::ready::Readiness;
+use super::score_signs::ScoreSigns;
 use super::spawner::{DrawTarget, MeshSpawner};
 use super::sun::Sun;
+use super::wings::DrawnWings;
 
 /// A view has a new [`Picture`] and a new [`DrawTarget`]. All that was spawned for its old ones is gone.
 #[derive(Message)]
@@ -76,10 +79,13 @@ fn replace_picture(
         Followers::spawn(spawner, &mut target, &view.stage, assets),
         Backdrop::spawn(spawner, &mut target, &view.stage, assets),
         Footings::spawn(spawner, &mut target, &view.stage, assets),
-        DrawnBall::spawn(spawner, &mut target, view, assets),
+        OwnBall::spawn(spawner, &mut target, view, assets),
+        OtherBalls::spawn(spawner, &mut target, view, assets),
+        DrawnWings::spawn(spawner, &mut target, view),
+        ScoreSigns::spawn(spawner, &mut target, &view.stage),
         DrawnGhosts::new(assets),
         Sun::spawn(&mut spawner.commands, &target),
-        Particles::new(spawner, &mut target),
+        Particles::new(spawner, &mut target, view),
         Air::spawn(spawner, &mut target, assets),
     );
     let layers = RenderLayers::from_layers(&[0, layer, target.caster_layer()]);

@@ -10,7 +10,8 @@ use tiltway::scene::TICK;
 use tiltway::sim::{Event, State};
 use tiltway::stage::Stage;
 
-use crate::game::play::{Ghost, Seat};
+use super::worlds;
+use crate::game::play::{Ghost, PartyFrame, Seat};
 use crate::game::settings::Quality;
 
 /// One camera's picture of one run. The camera is on the same entity, and despawning that removes everything.
@@ -28,6 +29,8 @@ pub struct View {
     /// What has happened since the last frame. The view drains it.
     pub events: Vec<Event>,
     pub ghosts: Vec<Ghost>,
+    /// Other players, characters or colours build the picture again. The view drains its events.
+    pub party: Option<PartyFrame>,
     pub seat: Seat,
     /// It follows the resource. Another quality builds the picture again.
     pub quality: Quality,
@@ -55,6 +58,7 @@ impl View {
             orthographic_height: None,
             events: Vec::new(),
             ghosts: Vec::new(),
+            party: None,
             seat: Seat::ALONE,
             quality: default(),
             is_draft: false,
@@ -69,6 +73,28 @@ impl View {
         (f64::from(self.state.tick()) + self.fraction - 1.0).max(0.0) * TICK
     }
 
+    /// The character in the ball whose run it is, as an index into [`balls`](super::balls).
+    pub(super) fn character(&self) -> usize {
+        worlds::ball_of(&self.stage, self.party.as_ref().map(|party| party.own_ball().character).or(self.ball))
+    }
+
+    /// The colour of the ball whose run it is.
+    pub(super) fn ball_colour(&self) -> Srgba {
+        match &self.party {
+            Some(party) => party.own_ball().colour.to_srgba(),
+            None => worlds::ball_colour(&self.stage, self.ball),
+        }
+    }
+
+    /// Whether the two have the same balls, with the same characters and colours.
+    pub(super) fn has_balls_of(&self, other: &Self) -> bool {
+        match (&self.party, &other.party) {
+            (Some(party), Some(other)) => party.own == other.own && looks(party).eq(looks(other)),
+            (None, None) => self.ball == other.ball,
+            _ => false,
+        }
+    }
+
     /// Becomes like another view of the same stage, and keeps its memory. Events and a restart are added to its own.
     pub(super) fn catch_up_with(&mut self, other: &Self) {
         let Self {
@@ -79,6 +105,7 @@ impl View {
             orthographic_height,
             events,
             ghosts,
+            party,
             seat,
             quality,
             is_draft,
@@ -92,6 +119,8 @@ impl View {
         self.orthographic_height = *orthographic_height;
         self.events.extend(events);
         self.ghosts.clone_from(ghosts);
+        let earlier = self.party.take().map(|party| party.events).unwrap_or_default();
+        self.party = party.clone().map(|party| PartyFrame { events: [earlier, party.events].concat(), ..party });
         self.seat = *seat;
         self.quality = *quality;
         self.is_draft = *is_draft;
@@ -101,8 +130,15 @@ impl View {
     }
 
     /// Clears what lasts for only one frame.
-    pub(super) fn drain(&mut self) {
+    pub fn drain(&mut self) {
         self.events.clear();
+        if let Some(party) = &mut self.party {
+            party.events.clear();
+        }
         self.restarted = false;
     }
+}
+
+fn looks(party: &PartyFrame) -> impl Iterator<Item = (usize, Color)> {
+    party.balls.iter().map(|ball| (ball.character, ball.colour))
 }

@@ -48,6 +48,7 @@ fn copy_frame(frame: &RunFrame, ball: Option<usize>, is_draft: bool, view: &mut 
     view.orthographic_height = frame.orthographic_height;
     view.events.clone_from(&frame.news.events);
     view.ghosts.clone_from(&frame.ghosts);
+    view.party.clone_from(&frame.party);
     view.seat = frame.seat;
     view.ball = ball;
     view.is_draft = is_draft;

@@ -104,8 +104,7 @@ impl DrawnGhost {
                 paint_shell(batches, tint.with_alpha(0.25), DrawLayer::ShellOutside);
             }
         });
-        let faint_shell =
-            spawner.meshes(|batches| paint_shell(batches, tint.with_alpha(0.06), DrawLayer::ShellOutside));
+        let faint_shell = spawner.meshes(|batches| paint_faint_shell(batches, tint));
         // In the tint, a gold rival's beads would look like coins.
         let bead = spawner.meshes(|batches| {
             Solid::sphere(BEAD_RADIUS, 2).paint(
@@ -194,6 +193,11 @@ pub fn place_ghosts(
             }
         }
     }
+}
+
+/// Little more than an outline.
+pub fn paint_faint_shell(batches: &mut Batches, colour: Srgba) {
+    paint_shell(batches, colour.with_alpha(0.06), DrawLayer::ShellOutside);
 }
 
 fn paint_shell(batches: &mut Batches, colour: Srgba, layer: DrawLayer) {

@@ -11,8 +11,13 @@ use super::placed::Subject;
 
 pub const ALL_ZONES: &[Zone] = &[Zone::Floor, Zone::Side, Zone::Rail];
 
+/// The least score of each colour of target, from the highest.
+const TARGET_COLOURS: [(u32, u32); 5] =
+    [(200, 0x8a3df0), (100, 0xf0233c), (50, 0xff9a14), (20, 0x14a85a), (0, 0x1f7be8)];
+
 /// Of an object's markings, the one whose pattern is first here becomes its floor, and the others are laid over that.
-const PRECEDENCE: [Pattern; 8] = [
+const PRECEDENCE: [Pattern; 9] = [
+    Pattern::Bullseyes,
     Pattern::Chevrons,
     Pattern::Swirl,
     Pattern::Honeycomb,
@@ -78,6 +83,17 @@ pub fn gravity_floor(floor: &GravityFloor) -> Marking {
 pub fn seesaw(seesaw: &Seesaw) -> Marking {
     let wrap = Wrap::Straight(seesaw.axis.as_vec3().cross(Vec3::Y));
     on_floor(Finish { wrap, size: 0.75, ..two_tone(Pattern::Stripes, 0xfff3dc, 0x12a5a0) }, 0x0b5558)
+}
+
+pub fn target(score: u32) -> Marking {
+    let finish = Finish::of(Pattern::Bullseyes, target_colour(score), Srgba::WHITE);
+    on_floor(Finish { size: 2.0, glow: 0.35, ..finish }, 0xffffff)
+}
+
+pub fn target_colour(score: u32) -> Srgba {
+    let [.., lowest] = TARGET_COLOURS;
+    let (_, colour) = TARGET_COLOURS.into_iter().find(|&(least, _)| score >= least).unwrap_or(lowest);
+    rgb(colour)
 }
 
 pub fn gravity_volume() -> Marking {

@@ -14,6 +14,7 @@ use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::texture::GpuImage;
 use bevy::shader::{ShaderDefVal, ShaderRef};
+use tiltway::party::MOST_PLAYERS;
 use tiltway::stage;
 
 use super::grade::Grade;
@@ -26,6 +27,9 @@ pub const INK: MeshVertexAttribute = MeshVertexAttribute::new("Ink", 0x7117_0002
 pub const TRAITS: MeshVertexAttribute = MeshVertexAttribute::new("Traits", 0x7117_0003, VertexFormat::Float32x4);
 /// Occlusion, metal, the alpha cut-off and radiance.
 pub const MATTER: MeshVertexAttribute = MeshVertexAttribute::new("Matter", 0x7117_0004, VertexFormat::Unorm8x4);
+
+/// It matches `basics.wgsl`.
+const MOST_OTHER_BALLS: usize = MOST_PLAYERS - 1;
 
 const BASICS: Handle<Shader> = uuid_handle!("6f0c1d52-7a1e-4b7b-9d33-52a1c07e0001");
 const PATTERNS: Handle<Shader> = uuid_handle!("6f0c1d52-7a1e-4b7b-9d33-52a1c07e0002");
@@ -120,12 +124,22 @@ pub struct PatternMaterial {
     pub noise: Handle<Image>,
 }
 
+/// A ball, and its shadow straight *down*. It matches the struct in `basics.wgsl`.
+#[derive(Clone, Copy, Default, ShaderType)]
+pub struct BallShadow {
+    pub centre: Vec3,
+    /// Metres below the centre. It is 0 for a ball that is not drawn.
+    pub reach: f32,
+    pub down: Vec3,
+}
+
 /// What changes each frame. It matches the struct in `basics.wgsl`.
 #[derive(Clone, Default, ShaderType)]
 pub struct ViewUniform {
-    pub ball: Vec3,
-    pub shadow_reach: f32,
-    pub down: Vec3,
+    pub ball: BallShadow,
+    pub other_balls: [BallShadow; MOST_OTHER_BALLS],
+    /// How many of those have a shadow.
+    pub other_ball_count: u32,
     pub run_time: f32,
     pub up: Vec3,
     pub idle_time: f32,
@@ -145,6 +159,17 @@ pub struct ViewUniform {
     pub cloud: Vec4,
     pub ground: Vec4,
     pub ground_accent: Vec4,
+}
+
+impl ViewUniform {
+    pub fn clear_other_balls(&mut self) {
+        self.other_ball_count = 0;
+    }
+
+    pub fn add_other_ball(&mut self, ball: BallShadow) {
+        self.other_balls[self.other_ball_count as usize] = ball;
+        self.other_ball_count += 1;
+    }
 }
 
 /// A view's [`ViewUniform`], in one buffer that all its materials share, so that no material is ever rebuilt.
@@ -293,7 +318,8 @@ impl Material for PatternMaterial {
         match self.key.layer {
             DrawLayer::Decal => -1e4,
             DrawLayer::ShellInside => 1e4,
-            DrawLayer::ShellOutside => 2e4,
+            // So little more that a far ball is drawn whole before a near one.
+            DrawLayer::ShellOutside => 1e4 + 0.1,
             _ => 0.0,
         }
     }

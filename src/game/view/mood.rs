@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use tiltway::sim::{Layout, Outcome};
 
 use super::component::View;
+use super::motion::BallMotion;
 
 /// In m/s. A faster ball passes an edge before a wobble could be seen.
 const FASTEST_WOBBLE: f64 = 7.0;
@@ -14,7 +15,7 @@ const EDGE_PROBES: u32 = 8;
 const EDGE_REACH: f32 = 0.62;
 const EDGE_DEPTH: f32 = 2.0;
 /// In m/s. A ball that drops faster than this with no floor under it is falling, and not jumping.
-const FALLING_SPEED: f64 = 11.0;
+const FALLING_SPEED: f32 = 11.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mood {
@@ -27,11 +28,21 @@ pub enum Mood {
 
 impl Mood {
     pub fn of(view: &View, layout: &mut Layout, has_floor_below: bool) -> Self {
-        match view.state.ending().map(|ending| ending.outcome) {
+        let outcome = view.state.ending().map(|ending| ending.outcome);
+        match Self::at_a_glance(outcome, &BallMotion::of_own(view), has_floor_below) {
+            Self::Running => drop_beside(view, layout).map_or(Self::Running, Self::Wobbling),
+            mood => mood,
+        }
+    }
+
+    /// It seeks no edge, and so never wobbles.
+    pub fn at_a_glance(outcome: Option<Outcome>, motion: &BallMotion, has_floor_below: bool) -> Self {
+        let is_dropping = motion.velocity.dot(motion.down) > FALLING_SPEED && !motion.is_gliding;
+        match outcome {
             Some(Outcome::Goal) => Self::Winning,
             Some(Outcome::Fall) => Self::Falling,
-            _ if !has_floor_below && view.state.velocity().dot(view.state.down()) > FALLING_SPEED => Self::Falling,
-            _ => drop_beside(view, layout).map_or(Self::Running, Self::Wobbling),
+            _ if is_dropping && !has_floor_below => Self::Falling,
+            _ => Self::Running,
         }
     }
 }

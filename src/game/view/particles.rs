@@ -1,17 +1,21 @@
-//! Sparks at speed, and a burst for pickups, launches, warps and the like.
+//! Sparks at speed, and a burst for pickups, launches, warps, hits and the like.
 
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 use tiltway::math::Random;
-use tiltway::sim::EventKind;
+use tiltway::party::MatchEvent;
+use tiltway::sim::{EventKind, Layout};
 
 use super::ball::BALL_RADIUS;
 use super::batch::{Finish, Meshes};
 use super::colour::rgb;
 use super::component::View;
+use super::followers::Followers;
 use super::picture::Picture;
 use super::solid::Solid;
 use super::spawner::{DrawTarget, MeshSpawner, Placements};
+use super::taken_pickups::TakenPickups;
+use crate::game::play::hit_strength;
 use crate::game::settings::{Comfort, Quality};
 
 /// In m/s.
@@ -53,6 +57,7 @@ pub struct Particles {
     random: Random,
     /// The fraction of a spark that is carried over to the next frame.
     spark_remainder: f32,
+    taken_pickups: TakenPickups,
 }
 
 struct Particle {
@@ -66,7 +71,7 @@ struct Particle {
 }
 
 impl Particles {
-    pub fn new(spawner: &mut MeshSpawner, target: &mut DrawTarget) -> Self {
+    pub fn new(spawner: &mut MeshSpawner, target: &mut DrawTarget, view: &View) -> Self {
         let meshes = ParticleKind::ALL.map(|kind| {
             let finish = Finish::plain(kind.colour()).glowing(0.75);
             // Making the material now has its shader compiled before the first particle.
@@ -74,7 +79,13 @@ impl Particles {
             let sphere = Solid::sphere(1.0, 1);
             spawner.meshes(|batches| sphere.paint(batches, Affine3A::from_scale(kind.radii()), &finish, |_| true))
         });
-        Self { meshes, live: Vec::new(), random: Random::new(1), spark_remainder: 0.0 }
+        Self {
+            meshes,
+            live: Vec::new(),
+            random: Random::new(1),
+            spark_remainder: 0.0,
+            taken_pickups: TakenPickups::new(view),
+        }
     }
 
     /// Each particle's velocity is `drift`, and what `spread` makes of a random direction.
@@ -111,6 +122,37 @@ impl Particles {
         }
     }
 
+    /// `most_sparks` fly from the hardest hit.
+    fn burst_for_match(&mut self, view: &View, layout: &mut Layout, seconds: f32, most_sparks: f32) {
+        let Some(party) = &view.party else { return };
+        for position in self.taken_pickups.since_last_frame(view, layout, seconds) {
+            self.burst(ParticleKind::Gold, 8, position, Vec3::ZERO, |direction| direction * 7.0);
+        }
+        for event in &party.events {
+            match *event {
+                MatchEvent::Hit { players, position, speed } => {
+                    let strength = hit_strength(speed);
+                    let [one, other] = players.map(|player| party.balls[player]);
+                    let drift = one.velocity.midpoint(other.velocity).as_vec3();
+                    // Sparks leave by the gap between the two.
+                    let line = (other.position - one.position).as_vec3().normalize_or(Vec3::X);
+                    let spread = |direction: Vec3| direction.reject_from_normalized(line) * (5.0 + 11.0 * strength);
+                    self.burst(ParticleKind::Spark, (most_sparks * strength) as u32, position.as_vec3(), drift, spread);
+                }
+                MatchEvent::Cluster { position } => {
+                    let rise = -party.own_ball().down.as_vec3() * 6.0;
+                    self.burst(ParticleKind::Gold, 24, position.as_vec3(), rise, |direction| direction * 11.0);
+                }
+                MatchEvent::Landed { player, score: 1.. } => {
+                    let ball = party.balls[player];
+                    let rise = -ball.down.as_vec3() * 7.0;
+                    self.burst(ParticleKind::Gold, 16, ball.position.as_vec3(), rise, |direction| direction * 6.0);
+                }
+                _ => {}
+            }
+        }
+    }
+
     /// `rate` is sparks a second, for each m/s over [`SPARKING_SPEED`].
     fn trail_sparks(&mut self, view: &View, seconds: f32, rate: f32) {
         let Some(contact) = view.state.contact() else { return };
@@ -125,13 +167,13 @@ impl Particles {
 }
 
 pub fn move_particles(
-    mut pictures: Query<(&Picture, &mut Particles, &mut DrawTarget)>,
+    mut pictures: Query<(&Picture, &mut Particles, &mut Followers, &mut DrawTarget)>,
     mut spawner: MeshSpawner,
     mut placements: Placements,
     comfort: Res<Comfort>,
     quality: Res<Quality>,
 ) {
-    for (Picture { view, elapsed }, mut particles, mut target) in &mut pictures {
+    for (Picture { view, elapsed }, mut particles, mut followers, mut target) in &mut pictures {
         for particle in &mut particles.live {
             particle.age += if view.restarted { 1.0 } else { elapsed / particle.lifetime };
             particle.position += particle.velocity * elapsed;
@@ -143,8 +185,10 @@ pub fn move_particles(
             spawner.commands.entity(entity).despawn();
         }
         if view.shows_ball && !comfort.reduced_motion {
+            let is_high = *quality == Quality::High;
             particles.burst_for_events(view);
-            particles.trail_sparks(view, *elapsed, if *quality == Quality::High { 12.0 } else { 5.0 });
+            particles.burst_for_match(view, &mut followers.layout, *elapsed, if is_high { 32.0 } else { 16.0 });
+            particles.trail_sparks(view, *elapsed, if is_high { 12.0 } else { 5.0 });
         }
         let Particles { meshes, live, .. } = &mut *particles;
         for particle in live {

@@ -30,6 +30,7 @@ pub enum Pattern {
     Ripples,
     Zigzag,
     Crosses,
+    Bullseyes,
     Badge,
     Badges,
     Streaks,

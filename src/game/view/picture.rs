@@ -36,7 +36,7 @@ impl Picture {
 
     fn can_show(&self, view: &View) -> bool {
         let is_baked_alike = self.view.quality == view.quality && self.view.is_draft == view.is_draft;
-        Arc::ptr_eq(&self.view.stage, &view.stage) && self.view.ball == view.ball && is_baked_alike
+        Arc::ptr_eq(&self.view.stage, &view.stage) && self.view.has_balls_of(view) && is_baked_alike
     }
 
     fn advance_to(&mut self, view: &View) {
@@ -91,8 +91,10 @@ pub fn track_views(
 mod tests {
     use bevy::ecs::system::RunSystemOnce;
     use tiltway::camera::Chase;
+    use tiltway::party::MatchEvent;
     use tiltway::sim::{Input, State, step};
 
+    use super::super::tests::party_view;
     use super::super::worlds::load_model;
     use super::*;
 
@@ -126,6 +128,23 @@ mod tests {
         assert!(Arc::ptr_eq(&picture.view.stage, &old.stage));
         assert_eq!(picture.view.state.tick(), 1);
         assert_eq!(picture.elapsed, 0.0);
+    }
+
+    #[test]
+    fn a_matchs_events_are_drawn_once_and_another_players_view_is_another_picture() {
+        let mut world = World::new();
+        let mut view = party_view(vec![MatchEvent::NewFlight]);
+        let camera = world.spawn(Picture::new(view.clone())).id();
+        let events = |world: &World| world.get::<Picture>(camera).unwrap().view.party.as_ref().unwrap().events.len();
+        show(&mut world, camera, &view);
+        assert_eq!(events(&world), 1);
+        world.run_system_once(track_views).unwrap();
+        assert_eq!(events(&world), 0);
+        assert!(world.get::<NextPicture>(camera).is_none());
+
+        view.party.as_mut().unwrap().own = 1;
+        show(&mut world, camera, &view);
+        assert!(world.get::<NextPicture>(camera).is_some());
     }
 
     #[test]

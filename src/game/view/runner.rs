@@ -4,12 +4,12 @@ use std::mem::discriminant;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use tiltway::camera::USUAL_TILT_SHARE;
+use tiltway::physics::BALL_RADIUS;
 
 use super::animated_model::AnimatedModel;
 use super::cache::BakedModel;
-use super::component::View;
 use super::mood::Mood;
+use super::motion::BallMotion;
 use super::pose::{Limb, Pose};
 use super::signs::Signs;
 use super::spawner::{DrawTarget, MeshSpawner, Placements};
@@ -35,25 +35,25 @@ pub struct Runner {
 
 /// What the runner answers to in one frame.
 pub struct RunnerInput<'a> {
-    pub view: &'a View,
+    pub motion: &'a BallMotion,
     /// The camera, as it is drawn.
     pub eye: &'a Transform,
-    /// The ball's centre, if the ball is drawn.
-    pub centre: Option<Vec3>,
-    /// The ball's, in radians a second.
-    pub spin: Vec3,
-    /// In m/s.
-    pub rolling_speed: f32,
+    pub is_drawn: bool,
     pub mood: Mood,
     pub is_motion_reduced: bool,
 }
 
 impl Runner {
-    pub fn spawn(spawner: &mut MeshSpawner, target: &mut DrawTarget, view: &View, model: &Arc<BakedModel>) -> Self {
+    pub fn spawn(
+        spawner: &mut MeshSpawner,
+        target: &mut DrawTarget,
+        motion: &BallMotion,
+        model: &Arc<BakedModel>,
+    ) -> Self {
         Self {
             model: AnimatedModel::spawn(spawner, target, model),
             signs: Signs::spawn(spawner, target),
-            facing: standing(view, view.state.forward().as_vec3()),
+            facing: motion.standing(motion.forward),
             mood: Mood::Running,
             time: CHANGE,
             pose: Pose::RUNNING,
@@ -61,18 +61,19 @@ impl Runner {
         }
     }
 
-    pub fn play(&mut self, input: &RunnerInput, seconds: f32, placements: &mut Placements) {
+    /// `spin` is the ball's, in radians a second.
+    pub fn play(&mut self, input: &RunnerInput, spin: Vec3, seconds: f32, placements: &mut Placements) {
         self.take_mood(input, seconds);
-        self.turn(input, seconds);
+        self.turn(input, spin, seconds);
         let time = if input.is_motion_reduced { HELD_MOMENT } else { self.time };
         self.pose = self.old_pose.blended(Pose::of(self.mood, time, self.facing), (self.time / CHANGE).min(1.0));
-        self.signs.show(self.mood, time, input.centre, input.eye, placements);
+        let centre = input.is_drawn.then_some(input.motion.centre);
+        self.signs.show(self.mood, time, centre, input.eye, placements);
 
-        let pace = pace_at(input.rolling_speed);
+        let pace = pace_at(spin.length() * BALL_RADIUS as f32);
         let strides = if self.mood == Mood::Running { pace * seconds } else { 0.0 };
         let pose = self.pose;
-        let place =
-            input.centre.map(|centre| Transform::from_translation(centre).with_rotation(self.facing) * pose.body);
+        let place = centre.map(|centre| Transform::from_translation(centre).with_rotation(self.facing) * pose.body);
         self.model.play_posed(strides.into(), place, placements, |joint, striding| {
             Limb::at(joint).map_or(striding, |limb| pose.joint(limb, striding))
         });
@@ -81,7 +82,7 @@ impl Runner {
     fn take_mood(&mut self, input: &RunnerInput, seconds: f32) {
         self.time += seconds;
         let is_wobble_brief = matches!(self.mood, Mood::Wobbling(_)) && self.time < SHORTEST_WOBBLE;
-        if input.view.restarted {
+        if input.motion.has_jumped {
             self.time = CHANGE;
         } else if input.mood == Mood::Running && is_wobble_brief {
             return;
@@ -96,18 +97,18 @@ impl Runner {
         };
     }
 
-    fn turn(&mut self, input: &RunnerInput, seconds: f32) {
-        let view = input.view;
-        let travel = input.spin.cross(-view.state.down().as_vec3());
-        let to_eye = input.eye.translation - view.state.position().as_vec3();
+    fn turn(&mut self, input: &RunnerInput, spin: Vec3, seconds: f32) {
+        let motion = input.motion;
+        let travel = spin.cross(-motion.down);
+        let to_eye = input.eye.translation - motion.centre;
         let wanted = match self.mood {
             Mood::Falling => Transform::IDENTITY.looking_to(to_eye, input.eye.up()).rotation,
-            Mood::Winning => standing(view, to_eye),
-            _ if view.restarted => standing(view, view.state.forward().as_vec3()),
-            _ if travel.length() > 0.6 => standing(view, travel),
-            _ => standing(view, self.facing * Vec3::NEG_Z),
+            Mood::Winning => motion.standing(to_eye),
+            _ if motion.has_jumped => motion.standing(motion.forward),
+            _ if travel.length() > 0.6 => motion.standing(travel),
+            _ => motion.standing(self.facing * Vec3::NEG_Z),
         };
-        let fraction = if view.restarted { 1.0 } else { 1.0 - (-12.0 * seconds).exp() };
+        let fraction = if motion.has_jumped { 1.0 } else { 1.0 - (-12.0 * seconds).exp() };
         self.facing = self.facing.slerp(wanted, fraction);
     }
 }
@@ -115,12 +116,4 @@ impl Runner {
 /// Strides a second, in a ball that rolls at `speed` m/s. A runner's file has one stride a second.
 pub fn pace_at(speed: f32) -> f32 {
     speed.min(1.5 + speed * 0.24)
-}
-
-/// Upright against the tilted gravity, and facing `direction`.
-fn standing(view: &View, direction: Vec3) -> Quat {
-    let up = -(view.state.down() + view.state.lean() * USUAL_TILT_SHARE).as_vec3().normalize_or(Vec3::NEG_Y);
-    Transform::IDENTITY
-        .looking_to(direction.reject_from_normalized(up).normalize_or(up.any_orthonormal_vector()), up)
-        .rotation
 }

@@ -1,6 +1,5 @@
 //! The look of speed: streaks in the air, a trail from each side of the ball, and a wider view.
 
-use std::collections::VecDeque;
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
@@ -8,7 +7,9 @@ use tiltway::math::Random;
 
 use super::ball::BALL_RADIUS;
 use super::component::View;
+use super::motion::BallMotion;
 use super::picture::Picture;
+use super::trail::{Ribbon, Trail};
 use super::wisps::{Knot, Wisps};
 use crate::game::settings::Comfort;
 
@@ -26,9 +27,6 @@ const STREAK_RANGE: f32 = 16.0;
 const STREAKS_BEHIND: f32 = 3.0;
 /// They pass at this fraction of the ball's speed, so that each is seen for several frames.
 const STREAK_PACE: f32 = 0.8;
-/// Metres of the ball's path that the trail covers, and the most between two of its points.
-const TRAIL_LENGTH: f32 = 4.0;
-const TRAIL_SPACING: f32 = 0.25;
 
 #[derive(Component, Default)]
 pub struct Rush {
@@ -37,8 +35,7 @@ pub struct Rush {
     direction: Vec3,
     /// How many times the streaks have gone by.
     laps: f32,
-    /// Where the ball has been, from the latest.
-    path: VecDeque<Vec3>,
+    trail: Trail,
 }
 
 impl Rush {
@@ -58,25 +55,7 @@ impl Rush {
         self.strength = self.strength.lerp(wanted, fraction);
         self.direction = self.direction.lerp(direction, (3.0 * fraction).min(1.0)).normalize_or(Vec3::NEG_Z);
         self.laps += speed * seconds * STREAK_PACE / STREAK_RANGE;
-
-        let ball = view.state.position_at(view.fraction).as_vec3();
-        let has_jumped = self.path.front().is_some_and(|last| last.distance(ball) > 2.0 * speed * seconds + 1.0);
-        if view.restarted || has_jumped {
-            self.path.clear();
-        }
-        self.extend_path(ball);
-    }
-
-    fn extend_path(&mut self, ball: Vec3) {
-        if self.path.is_empty() {
-            self.path.push_front(ball);
-        }
-        let start = ball.move_towards(self.path[0], TRAIL_LENGTH);
-        let direction = (ball - start).normalize_or_zero();
-        for step in 1..=(start.distance(ball) / TRAIL_SPACING) as u32 {
-            self.path.push_front(start + direction * step as f32 * TRAIL_SPACING);
-        }
-        self.path.truncate((TRAIL_LENGTH / TRAIL_SPACING) as usize);
+        self.trail.follow(&BallMotion::of_own(view), seconds);
     }
 
     /// `most_streaks` are drawn at full speed. `colour` is the ball's.
@@ -96,7 +75,8 @@ impl Rush {
             }
         }
         for side in [frame.left(), frame.right()] {
-            self.paint_trail(wisps, ball, side * BALL_RADIUS, colour);
+            let ribbon = Ribbon { aside: side * BALL_RADIUS, colour, half_width: 0.14, strength: self.strength };
+            self.trail.paint(wisps, ribbon);
         }
     }
 
@@ -117,19 +97,6 @@ impl Rush {
             half_width: 0.055 * fullness,
             colour: colour.with_alpha(opacity),
         });
-        wisps.ribbon(&knots);
-    }
-
-    fn paint_trail(&self, wisps: &mut Wisps, ball: Vec3, aside: Vec3, colour: Srgba) {
-        let knot = |position: Vec3| {
-            let left = (1.0 - position.distance(ball) / (TRAIL_LENGTH * self.strength)).max(0.0);
-            Knot {
-                position: position + aside,
-                half_width: 0.04 + 0.1 * left * self.strength,
-                colour: colour.mix(&Srgba::WHITE, 0.7 * left * left * left).with_alpha((1.6 * left).min(0.9)),
-            }
-        };
-        let knots: Vec<_> = std::iter::once(ball).chain(self.path.iter().copied()).map(knot).collect();
         wisps.ribbon(&knots);
     }
 }

@@ -70,15 +70,25 @@ impl Wisps {
         });
     }
 
-    /// A band through the knots that faces the eye, and fades towards both its edges.
+    /// A strip through the knots that faces the eye, and fades towards both its edges.
     pub fn ribbon(&mut self, knots: &[Knot]) {
+        self.strip(knots, [(-1.0, 0.0), (0.0, 1.0), (1.0, 0.0)]);
+    }
+
+    /// The same, with sharp edges.
+    pub fn band(&mut self, knots: &[Knot]) {
+        self.strip(knots, [(-1.15, 0.0), (-0.85, 1.0), (0.85, 1.0), (1.15, 0.0)]);
+    }
+
+    /// `profile` has points across the strip, each with how opaque it is there.
+    fn strip<const N: usize>(&mut self, knots: &[Knot], profile: [(f32, f32); N]) {
         let cone = self.cone;
         let row = |(index, knot): (usize, &Knot)| {
             let along = knots[(index + 1).min(knots.len() - 1)].position - knots[index.saturating_sub(1)].position;
             let across = along.cross(cone.eye - knot.position).normalize_or_zero() * knot.half_width;
-            let edge = knot.colour.with_alpha(0.0);
-            [(-1.0, edge), (0.0, knot.colour), (1.0, edge)]
-                .map(|(side, colour)| cone.point(knot.position + across * side, colour))
+            profile.map(|(side, opacity)| {
+                cone.point(knot.position + across * side, knot.colour.with_alpha(knot.colour.alpha * opacity))
+            })
         };
         soft::sheet(&mut self.batches, knots.iter().enumerate().map(row));
     }
