@@ -2,6 +2,8 @@
 
 mod breach;
 mod checker;
+mod crowd;
+mod crowd_checker;
 mod down;
 mod generate;
 mod motion;
@@ -12,6 +14,7 @@ use std::collections::BTreeMap;
 
 pub use breach::{Breach, Broken};
 pub use checker::PromiseChecker;
+pub use crowd::{CrowdSoaked, soak_crowd};
 pub use generate::generated_stage;
 
 #[allow(deprecated)]

@@ -6,7 +6,10 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde_json::json;
 use tiltway::math::Random;
-use tiltway::soak::{Soaked, generated_stage, soak};
+use tiltway::party::MOST_PLAYERS;
+use tiltway::replay::Replay;
+use tiltway::sim::WorkLimit;
+use tiltway::soak::{Breach, generated_stage, soak, soak_crowd};
 use tiltway::source::{Disk, Files, Memory};
 use tiltway::stage::Stage;
 
@@ -32,16 +35,31 @@ pub struct SoakCommand {
     /// The same seed gives the same play
     #[arg(long, value_name = "N", default_value = "0")]
     seed: u64,
+    /// Play this many balls at once. With more than one and no PATH, the game's arenas are played too
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=MOST_PLAYERS as i64))]
+    balls: u8,
     /// Write the replay of each breach here, and not to `replays` in the game's own folder
     #[arg(short, long, value_name = "FOLDER")]
     output: Option<PathBuf>,
+}
+
+/// What the soak of one stage found, with one ball or with several.
+struct Soaked {
+    ticks: u64,
+    /// With several balls: in how many ticks two touched.
+    ticks_of_contact: Option<u64>,
+    breach: Option<Breach>,
+    /// Of a lone ball's breach. The seed gives a crowd's again.
+    replay: Option<Replay>,
+    passed_limit: Option<WorkLimit>,
 }
 
 impl SoakCommand {
     pub fn run(&self, json: bool) -> Done {
         let is_shipped = self.paths.is_empty();
         let files: &dyn Files = if is_shipped { &shipped::STAGES } else { &Disk };
-        let paths = if is_shipped { shipped::stage_paths().collect() } else { stage_files(&self.paths)? };
+        let arenas = shipped::arena_paths().filter(|_| self.balls > 1);
+        let paths = if is_shipped { shipped::stage_paths().chain(arenas).collect() } else { stage_files(&self.paths)? };
         let mut stages = paths.iter().map(|path| Stage::load(files, path)).collect::<Result<Vec<_>, _>>()?;
         let given = stages.len();
         let generated = self.generated_files();
@@ -54,13 +72,13 @@ impl SoakCommand {
             self.ticks.div_ceil(parts * sharers as u64)
         };
         let bar = ProgressBar::new(stages.len() as u64);
-        let soaks = stages.par_iter().enumerate().map(|(index, stage)| soak(stage, ticks_of(index), self.seed));
+        let soaks = stages.par_iter().enumerate().map(|(index, stage)| self.soak(stage, ticks_of(index)));
         let results: Vec<_> = soaks.inspect(|_| bar.inc(1)).collect();
         bar.finish_and_clear();
         let mut lines = ResultLines::default();
         for (stage, soaked) in stages.iter().zip(&results) {
             lines.flush()?;
-            if let Some((_, replay)) = &soaked.breach {
+            if let Some(replay) = &soaked.replay {
                 let path = self.replay_path(stage);
                 spare_inputs(&path, stages.iter().flat_map(|stage| &stage.sources))?;
                 write_replay(replay, &path)?;
@@ -83,6 +101,23 @@ impl SoakCommand {
             0 => Ok(()),
             failed => Err(Failure::PromiseBroken { failed, stages: stages.len() }),
         })
+    }
+
+    fn soak(&self, stage: &Stage, ticks: u64) -> Soaked {
+        if self.balls > 1 {
+            let found = soak_crowd(stage, self.balls.into(), ticks, self.seed);
+            let ticks_of_contact = Some(found.ticks_of_contact);
+            return Soaked {
+                ticks: found.ticks,
+                ticks_of_contact,
+                breach: found.breach,
+                replay: None,
+                passed_limit: found.passed_limit,
+            };
+        }
+        let found = soak(stage, ticks, self.seed);
+        let (breach, replay) = found.breach.unzip();
+        Soaked { ticks: found.ticks, ticks_of_contact: None, breach, replay, passed_limit: found.passed_limit }
     }
 
     fn generated_files(&self) -> Memory {
@@ -109,19 +144,25 @@ impl SoakCommand {
                 None => say(format_args!("{file}: stopped by the limit on work, after {ticks} ticks")),
             };
         }
-        let Some((breach, _)) = &soaked.breach else {
-            return if let Some(lines) = json {
-                lines.push(json!({ "file": file, "ok": true, "ticks": ticks }))
-            } else {
-                say(format_args!("{file}: ok, {ticks} ticks"))
-            };
-        };
-        let path = self.replay_path(stage);
-        let breach = breach.describe(stage).to_string();
-        let path = path.to_string_lossy();
-        if let Some(lines) = json {
-            return lines.push(json!({ "file": file, "ok": false, "ticks": ticks, "breach": breach, "replay": path }));
+        let mut line = json!({ "file": file, "ok": soaked.breach.is_none(), "ticks": ticks });
+        let mut words = format!("{file}: ok, {ticks} ticks");
+        if let Some(count) = soaked.ticks_of_contact {
+            line["ticks_of_contact"] = count.into();
+            words += &format!(", with balls in contact in {count}");
         }
-        say(format_args!("{file}: {breach}. Its replay is {path}"))
+        if let Some(breach) = &soaked.breach {
+            let breach = breach.describe(stage).to_string();
+            words = format!("{file}: {breach}");
+            line["breach"] = breach.into();
+        }
+        if soaked.replay.is_some() {
+            let path = self.replay_path(stage);
+            line["replay"] = path.to_string_lossy().into();
+            words += &format!(". Its replay is {}", path.to_string_lossy());
+        }
+        match json {
+            Some(lines) => lines.push(line),
+            None => say(words),
+        }
     }
 }

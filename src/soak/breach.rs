@@ -53,6 +53,10 @@ pub enum Broken {
     DownAstray {
         object: usize,
     },
+    /// Metres inside another ball.
+    InsideBall {
+        depth: f64,
+    },
 }
 
 impl Breach {
@@ -67,6 +71,7 @@ impl Breach {
             Broken::Inside { object, depth } => format!("is {:.1} cm inside {}", depth * 100.0, name(object)),
             Broken::Through { object } => format!("has passed through {}", name(object)),
             Broken::GainedEnergy { energy } => format!("has gained {energy:.2} J/kg from nothing"),
+            Broken::InsideBall { depth } => format!("is {:.1} cm inside another ball", depth * 100.0),
             Broken::Stalled => "has stalled".into(),
             Broken::FalseCrush => "is crushed, though it has room".into(),
             Broken::InSolid { object } => format!("is within the solid of {}", name(object)),

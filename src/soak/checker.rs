@@ -8,7 +8,7 @@ use crate::sim::{EventKind, Layout, Outcome, State};
 use crate::stage::Stage;
 
 /// The search for a solid round the centre is slow. It is made after each teleport and jump, and this often besides.
-const TICKS_BETWEEN_SOLID_SEARCHES: u32 = 16;
+pub(super) const TICKS_BETWEEN_SOLID_SEARCHES: u32 = 16;
 
 /// Checks the physics' promises on each tick of one run.
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use crate::physics::{BALL_RADIUS, Leg};
 use crate::scene::{Motion, TICK};
 
 /// Joules a kilogram. At the default gravity it would lift the ball 1.4 cm.
-const SPARE_ENERGY: f64 = 0.5;
+pub(super) const SPARE_ENERGY: f64 = 0.5;
 /// A ball this many metres from a surface is rolling on it, or skipping over it.
 const SKIMMING: f64 = 0.006;
 /// *Down* faces a surface if its cosine with the normal is over this: 6 degrees.
@@ -68,10 +68,7 @@ impl MotionCheck {
             return None;
         }
         let gained = quickened - gravity.dot(moved);
-        // At each facet of a curve the ball sinks past the seam, is lifted out, and keeps its speed.
-        let is_curved = |body: usize| stage.service.bodies[body].collider.mesh().is_some_and(|mesh| mesh.curved);
-        let lift = if state.ball.body.touching().any(is_curved) { PAST_SEAM * stage.physics.gravity } else { 0.0 };
-        self.surplus = (self.surplus + gained - lift).max(0.0);
+        self.surplus = (self.surplus + gained - tick.lift_of_seams()).max(0.0);
         let velocity = state.velocity();
         let is_steady = velocity.length() > 1.0 && velocity.distance(tick.last.velocity) < 0.2 * velocity.length();
         if self.surplus > SPARE_ENERGY {
@@ -122,9 +119,16 @@ impl MotionCheck {
 }
 
 impl Tick<'_> {
+    /// The energy that a curve may give. At each facet the ball sinks past the seam, is lifted out, and keeps its speed.
+    pub fn lift_of_seams(&self) -> f64 {
+        let stage = self.stage;
+        let is_curved = |body: usize| stage.service.bodies[body].collider.mesh().is_some_and(|mesh| mesh.curved);
+        if self.state.ball.body.touching().any(is_curved) { PAST_SEAM * stage.physics.gravity } else { 0.0 }
+    }
+
     /// Whether a body that moves has come up to the ball as the tick ends. It may have pushed the ball, and the touch
     /// is then reported in the next tick.
-    fn ends_against_mover(&mut self) -> bool {
+    pub fn ends_against_mover(&mut self) -> bool {
         let stage = self.stage;
         let region = Bounds::around(self.state.position(), BALL_RADIUS + SKIMMING);
         let moves = |body: usize| stage.objects[stage.service.bodies[body].owner].moves;
@@ -134,7 +138,7 @@ impl Tick<'_> {
 
     /// Whether the ball stopped at a wormhole that it reached after the run had ended, when nothing answers it.
     fn ends_at_wormhole(&self) -> bool {
-        let last = self.state.path().and_then(<[_]>::last);
+        let last = self.path.last();
         self.state.ending().is_some() && last.is_some_and(|last| last.leg == Leg::Teleport)
     }
 

@@ -30,7 +30,7 @@ impl Tick<'_> {
     fn broken_on_legs(&mut self) -> Option<Broken> {
         let mut from = Waypoint { position: self.last.path_start, fraction: 0.0, leg: Leg::Ordinary };
         let end = self.state.ball.body.shifted_from.unwrap_or(self.state.position());
-        let path = self.state.path().unwrap_or_default();
+        let path = self.path;
         // The step's own account is not trusted to be whole: a straight leg always joins its end to the ball.
         let unexplained = if path.is_empty() && self.met_jump { Leg::Escape } else { Leg::Ordinary };
         let unexplained = if path.is_empty() && self.has(EventKind::Warp) { Leg::Teleport } else { unexplained };

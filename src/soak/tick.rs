@@ -2,12 +2,13 @@
 
 use super::Broken;
 use crate::math::{Bounds, DVec3};
-use crate::physics::{BALL_RADIUS, SolidSearch, Space};
-use crate::sim::{EventKind, Layout, State};
+use crate::mechanics::BallState;
+use crate::physics::{BALL_RADIUS, SolidSearch, Space, Waypoint};
+use crate::sim::{Contact, EventKind, Layout, State};
 use crate::stage::Stage;
 
 /// Metres that the ball may be inside a surface, unless it is being squeezed.
-const DEEPEST: f64 = 0.01;
+pub(super) const DEEPEST: f64 = 0.01;
 /// A ball that would fit within this many metres of where it is has a way out.
 const ESCAPE_DISTANCE: f64 = 0.08;
 
@@ -29,16 +30,21 @@ pub(super) struct BallSnapshot {
 
 impl BallSnapshot {
     pub fn of(state: &State, before: Option<&Self>) -> Self {
+        Self { is_over: state.ending().is_some(), ..Self::of_ball(&state.ball, state.contact(), before) }
+    }
+
+    /// Of a ball that is in play.
+    pub fn of_ball(ball: &BallState, contact: Option<Contact>, before: Option<&Self>) -> Self {
         Self {
-            position: state.position(),
-            path_start: state.ball.body.shifted_from.unwrap_or(state.position()),
-            velocity: state.velocity(),
-            down: state.down(),
-            sunk: state.down() * state.sunk(),
-            has_turned_down: before.is_some_and(|before| before.down != state.down()),
-            touched: state.contact().map(|contact| contact.object),
-            is_blown: state.ball.field_acceleration != DVec3::ZERO,
-            is_over: state.ending().is_some(),
+            position: ball.body.position,
+            path_start: ball.body.shifted_from.unwrap_or(ball.body.position),
+            velocity: ball.body.velocity,
+            down: ball.down,
+            sunk: ball.down * ball.sunk,
+            has_turned_down: before.is_some_and(|before| before.down != ball.down),
+            touched: contact.map(|contact| contact.object),
+            is_blown: ball.field_acceleration != DVec3::ZERO,
+            is_over: false,
         }
     }
 }
@@ -49,6 +55,8 @@ pub(super) struct Tick<'a> {
     pub state: &'a State,
     /// At its start.
     pub last: BallSnapshot,
+    /// The legs of the centre's way between the two.
+    pub path: &'a [Waypoint],
     pub space: Space<'a>,
     /// Whether something may have jumped onto the ball, and pushed it clear.
     pub met_jump: bool,
@@ -63,7 +71,7 @@ impl<'a> Tick<'a> {
             let owner = stage.service.bodies[proxy.body].owner;
             met_jump |= proxy.hard && proxy.can_jump && stage.scene.jumped(owner, timeline);
         });
-        Self { stage, state, last, space: layout.space(stage, state), met_jump }
+        Self { stage, state, last, path: state.path().unwrap_or_default(), space: layout.space(stage, state), met_jump }
     }
 
     pub fn has(&self, kind: EventKind) -> bool {
@@ -85,8 +93,7 @@ impl<'a> Tick<'a> {
 
     /// Whether a crushed ball had room from the moment of its crush to the tick's end.
     pub fn has_room_since_crush(&mut self) -> bool {
-        let path = self.state.path().and_then(<[_]>::last);
-        let crushed_at = path.map_or(0.0, |last| last.fraction);
+        let crushed_at = self.path.last().map_or(0.0, |last| last.fraction);
         (0..=4).all(|quarter| self.has_room(crushed_at + (1.0 - crushed_at) * f64::from(quarter) / 4.0))
     }
 

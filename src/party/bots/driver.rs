@@ -21,11 +21,15 @@ const HELD_STEPS: usize = 4;
 const ANGLES: [f64; 9] = [0.0, 30.0, -30.0, 65.0, -65.0, 110.0, -110.0, 155.0, -155.0];
 /// After those steps it means to gain this many m/s along the way on.
 const SPEED_GAIN: f64 = 4.0;
+/// From this speed, in m/s, it trusts a bank to carry it round.
+const CARRIED_SPEED: f64 = 9.0;
 /// Within this many metres it makes straight for a waymark.
 const CLOSE: f64 = 2.5;
 /// What leaving the ground costs, in metres: by a drop, and for each m/s against a wall.
 const FALL_COST: f64 = 30.0;
 const WALL_COST: f64 = 0.25;
+/// The fraction of its speed along a wall that it expects to keep.
+const KEPT_AT_WALL: f64 = 0.9;
 /// What each step beside a drop costs, and each step through another ball.
 const BRINK_COST: f64 = 0.7;
 const TRAFFIC_COST: f64 = 0.8;
@@ -120,23 +124,23 @@ impl Navigation {
         let tries = [None].into_iter().chain(ANGLES.map(|angle| Some(turned(onward, angle) * outlook.knack.nerve)));
         let scored = tries.map(|push| (push, self.imagine(outlook, legs, point, push)));
         let best = scored.reduce(|best, other| if other.1 > best.1 { other } else { best });
-        best.and_then(|(push, _)| push).unwrap_or_else(|| usual_push(outlook, point.velocity, onward))
+        let downhill = downhill_of(outlook, self.grid.cells[cell].normal);
+        best.and_then(|(push, _)| push).unwrap_or_else(|| usual_push(outlook, point.velocity, onward, downhill))
     }
 
     /// The metres that an imagined roll gains, less what its mishaps cost. With no push, it only follows the way.
     fn imagine(&self, outlook: &Outlook, mut legs: &[Leg], mut point: Point, push: Option<DVec3>) -> f64 {
         let physics = outlook.stage.physics;
-        let acceleration = outlook.acceleration();
         let mut score = 0.0;
         let mut bearing = self.bearing(&legs[0], point.position, point.cell);
         for step in 0..STEPS {
             let Some((distance, onward)) = bearing else { return score - FALL_COST };
             let cell = &self.grid.cells[point.cell];
             let steps_left = (STEPS - step) as f64;
-            let push =
-                push.filter(|_| step < HELD_STEPS).unwrap_or_else(|| usual_push(outlook, point.velocity, onward));
-            let downhill = level(cell.normal) * (cell.normal.y * physics.gravity);
-            let change = (push * acceleration + downhill - point.velocity * physics.rolling_drag) * STEP;
+            let downhill = downhill_of(outlook, cell.normal);
+            let held = push.filter(|_| step < HELD_STEPS);
+            let push = held.unwrap_or_else(|| usual_push(outlook, point.velocity, onward, downhill));
+            let change = (push * outlook.acceleration + downhill - point.velocity * physics.rolling_drag) * STEP;
             let travel = (point.velocity + change / 2.0) * STEP;
             let next = (point.position + travel).with_y(cell.centre.y);
             point.velocity += change;
@@ -150,8 +154,16 @@ impl Navigation {
             // A step that gains far more than its length has gone through a wall.
             let is_sound = |(left, _): (f64, DVec3)| is_reached || distance - left < 4.0 * (travel.length() + 1.0);
             let Some((next_cell, next_bearing)) = arrival.filter(|&(_, bearing)| is_sound(bearing)) else {
-                let cost = if cell.is_by_drop { FALL_COST } else { WALL_COST * point.velocity.length() };
-                return score - cost * (0.5 + steps_left / STEPS as f64);
+                if cell.is_by_drop || is_reached {
+                    return score - FALL_COST * (0.5 + steps_left / STEPS as f64);
+                }
+                // It loses the step against a wall, and all its speed but that along the way on.
+                let kept = onward * point.velocity.dot(onward).max(0.0) * KEPT_AT_WALL;
+                score -= WALL_COST * point.velocity.distance(kept);
+                point.velocity = kept;
+                point.position = cell.centre;
+                bearing = self.bearing(leg, point.position, point.cell);
+                continue;
             };
             score += if is_reached { 0.0 } else { distance - next_bearing.0 };
             score -= if self.grid.cells[next_cell].is_by_drop { BRINK_COST } else { 0.0 };
@@ -166,11 +178,21 @@ impl Navigation {
     }
 }
 
-/// The push that brings a velocity round to the way on, and adds to it.
+/// What gravity gives on a floor with this normal, in m/s².
 #[inline]
-fn usual_push(outlook: &Outlook, velocity: DVec3, onward: DVec3) -> DVec3 {
-    let speed = (velocity.dot(onward).max(0.0) + SPEED_GAIN).min(outlook.knack.top_speed);
-    ((onward * speed - velocity) / SPEED_GAIN).clamp_length_max(outlook.knack.nerve)
+fn downhill_of(outlook: &Outlook, normal: DVec3) -> DVec3 {
+    level(normal) * (normal.y * outlook.stage.physics.gravity)
+}
+
+/// The push that brings a velocity round to the way on, and adds to it. A slow ball must also hold itself on a bank.
+#[inline]
+fn usual_push(outlook: &Outlook, velocity: DVec3, onward: DVec3, downhill: DVec3) -> DVec3 {
+    let forwards = velocity.dot(onward).max(0.0);
+    let speed = (forwards + SPEED_GAIN).min(outlook.knack.top_speed);
+    let slowness = (1.0 - forwards / CARRIED_SPEED).max(0.0);
+    let against_bank = -downhill.reject_from_normalized(onward) * (slowness / outlook.acceleration);
+    let nerve = outlook.knack.nerve + (1.0 - outlook.knack.nerve) * slowness;
+    ((onward * speed - velocity) / SPEED_GAIN + against_bank).clamp_length_max(nerve)
 }
 
 #[inline]

@@ -12,8 +12,12 @@ use crate::physics::BALL_RADIUS;
 const GLIDE_RATIO: f64 = 4.6;
 /// Metres of height that the speed of a glide is worth, for each (m/s)² by which its square is over the stall's.
 const HEIGHT_OF_SPEED: f64 = 0.03;
-/// It means to be this many metres above its spot when it closes its wings.
+/// It means to be this many metres above its spot when it begins to flare.
 const DROP: f64 = 3.0;
+/// In m/s², about what a full climb takes from its speed.
+const FLARE_BRAKING: f64 = 6.0;
+/// The fraction of its roll-out that it allows for. It lands a little short, and stops a little long.
+const ROLL_OUT: f64 = 0.8;
 /// Degrees by which a glide sinks below where the wings point.
 const SAG: f64 = 10.0;
 /// Seconds in which it means to be pointing the right way.
@@ -67,7 +71,7 @@ impl Bot {
         let gravity = outlook.stage.physics.gravity.max(1.0);
         let rising = ball.velocity().y;
         let falling_time = (rising + (rising * rising + 2.0 * gravity * height.max(0.0)).sqrt()) / gravity;
-        let carry = velocity.length() * (falling_time + 1.0 / spot.drag.max(1.0));
+        let carry = velocity.length() * (falling_time + ROLL_OUT / spot.drag.max(1.0));
         let distance = level(offset).length();
         if distance < carry + FINAL_APPROACH {
             self.thinks_on = outlook.round.tick() + 1 + outlook.knack.interval / 8;
@@ -76,9 +80,13 @@ impl Bot {
         let is_over_spot = along <= carry && distance < 1.5 * carry + 2.0;
 
         let astray = angle_between(velocity, level(offset), DVec3::Y);
-        let slope = libm::atan2(height - DROP, (distance - carry).max(DROP)).to_degrees();
-        let is_slow = (ball.velocity() - outlook.round.wind()).length() < STALL + 1.0;
-        let dive = ((slope - SAG) / PITCH).clamp(if is_slow { 0.0 } else { -0.5 }, 1.0);
+        let airspeed = (ball.velocity() - outlook.round.wind()).length();
+        // It flares: it climbs to lose its speed, so that it lands with little left to roll out.
+        let flare = (airspeed * airspeed - STALL * STALL).max(0.0) / (2.0 * FLARE_BRAKING);
+        let slope = libm::atan2(height - DROP, (distance - carry - flare).max(DROP)).to_degrees();
+        let steepest_climb = if airspeed < STALL { 0.0 } else { -1.0 };
+        let is_flaring = distance < carry + flare;
+        let dive = if is_flaring { steepest_climb } else { ((slope - SAG) / PITCH).clamp(steepest_climb / 2.0, 1.0) };
         Decision { stick: DVec2::new(-astray / (TURN_RATE * TURN_TIME), dive), button: is_over_spot }
     }
 

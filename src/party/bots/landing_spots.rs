@@ -1,5 +1,6 @@
 //! The places on a stage's targets that are worth aiming at.
 
+use super::level;
 use crate::math::{DVec3, sin_cos};
 use crate::mechanics::Target;
 use crate::party::Skill;
@@ -16,6 +17,8 @@ const SAMPLES: i32 = 3;
 const MISSES: [f64; 3] = [4.0, 2.0, 1.0];
 /// Metres above and below a spot within which a miss lands.
 const DEPTH: f64 = 3.0;
+/// Metres that a ball rolls between touching down and stopping.
+const RUN_IN: f64 = 2.5;
 
 pub(super) struct LandingSpot {
     object: usize,
@@ -64,16 +67,19 @@ impl LandingSpot {
     }
 }
 
-/// The mean over a point and two rings round it.
+/// The mean over a point and two rings round it. A ball scores nothing unless it can also touch down short of there.
 fn expected_score(stage: &Stage, space: &mut Space, point: DVec3, miss: f64) -> f64 {
     const POINTS: u32 = 12;
     let offsets = (0..POINTS).map(|index| {
         let (sin, cos) = sin_cos(360.0 * f64::from(index) / f64::from(POINTS));
         DVec3::new(sin, 0.0, cos) * if index % 2 == 0 { miss } else { miss / 2.0 }
     });
-    let score_at = |offset: DVec3| {
+    let mut score_at = |offset: DVec3| {
         let hit = space.cast_ray(1.0, point + offset + DVec3::Y * DEPTH, DVec3::NEG_Y * 2.0 * DEPTH, |_| true)?;
         stage.objects[stage.service.bodies[hit.body].owner].mechanic::<Target>().map(|target| f64::from(target.score))
     };
-    offsets.chain([DVec3::ZERO]).filter_map(score_at).sum::<f64>() / f64::from(POINTS + 1)
+    let run_in = level(stage.start.position - point).normalize_or_zero() * RUN_IN;
+    let total: f64 =
+        offsets.chain([DVec3::ZERO]).filter_map(|offset| score_at(offset + run_in).and(score_at(offset))).sum();
+    total / f64::from(POINTS + 1)
 }

@@ -33,6 +33,8 @@ use crate::stage::Stage;
 const SEED_OF_BOTS: u64 = 0xb075;
 /// Per second: how quickly a bot means to take up the velocity that it wants.
 const EAGERNESS: f64 = 5.0;
+/// In m/s². It stands in for the stick on a stage where that does nothing.
+const FEEBLEST_STICK: f64 = 0.1;
 
 /// A bot for each player of one round. Any of them may be asked for an input, from any tick on.
 pub struct Bots {
@@ -89,8 +91,8 @@ struct Knack {
 impl Knack {
     fn of(skill: Skill) -> Self {
         match skill {
-            Skill::Novice => Self { interval: 22, tremor: 0.24, nerve: 0.68, top_speed: 10.5 },
-            Skill::Regular => Self { interval: 14, tremor: 0.14, nerve: 0.86, top_speed: 15.0 },
+            Skill::Novice => Self { interval: 22, tremor: 0.24, nerve: 0.78, top_speed: 13.0 },
+            Skill::Regular => Self { interval: 14, tremor: 0.14, nerve: 0.9, top_speed: 16.0 },
             Skill::Expert => Self { interval: 8, tremor: 0.05, nerve: 1.0, top_speed: 30.0 },
         }
     }
@@ -105,15 +107,11 @@ struct Outlook<'a> {
     ball: &'a CrowdBall,
     skill: Skill,
     knack: Knack,
+    /// What the full stick gives on the level, in m/s².
+    acceleration: f64,
 }
 
 impl Outlook<'_> {
-    /// What the full stick gives on the level, in m/s².
-    fn acceleration(&self) -> f64 {
-        let physics = self.stage.physics;
-        (physics.gravity * sin_cos(physics.max_tilt).0).max(0.1)
-    }
-
     /// The other balls that are in play.
     fn rivals(&self) -> impl Iterator<Item = (usize, &CrowdBall)> {
         let others = self.round.players().filter(|&other| other != self.player);
@@ -126,7 +124,7 @@ impl Outlook<'_> {
         let downhill = self.ball.contact().map_or(DVec3::ZERO, |contact| level(contact.normal) * contact.normal.y);
         let physics = self.stage.physics;
         let needed = (wanted - velocity) * EAGERNESS + velocity * physics.rolling_drag - downhill * physics.gravity;
-        (needed / self.acceleration()).clamp_length_max(1.0)
+        (needed / self.acceleration).clamp_length_max(1.0)
     }
 
     /// The stick that leans the ball along a vector in the world.
@@ -190,7 +188,9 @@ impl Bots {
             }
             let mut meter = Meter::UNLIMITED;
             let space = stage.space(&round.crowd.world.timeline, &mut self.poses, &mut meter);
-            bot.think(&self.survey, &mut Outlook { stage, round, space, player, ball, skill, knack: Knack::of(skill) });
+            let knack = Knack::of(skill);
+            let acceleration = (stage.physics.gravity * sin_cos(stage.physics.max_tilt).0).max(FEEBLEST_STICK);
+            bot.think(&self.survey, &mut Outlook { stage, round, space, player, ball, skill, knack, acceleration });
         }
         PartyInput { input: Input::new(bot.decision.stick, 0.0), button: bot.decision.button }
     }

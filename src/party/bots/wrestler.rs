@@ -44,7 +44,7 @@ impl Bot {
         let charge = outlook.round.charge(outlook.player);
         let velocity = level(ball.velocity());
         let reaction = f64::from(outlook.knack.interval) * TICK + 0.1;
-        let stopping = velocity.length() * (reaction + velocity.length() / (2.0 * outlook.acceleration()));
+        let stopping = velocity.length() * (reaction + velocity.length() / (2.0 * outlook.acceleration));
         let has_floor_ahead = |outlook: &mut Outlook, metres: f64| {
             has_floor(
                 &mut outlook.space,

@@ -15,7 +15,7 @@ use constraints::Constraint;
 use plan::{Plan, Progress};
 
 use super::tolerances::MOST_MEETINGS;
-use super::{Ball, Forces, Halt, MOST_BALLS, PlainStepper, PlainTick, Service, Space, Stepper, Workspace};
+use super::{Ball, Forces, Halt, MOST_BALLS, PlainStepper, PlainTick, Service, Space, Stepper, Waypoint, Workspace};
 use crate::math::DVec3;
 
 /// What the service needs to know of each ball.
@@ -73,9 +73,13 @@ impl CrowdWorkspace {
         }
     }
 
-    /// A ball's own workspace, which has its notices and its path.
+    /// A ball's own workspace, which has its notices.
     pub fn of_ball(&mut self, ball: usize) -> &mut Workspace {
         &mut self.plans[ball].work
+    }
+
+    pub fn path_of(&self, ball: usize) -> &[Waypoint] {
+        &self.plans[ball].work.path
     }
 
     /// How a ball's tick went, if it was plain.

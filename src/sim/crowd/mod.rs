@@ -13,7 +13,7 @@ use super::work::WorkAccount;
 use super::{Contact, Ending, Event, State, WorkLimit};
 use crate::math::DVec3;
 use crate::mechanics::{BallState, Effects, World};
-use crate::physics::{Ball, BallContact, CrowdWorkspace, Forces, Meter, SolidSearch, Space, Sphere};
+use crate::physics::{Ball, BallContact, CrowdWorkspace, Forces, Meter, SolidSearch, Space, Sphere, Waypoint};
 use crate::scene::{Poses, TICK_RATE};
 use crate::stage::Stage;
 
@@ -113,6 +113,11 @@ impl Crowd {
     /// The pairs of balls that touched in the tick that has just been stepped. The latest touch comes last.
     pub fn contacts(&self) -> &[BallContact] {
         self.scratch.as_ref().map_or(&[], |scratch| &scratch.work.contacts)
+    }
+
+    /// The legs of a ball's way through the tick that has just been stepped.
+    pub fn path_of(&self, ball: usize) -> &[Waypoint] {
+        self.scratch.as_ref().map_or(&[], |scratch| scratch.work.path_of(ball))
     }
 
     /// Asks the physics service about the stage as it now stands. The work is not counted.
