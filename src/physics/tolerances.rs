@@ -54,5 +54,7 @@ pub const BALL_OVERLAP: f64 = 0.004;
 pub const BALL_CRUSH: f64 = 0.01;
 /// Two balls that close more slowly than this, in m/s, rest on each other and do not bounce.
 pub const BALL_REST_SPEED: f64 = 1e-4;
-/// It bounds the cost of a tick. After so many meetings, the balls are only pushed apart as the tick ends.
+/// These bound the cost of a tick. After so many meetings, or so many units of work, balls are only pushed apart as
+/// the tick ends. A pile in a squeeze would otherwise stop its match at the limit on work.
 pub const MOST_MEETINGS: u32 = 256;
+pub const MEETING_WORK: u64 = 300_000;

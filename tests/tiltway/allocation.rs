@@ -3,9 +3,10 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
+use tiltway::party::{Match, PartyInput, Setup};
 use tiltway::sim::{State, step};
 
-use crate::common::{random_inputs, stages_in};
+use crate::common::{random_inputs, stages_and_arenas_in, stages_in};
 
 thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
@@ -40,6 +41,26 @@ fn neither_a_tick_nor_a_retry_allocates() {
             step(&stage, &mut state, input);
             if state.ending().is_some() {
                 state.clone_from(&start);
+            }
+        }
+        assert_eq!(ALLOCATIONS.get() - before, 0, "{}", stage.name);
+    }
+}
+
+#[test]
+fn neither_a_tick_of_eight_balls_nor_going_back_allocates() {
+    for stage in stages_in("tests/stages").chain(stages_and_arenas_in("stages/party")) {
+        let mode = stage.party.modes.first().copied().unwrap_or(tiltway::party::Mode::Sumo);
+        let start = Match::new(&stage, Setup::new(mode, 8, 1)).unwrap();
+        let mut round = Match::new(&stage, start.setup()).unwrap();
+        let mut sticks: Vec<_> = (0..8).map(random_inputs).collect();
+        let before = ALLOCATIONS.get();
+        for tick in 0..2400 {
+            let button = tick % 150 < 100;
+            let inputs: [_; 8] = std::array::from_fn(|ball| PartyInput { input: sticks[ball].next().unwrap(), button });
+            round.step(&stage, &inputs);
+            if tick == 1800 {
+                round.clone_from(&start);
             }
         }
         assert_eq!(ALLOCATIONS.get() - before, 0, "{}", stage.name);

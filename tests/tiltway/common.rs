@@ -34,8 +34,12 @@ pub fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
     files
 }
 
-/// The stages in a folder of the repository, without those that only the solver's tests play.
+/// The stages in a folder of the repository, without arenas and those that only the solver's tests play.
 pub fn stages_in(folder: &str) -> impl Iterator<Item = Stage> {
+    stages_and_arenas_in(folder).filter(|stage| !stage.is_arena())
+}
+
+pub fn stages_and_arenas_in(folder: &str) -> impl Iterator<Item = Stage> {
     let paths = files_in(folder, "toml").into_iter().filter(|path| FileKind::of(&Disk, path) == FileKind::Stage);
     let paths = paths.filter(|path| !path.starts_with(repository().join("tests/stages/solver")));
     paths.map(|path| Stage::load(&Disk, &path).unwrap_or_else(|problems| panic!("{problems}")))
@@ -223,12 +227,13 @@ impl Output {
 }
 
 /// The keys of the mechanics that none of the stages has. They are the last of an object's, from `goal` on.
+/// `target` is left out, since only a match reads it. The party's tests cover it.
 pub fn missing_mechanics(stages: &[Stage]) -> Vec<&'static str> {
     let objects = tiltway::stage::fields().iter().find(|field| field.key == "object").unwrap();
     let Kind::List(object) = &objects.kind else { panic!("`object` is a list") };
     let Kind::Table(keys) = &**object else { panic!("an object is a table") };
     let is_used = |key| stages.iter().flat_map(|stage| &stage.objects).any(|object| object.get(key).is_some());
-    keys.iter().map(|field| field.key).skip_while(|&key| key != "goal").filter(|&key| !is_used(key)).collect()
+    keys.iter().map(|field| field.key).skip_while(|&key| key != "goal").filter(|&key| key != "target" && !is_used(key)).collect()
 }
 
 /// Where an object is as a run starts.

@@ -14,7 +14,7 @@ mod separation;
 use constraints::Constraint;
 use plan::{Plan, Progress};
 
-use super::tolerances::MOST_MEETINGS;
+use super::tolerances::{MEETING_WORK, MOST_MEETINGS};
 use super::{Ball, Forces, Halt, MOST_BALLS, PlainStepper, PlainTick, Service, Space, Stepper, Waypoint, Workspace};
 use crate::math::DVec3;
 
@@ -44,6 +44,8 @@ pub(crate) struct CrowdWorkspace {
     /// One for each pair that has touched in this tick. The latest touch comes last.
     pub contacts: Vec<BallContact>,
     meetings: u32,
+    /// What the meter read before the balls first moved in this tick.
+    spent_before: Option<u64>,
     /// Whether any two balls have come near each other in this tick.
     is_close: bool,
 }
@@ -55,6 +57,7 @@ impl CrowdWorkspace {
             constraints: Vec::with_capacity(constraints::MOST_CONSTRAINTS),
             contacts: Vec::with_capacity(constraints::MOST_PAIRS),
             meetings: 0,
+            spent_before: None,
             is_close: false,
         }
     }
@@ -63,6 +66,7 @@ impl CrowdWorkspace {
     pub fn begin_tick(&mut self, present: impl Iterator<Item = bool>) {
         self.contacts.clear();
         self.meetings = 0;
+        self.spent_before = None;
         self.is_close = false;
         for (plan, is_present) in self.plans.iter_mut().zip(present) {
             plan.work.begin_tick();
@@ -144,13 +148,15 @@ impl<S: Sphere> CrowdStepper<'_, S> {
     /// Moves the balls to the tick's end, or until a trigger interrupts one. It then gives that ball and the fraction
     /// of the tick: answer its notices, [`resume`](CrowdWorkspace::resume) it, and call this again.
     pub fn advance(&mut self) -> Option<(usize, f64)> {
+        let spent_before = *self.work.spent_before.get_or_insert(self.space.meter.spent());
         while !self.space.meter.is_exhausted() {
             for ball in 0..self.spheres.len() {
                 if self.work.plans[ball].progress == Progress::Unplanned {
                     self.plan(ball);
                 }
             }
-            let meeting = self.first_meeting().filter(|_| self.work.meetings < MOST_MEETINGS);
+            let can_meet = self.work.meetings < MOST_MEETINGS && self.space.meter.spent() - spent_before < MEETING_WORK;
+            let meeting = self.first_meeting().filter(|_| can_meet);
             let interruption = self.first_interruption();
             match (meeting, interruption) {
                 (Some(meeting), Some((_, fraction))) if meeting.fraction < fraction => self.meet(meeting),

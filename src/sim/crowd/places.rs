@@ -62,15 +62,15 @@ impl Crowd {
 
     fn put(&mut self, stage: &Stage, index: usize, wanted: DVec3, velocity: DVec3, bearing: Bearing) {
         let mut scratch = self.take_scratch(stage);
-        scratch.meter = self.work.meter(1);
+        let count = self.balls.len() as u64;
+        scratch.meter = self.work.meter(count);
         let position = self.free_place(stage, &mut scratch, wanted, bearing);
         let state = &mut self.balls[index].state;
         state.stand_at(position, velocity);
         state.down = bearing.down;
         state.forward = bearing.forward;
         state.heading = bearing.heading;
-        self.stepper(stage, &mut scratch, 0.0).stepper(index).arrive_at_start();
-        self.work.pay(&scratch.meter, 1, self.world.queue.len());
+        self.work.pay(&scratch.meter, count, self.world.queue.len());
         self.scratch = Some(scratch);
         let ball = &mut self.balls[index];
         ball.previous_position = ball.position();
@@ -94,8 +94,15 @@ impl Crowd {
         let floor = Floor::under(&mut space, wanted, down);
         let offsets = ROWS.into_iter().flat_map(|row| COLUMNS.map(|column| (right * column + forward * row) * SPACING));
         let mut beside = offsets.filter_map(|offset| place_beside(&mut space, wanted, offset, down, floor));
-        let mut above = (1..).map(|step| wanted - down * SPACING * f64::from(step));
-        beside.find(is_free).or_else(|| above.find(is_free)).unwrap_or(wanted)
+        if let Some(place) = beside.find(is_free) {
+            return place;
+        }
+        let mut place = wanted;
+        while !is_free(&place) {
+            let Some(above) = space.room_above(1.0, place, -down, solids) else { break };
+            place = above;
+        }
+        place
     }
 }
 

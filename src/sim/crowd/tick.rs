@@ -118,7 +118,7 @@ impl Crowd {
     }
 
     #[inline]
-    pub(super) fn stepper<'a>(
+    fn stepper<'a>(
         &'a mut self,
         stage: &'a Stage,
         scratch: &'a mut Scratch,
