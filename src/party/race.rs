@@ -78,6 +78,8 @@ impl Match {
             own.race.laps += 1;
             own.race.checkpoints = 0;
             own.score = own.race.laps.into();
+            // No checkpoint of the last lap counts in the next, so a fall now returns the ball to its start.
+            self.crowd.balls[player].state.checkpoint = None;
         }
         if own.race.laps >= stage.party.laps {
             own.race.finish = Some(ending.time);

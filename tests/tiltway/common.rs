@@ -233,7 +233,11 @@ pub fn missing_mechanics(stages: &[Stage]) -> Vec<&'static str> {
     let Kind::List(object) = &objects.kind else { panic!("`object` is a list") };
     let Kind::Table(keys) = &**object else { panic!("an object is a table") };
     let is_used = |key| stages.iter().flat_map(|stage| &stage.objects).any(|object| object.get(key).is_some());
-    keys.iter().map(|field| field.key).skip_while(|&key| key != "goal").filter(|&key| key != "target" && !is_used(key)).collect()
+    keys.iter()
+        .map(|field| field.key)
+        .skip_while(|&key| key != "goal")
+        .filter(|&key| key != "target" && !is_used(key))
+        .collect()
 }
 
 /// Where an object is as a run starts.

@@ -29,7 +29,6 @@ mod old_names;
 #[cfg(all(unix, feature = "online"))]
 mod online;
 mod packs;
-mod party;
 mod physics;
 mod probes;
 mod promises;

@@ -23,13 +23,15 @@ const ANGLES: [f64; 9] = [0.0, 30.0, -30.0, 65.0, -65.0, 110.0, -110.0, 155.0, -
 const SPEED_GAIN: f64 = 4.0;
 /// From this speed, in m/s, it trusts a bank to carry it round.
 const CARRIED_SPEED: f64 = 9.0;
+/// In m/s, where the grid knows no way.
+const BLIND_SPEED: f64 = 8.0;
 /// Within this many metres it makes straight for a waymark.
 const CLOSE: f64 = 2.5;
 /// What leaving the ground costs, in metres: by a drop, and for each m/s against a wall.
 const FALL_COST: f64 = 30.0;
 const WALL_COST: f64 = 0.25;
 /// The fraction of its speed along a wall that it expects to keep.
-const KEPT_AT_WALL: f64 = 0.9;
+const KEPT_AT_WALL: f64 = 0.97;
 /// What each step beside a drop costs, and each step through another ball.
 const BRINK_COST: f64 = 0.7;
 const TRAFFIC_COST: f64 = 0.8;
@@ -41,6 +43,8 @@ const LEEWAY: f64 = 2.0;
 const HEADWAY: f64 = 1.5;
 const STUCK_AFTER: u32 = ticks(2.5);
 const WANDER: u32 = ticks(0.5);
+/// Metres from a waymark's centre within which its cells are looked for.
+const WIDEST_WAYMARK: f64 = 64.0;
 /// A field is kept for each waymark until they have this many cells together. Bots then make straight for the others.
 const MOST_FIELD_CELLS: usize = 2_000_000;
 
@@ -64,6 +68,9 @@ struct Point {
     position: DVec3,
     velocity: DVec3,
     cell: usize,
+    /// To the next waymark, and the way there.
+    distance: f64,
+    onward: DVec3,
 }
 
 impl Navigation {
@@ -86,7 +93,7 @@ impl Navigation {
 
     /// The field ends at the cells that are at the waymark, or else at the nearest.
     fn field_to(&self, waymark: &Waymark) -> Field {
-        let columns = (waymark.size() + CLOSE).min(64.0) as i32;
+        let columns = (waymark.size() + CLOSE).min(WIDEST_WAYMARK) as i32;
         let near = || self.grid.cells_round(waymark.centre, columns, HEIGHT);
         let distance = |cell: usize| waymark.offset_from(self.grid.cells[cell].centre).length();
         let least = near().map(distance).fold(f64::INFINITY, f64::min);
@@ -116,11 +123,13 @@ impl Navigation {
     /// The push that does best along these legs, of which there is at least one.
     fn best_push(&self, outlook: &Outlook, legs: &[Leg]) -> DVec3 {
         let position = outlook.ball.position();
-        let start = self.cell_of(position).and_then(|cell| Some((cell, self.bearing(&legs[0], position, cell)?.1)));
-        let Some((cell, onward)) = start else {
-            return outlook.push_for(legs[0].waymark.direction_from(position) * outlook.knack.top_speed.min(8.0));
+        let velocity = level(outlook.ball.velocity());
+        let Some(point) = self.cell_of(position).and_then(|cell| self.point_on(&legs[0], position, velocity, cell))
+        else {
+            return outlook
+                .push_for(legs[0].waymark.direction_from(position) * outlook.knack.top_speed.min(BLIND_SPEED));
         };
-        let point = Point { position, velocity: level(outlook.ball.velocity()), cell };
+        let Point { cell, onward, .. } = point;
         let tries = [None].into_iter().chain(ANGLES.map(|angle| Some(turned(onward, angle) * outlook.knack.nerve)));
         let scored = tries.map(|push| (push, self.imagine(outlook, legs, point, push)));
         let best = scored.reduce(|best, other| if other.1 > best.1 { other } else { best });
@@ -130,51 +139,52 @@ impl Navigation {
 
     /// The metres that an imagined roll gains, less what its mishaps cost. With no push, it only follows the way.
     fn imagine(&self, outlook: &Outlook, mut legs: &[Leg], mut point: Point, push: Option<DVec3>) -> f64 {
-        let physics = outlook.stage.physics;
         let mut score = 0.0;
-        let mut bearing = self.bearing(&legs[0], point.position, point.cell);
         for step in 0..STEPS {
-            let Some((distance, onward)) = bearing else { return score - FALL_COST };
             let cell = &self.grid.cells[point.cell];
             let steps_left = (STEPS - step) as f64;
             let downhill = downhill_of(outlook, cell.normal);
             let held = push.filter(|_| step < HELD_STEPS);
-            let push = held.unwrap_or_else(|| usual_push(outlook, point.velocity, onward, downhill));
-            let change = (push * outlook.acceleration + downhill - point.velocity * physics.rolling_drag) * STEP;
-            let travel = (point.velocity + change / 2.0) * STEP;
-            let next = (point.position + travel).with_y(cell.centre.y);
-            point.velocity += change;
+            let push = held.unwrap_or_else(|| usual_push(outlook, point.velocity, point.onward, downhill));
+            let change =
+                (push * outlook.acceleration + downhill - point.velocity * outlook.stage.physics.rolling_drag) * STEP;
+            let mut next = (point.position + (point.velocity + change / 2.0) * STEP).with_y(cell.centre.y);
+            let mut velocity = point.velocity + change;
+            if !cell.is_by_drop && self.grid.cell_at(next, LEEWAY).is_none() {
+                // A wall leaves it only its speed along the way on.
+                let kept = point.onward * velocity.dot(point.onward).max(0.0) * KEPT_AT_WALL;
+                score -= WALL_COST * velocity.distance(kept);
+                velocity = kept;
+                next = cell.centre + kept * STEP;
+            }
             let is_reached = legs[0].waymark.is_reached_between(point.position, next);
             if is_reached {
-                score += distance;
+                score += point.distance;
                 legs = &legs[1..];
             }
             let Some(leg) = legs.first() else { return score + steps_left * EARLY_BONUS };
-            let arrival = self.grid.cell_at(next, LEEWAY).and_then(|cell| Some((cell, self.bearing(leg, next, cell)?)));
             // A step that gains far more than its length has gone through a wall.
-            let is_sound = |(left, _): (f64, DVec3)| is_reached || distance - left < 4.0 * (travel.length() + 1.0);
-            let Some((next_cell, next_bearing)) = arrival.filter(|&(_, bearing)| is_sound(bearing)) else {
-                if cell.is_by_drop || is_reached {
-                    return score - FALL_COST * (0.5 + steps_left / STEPS as f64);
-                }
-                // It loses the step against a wall, and all its speed but that along the way on.
-                let kept = onward * point.velocity.dot(onward).max(0.0) * KEPT_AT_WALL;
-                score -= WALL_COST * point.velocity.distance(kept);
-                point.velocity = kept;
-                point.position = cell.centre;
-                bearing = self.bearing(leg, point.position, point.cell);
-                continue;
+            let most_gain = 4.0 * (next.distance(point.position) + 1.0);
+            let arrival = self.grid.cell_at(next, LEEWAY).and_then(|cell| self.point_on(leg, next, velocity, cell));
+            let Some(arrival) = arrival.filter(|arrival| is_reached || point.distance - arrival.distance < most_gain)
+            else {
+                let cost = if cell.is_by_drop { FALL_COST } else { WALL_COST * velocity.length() };
+                return score - cost * (0.5 + steps_left / STEPS as f64);
             };
-            score += if is_reached { 0.0 } else { distance - next_bearing.0 };
-            score -= if self.grid.cells[next_cell].is_by_drop { BRINK_COST } else { 0.0 };
-            if step < HELD_STEPS + 1 && is_in_traffic(outlook, next, (step + 1) as f64 * STEP) {
+            score += if is_reached { 0.0 } else { point.distance - arrival.distance };
+            score -= if self.grid.cells[arrival.cell].is_by_drop { BRINK_COST } else { 0.0 };
+            if step <= HELD_STEPS && is_in_traffic(outlook, next, (step + 1) as f64 * STEP) {
                 score -= TRAFFIC_COST;
             }
-            point.position = next;
-            point.cell = next_cell;
-            bearing = Some(next_bearing);
+            point = arrival;
         }
         score
+    }
+
+    #[inline]
+    fn point_on(&self, leg: &Leg, position: DVec3, velocity: DVec3, cell: usize) -> Option<Point> {
+        let (distance, onward) = self.bearing(leg, position, cell)?;
+        Some(Point { position, velocity, cell, distance, onward })
     }
 }
 

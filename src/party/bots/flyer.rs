@@ -23,7 +23,7 @@ const SAG: f64 = 10.0;
 /// Seconds in which it means to be pointing the right way.
 const TURN_TIME: f64 = 0.35;
 /// For each skill, the standard deviation of where it takes its spot to be, in metres.
-const MISJUDGING: [f64; 3] = [4.2, 1.7, 0.25];
+const MISJUDGING: [f64; 3] = [4.0, 1.6, 0.55];
 /// Within this many metres of its spot it thinks in every tick, to close its wings on time.
 const FINAL_APPROACH: f64 = 16.0;
 

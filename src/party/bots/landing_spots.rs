@@ -14,11 +14,11 @@ const MOST_WORK: u64 = 20_000_000;
 /// Each target is sampled at this many points each way from its middle.
 const SAMPLES: i32 = 3;
 /// Metres by which a bot of each skill expects to miss.
-const MISSES: [f64; 3] = [4.0, 2.0, 1.0];
+const MISSES: [f64; 3] = [7.0, 3.8, 1.3];
 /// Metres above and below a spot within which a miss lands.
 const DEPTH: f64 = 3.0;
 /// Metres that a ball rolls between touching down and stopping.
-const RUN_IN: f64 = 2.5;
+const RUN_IN: f64 = 1.5;
 
 pub(super) struct LandingSpot {
     object: usize,

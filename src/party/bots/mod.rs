@@ -33,6 +33,9 @@ use crate::stage::Stage;
 const SEED_OF_BOTS: u64 = 0xb075;
 /// Per second: how quickly a bot means to take up the velocity that it wants.
 const EAGERNESS: f64 = 5.0;
+/// For each skill, the fastest that it means to roll, in m/s.
+const RACING_SPEEDS: [f64; 3] = [14.5, 18.0, 30.0];
+const HUNTING_SPEEDS: [f64; 3] = [4.2, 6.5, 11.0];
 /// In m/s². It stands in for the stick on a stage where that does nothing.
 const FEEBLEST_STICK: f64 = 0.1;
 
@@ -89,11 +92,13 @@ struct Knack {
 }
 
 impl Knack {
-    fn of(skill: Skill) -> Self {
+    fn of(skill: Skill, mode: Mode) -> Self {
+        let top_speeds = if mode == Mode::Hunt { HUNTING_SPEEDS } else { RACING_SPEEDS };
+        let top_speed = top_speeds[skill as usize];
         match skill {
-            Skill::Novice => Self { interval: 22, tremor: 0.24, nerve: 0.78, top_speed: 13.0 },
-            Skill::Regular => Self { interval: 14, tremor: 0.14, nerve: 0.9, top_speed: 16.0 },
-            Skill::Expert => Self { interval: 8, tremor: 0.05, nerve: 1.0, top_speed: 30.0 },
+            Skill::Novice => Self { interval: 22, tremor: 0.24, nerve: 0.8, top_speed },
+            Skill::Regular => Self { interval: 14, tremor: 0.14, nerve: 0.92, top_speed },
+            Skill::Expert => Self { interval: 8, tremor: 0.05, nerve: 1.0, top_speed },
         }
     }
 }
@@ -188,7 +193,7 @@ impl Bots {
             }
             let mut meter = Meter::UNLIMITED;
             let space = stage.space(&round.crowd.world.timeline, &mut self.poses, &mut meter);
-            let knack = Knack::of(skill);
+            let knack = Knack::of(skill, round.setup().mode);
             let acceleration = (stage.physics.gravity * sin_cos(stage.physics.max_tilt).0).max(FEEBLEST_STICK);
             bot.think(&self.survey, &mut Outlook { stage, round, space, player, ball, skill, knack, acceleration });
         }

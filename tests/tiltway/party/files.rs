@@ -117,7 +117,13 @@ fn recordings_and_a_saved_match_of_format_one_still_open() {
         assert_eq!(replay.verify(&stage).unwrap().setup().mode, mode);
     }
     let saved = std::fs::read(repository().join("tests/formats/match-state-1.bin")).unwrap();
-    assert_eq!(Match::restore(&stage, &saved).unwrap().tick(), 240);
+    let hunt = MatchReplay::read(&repository().join("tests/formats/hunt-1.match")).unwrap();
+    let mut restored = Match::restore(&stage, &saved).unwrap();
+    assert_eq!(restored.tick(), 240);
+    while !restored.is_over() {
+        restored.step(&stage, hunt.inputs_of(restored.tick()));
+    }
+    assert_eq!(restored.hash(&stage), hunt.header.hash);
 }
 
 #[test]
