@@ -104,6 +104,12 @@ MECHANICS = (
         "Kicks the ball away, from any side",
         (Field("speed", 10.0, "The least speed at which it leaves, in m/s"),),
     ),
+    Mechanic(
+        "target",
+        Needs.SURFACE,
+        "A ball that comes to rest here scores, in a round of Target",
+        (Field("score", 100, "What the ball scores"),),
+    ),
     Mechanic("sticky", Needs.SURFACE, "The ball stays attached, on walls and ceilings too", (DRAG,)),
     Mechanic(
         "quicksand",

@@ -1,12 +1,13 @@
 //! A match as bytes, and the `[party]` table's mistakes.
 
+use tiltway::math::Random;
 use tiltway::party::{Entrant, Match, MatchMismatch, MatchReplay, Mode, PartyInput, RestoreError, Setup, Skill};
 use tiltway::replay::ReadError;
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
 use super::{FAR_GOAL, arena, arena_text, begin, bots_play, held, play};
-use crate::common::{SLAB, STILL, random_inputs, repository, stages_in, try_stage};
+use crate::common::{SLAB, STILL, fair, random_inputs, repository, stages_in, try_stage};
 
 fn kept_arena() -> Stage {
     Stage::load(&Disk, &repository().join("tests/formats/arena-1.toml")).unwrap()
@@ -67,6 +68,42 @@ fn a_saved_match_is_refused_if_it_is_damaged_or_of_another_stage() {
         assert!(matches!(Match::restore(&stage, &saved[..length]), Err(RestoreError::Damaged)));
     }
     assert!(matches!(Match::restore(&arena("", &[], &[SLAB]), &saved), Err(RestoreError::OtherStage)));
+}
+
+/// Changes one byte of what a file holds, and gives the file a true checksum again.
+fn with_a_byte_changed(file: &[u8], random: &mut Random) -> Vec<u8> {
+    let format_at = file.iter().position(|&byte| byte == b'\n').unwrap() + 1;
+    let mut plain = miniz_oxide::inflate::decompress_to_vec(&file[format_at + 5..]).unwrap();
+    let index = random.below(plain.len());
+    plain[index] = [0, 1, 0x7f, 0xff, random.word() as u8][random.below(5)];
+    let body = miniz_oxide::deflate::compress_to_vec(&plain, 1);
+    let mut checksum = crc32fast::Hasher::new_with_initial(file[format_at].into());
+    checksum.update(&body);
+    [&file[..=format_at], &checksum.finalize().to_le_bytes(), &body].concat()
+}
+
+#[test]
+fn a_saved_match_that_was_tampered_with_is_refused_or_plays_on() {
+    let mut random = Random::new(8);
+    let mut restored = 0;
+    let mut refused = 0;
+    for (stage, mode) in [(fair(), Mode::Sumo), (kept_arena(), Mode::Hunt), (kept_arena(), Mode::Race)] {
+        let mut round = Match::new(&stage, Setup::new(mode, 3, 0)).unwrap();
+        play(&stage, &mut round, &[held(0.3, 1.0, true); 3], 1.0);
+        let saved = round.save(&stage);
+        for _ in 0..1500 {
+            let Ok(mut round) = Match::restore(&stage, &with_a_byte_changed(&saved, &mut random)) else {
+                refused += 1;
+                continue;
+            };
+            for _ in 0..5 {
+                round.step(&stage, &[]);
+            }
+            assert_eq!(round.ranking().len(), 3);
+            restored += 1;
+        }
+    }
+    assert!(restored > 100 && refused > 100, "{restored} and {refused}");
 }
 
 #[test]
