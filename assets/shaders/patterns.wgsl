@@ -171,7 +171,7 @@ fn inked(p: vec2<f32>, detail: f32, run_time: f32, idle_time: f32) -> f32 {
 #endif
 #ifdef BULLSEYES
     let reach = length(centred);
-    amount = mix(0.3, cover(min(reach - 0.09, abs(abs(reach - 0.29) - 0.085) - 0.04), blur), clear);
+    amount = mix(0.15, cover(min(reach - 0.07, abs(abs(reach - 0.26) - 0.08) - 0.028), blur), clear);
 #endif
 #ifdef BADGE
     amount = badge(p, detail, blur, idle_time);

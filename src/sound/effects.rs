@@ -143,15 +143,21 @@ impl Effect {
             Self::SoftImpact | Self::Hurry | Self::Creak | Self::MenuAccept | Self::MenuBack => {
                 EffectLevel { peak: 0.24, reverb: 0.0 }
             }
-            Self::Stick | Self::Clatter | Self::Switch | Self::Count | Self::Dash | Self::Wings => EffectLevel { peak: 0.3, reverb: 0.0 },
+            Self::Stick | Self::Clatter | Self::Switch | Self::Count | Self::Dash | Self::Wings => {
+                EffectLevel { peak: 0.3, reverb: 0.0 }
+            }
             Self::HardImpact | Self::Crushed | Self::Spring | Self::Bumper | Self::TapeSnap | Self::BallHit => {
                 EffectLevel { peak: 0.39, reverb: 0.0 }
             }
             Self::Pickup | Self::Show | Self::Hide | Self::Return | Self::Fall | Self::Gravity | Self::Cluster => {
                 EffectLevel { peak: 0.28, reverb: 0.2 }
             }
-            Self::Wormhole | Self::Checkpoint | Self::Unlock | Self::TimeUp | Self::Landing | Self::Lap => EffectLevel { peak: 0.33, reverb: 0.25 },
-            Self::Go | Self::Goal | Self::Record | Self::KnockOut | Self::RoundOver => EffectLevel { peak: 0.39, reverb: 0.25 },
+            Self::Wormhole | Self::Checkpoint | Self::Unlock | Self::TimeUp | Self::Landing | Self::Lap => {
+                EffectLevel { peak: 0.33, reverb: 0.25 }
+            }
+            Self::Go | Self::Goal | Self::Record | Self::KnockOut | Self::RoundOver => {
+                EffectLevel { peak: 0.39, reverb: 0.25 }
+            }
         }
     }
 
@@ -245,10 +251,9 @@ impl Effect {
                 (0.0, 0.9, glide(Hit, 0.17, 240.0, 75.0)),
                 (0.0, 0.7, hiss(Hit, 0.025, 4500.0, 2200.0, 0.7)),
             ]),
-            Self::Dash => layers([
-                (0.0, 1.0, hiss(Hit, 0.45, 700.0, 5200.0, 1.6)),
-                (0.0, 0.45, glide(Hit, 0.3, 130.0, 620.0)),
-            ]),
+            Self::Dash => {
+                layers([(0.0, 1.0, hiss(Hit, 0.45, 700.0, 5200.0, 1.6)), (0.0, 0.45, glide(Hit, 0.3, 130.0, 620.0))])
+            }
             Self::KnockOut => layers([
                 (0.0, 0.9, glide(Hit, 0.3, 150.0, 45.0)),
                 (0.0, 1.0, phrase(Bell, "A5+E6 A5+E6", 0.16, 0.45)),
@@ -264,10 +269,9 @@ impl Effect {
                 (0.18, 0.5, phrase(Bell, "G6", 0.0, 0.3)),
             ]),
             Self::Lap => phrase(Brass, "G4+D5 G4+D5 C5+G5", 0.09, 0.24),
-            Self::Cluster => layers([
-                (0.0, 1.0, phrase(Bell, "D6 G6 A6 D7", 0.045, 0.12)),
-                (0.05, 0.3, Drum::SleighBells.play()),
-            ]),
+            Self::Cluster => {
+                layers([(0.0, 1.0, phrase(Bell, "D6 G6 A6 D7", 0.045, 0.12)), (0.05, 0.3, Drum::SleighBells.play())])
+            }
             Self::RoundOver => layers([
                 (0.0, 1.0, warble(Swell, 0.13, [2350.0, 2450.0], 38.0, 0.05)),
                 (0.17, 1.0, warble(Swell, 0.13, [2350.0, 2450.0], 38.0, 0.05)),

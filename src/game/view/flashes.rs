@@ -88,8 +88,8 @@ impl Flash {
 
     fn paint_beam(&self, wisps: &mut Wisps, up: Vec3) {
         let opacity = (8.0 * self.age).min(1.0) * (1.0 - self.age * self.age);
-        for (half_width, colour) in [(1.6, 0xffc21f), (0.5, 0xfffbe0)] {
-            let stops = [(-0.03, 0.0), (0.05, 0.85), (1.0, 0.0)];
+        for (half_width, colour) in [(1.5, 0xff8a00), (0.9, 0xffc21f), (0.35, 0xfffbe0)] {
+            let stops = [(-0.03, 0.0), (0.02, 1.0), (0.4, 0.8), (1.0, 0.0)];
             wisps.ribbon(&stops.map(|(along, fullness)| Knot {
                 position: self.position + up * along * BEAM_HEIGHT,
                 half_width,

@@ -86,7 +86,9 @@ pub fn seesaw(seesaw: &Seesaw) -> Marking {
 }
 
 pub fn target(score: u32) -> Marking {
-    let finish = Finish::of(Pattern::Bullseyes, target_colour(score), Srgba::WHITE);
+    let colour = target_colour(score);
+    // White rings would wash the colour out from far away.
+    let finish = Finish::of(Pattern::Bullseyes, colour, colour.mix(&Srgba::WHITE, 0.7));
     on_floor(Finish { size: 2.0, glow: 0.35, ..finish }, 0xffffff)
 }
 

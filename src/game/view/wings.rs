@@ -52,8 +52,12 @@ struct Glide {
 impl DrawnWings {
     pub fn spawn(spawner: &mut MeshSpawner, target: &mut DrawTarget, view: &View) -> Self {
         let mut pairs = Vec::new();
-        for ball in view.party.iter().flat_map(|party| &party.balls) {
-            let meshes = spawner.meshes(|batches| paint_wing(batches, ball.colour.to_srgba()));
+        let Some(party) = &view.party else { return Self(pairs) };
+        for (player, ball) in party.balls.iter().enumerate() {
+            let meshes = spawner.meshes(|batches| {
+                batches.fades = player != party.own;
+                paint_wing(batches, ball.colour.to_srgba());
+            });
             let entities = std::array::from_fn(|_| spawner.spawn(target, &meshes, default()));
             pairs.push(Pair { entities, glide: default() });
         }
