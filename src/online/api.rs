@@ -154,9 +154,24 @@ pub struct Listing {
     pub difficulty: Option<Difficulty>,
     /// A course's stages in order. A stage has none.
     pub stages: Vec<Digest>,
+    /// The modes of Party that an arena is for: `race`, `sumo`, `hunt` or `target`. An arena has no board.
+    #[serde(default)]
+    pub modes: Vec<String>,
 }
 
 impl Listing {
+    pub fn is_arena(&self) -> bool {
+        !self.modes.is_empty()
+    }
+
+    /// What it is, in words, unless it is a stage for time trial.
+    pub fn kind(&self) -> Option<String> {
+        if self.is_arena() {
+            return Some(format!("An arena for {}", self.modes.join(", ")));
+        }
+        self.is_course().then(|| format!("A course of {}", self.stages.len()))
+    }
+
     pub fn is_course(&self) -> bool {
         !self.stages.is_empty()
     }

@@ -26,7 +26,7 @@ struct PackBuilder {
 
 impl Pack {
     /// Packs stage and course files with their meshes, kits, goal models, worlds, pictures and proofs. It is named
-    /// after the first. Also gives a warning for each stage that has no proof.
+    /// after the first. Also gives a warning for each stage that has no proof, unless it is an arena.
     pub fn gather(paths: &[PathBuf]) -> Result<(Self, Problems), Problems> {
         let mut builder = PackBuilder::default();
         for path in paths {
@@ -109,7 +109,7 @@ impl PackBuilder {
             self.keep(&path, proof.to_bytes())?;
             is_proved = true;
         }
-        if !is_proved {
+        if !is_proved && !stage.is_arena() {
             let mut warning = Problem::in_file(&stage.path, "it is packed with no proof that it can be finished");
             warning.severity = Severity::Warning;
             warning.help = Some("`tiltway prove` writes one beside it".into());

@@ -71,6 +71,9 @@ pub async fn read_board(app: &App, digest: &Digest, parameters: &BoardParameters
     let length = parameters.page_length()?;
     let friend_ids = parameters.friends()?;
     let listing = app.listing(digest).await?;
+    if listing.is_arena() {
+        return Err(ServerError::no_board());
+    }
     let mut board = app.database.board(&key).await?;
 
     let mut page = board.page(parameters.after.map(Place), length as i64 + 1).await?;

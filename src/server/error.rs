@@ -50,6 +50,10 @@ impl ServerError {
     }
 
     /// The request is well formed, but its run, pack or name is not taken.
+    pub fn no_board() -> Self {
+        Self::new(StatusCode::NOT_FOUND, "it is an arena, and so has no board")
+    }
+
     pub fn unacceptable(message: impl Display) -> Self {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, message)
     }

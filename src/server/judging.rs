@@ -13,6 +13,9 @@ use crate::online::api::{Class, Listing, Receipt, Submission};
 use crate::online::unix_seconds;
 
 pub async fn submit(app: &App, signer: &Signer, listing: &Listing, submission: &Submission) -> Answer<Receipt> {
+    if listing.is_arena() {
+        return Err(ServerError::no_board());
+    }
     let lost = lost_milliseconds(listing, submission)?;
     let legs = judge_legs(app, listing, &submission.replays).await?;
     let class = legs.iter().map(|(_, judged)| judged.class).max().unwrap_or_default();

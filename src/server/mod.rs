@@ -118,12 +118,16 @@ async fn tidy(app: Arc<App>) {
 /// The signals are caught from this call on, and not only once the result is awaited.
 fn stop_request(seconds: Option<f64>) -> io::Result<impl Future<Output = ()>> {
     #[cfg(unix)]
-    let (mut interrupt, mut terminate) = {
-        use tokio::signal::unix::{SignalKind, signal};
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
-    };
+    use tokio::signal::unix::{SignalKind, signal};
+
+    #[cfg(unix)]
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    #[cfg(unix)]
+    let mut terminate = signal(SignalKind::terminate())?;
     #[cfg(windows)]
-    let (mut interrupt, mut terminate) = (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    #[cfg(windows)]
+    let mut terminate = tokio::signal::windows::ctrl_close()?;
     let lifetime = seconds.map_or(Duration::MAX, Duration::from_secs_f64);
     Ok(async move {
         tokio::select! {

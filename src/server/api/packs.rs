@@ -21,7 +21,7 @@ pub async fn catalogue(State(app): AppState, Query(filter): Query<PackFilter>) -
     Ok(Json(app.database.catalogue(&filter).await?))
 }
 
-/// Publishes a pack that has a winning run for every stage.
+/// Publishes a pack that has a winning run for every stage. An arena needs none, but bots must be able to play it.
 ///
 /// If the player has published a pack of the same name, this is its next version.
 #[utoipa::path(post, path = "/api/packs", request_body(content = FileBytes, content_type = "application/octet-stream"),

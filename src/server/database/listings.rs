@@ -16,7 +16,7 @@ use crate::server::worker::CheckedListing;
 macro_rules! select {
     (listings where $rest:literal) => {
         select!(
-            "pack, version, number, digest, listings.name, author, path, link_name, stages,
+            "pack, version, number, digest, listings.name, author, path, link_name, stages, modes,
              listings.novice, listings.regular, listings.expert" where $rest
         )
     };
@@ -33,10 +33,16 @@ macro_rules! select {
 
 impl Database {
     /// Where several packs have it, the one that had it first. So a copy never takes over its original's pages.
+    ///
+    /// An arena comes last, since it may have the digest of a stage that has a board.
     pub async fn listing(&self, subject: &Subject) -> sqlx::Result<Option<Listing>> {
         let query = match subject {
-            Subject::Digest(_) => select!(listings where "digest = $1 ORDER BY first_listed, number LIMIT 1"),
-            Subject::Fingerprint(_) => select!(listings where "fingerprint = $1 ORDER BY first_listed, number LIMIT 1"),
+            Subject::Digest(_) => {
+                select!(listings where "digest = $1 ORDER BY modes <> '', first_listed, number LIMIT 1")
+            }
+            Subject::Fingerprint(_) => {
+                select!(listings where "fingerprint = $1 ORDER BY modes <> '', first_listed, number LIMIT 1")
+            }
         };
         let row = query.bind(subject.to_string()).fetch_optional(&self.readers).await?;
         row.as_ref().map(listing).transpose()
@@ -76,8 +82,8 @@ pub(super) async fn replace(
         sqlx::query(
             "INSERT INTO listings (
                pack, number, digest, fingerprint, name, author, path, link_name, stages, novice, regular, expert,
-               first_listed, picture
-             ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)",
+               first_listed, picture, modes
+             ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)",
         )
         .bind(pack.as_str())
         .bind(number)
@@ -93,6 +99,7 @@ pub(super) async fn replace(
         .bind(expert)
         .bind(first_listed.get(&listing.digest).copied().unwrap_or(now))
         .bind(picture.as_slice())
+        .bind(listing.modes.join(" "))
         .execute(&mut *connection)
         .await?;
     }
@@ -113,5 +120,6 @@ fn listing(row: &AnyRow) -> sqlx::Result<Listing> {
         pack: Some(pack),
         difficulty: row.difficulty()?,
         stages,
+        modes: row.text("modes")?.split_whitespace().map(String::from).collect(),
     })
 }

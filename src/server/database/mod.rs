@@ -36,7 +36,7 @@ pub use ranking::Place;
 pub use runs::{NewLeg, NewRun, OldRun};
 
 /// In order. Their numbers are the versions of the database's format.
-const MIGRATIONS: [&str; 1] = [include_str!("migration-1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("migration-1.sql"), include_str!("migration-2.sql")];
 /// How long a request waits for a connection before it is told that the database is away.
 const CONNECTION_TIMEOUT: Duration = Duration::from_secs(5);
 const CONNECTIONS: u32 = 8;

@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use tiltway::pack::{PICTURE_HEIGHT, PICTURE_WIDTH};
 
 use crate::online::Id;
 use crate::online::api::{Class, Difficulty, Listing, PackSummary};
@@ -37,7 +38,7 @@ pub fn player_link(player: &Id, name: &str) -> Markup {
 }
 
 pub fn picture(path: Option<&String>) -> Markup {
-    html! { @if let Some(path) = path { img src=(path) alt="" width="320" height="180" loading="lazy"; } }
+    html! { @if let Some(path) = path { img src=(path) alt="" width=(PICTURE_WIDTH) height=(PICTURE_HEIGHT) loading="lazy"; } }
 }
 
 pub fn difficulty_badge(difficulty: Option<Difficulty>) -> Markup {
@@ -55,12 +56,14 @@ pub fn difficulty_in_words(difficulty: Option<Difficulty>) -> Markup {
     }
 }
 
+/// It leads to the board. An arena has none, so its card plays it.
 pub fn stage_card(listing: &Listing) -> Markup {
+    let link = if listing.is_arena() { play_link(listing) } else { Some(format!("/boards/{}", listing.digest)) };
     html! {
-        a.card href={ "/boards/" (listing.digest) } {
+        a.card href=[link] {
             (picture(listing.picture.as_ref()))
             b { bdi { (listing.name) } }
-            @if listing.is_course() { small { "A course of " (listing.stages.len()) } }
+            @if let Some(kind) = listing.kind() { small { (kind) } }
             (difficulty_badge(listing.difficulty))
         }
     }

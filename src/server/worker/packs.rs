@@ -8,7 +8,8 @@ use image::{DynamicImage, ImageFormat, ImageReader, Limits, RgbImage};
 use serde::{Deserialize, Serialize};
 use tiltway::course::Course;
 use tiltway::map::Map;
-use tiltway::pack::Pack;
+use tiltway::pack::{PICTURE_HEIGHT, PICTURE_WIDTH, Pack};
+use tiltway::party::try_arena;
 use tiltway::replay::Replay;
 use tiltway::sim::Outcome;
 use tiltway::solver::rate_within;
@@ -21,9 +22,6 @@ use crate::online::names::label;
 
 const MOST_STAGES: usize = 100;
 const MOST_COURSES: usize = 20;
-/// That of the game's own pictures.
-const PICTURE_WIDTH: u32 = 320;
-const PICTURE_HEIGHT: u32 = 180;
 /// A larger picture is not decoded.
 const LONGEST_SIDE: u32 = 4096;
 const RATING_ATTEMPTS: usize = 40;
@@ -115,18 +113,27 @@ pub fn check(bytes: &[u8]) -> Result<CheckedPack, String> {
 
 fn check_stage(pack: &Pack, path: &Path, rating_seconds: f64) -> Result<CheckedListing, String> {
     let stage = Stage::load(pack, path).map_err(describe)?;
-    let claims_a_win = |proof: &Replay| proof.header.outcome == Some(Outcome::Goal) && !proof.header.marks.more_time;
-    let wins: Vec<_> = proofs(pack, path).filter(|proof| claims_a_win(proof) && proof.verify(&stage).is_ok()).collect();
-    if wins.is_empty() {
-        let path = label(&path.to_string_lossy());
-        return Err(format!("{path} has no winning run: `tiltway prove` writes one beside it. Then pack it again"));
+    let name = label(&path.to_string_lossy());
+    let mut listing = listing_of_stage(&stage);
+    if stage.is_arena() {
+        try_arena(&stage).map_err(|unfit| format!("{name} cannot be played: {unfit}"))?;
+    } else {
+        let wins = winning_runs(pack, &stage);
+        if wins.is_empty() {
+            return Err(format!("{name} has no winning run: `tiltway prove` writes one beside it. Then pack it again"));
+        }
+        listing.difficulty = rate(&stage, wins, rating_seconds);
     }
-    let listing = Listing { difficulty: rate(&stage, wins, rating_seconds), ..listing_of_stage(&stage) };
     // It is encoded again, so that no browser is given the upload's own bytes.
     let picture = own_picture(pack, path).unwrap_or_else(|| map_picture(&stage));
     let mut jpeg = Cursor::new(Vec::new());
     picture.write_to(&mut jpeg, ImageFormat::Jpeg).map_err(|error| error.to_string())?;
     Ok(CheckedListing { listing, fingerprint: Some(stage.fingerprint()), picture: jpeg.into_inner() })
+}
+
+fn winning_runs(pack: &Pack, stage: &Stage) -> Vec<Replay> {
+    let claims_a_win = |proof: &Replay| proof.header.outcome == Some(Outcome::Goal) && !proof.header.marks.more_time;
+    proofs(pack, &stage.path).filter(|proof| claims_a_win(proof) && proof.verify(stage).is_ok()).collect()
 }
 
 /// The simulated players copy the stage's slowest, middle and quickest winning runs.

@@ -107,12 +107,15 @@ pub(super) fn describe(problems: Problems) -> String {
 pub(super) fn listing_of_stage(stage: &Stage) -> Listing {
     let stem = || stage.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let link_name = stage.id.clone().filter(|id| label(id) == *id).unwrap_or_else(stem);
-    Listing { link_name, ..listing(Digest::of_stage(stage), &stage.name, &stage.author, &stage.path) }
+    let modes = stage.party.modes.iter().map(|mode| mode.name().into()).collect();
+    Listing { link_name, modes, ..listing(Digest::of_stage(stage), &stage.name, &stage.author, &stage.path) }
 }
 
-/// `stages` has the listings of the course's stages, among others. A course that the arcade does not offer has none.
+/// `stages` has the listings of the course's stages, among others. A course that the arcade does not offer has none,
+/// and nor does one with an arena in it.
 pub(super) fn listing_of_course(course: &tiltway::course::Course, stages: &[&Listing]) -> Option<Listing> {
-    let stages = digests_at(&course.stages, stages).filter(|_| course.arcade)?;
+    let timed: Vec<_> = stages.iter().copied().filter(|stage| !stage.is_arena()).collect();
+    let stages = digests_at(&course.stages, &timed).filter(|_| course.arcade)?;
     let listing = listing(Digest::of_course(&stages), &course.name, &course.author, &course.path);
     Some(Listing { stages, ..listing })
 }
@@ -133,5 +136,6 @@ fn listing(digest: Digest, name: &str, author: &str, path: &Path) -> Listing {
         picture: None,
         difficulty: None,
         stages: Vec::new(),
+        modes: Vec::new(),
     }
 }

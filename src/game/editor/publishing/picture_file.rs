@@ -8,6 +8,7 @@ use std::sync::Arc;
 use image::codecs::jpeg::{JpegDecoder, JpegEncoder};
 use image::{ImageDecoder, RgbImage, imageops};
 use tiltway::camera::{Eye, close_up, overview};
+use tiltway::pack::{PICTURE_HEIGHT, PICTURE_WIDTH};
 use tiltway::replay::{Playback, Replay};
 use tiltway::scene::TICK_RATE;
 use tiltway::sim::State;
@@ -17,10 +18,7 @@ use tiltway::stage::Stage;
 use crate::game::editor::packing::first_problem;
 use crate::game::platform::files::{self, LocalFiles};
 
-/// The size of the campaign's own pictures.
-const WIDTH: u32 = 320;
-const HEIGHT: u32 = 180;
-/// No picture of that size is so large.
+/// No picture of a stage is so large.
 const MOST_BYTES: u64 = 1 << 20;
 const JPEG_QUALITY: u8 = 90;
 /// A close picture is of the stage's proof, this far into it.
@@ -56,10 +54,10 @@ pub async fn set_up(path: &Path, camera: PictureCamera, existing: Existing) -> R
     if existing == Existing::Keep && files::is_taken(&picture) {
         return Ok(None);
     }
-    if files::is_taken(&picture) && size_of_picture(&picture) != Some((WIDTH, HEIGHT)) {
+    if files::is_taken(&picture) && size_of_picture(&picture) != Some((PICTURE_WIDTH, PICTURE_HEIGHT)) {
         let name = picture.file_name().unwrap_or_default().display();
         return Err(format!(
-            "{name} is not {WIDTH} by {HEIGHT}, so it may be a texture or your own work. Move it first"
+            "{name} is not {PICTURE_WIDTH} by {PICTURE_HEIGHT}, so it may be a texture or your own work. Move it first"
         )
         .into());
     }
@@ -98,17 +96,22 @@ async fn along_proof(stage: &Stage) -> Option<State> {
 
 /// Writes the middle of the window as the picture of the stage at `path`.
 pub fn write(path: &Path, window: &RgbImage) -> Result<(), Failure> {
-    let width = window.width().min(window.height() * WIDTH / HEIGHT);
-    let height = window.height().min(window.width() * HEIGHT / WIDTH);
-    if width < WIDTH || height < HEIGHT {
-        return Err(format!("the window is smaller than a picture, which is {WIDTH} by {HEIGHT}").into());
+    let width = window.width().min(window.height() * PICTURE_WIDTH / PICTURE_HEIGHT);
+    let height = window.height().min(window.width() * PICTURE_HEIGHT / PICTURE_WIDTH);
+    if width < PICTURE_WIDTH || height < PICTURE_HEIGHT {
+        return Err(
+            format!("the window is smaller than a picture, which is {PICTURE_WIDTH} by {PICTURE_HEIGHT}").into()
+        );
     }
     let left = (window.width() - width) / 2;
     let top = (window.height() - height) / 2;
     let middle = imageops::crop_imm(window, left, top, width, height).to_image();
     let mut bytes = Vec::new();
-    JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY)
-        .encode_image(&imageops::thumbnail(&middle, WIDTH, HEIGHT))?;
+    JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY).encode_image(&imageops::thumbnail(
+        &middle,
+        PICTURE_WIDTH,
+        PICTURE_HEIGHT,
+    ))?;
     Ok(files::write(&path.with_extension("jpg"), &bytes)?)
 }
 
@@ -132,7 +135,7 @@ mod tests {
         let wide = RgbImage::from_fn(1000, 360, |x, y| Rgb([if is_middle(x, y) { 200 } else { 0 }; 3]));
         write(&path, &wide).unwrap();
         let picture = image::open(path.with_extension("jpg")).unwrap().into_rgb8();
-        assert_eq!(picture.dimensions(), (WIDTH, HEIGHT));
+        assert_eq!(picture.dimensions(), (PICTURE_WIDTH, PICTURE_HEIGHT));
         assert!(picture.pixels().all(|pixel| pixel[0].abs_diff(200) < 4));
         assert!(write(&path, &RgbImage::new(100, 900)).is_err());
         assert_eq!([Existing::Keep, Existing::Replace].map(is_set_up), [false, true]);
