@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
+use tiltway::party::Mode;
 use tiltway::source::has_extension;
-use tiltway::stage::edit::{name_for, starter};
+use tiltway::stage::edit::{arena_starter, name_for, starter};
 use tiltway::stage::world;
 
 use super::overwrite::resolved;
+use super::party::mode_parser;
 use super::{Done, about, say, write_file};
 
-/// Write a small stage or a world to begin from, with comments that explain it
+/// Write a small stage, an arena or a world to begin from, with comments that explain it
 #[derive(clap::Args)]
 pub struct NewCommand {
     /// The file to write. `.toml` is added if it is left off
@@ -19,6 +21,9 @@ pub struct NewCommand {
     /// What players will see [default: made from the file's name]
     #[arg(long)]
     name: Option<String>,
+    /// Write an arena for this mode of Party
+    #[arg(long, value_name = "MODE", conflicts_with = "world", value_parser = mode_parser())]
+    arena: Option<Mode>,
     /// Write a world, and not a stage
     #[arg(long, conflicts_with = "name")]
     world: bool,
@@ -41,7 +46,8 @@ impl NewCommand {
             return write_world(&path, self.base.as_deref().unwrap_or(world::BUILT_IN[0]), json);
         }
         let name = self.name.clone().unwrap_or_else(|| name_for(&path));
-        write_file(&path, starter(&name).as_bytes())?;
+        let text = self.arena.map_or_else(|| starter(&name), |mode| arena_starter(&name, mode));
+        write_file(&path, text.as_bytes())?;
         if json {
             return say(json!({ "file": path.to_string_lossy(), "name": name }));
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde_json::json;
-use tiltway::proving::{KnownRuns, is_to_plain_goal, medals_line, wins};
+use tiltway::proving::{KnownRuns, ProveError, is_to_plain_goal, medals_line, wins};
 use tiltway::replay::Replay;
 use tiltway::solver::{Pace, polish, solve_carefully};
 use tiltway::source::Disk;
@@ -50,6 +50,9 @@ impl PolishCommand {
     pub fn run(&self, json: bool) -> Done {
         let began = Instant::now();
         let stage = Stage::load(&Disk, &self.stage)?;
+        if stage.is_arena() {
+            return Err(about(&self.stage, ProveError::Arena));
+        }
         if let Some(path) = &self.output {
             spare_inputs(path, stage.sources.iter().chain(&self.from))?;
         }

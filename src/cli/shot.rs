@@ -1,23 +1,27 @@
+mod footage;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::ValueEnum;
 use serde_json::json;
-use tiltway::camera::{Chase, Eye, close_up, overview};
+use tiltway::camera::{Eye, close_up, overview};
 use tiltway::math::DVec3;
-use tiltway::scene::TICK_RATE;
 use tiltway::sim::State;
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
 
 use super::overwrite::{sources_of, spare_inputs};
 use super::picture::{PictureFormat, UnknownFormat, write_picture};
-use super::{Done, Failure, about, read_replay, say, seconds};
+use super::{Done, Failure, about, say, seconds};
 use crate::game::launch::{LaunchError, WindowOptions};
 use crate::game::shot::OffscreenRenderer;
+use footage::Footage;
 
 /// Save pictures of stages. It needs no display
+///
+/// An arena is shown in a round of bots, unless --replay gives a match.
 #[derive(clap::Args)]
 pub struct ShotCommand {
     #[arg(required = true, value_name = "STAGE")]
@@ -38,7 +42,7 @@ pub struct ShotCommand {
     /// Seconds into the run. Several, with commas between, add the time to each file's name
     #[arg(long, value_name = "S", value_delimiter = ',', default_value = "0", value_parser = seconds)]
     time: Vec<f64>,
-    /// Show this run at that time. With no FILE, the .replay beside each stage
+    /// Show this run or match at that time. With no FILE, the .replay beside each stage
     #[arg(long, value_name = "FILE")]
     replay: Option<Option<PathBuf>>,
     #[command(flatten)]
@@ -140,32 +144,13 @@ impl ShotCommand {
 
     fn shoot(&self, path: &Path, renderer: &mut Option<Result<OffscreenRenderer, LaunchError>>, json: bool) -> Done {
         let stage = Arc::new(Stage::load(&Disk, path)?);
-        let replay = self.replay_of(path).map(|file| -> Result<_, Failure> {
-            let replay = read_replay(&file)?;
-            if replay.is_of(&stage) {
-                Ok(replay)
-            } else {
-                Err(about(&file, "it is a run of another stage, or this one has changed since"))
-            }
-        });
-        let replay = replay.transpose()?;
+        let footage = Footage::of(&stage, self.replay_of(path).as_deref())?;
         let renderer = renderer
             .get_or_insert_with(|| OffscreenRenderer::open(&self.window))
             .as_mut()
             .map_err(|cause| Failure::game(cause.clone()))?;
         for (view, time) in self.moments() {
-            let picture = match &replay {
-                Some(replay) => {
-                    let tick = (time * f64::from(TICK_RATE)).round() as u32;
-                    renderer.of_run(&stage, replay, tick, |state| self.eye(view, &stage, state))
-                }
-                None => {
-                    let state = State::at_time(&stage, time);
-                    let eye = self.eye(view, &stage, &state).unwrap_or_else(|| Chase::new(&stage, &state).eye(1.0));
-                    renderer.still(&stage, state, eye)
-                }
-            };
-            let picture = picture.map_err(Failure::game)?;
+            let picture = footage.picture(renderer, &stage, time, |state| self.eye(view, &stage, state))?;
             let file = self.file(path, (view, time));
             write_picture(&picture, &file)?;
             let name = file.to_string_lossy();

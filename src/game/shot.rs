@@ -1,5 +1,6 @@
 //! Pictures of stages, drawn off screen.
 
+use std::ops::Range;
 use std::sync::{Arc, mpsc};
 
 use bevy::camera::RenderTarget;
@@ -8,14 +9,16 @@ use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use image::RgbImage;
-use tiltway::camera::Eye;
+use tiltway::camera::{Chase, Eye};
+use tiltway::party::{Match, PartyInput};
 use tiltway::replay::{Playback, Replay};
 use tiltway::scene::TICK_RATE;
 use tiltway::sim::State;
 use tiltway::stage::Stage;
 
 use super::launch::{self, LaunchError, WindowOptions};
-use super::play::ReadyPicture;
+pub use super::play::party::trial_players;
+use super::play::{PartyFrame, ReadyPicture};
 use super::view::View;
 
 /// So many ticks before a picture of a run are played, so that props and sparks are where they would be.
@@ -69,15 +72,63 @@ impl OffscreenRenderer {
         let first = last.saturating_sub(RUN_UP);
         playback.seek(stage, first);
         self.show(View { state: playback.state().clone(), ..View::new(stage.clone(), playback.chase().eye(1.0)) });
-        self.set_drawing(false);
-        for now in first + 1..=last {
+        let advance = |view: &mut View, now| {
             playback.seek(stage, now);
+            view.state.clone_from(playback.state());
+            view.eye = playback.chase().eye(1.0);
+        };
+        self.capture_after(first..last, advance, eye)
+    }
+
+    /// A match as its first player saw it, or from where `eye` says. `inputs` gives those of its next tick.
+    pub fn of_match(
+        &mut self,
+        stage: &Arc<Stage>,
+        mut round: Match,
+        characters: &[usize],
+        tick: u32,
+        mut inputs: impl FnMut(&Match) -> Vec<PartyInput>,
+        eye: impl FnOnce(&State) -> Option<Eye>,
+    ) -> Result<RgbImage, CaptureError> {
+        let party_of = |round: &Match| PartyFrame::of(round, 0, 1.0, |player| characters[player]);
+        let state = round.state_of(0);
+        let mut chase = Chase::new(stage, &state);
+        let mut view = View { state, party: Some(party_of(&round)), ..View::new(stage.clone(), chase.eye(1.0)) };
+        let mut advance = |view: &mut View| {
+            round.step(stage, &inputs(&round));
+            round.copy_state_of(0, &mut view.state);
+            chase.follow(stage, &view.state);
+            view.eye = chase.eye(1.0);
+            let mut events = view.party.take().map(|party| party.events).unwrap_or_default();
+            events.extend(round.events());
+            view.party = Some(PartyFrame { events, ..party_of(&round) });
+            round.is_over()
+        };
+        let mut first = 0;
+        let mut is_over = false;
+        while first + RUN_UP < tick && !is_over {
+            is_over = advance(&mut view);
+            view.drain();
+            first += 1;
+        }
+        self.show(view);
+        self.capture_after(first..tick.min(first + RUN_UP), |view, _| _ = advance(view), eye)
+    }
+
+    /// Plays some ticks unseen, and takes a picture. `advance` takes the view on by one, to the tick that it is given.
+    fn capture_after(
+        &mut self,
+        ticks: Range<u32>,
+        mut advance: impl FnMut(&mut View, u32),
+        eye: impl FnOnce(&State) -> Option<Eye>,
+    ) -> Result<RgbImage, CaptureError> {
+        self.set_drawing(false);
+        for now in ticks.start + 1..=ticks.end {
             self.edit(|view| {
-                view.state.clone_from(playback.state());
-                view.events.extend(playback.state().events());
-                view.eye = playback.chase().eye(1.0);
+                advance(view, now);
+                view.events.extend(view.state.events());
             });
-            if (last - now).is_multiple_of(TICKS_A_FRAME) {
+            if (ticks.end - now).is_multiple_of(TICKS_A_FRAME) {
                 self.app.update();
             }
         }

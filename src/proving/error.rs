@@ -1,6 +1,7 @@
 //! Why a stage was not rated or proved.
 
 use super::known_runs::{medal_key, medals_line};
+use crate::party::UnfitArena;
 use crate::save::Medal;
 use crate::solver::{Furthest, SuggestedMedals, Unsolved};
 
@@ -8,6 +9,10 @@ use crate::solver::{Furthest, SuggestedMedals, Unsolved};
 pub enum ProveError {
     #[error("it has no goal")]
     NoGoal,
+    #[error("it is an arena, with no run to time: `tiltway prove` has bots play it, and so does `tiltway match`")]
+    Arena,
+    #[error(transparent)]
+    UnfitArena(#[from] UnfitArena),
     #[error("no way to the goal was found within the budget")]
     NoWayToGoal(Box<Furthest>),
     #[error("it can be won, but no careful run was found within the budget")]

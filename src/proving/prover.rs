@@ -10,6 +10,7 @@ use super::error::ProveError;
 use super::known_runs::{brisk_proof_path, medal_key, medals_line, quickest, steadiest};
 use super::new_files::NewFiles;
 use super::rating::{RatedStage, seconds_left};
+use crate::party::try_arena;
 use crate::replay::{Replay, proof_path};
 use crate::save::{Medal, MedalTimes};
 use crate::sim::{Ending, Outcome};
@@ -84,6 +85,9 @@ impl Proved {
 
 impl Prover<'_> {
     fn prove_all(&mut self) -> Result<(), ProveError> {
+        if self.stage.is_arena() {
+            return self.prove_arena();
+        }
         let has_steady = self.kept(&self.steady_path()).is_some();
         let has_brisk = self.kept(&self.brisk_path()).is_some();
         let gold = self.path_of(medal_key(Medal::Gold));
@@ -102,6 +106,14 @@ impl Prover<'_> {
         self.prove_shortcut()?;
         self.prove_medals()?;
         self.prove_warps()
+    }
+
+    /// Bots play alike on every machine, so there is no run to keep.
+    fn prove_arena(&mut self) -> Result<(), ProveError> {
+        try_arena(self.stage)?;
+        let modes: Vec<_> = self.stage.party.modes.iter().map(|mode| mode.name()).collect();
+        self.made.push(format!("simulated players can play it: {}", modes.join(", ")));
+        Ok(())
     }
 
     fn prove_route(&mut self) -> Result<(), ProveError> {

@@ -15,6 +15,16 @@ pub struct Progress {
     pub is_refining: bool,
 }
 
+impl Progress {
+    /// For work that is not a search, and has only the fraction that is spent to tell.
+    ///
+    /// Only the game needs this, and it may change in any release.
+    #[doc(hidden)]
+    pub fn at(spent: f64) -> Self {
+        Self { spent, ticks: 0, is_refining: false }
+    }
+}
+
 /// When a search's time is up.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Deadline {

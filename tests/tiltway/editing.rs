@@ -7,6 +7,7 @@ mod clipboard;
 mod drawing;
 mod named_files;
 mod objects;
+mod party;
 mod snapping;
 
 use std::path::Path;

@@ -1,6 +1,7 @@
 //! The integration tests. They are one binary, so that the game is linked once.
 
 mod allocation;
+mod arena_tools;
 mod arithmetic;
 mod camera;
 mod campaign;
@@ -29,6 +30,7 @@ mod old_names;
 #[cfg(all(unix, feature = "online"))]
 mod online;
 mod packs;
+mod party;
 mod physics;
 mod probes;
 mod promises;

@@ -13,6 +13,7 @@ macro_rules! on_each_database {
 }
 
 mod access;
+mod arenas;
 mod boards;
 mod catalogue;
 mod durability;

@@ -1,5 +1,6 @@
 //! The game in a real window, played with real key presses.
 
+mod arena_editing;
 pub mod desktop;
 mod drawing;
 mod light;

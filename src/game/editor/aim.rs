@@ -66,21 +66,23 @@ impl Aim {
 
     /// Adds the nearest entry that is aimed at to the selection, or takes it out.
     pub fn toggle(&self, editor: &mut Editor) {
-        let nearest = self.candidates(editor).into_iter().find(|&candidate| candidate != Selected::Start);
+        let nearest = self.candidates(editor).into_iter().find(|candidate| !candidate.is_start());
         if let Some(Selected::Object(entry)) = nearest {
             editor.toggle(entry);
         }
     }
 
-    /// The ball at the start if the ray meets it, and then each entry along the ray.
+    /// Each start whose ball the ray meets, and then each entry along the ray.
     fn candidates(&self, editor: &mut Editor) -> Vec<Selected> {
-        let preview = &mut editor.preview;
         let mut candidates = Vec::new();
-        let to_ball = preview.stage.start.position - self.origin;
-        let miss = to_ball.reject_from_normalized(self.direction).length();
-        if to_ball.dot(self.direction) > 0.0 && miss < BALL_RADIUS * 1.3 {
-            candidates.push(Selected::Start);
+        for (subject, start) in editor.starts() {
+            let to_ball = start.position - self.origin;
+            let miss = to_ball.reject_from_normalized(self.direction).length();
+            if to_ball.dot(self.direction) > 0.0 && miss < BALL_RADIUS * 1.3 {
+                candidates.push(subject);
+            }
         }
+        let preview = &mut editor.preview;
         if !preview.matches(&editor.file.document) {
             return candidates;
         }

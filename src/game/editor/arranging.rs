@@ -1,6 +1,6 @@
 //! The commands that act on all of the selection.
 
-use bevy::math::DVec3;
+use bevy::math::{DVec3, Quat, Vec3};
 use tiltway::sim::Layout;
 use tiltway::stage::edit::SurfacePoint;
 
@@ -9,6 +9,8 @@ use super::state::{Editor, Selected};
 
 /// How far below an object a surface is looked for, in metres.
 const DEEPEST_DROP: f64 = 1e5;
+/// Metres from a start to its duplicate, since two balls may not overlap.
+const START_SPACING: f64 = 1.5;
 
 /// With `uses_own_axes`, a mirror's axis is that of the main selected object.
 pub fn arrange(editor: &mut Editor, arrangement: Arrangement, uses_own_axes: bool) {
@@ -39,6 +41,12 @@ pub fn select_all(editor: &mut Editor) {
 }
 
 pub fn duplicate(editor: &mut Editor) {
+    if let Selected::PartyStart(_) = editor.selection()
+        && let Some(start) = editor.selected_start()
+    {
+        let right = Quat::from_rotation_y(start.yaw.to_radians() as f32) * Vec3::X;
+        return add_party_start(editor, start.position + right.as_dvec3() * START_SPACING, start.yaw);
+    }
     let entries = editor.selected_entries();
     if !entries.is_empty()
         && let Some(copies) = editor.edit(|document| document.duplicate_all(&entries))
@@ -48,8 +56,20 @@ pub fn duplicate(editor: &mut Editor) {
     }
 }
 
+/// Adds one, and selects it.
+pub fn add_party_start(editor: &mut Editor, position: DVec3, yaw: f64) {
+    if let Some(index) = editor.edit(|document| document.add_party_start(position, yaw)) {
+        editor.select(Selected::PartyStart(index));
+    }
+}
+
 /// It works even on a stage that does not load.
 pub fn delete(editor: &mut Editor) {
+    if let start @ Selected::PartyStart(_) = editor.selection()
+        && editor.edit(|document| document.remove(&start.address())).is_some()
+    {
+        return editor.select(Selected::Stage);
+    }
     let entries = editor.selected_entries();
     if entries.is_empty() {
         return;

@@ -4,7 +4,7 @@ use bevy::math::{DMat3, DQuat, DVec3};
 use bevy::prelude::*;
 use tiltway::stage::edit::{Address, Data, Document, Edited, Grip, Snapper, Survey};
 
-use super::state::{Editor, Selected};
+use super::state::Editor;
 
 /// It is made as the drag begins, and each of its edits is of the whole drag so far.
 pub struct Dragged {
@@ -22,18 +22,17 @@ enum Subject {
 }
 
 struct StartGrip {
+    /// Of its table.
+    address: Address,
     /// The axes that its keys are in: those of the object that it is `on`, or the world's.
     axes: DMat3,
 }
 
 impl Dragged {
     pub fn of_selection(editor: &mut Editor) -> Option<Self> {
-        if editor.selection() == Selected::Start {
+        if let Some(start) = editor.selected_start() {
             let grip = StartGrip::new(editor);
-            return Some(Self {
-                snapper: Snapper::of_point(editor.preview.stage.start.position),
-                subject: Subject::Start(grip),
-            });
+            return Some(Self { snapper: Snapper::of_point(start.position), subject: Subject::Start(grip) });
         }
         let key = editor.animation_key;
         editor.arrange(|survey, document, entries| {
@@ -74,13 +73,14 @@ impl Dragged {
 
 impl StartGrip {
     fn new(editor: &mut Editor) -> Self {
-        let on = editor.file.document.data().at(&start_key("on")).and_then(Data::as_text);
+        let address = editor.selection().address();
+        let on = editor.file.document.data().at(&address.key("on")).and_then(Data::as_text);
         let ground = on.and_then(|id| editor.preview.stage.find(id));
-        Self { axes: ground.map_or(DMat3::IDENTITY, |ground| editor.preview.frame(ground).turn) }
+        Self { address, axes: ground.map_or(DMat3::IDENTITY, |ground| editor.preview.frame(ground).turn) }
     }
 
     fn move_by(&self, document: &mut Document, shift: DVec3) -> Edited {
-        let address = start_key("position");
+        let address = self.address.key("position");
         let old = DVec3::from([0, 1, 2].map(|axis| number_at(document, &address.item(axis))));
         let shift = (self.axes.transpose() * shift).map(to_thousandths);
         if shift == DVec3::ZERO {
@@ -94,7 +94,7 @@ impl StartGrip {
     }
 
     fn turn_by(&self, document: &mut Document, turn: DQuat) -> Edited {
-        let address = start_key("yaw");
+        let address = self.address.key("yaw");
         let old = number_at(document, &address);
         let (radians, _, _) = turn.to_euler(EulerRot::YXZ);
         let degrees = to_thousandths(radians.to_degrees() * self.axes.determinant().signum());
@@ -105,10 +105,6 @@ impl StartGrip {
 /// Arithmetic is only added to, so what it comes to does not matter, and it counts as 0.
 fn number_at(document: &Document, address: &Address) -> f64 {
     document.data().at(address).and_then(Data::as_number).unwrap_or_default()
-}
-
-fn start_key(key: &str) -> Address {
-    Address::TOP.key("start").key(key)
 }
 
 fn to_thousandths(number: f64) -> f64 {

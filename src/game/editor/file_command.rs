@@ -1,5 +1,7 @@
 //! What the File menu and the course's window can ask for.
 
+use tiltway::party::Mode;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum FileCommand {
     /// Asks for a file, and then uses it.
@@ -15,6 +17,7 @@ pub enum FileCommand {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
     NewStage,
+    NewArena(Mode),
     /// A stage or a course.
     Open,
     SaveAs,

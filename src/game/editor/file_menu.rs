@@ -1,6 +1,7 @@
 //! The File menu.
 
 use bevy_egui::egui::{Button, Ui};
+use tiltway::party::Mode;
 
 use super::command::EditorCommand;
 use super::file_command::{FileCommand, Framing, Publication, Purpose};
@@ -18,6 +19,11 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
     let choose = |purpose| EditorCommand::File(FileCommand::Choose(purpose));
     let publish = |publication| EditorCommand::File(FileCommand::Publish(publication));
     item(ui, editor, "New stage…", choose(Purpose::NewStage));
+    ui.menu_button("New arena", |ui| {
+        for mode in Mode::ALL {
+            item(ui, editor, &format!("For {}…", mode.name()), choose(Purpose::NewArena(mode)));
+        }
+    });
     item(ui, editor, "New course…", choose(Purpose::NewCourse));
     item(ui, editor, "Open a stage or a course…", choose(Purpose::Open));
     item(ui, editor, "Import…", choose(Purpose::Import));
@@ -28,8 +34,12 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
         item(ui, editor, "Save and download", EditorCommand::Download);
     }
     ui.separator();
-    item(ui, editor, "Prove and set the medals", publish(Publication::SetMedals));
-    item(ui, editor, "Prove, keeping the medals", publish(Publication::Prove));
+    if editor.preview.stage.is_arena() {
+        item(ui, editor, "Prove with bots", publish(Publication::Prove));
+    } else {
+        item(ui, editor, "Prove and set the medals", publish(Publication::SetMedals));
+        item(ui, editor, "Prove, keeping the medals", publish(Publication::Prove));
+    }
     ui.menu_button("Take its picture", |ui| {
         for (name, framing) in FRAMINGS {
             item(ui, editor, name, publish(Publication::Picture(framing)));

@@ -16,7 +16,7 @@ use super::jobs::Jobs;
 use super::preview::Preview;
 use super::state::{Editor, Selected, ShowsStage};
 use crate::game::overlay::{Pen, Sketch, bounds_of};
-use crate::game::palette::{CORAL, GRAPE, INK, MINT, SKY, SUN, WHITE};
+use crate::game::palette::{CORAL, GRAPE, INK, MINT, PARTY_COLOURS, SKY, SUN, WHITE};
 
 /// Of the selection's copies, of its marks, and of the objects that cannot be seen.
 const MOST_BOXES: usize = 300;
@@ -58,14 +58,27 @@ pub fn draw_guides(
         draw_marks(&mut sketch, &mut editor.preview, object);
         draw_arcs(&mut sketch, &mut editor.preview, object);
     }
-    let start = editor.preview.stage.start;
-    let facing = (Quat::from_rotation_y(start.yaw.to_radians() as f32) * Vec3::NEG_Z).as_dvec3();
-    sketch.arrow(Pen::Over(WHITE), start.position + facing * 0.7, facing * 1.6);
-    if editor.selection() == Selected::Start {
-        sketch.cuboid(Pen::Over(SUN), Bounds::around(start.position, BALL_RADIUS), &default());
-    }
+    draw_starts(&mut sketch, &editor);
     for finding in jobs.findings() {
         draw_finding(&mut sketch, finding);
+    }
+}
+
+/// The picture has a ball only at the stage's own start, so a party's are drawn in their first players' colours.
+fn draw_starts(sketch: &mut Sketch, editor: &Editor) {
+    for (subject, start) in editor.starts() {
+        let mut colour = WHITE;
+        if let Selected::PartyStart(index) = subject {
+            colour = PARTY_COLOURS[index % PARTY_COLOURS.len()];
+            for axis in DVec3::AXES {
+                sketch.ring(Pen::Over(colour), start.position, axis, BALL_RADIUS);
+            }
+        }
+        let facing = (Quat::from_rotation_y(start.yaw.to_radians() as f32) * Vec3::NEG_Z).as_dvec3();
+        sketch.arrow(Pen::Over(colour), start.position + facing * 0.7, facing * 1.6);
+        if editor.selection() == subject {
+            sketch.cuboid(Pen::Over(SUN), Bounds::around(start.position, BALL_RADIUS), &default());
+        }
     }
 }
 

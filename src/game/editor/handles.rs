@@ -12,7 +12,7 @@ use tiltway::stage::edit::{DragFreedom, Snapped};
 use super::command::Tool;
 use super::dragged::Dragged;
 use super::grid::Grid;
-use super::state::{Editor, Selected};
+use super::state::Editor;
 use crate::game::FrameSystems;
 use crate::game::input::Active;
 use crate::game::overlay::{Pen, Sketch};
@@ -221,8 +221,7 @@ impl Handles {
 }
 
 fn transform_of_selection(editor: &mut Editor) -> Option<Transform> {
-    if editor.selection() == Selected::Start {
-        let start = editor.preview.stage.start;
+    if let Some(start) = editor.selected_start() {
         let rotation = Quat::from_rotation_y(start.yaw.to_radians() as f32);
         return Some(Transform::from_translation(start.position.as_vec3()).with_rotation(rotation));
     }

@@ -85,7 +85,10 @@ pub fn obey_commands(
                 let start = (command == EditorCommand::PlayHere).then(|| start_at_aim(editor, aim));
                 handles.put_away(&mut gizmo);
                 add_menu.close();
-                starter.start(entity, &editor.preview.stage, start);
+                match editor.tested_mode().filter(|_| start.is_none()) {
+                    Some(mode) => starter.start_round(editor, mode),
+                    None => starter.start(entity, &editor.preview.stage, start),
+                }
             }
             EditorCommand::Solve => jobs.solve(Search::Solve, &editor.preview),
             EditorCommand::SolveLonger => jobs.solve(Search::SolveLonger, &editor.preview),
@@ -98,13 +101,17 @@ pub fn obey_commands(
     }
 }
 
-/// Ends a step of undo once the mouse is let go, and drops a selection whose entry has gone.
+/// Ends a step of undo once the mouse is let go, and drops a selection whose entry or start has gone.
 pub fn end_edits(mut editor: Editing<Editor>, handles: Editing<Handles>, host: Res<EguiHost>) {
     let is_mouse_down = host.context().is_some_and(|context| context.input(|input| input.pointer.any_down()));
     if !is_mouse_down && !handles.is_dragging() {
         editor.file.document.settle();
     }
-    if editor.selected_entries().into_iter().any(|entry| entry >= editor.file.document.objects().len()) {
+    let document = &editor.file.document;
+    let has_lost_entry = editor.selected_entries().into_iter().any(|entry| entry >= document.objects().len());
+    let has_lost_start =
+        matches!(editor.selection(), Selected::PartyStart(index) if index >= document.party_start_count());
+    if has_lost_entry || has_lost_start {
         editor.select(Selected::Stage);
     }
 }

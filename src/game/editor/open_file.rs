@@ -104,10 +104,15 @@ pub(super) enum FileEvent {
 impl OpenFile {
     /// Opens a stage, and blocks. If there is no such file it begins a new one, which is written when it is saved.
     pub fn open(path: &Path, storage: &Storage) -> Result<Self, OpenFileError> {
-        Self::read(path, storage).map_err(|cause| OpenFileError { path: path.to_owned(), cause })
+        Self::open_or_begin(path, storage, &starter(&name_for(path)))
     }
 
-    fn read(path: &Path, storage: &Storage) -> Result<Self, ReadFailure> {
+    /// The same, with the text that a new one begins from.
+    pub(super) fn open_or_begin(path: &Path, storage: &Storage, first_text: &str) -> Result<Self, OpenFileError> {
+        Self::read(path, storage, first_text).map_err(|cause| OpenFileError { path: path.to_owned(), cause })
+    }
+
+    fn read(path: &Path, storage: &Storage, first_text: &str) -> Result<Self, ReadFailure> {
         let watcher = FileWatcher::default();
         let mut disk = DiskFile::new(path, storage.home(), watcher.clone())?;
         let contents = disk.read()?;
@@ -116,7 +121,7 @@ impl OpenFile {
         }
         let document = match &contents {
             Some(contents) => Document::from_bytes(&contents.bytes)?,
-            None => Document::from_bytes(starter(&name_for(path)).as_bytes())?,
+            None => Document::from_bytes(first_text.as_bytes())?,
         };
         disk.known_text = contents.map(|contents| contents.text);
         Ok(Self {

@@ -98,6 +98,9 @@ fn words_for(document: &Document, subject: Selected) -> [String; 3] {
             return [name, "stage", "The stage's own keys"].map(String::from);
         }
         Selected::Start => return ["Start", "", "Where the ball begins"].map(String::from),
+        Selected::PartyStart(index) => {
+            return [format!("Party start {}", index + 1), String::new(), "Where a ball of a match begins".into()];
+        }
         Selected::Object(entry) => entry,
     };
     let Some(Summary { kind, detail }) = document.objects().get(entry).map(Summary::of) else {
@@ -131,7 +134,7 @@ fn show_row(ui: &mut Ui, editor: &mut Editor, subject: Selected, is_faulty: bool
     if let Selected::Object(entry) = subject {
         row.dnd_set_drag_payload(entry);
     }
-    let can_be_parent = |dragged: &Arc<usize>| subject != Selected::Start && subject != Selected::Object(**dragged);
+    let can_be_parent = |dragged: &Arc<usize>| !subject.is_start() && subject != Selected::Object(**dragged);
     if row.dnd_hover_payload().filter(can_be_parent).is_some() {
         ui.painter().rect_stroke(row.rect, 4.0, (1.5, ui.visuals().selection.bg_fill), egui::StrokeKind::Inside);
     }
@@ -165,6 +168,8 @@ fn rows(document: &Document) -> Vec<OutlineRow> {
     }
     let mut rows =
         vec![OutlineRow { subject: Selected::Stage, depth: 0 }, OutlineRow { subject: Selected::Start, depth: 1 }];
+    let party_starts = (0..document.party_start_count()).map(Selected::PartyStart);
+    rows.extend(party_starts.map(|subject| OutlineRow { subject, depth: 1 }));
     let mut is_listed = vec![false; parents.len()];
     let roots = (0..parents.len()).filter(|&entry| parents[entry].is_none());
     for first in roots.chain(0..parents.len()) {

@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 use tiltway::math::Bounds;
+use tiltway::party::Mode;
 use tiltway::pausing::run_through;
 use tiltway::physics::BALL_RADIUS;
-use tiltway::stage::edit::{Document, Edited, Survey};
+use tiltway::stage::Start;
+use tiltway::stage::edit::{Address, Document, Edited, Survey};
 
 use super::camera::{OrbitCamera, whole_stage};
 use super::command::EditorCommand;
@@ -34,6 +36,8 @@ pub struct Editor {
     pub(super) chooses_many: bool,
     /// The one key of the selection's animation that the handles change. With none, they change every key.
     pub(super) animation_key: Option<usize>,
+    /// The mode that was last chosen for an arena's test run.
+    pub(super) chosen_mode: Option<Mode>,
     /// The line at the foot of the window.
     pub(super) status: String,
     pub(super) question: Option<Question>,
@@ -53,8 +57,26 @@ pub(super) enum Selected {
     #[default]
     Stage,
     Start,
+    /// An index into `party.start`.
+    PartyStart(usize),
     /// An entry of the file.
     Object(usize),
+}
+
+impl Selected {
+    /// Where its keys are in the file.
+    pub(super) fn address(self) -> Address {
+        match self {
+            Self::Stage => Address::TOP,
+            Self::Start => Address::TOP.key("start"),
+            Self::PartyStart(index) => Address::party_start(index),
+            Self::Object(entry) => Address::object(entry),
+        }
+    }
+
+    pub(super) fn is_start(self) -> bool {
+        matches!(self, Self::Start | Self::PartyStart(_))
+    }
 }
 
 pub(super) struct NotedSelection {
@@ -112,6 +134,7 @@ impl Editor {
             also_selected: Vec::new(),
             chooses_many: false,
             animation_key: None,
+            chosen_mode: None,
             status: String::new(),
             departure: None,
             pending,
@@ -247,6 +270,23 @@ impl Editor {
         self.preview.object_of(&self.file.document, self.selected_entry()?)
     }
 
+    /// Each start of the stage in the picture, with what selects it.
+    pub(super) fn starts(&self) -> impl Iterator<Item = (Selected, Start)> {
+        let stage = &self.preview.stage;
+        let party = stage.party.starts.iter().enumerate().map(|(index, &start)| (Selected::PartyStart(index), start));
+        party.chain([(Selected::Start, stage.start)])
+    }
+
+    pub(super) fn selected_start(&self) -> Option<Start> {
+        self.starts().find(|&(subject, _)| subject == self.selection).map(|(_, start)| start)
+    }
+
+    /// The mode of a test run, if the stage is an arena.
+    pub(super) fn tested_mode(&self) -> Option<Mode> {
+        let modes = &self.preview.stage.party.modes;
+        self.chosen_mode.filter(|mode| modes.contains(mode)).or(modes.first().copied())
+    }
+
     /// A box in the world round every selected entry.
     pub(super) fn selection_bounds(&mut self) -> Bounds {
         let entries = self.selected_entries().into_iter().collect();
@@ -263,10 +303,10 @@ impl Editor {
     }
 
     pub(super) fn frame_selection(&mut self) {
-        let bounds = match self.selection {
-            Selected::Object(_) if self.selected_object().is_some() => self.selection_bounds(),
-            Selected::Start => Bounds::around(self.preview.stage.start.position, 1.0),
-            _ => whole_stage(&self.preview.stage),
+        let bounds = match self.selected_start() {
+            Some(start) => Bounds::around(start.position, 1.0),
+            None if self.selected_object().is_some() => self.selection_bounds(),
+            None => whole_stage(&self.preview.stage),
         };
         self.camera.frame(bounds);
     }

@@ -6,6 +6,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use serde_json::json;
+use tiltway::party::Mode;
 use tiltway::physics::BALL_RADIUS;
 use tiltway::sim::{Outcome, State};
 use tiltway::stage::Stage;
@@ -18,9 +19,11 @@ use super::keys::PressedShortcuts;
 use super::state::{Editor, TestRunOf, TestedBy};
 use crate::game::input::{Action, Active, Controls, InputContext};
 use crate::game::json_events::JsonEvents;
+use crate::game::library::StageEntry;
 use crate::game::palette::SKY;
 use crate::game::platform::FrameClock;
 use crate::game::play::{Audible, GameSpeed, Player, ReadyPicture, Run, Shown};
+use crate::game::screens::{Loading, Navigation};
 
 const TICKS_A_POINT: u32 = 4;
 
@@ -52,6 +55,12 @@ impl TestRunStarter<'_, '_> {
         self.commands.entity(editor).despawn_related::<TestedBy>().insert(InputContext::Rolling);
         self.commands.spawn((TestRun { start, path: Vec::new(), aftermath: 0.0 }, run, TestRunOf(editor)));
         self.events.print(json!({"event": "go"}));
+    }
+
+    /// A round with bots. It is a screen of its own, over the editor.
+    pub fn start_round(&mut self, editor: &Editor, mode: Mode) {
+        let entry = StageEntry::on_disk(editor.file.path());
+        self.commands.open_screen(Loading::arena_trial(entry, editor.preview.stage.clone(), mode));
     }
 
     fn stop(&mut self, editor: Entity) {

@@ -8,7 +8,7 @@ use super::command::{EditorCommand, Tool};
 use super::file_menu;
 use super::handles::Handles;
 use super::keys::shortcut_of;
-use super::state::Editor;
+use super::state::{Editor, Selected};
 use super::viewport::FLIGHT_KEYS;
 use crate::game::input::KeyLayout;
 use crate::game::overlay::{Overlays, egui_colour};
@@ -16,6 +16,15 @@ use crate::game::palette::{INK, MINT};
 use crate::game::platform::transfer::HAS_FOLDERS;
 
 const TOOLS: [(Tool, &str); 3] = [(Tool::Translate, "Move"), (Tool::Rotate, "Turn"), (Tool::Scale, "Scale")];
+/// For Solve, and for Rate.
+const STAGE_HELP: [&str; 2] = [
+    "A simulated player looks for a way to the goal",
+    "Simulated players of three skills play it, and their falls are drawn",
+];
+const ARENA_HELP: [&str; 2] = [
+    "Bots play a round of each mode, and one must finish or score",
+    "Equal bots play many rounds. Each start's wins are counted, and the falls are drawn",
+];
 const HELP: [(&str, &str); 9] = [
     ("Click", "Select. Again, for what is behind"),
     ("Ctrl+click, or Shift+click", "Select another, or one fewer"),
@@ -66,9 +75,22 @@ fn tools(ui: &mut Ui, editor: &mut Editor, handles: &mut Handles) {
 fn test_buttons(ui: &mut Ui, editor: &mut Editor) {
     let play = Button::new(RichText::new("▶ Play").color(egui_colour(INK))).fill(egui_colour(MINT));
     button(ui, editor, play, EditorCommand::Play, "From the start. Shift+F5 plays from under the mouse");
-    button(ui, editor, Button::new("Solve"), EditorCommand::Solve, "A simulated player looks for a way to the goal");
-    let help = "Simulated players of three skills play it, and their falls are drawn";
-    button(ui, editor, Button::new("Rate"), EditorCommand::Rate, help);
+    mode_menu(ui, editor);
+    let [solve_help, rate_help] = if editor.preview.stage.is_arena() { ARENA_HELP } else { STAGE_HELP };
+    button(ui, editor, Button::new("Solve"), EditorCommand::Solve, solve_help);
+    button(ui, editor, Button::new("Rate"), EditorCommand::Rate, rate_help);
+}
+
+/// For an arena of several modes: which one Play plays.
+fn mode_menu(ui: &mut Ui, editor: &mut Editor) {
+    let modes = &editor.preview.stage.party.modes;
+    let Some(mut chosen) = editor.tested_mode().filter(|_| modes.len() > 1) else { return };
+    egui::ComboBox::from_id_salt("mode").selected_text(chosen.name()).width(60.0).show_ui(ui, |ui| {
+        for &mode in modes {
+            ui.selectable_value(&mut chosen, mode, mode.name());
+        }
+    });
+    editor.chosen_mode = Some(chosen);
 }
 
 fn menus(ui: &mut Ui, editor: &mut Editor, overlays: &mut Overlays, layout: &KeyLayout) {
@@ -115,6 +137,9 @@ fn menu_item(ui: &mut Ui, editor: &mut Editor, name: &str, command: EditorComman
     let is_possible = match command {
         EditorCommand::Undo => can_undo,
         EditorCommand::Redo => can_redo,
+        EditorCommand::Duplicate | EditorCommand::Delete if matches!(editor.selection(), Selected::PartyStart(_)) => {
+            true
+        }
         EditorCommand::Cut | EditorCommand::Copy | EditorCommand::Duplicate | EditorCommand::Delete => {
             editor.selected_entry().is_some()
         }

@@ -9,17 +9,19 @@ use super::harness::Server;
 use super::site::{column, text, wait_until};
 use crate::common::repository;
 
-on_each_database!(a_database_and_an_account_of_format_one_still_open);
+on_each_database!(a_database_and_an_account_of_format_one_still_open, a_database_of_format_two_still_has_its_arena);
 
 fn kept(name: &str) -> std::path::PathBuf {
     repository().join("tests/formats").join(name)
 }
 
-fn a_database_and_an_account_of_format_one_still_open(mut site: Site) {
-    site.folder
-        .run(&format!("restore {} --database {} --json", kept("server-1.sqlite").display(), site.database()))
-        .json();
+fn restore(site: &mut Site, backup: &str) {
+    site.folder.run(&format!("restore {} --database {} --json", kept(backup).display(), site.database())).json();
     site.restart();
+}
+
+fn a_database_and_an_account_of_format_one_still_open(mut site: Site) {
+    restore(&mut site, "server-1.sqlite");
     site.folder.write("device/online/account.json", std::fs::read(kept("account-1.json")).unwrap());
     let player = text(&site.command("device", "player").json()["id"]);
 
@@ -36,6 +38,12 @@ fn a_database_and_an_account_of_format_one_still_open(mut site: Site) {
         .folder
         .run_with(&format!("inbox --server {} --json", site.url()), &[("TILTWAY_INBOX_TOKEN", &site.token("inbox"))]);
     assert_eq!(inbox.json()["fetched"], 1);
+}
+
+fn a_database_of_format_two_still_has_its_arena(mut site: Site) {
+    restore(&mut site, "server-2.sqlite");
+    let pack = text(&site.get("/api/packs").json()["packs"][0]["id"]);
+    assert_eq!(site.get(&format!("/api/packs/{pack}")).json()["listings"][0]["modes"], serde_json::json!(["sumo"]));
 }
 
 #[test]

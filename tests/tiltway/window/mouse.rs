@@ -78,6 +78,13 @@ impl Mouse {
         self.desktop.wait_until("the file", |_| file.exists());
     }
 
+    /// The same, but it waits for an event, and gives it.
+    pub fn click_for_event(&mut self, name: &str, event: &str) -> Value {
+        self.hover(name);
+        self.desktop.xdotool("click 1");
+        self.desktop.event(event)
+    }
+
     /// A menu may still be finding its place, so it looks again once the pointer is there.
     fn hover(&mut self, name: &str) -> DVec2 {
         loop {

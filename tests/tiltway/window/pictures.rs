@@ -83,3 +83,26 @@ fn nothing_that_the_camera_goes_through_hides_the_ball() {
     let screened = ball_behind(&screens.join(",\n"));
     assert!(pixels_that_differ(&screened, &ball_behind("")) < 30);
 }
+
+/// The middle of an arena's white floor. The second ball starts at `second`, above the eye.
+fn floor_under_a_ball(second: &str) -> RgbImage {
+    let stage = format!(
+        r##"format = 1
+name = "Shadow"
+start.position = [9, 0.5, 9]
+party = {{ modes = ["sumo"], start = [{{ position = [9, 0.5, 9] }}, {{ position = {second} }}] }}
+object = [{{ position = [0, -0.5, 0], shape.box = [30, 1, 30], look = {{ colour = "#ffffff", pattern = "plain" }} }}]"##
+    );
+    let sandbox = Sandbox::new();
+    sandbox.write("a.toml", stage);
+    let shot = sandbox.run("shot a.toml -o a.png --eye 0,3,1 --target 0,0,0 --window 320x180 --quality low");
+    image::open(sandbox.path("a.png")).unwrap_or_else(|_| panic!("{}", shot.stderr)).into_rgb8()
+}
+
+#[test]
+fn another_players_ball_has_a_shadow_straight_down() {
+    let shaded = floor_under_a_ball("[0, 8, 0]");
+    let bare = floor_under_a_ball("[-9, 8, 9]");
+    assert!(shaded[(160, 90)][0] < bare[(160, 90)][0] - 50);
+    assert!((1000..4000).contains(&pixels_that_differ(&shaded, &bare)));
+}

@@ -85,6 +85,7 @@ impl FileChooser {
     fn words(&self) -> (&'static str, &'static str) {
         match self.purpose {
             Purpose::NewStage => ("New stage", "Create"),
+            Purpose::NewArena(_) => ("New arena", "Create"),
             Purpose::NewCourse => ("New course, beginning with this stage", "Create"),
             Purpose::Open => ("Open a stage or a course", "Open"),
             Purpose::SaveAs => ("Save as", "Save"),

@@ -31,7 +31,7 @@ pub enum Verdict {
 
 /// Whether the file is one to be written, and not one to be read.
 pub fn names_a_new_file(purpose: Purpose) -> bool {
-    matches!(purpose, Purpose::NewStage | Purpose::SaveAs | Purpose::NewCourse)
+    matches!(purpose, Purpose::NewStage | Purpose::NewArena(_) | Purpose::SaveAs | Purpose::NewCourse)
 }
 
 /// The folders, and then the files that suit the purpose.
@@ -74,7 +74,9 @@ fn has_start(path: &Path) -> bool {
 fn suits(path: &Path, purpose: Purpose) -> bool {
     let kind = || has_extension(path, "toml").then(|| FileKind::of(&LocalFiles, path));
     match purpose {
-        Purpose::NewStage | Purpose::SaveAs | Purpose::AddToCourse => kind() == Some(FileKind::Stage),
+        Purpose::NewStage | Purpose::NewArena(_) | Purpose::SaveAs | Purpose::AddToCourse => {
+            kind() == Some(FileKind::Stage)
+        }
         Purpose::NewCourse | Purpose::Open => matches!(kind(), Some(FileKind::Stage | FileKind::Course)),
         Purpose::Import => ImportKind::of(&LocalFiles, path).is_some(),
     }

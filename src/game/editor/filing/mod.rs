@@ -109,6 +109,7 @@ pub fn show_chooser(
     };
     match purpose {
         Purpose::NewStage => filing.requests.push_back(FileRequest::New(path)),
+        Purpose::NewArena(mode) => filing.requests.push_back(FileRequest::NewArena(path, mode)),
         Purpose::Open => filing.requests.push_back(FileRequest::Open(path)),
         Purpose::SaveAs if path == files::whole_path(editor.file.path()) => editor.file.save(AfterSave::Nothing),
         Purpose::SaveAs => filing.requests.push_back(FileRequest::SaveAs(path)),

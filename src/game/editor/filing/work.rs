@@ -4,10 +4,11 @@ use std::error::Error;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use tiltway::party::Mode;
 use tiltway::source::has_extension;
 use tiltway::stage::FileKind;
 use tiltway::stage::edit::named_files::{Import, ImportKind, NewFile, relocate, with_named_files};
-use tiltway::stage::edit::{Address, Data, Document, Edited, name_for};
+use tiltway::stage::edit::{Address, Data, Document, Edited, arena_starter, name_for};
 
 use crate::game::editor::open_course::OpenCourse;
 use crate::game::editor::open_file::OpenFile;
@@ -21,6 +22,7 @@ type Failure = Box<dyn Error + Send + Sync>;
 
 pub enum FileRequest {
     New(PathBuf),
+    NewArena(PathBuf, Mode),
     /// A stage or a course.
     Open(PathBuf),
     SaveAs(PathBuf),
@@ -92,6 +94,9 @@ pub async fn run(request: FileRequest, present: PresentStage, storage: Storage) 
 fn carry_out(request: FileRequest, present: &PresentStage, storage: &Storage) -> Result<Done, Failure> {
     match request {
         FileRequest::New(path) => Ok(Done::Stage(OpenFile::open(&path, storage)?)),
+        FileRequest::NewArena(path, mode) => {
+            Ok(Done::Stage(OpenFile::open_or_begin(&path, storage, &arena_starter(&name_for(&path), mode))?))
+        }
         FileRequest::Open(path) => open(&path, present, storage),
         FileRequest::SaveAs(path) => save_as(&path, present, storage),
         FileRequest::NewCourse(path) => {
@@ -231,6 +236,18 @@ mod tests {
         assert_eq!((next.preview.stage.sources.len(), &next.preview.stage.id), (2, &None));
         assert_eq!(next.preview.stage.name, "B");
         assert_eq!(fs::read_to_string(top.path().join("a.toml")).unwrap(), STAGE);
+    }
+
+    #[test]
+    fn a_new_arena_is_of_its_mode_and_is_not_written_until_it_is_saved() {
+        let top = tempfile::tempdir().unwrap();
+        let path = top.path().join("big-ring.toml");
+        let FileOutcome::Stage(next) = outcome(top.path(), &[], FileRequest::NewArena(path.clone(), Mode::Hunt)) else {
+            panic!("no arena was begun")
+        };
+        assert_eq!(next.preview.stage.name, "Big Ring");
+        assert_eq!(next.tested_mode(), Some(Mode::Hunt));
+        assert!(next.file.is_unsaved() && !path.exists());
     }
 
     #[test]

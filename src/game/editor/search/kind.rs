@@ -4,9 +4,11 @@ use std::sync::Weak;
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use serde::{Deserialize, Serialize};
+use tiltway::solver::Progress;
 use tiltway::source::Files;
 use tiltway::stage::Stage;
 
+use crate::game::editor::bot_rounds;
 use crate::game::editor::findings::{Finding, OnProgress, prove, rate, solve};
 
 const SOLVING_SECONDS: f64 = 30.0;
@@ -24,6 +26,8 @@ impl Search {
     /// `files` has the stage's proofs.
     pub(super) fn run(self, files: &dyn Files, stage: &Stage, on_progress: OnProgress) -> Finding {
         match self {
+            Self::Rate if stage.is_arena() => bot_rounds::rate(stage, &mut |spent| on_progress(Progress::at(spent))),
+            _ if stage.is_arena() => bot_rounds::prove(stage),
             Self::Solve => solve(stage, SOLVING_SECONDS, on_progress),
             Self::SolveLonger => solve(stage, LONGER_SECONDS, on_progress),
             Self::Rate => rate(stage, on_progress),

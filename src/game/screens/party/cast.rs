@@ -7,11 +7,8 @@ use tiltway::stage::Stage;
 
 use crate::game::input::Device;
 use crate::game::library::StageEntry;
-use crate::game::play::party::{Contestant, Driver, Fixture, Lineup, Series};
+use crate::game::play::party::{Contestant, Driver, Fixture, Lineup, Series, trial_players};
 use crate::game::view;
-
-/// How many balls try an arena that has no starts of its own.
-const TRIAL_BALLS: usize = 4;
 
 /// A human in the lobby.
 #[derive(Clone, Copy)]
@@ -47,8 +44,7 @@ impl PartyPlan {
 
 /// Rounds without end on one arena, for a human on any device and a bot on each other start.
 pub fn trial(entry: Arc<StageEntry>, stage: Arc<Stage>, mode: Mode) -> Series {
-    let starts = stage.party.starts.len();
-    let balls = if starts > 1 { starts } else { TRIAL_BALLS };
+    let balls = trial_players(&stage);
     let lineup = filled_with_bots(vec![contestant(0, Driver::Anyone)], balls, Skill::Regular);
     PartyPlan { lineup, rounds: None }.always_on(mode, entry).on(stage)
 }

@@ -21,6 +21,6 @@ pub use round::{NewRound, PartyRound, RoundEnding, RoundError};
 pub(in crate::game::play) use round::{judge, keep_abandoned_round, present_round, step_round};
 pub(in crate::game::play) use rumble::shake_pads;
 pub use scene::{MatchScene, ViewOf};
-pub use series::{Fixture, Series, points_for};
+pub use series::{Fixture, Series, points_for, trial_players};
 pub use viewer::MatchViewer;
 pub(in crate::game::play) use viewer::{advance_viewer, handle_viewer_input, present_viewer};

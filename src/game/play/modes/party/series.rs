@@ -9,6 +9,8 @@ use super::lineup::Lineup;
 use crate::game::library::StageEntry;
 use crate::game::platform::clock;
 
+/// How many balls try an arena that has fewer than two starts of its own.
+const TRIAL_PLAYERS: usize = 4;
 const POINTS: [u32; MOST_PLAYERS] = [10, 8, 6, 5, 4, 3, 2, 1];
 
 /// What a place in a round is worth. Places count from 0.
@@ -126,4 +128,10 @@ impl Series {
     fn fixture_index(&self) -> usize {
         self.round as usize % self.fixtures.len()
     }
+}
+
+/// How many balls try an arena, in the editor or for its picture.
+pub fn trial_players(stage: &Stage) -> usize {
+    let starts = stage.party.starts.len();
+    if starts > 1 { starts } else { TRIAL_PLAYERS }
 }
