@@ -21,7 +21,7 @@ use flyer::Flyer;
 use follower::{Follower, KnownLines};
 use landing_spots::LandingSpot;
 
-use super::{Match, Mode, PartyInput, Setup, Skill};
+use super::{Match, Mode, PartyInput, Setup, Skill, ticks};
 use crate::math::{DVec2, DVec3, Random, sin_cos};
 use crate::physics::{Meter, Space};
 use crate::replay::Replay;
@@ -34,8 +34,11 @@ const SEED_OF_BOTS: u64 = 0xb075;
 /// Per second: how quickly a bot means to take up the velocity that it wants.
 const EAGERNESS: f64 = 5.0;
 /// For each skill, the fastest that it means to roll, in m/s.
-const RACING_SPEEDS: [f64; 3] = [14.5, 18.0, 30.0];
-const HUNTING_SPEEDS: [f64; 3] = [4.2, 6.5, 11.0];
+const RACING_SPEEDS: [f64; 3] = [16.0, 20.0, 32.0];
+const HUNTING_SPEEDS: [f64; 3] = [4.5, 7.0, 11.0];
+/// A bot's form lasts for a spell, and is then drawn again from this up to 1.
+const WORST_FORM: f64 = 0.82;
+const SPELL: u32 = ticks(6.0);
 /// In m/s². It stands in for the stick on a stage where that does nothing.
 const FEEBLEST_STICK: f64 = 0.1;
 
@@ -66,6 +69,8 @@ struct Bot {
     quarry: Option<(usize, u32)>,
     /// Where it last made headway, and on what tick.
     headway: (DVec3, u32),
+    /// The fraction of its skill's pace that it has, and the tick on which that is drawn again.
+    form: (f64, u32),
     flyer: Flyer,
     follower: Option<Follower>,
 }
@@ -85,7 +90,7 @@ struct Knack {
     interval: u32,
     /// The standard deviation of the noise on its stick, as a fraction of the full stick.
     tremor: f64,
-    /// The fraction of the stick that it dares to use.
+    /// The fraction of the stick that it dares to use, at its best. Any over 1 is kept for when it is not.
     nerve: f64,
     /// The fastest that it means to roll, in m/s.
     top_speed: f64,
@@ -96,10 +101,14 @@ impl Knack {
         let top_speeds = if mode == Mode::Hunt { HUNTING_SPEEDS } else { RACING_SPEEDS };
         let top_speed = top_speeds[skill as usize];
         match skill {
-            Skill::Novice => Self { interval: 22, tremor: 0.24, nerve: 0.8, top_speed },
-            Skill::Regular => Self { interval: 14, tremor: 0.14, nerve: 0.92, top_speed },
-            Skill::Expert => Self { interval: 8, tremor: 0.05, nerve: 1.0, top_speed },
+            Skill::Novice => Self { interval: 22, tremor: 0.24, nerve: 0.85, top_speed },
+            Skill::Regular => Self { interval: 14, tremor: 0.14, nerve: 0.97, top_speed },
+            Skill::Expert => Self { interval: 8, tremor: 0.05, nerve: 1.15, top_speed },
         }
+    }
+
+    fn at_pace(self, fraction: f64) -> Self {
+        Self { nerve: (self.nerve * fraction).min(1.0), top_speed: self.top_speed * fraction, ..self }
     }
 }
 
@@ -193,7 +202,7 @@ impl Bots {
             }
             let mut meter = Meter::UNLIMITED;
             let space = stage.space(&round.crowd.world.timeline, &mut self.poses, &mut meter);
-            let knack = Knack::of(skill, round.setup().mode);
+            let knack = Knack::of(skill, round.setup().mode).at_pace(bot.form_at(tick));
             let acceleration = (stage.physics.gravity * sin_cos(stage.physics.max_tilt).0).max(FEEBLEST_STICK);
             bot.think(&self.survey, &mut Outlook { stage, round, space, player, ball, skill, knack, acceleration });
         }
@@ -209,9 +218,18 @@ impl Bot {
             decision: Decision::default(),
             quarry: None,
             headway: (DVec3::INFINITY, 0),
+            form: (1.0, 0),
             flyer: Flyer::default(),
             follower: None,
         }
+    }
+
+    /// Equal bots that never varied would finish a race in the order in which they began it.
+    fn form_at(&mut self, tick: u32) -> f64 {
+        if tick >= self.form.1 {
+            self.form = (self.random.between(WORST_FORM, 1.0), tick + SPELL);
+        }
+        self.form.0
     }
 
     fn rest(&mut self, position: DVec3, tick: u32) {
