@@ -38,11 +38,14 @@ def course(path: Path) -> tuple[str, list[Path]]:
 
 def picture_options(stage: Path) -> tuple[str, ...]:
     """The options of `shot` for the stage's `meta.picture`."""
-    picture = read(stage).get("meta", {}).get("picture", {})
-    time = ("--time", str(picture.get("time", 1)))
+    table = read(stage)
+    picture = table.get("meta", {}).get("picture", {})
+    # An arena has no proof, and `shot` shows it in a round of bots.
+    replay = () if "party" in table else ("--replay",)
+    moment = (*replay, "--time", str(picture.get("time", 1)))
     if "eye" not in picture:
-        return (*time, "--view", "close")
-    return (*time, *(f"--{key}={','.join(map(str, picture[key]))}" for key in ["eye", "target"]))
+        return (*moment, "--view", "close")
+    return (*moment, *(f"--{key}={','.join(map(str, picture[key]))}" for key in ["eye", "target"]))
 
 
 def make_pictures(binary: Path, stages: list[Path]) -> None:
@@ -53,7 +56,7 @@ def make_pictures(binary: Path, stages: list[Path]) -> None:
     for options, group in stages_by_options.items():
         with tempfile.TemporaryDirectory() as folder:
             size = ["--window", "640x360", "--quality", "high"]
-            subprocess.run([binary, "shot", *group, "-o", f"{folder}/", *options, *size, "--replay"], check=True)
+            subprocess.run([binary, "shot", *group, "-o", f"{folder}/", *options, *size], check=True)
             for stage in group:
                 view = "close" if "--view" in options else "eye"
                 shot = Path(folder) / f"{stage.stem}-{view}.png"
@@ -169,7 +172,9 @@ def main() -> None:
         make_table(binary, worlds, arguments.stages)
     else:
         courses = sorted(STAGES.glob("*/course.toml"))
-        make_pictures(binary, arguments.stages or [stage for path in courses for stage in course(path)[1]])
+        listed = [stage for path in courses for stage in course(path)[1]]
+        arenas = sorted(STAGES.glob("party/*-*.toml"))
+        make_pictures(binary, arguments.stages or [*listed, *arenas])
         make_sheet(worlds)
 
 
