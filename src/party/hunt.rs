@@ -33,6 +33,15 @@ impl Match {
         left.filter(|&coin| stage.scene.is_shown(coin, &world.timeline))
     }
 
+    /// The same coins, cluster by cluster. A cluster that has none left is not among them.
+    pub fn clusters(&self, stage: &Stage) -> Vec<Vec<usize>> {
+        let left: Vec<_> = self.coins(stage).collect();
+        let left_of = |cluster: &Vec<usize>| {
+            Vec::from_iter(cluster.iter().copied().filter(|coin| left.binary_search(coin).is_ok()))
+        };
+        stage.party.clusters.iter().map(left_of).filter(|coins| !coins.is_empty()).collect()
+    }
+
     pub(super) fn begin_hunt(&mut self, stage: &Stage) {
         self.crowd.world.collected.fill(true);
         self.top_up_clusters(stage);
@@ -60,7 +69,7 @@ impl Match {
 
     fn top_up_clusters(&mut self, stage: &Stage) {
         let clusters = &stage.party.clusters;
-        // One is always kept back, so that a cleared cluster need not come straight back.
+        // The last comes out only after a wait, so that a cleared cluster need not come straight back.
         let wanted = (FEWEST_OUT + (self.rules.setup.players - 1) / PLAYERS_A_CLUSTER).min(clusters.len() - 1);
         let out = clusters.iter().filter(|cluster| self.is_out(stage, cluster)).count();
         for _ in out..wanted {
@@ -90,23 +99,26 @@ impl Match {
     fn choose_cluster<'a>(&mut self, stage: &'a Stage) -> Option<(&'a [usize], DVec3)> {
         let clusters = &stage.party.clusters;
         let mut waiting = 0;
-        let mut nearest = (f64::INFINITY, usize::MAX);
+        let mut nearest = None;
+        let mut least = f64::INFINITY;
         for (index, cluster) in clusters.iter().enumerate() {
-            if !self.is_out(stage, cluster) {
-                waiting += 1;
-                let middle = self.middle_of_cluster(stage, cluster);
-                let distance = self.distance_to_leader(middle);
-                if distance < nearest.0 {
-                    nearest = (distance, index);
-                }
+            if self.is_out(stage, cluster) {
+                continue;
+            }
+            waiting += 1;
+            let middle = self.middle_of_cluster(stage, cluster);
+            let distance = self.distance_to_leader(middle);
+            if distance < least {
+                least = distance;
+                nearest = Some(index);
             }
         }
-        let left_out = if waiting > 1 { nearest.1 } else { usize::MAX };
-        let choices = waiting - usize::from(left_out != usize::MAX);
+        let left_out = nearest.filter(|_| waiting > 1);
+        let choices = waiting - usize::from(left_out.is_some());
         let mut farthest: Option<(&[usize], DVec3)> = None;
         for _ in 0..DRAWS {
             let draw = self.rules.random.below(choices);
-            let is_choice = |index: &usize| *index != left_out && !self.is_out(stage, &clusters[*index]);
+            let is_choice = |index: &usize| Some(*index) != left_out && !self.is_out(stage, &clusters[*index]);
             let cluster = &clusters[(0..clusters.len()).filter(is_choice).nth(draw)?];
             let middle = self.middle_of_cluster(stage, cluster);
             if farthest.is_none_or(|(_, best)| self.distance_to_leader(middle) > self.distance_to_leader(best)) {

@@ -26,6 +26,7 @@
 
 mod bots;
 mod event;
+mod ground;
 mod hunt;
 mod player;
 mod race;

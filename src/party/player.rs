@@ -18,7 +18,7 @@ pub struct Standing {
     pub score: i64,
     pub falls: u32,
     /// How many laps are done.
-    pub lap: u32,
+    pub laps: u32,
     /// The seconds that a finished race took.
     pub finish: Option<f64>,
 }

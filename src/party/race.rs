@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 
 use super::{Match, MatchEvent, ticks};
-use crate::sim::Outcome;
+use crate::sim::{CrowdBall, EventKind, Outcome};
 use crate::stage::Stage;
 
 /// How long the others have once someone has won.
@@ -37,13 +37,20 @@ impl RaceProgress {
     }
 }
 
+/// Whether a ball is in a checkpoint, or has been through it in the latest tick.
+#[inline]
+fn is_at(stage: &Stage, ball: &CrowdBall, checkpoint: usize) -> bool {
+    ball.state.body.inside().any(|body| stage.service.bodies[body].owner == checkpoint)
+        || ball.events().iter().any(|event| event.kind == EventKind::Checkpoint && event.object == checkpoint)
+}
+
 impl Match {
     /// Gives whether the race is over.
     pub(super) fn judge_race(&mut self, stage: &Stage) -> bool {
         let mut has_passed = false;
         for player in self.players() {
             if self.rules.players[player].race.finish.is_none() {
-                has_passed |= self.pass_checkpoint(stage, player);
+                has_passed |= self.pass_checkpoints(stage, player);
                 has_passed |= self.pass_goal(stage, player);
             }
         }
@@ -55,16 +62,21 @@ impl Match {
         is_over
     }
 
-    /// A lap needs every checkpoint in order. A race of one lap may skip any.
+    /// A lap needs every checkpoint in order, and several may be passed in one tick. A race of one lap may skip any.
     #[inline]
-    fn pass_checkpoint(&mut self, stage: &Stage, player: usize) -> bool {
-        let Some(object) = self.ball(player).state.checkpoint else { return false };
+    fn pass_checkpoints(&mut self, stage: &Stage, player: usize) -> bool {
+        let ball = &self.crowd.balls[player];
+        let checkpoints = &stage.party.checkpoints;
         let progress = &mut self.rules.players[player].race;
-        let ahead = stage.party.checkpoints.get(progress.checkpoints..).unwrap_or_default();
-        let in_reach = if stage.party.laps > 1 { &ahead[..ahead.len().min(1)] } else { ahead };
-        let Ok(skipped) = in_reach.binary_search(&object) else { return false };
-        progress.checkpoints += skipped + 1;
-        true
+        let before = progress.checkpoints;
+        if stage.party.laps > 1 {
+            while checkpoints.get(progress.checkpoints).is_some_and(|&next| is_at(stage, ball, next)) {
+                progress.checkpoints += 1;
+            }
+        } else if let Some(Ok(latest)) = ball.state.checkpoint.map(|object| checkpoints.binary_search(&object)) {
+            progress.checkpoints = before.max(latest + 1);
+        }
+        progress.checkpoints > before
     }
 
     #[inline]
@@ -78,7 +90,7 @@ impl Match {
             own.race.laps += 1;
             own.race.checkpoints = 0;
             own.score = own.race.laps.into();
-            // No checkpoint of the last lap counts in the next, so a fall now returns the ball to its start.
+            // Each checkpoint can then be entered afresh. Until one is, a fall returns the ball to its start.
             self.crowd.balls[player].state.checkpoint = None;
         }
         if own.race.laps >= stage.party.laps {

@@ -143,6 +143,13 @@ impl MatchReplay {
             played.step(stage, self.inputs_of(played.tick()));
             show(&played);
         }
+        self.confirm(stage, &played)?;
+        Ok(played)
+    }
+
+    /// Fails unless a match that has been given all its inputs is all that the header claims.
+    pub fn confirm(&self, stage: &Stage, played: &Match) -> Result<(), MatchMismatch> {
+        let header = &self.header;
         if let Some(limit) = played.passed_limit() {
             return Err(limit.into());
         }
@@ -154,7 +161,7 @@ impl MatchReplay {
             ("hash", self.is_outdated() || played.hash(stage) == header.hash),
         ];
         match claims.into_iter().find(|(_, holds)| !holds) {
-            None => Ok(played),
+            None => Ok(()),
             Some(_) if self.is_outdated() => Err(MatchMismatch::OtherVersion),
             Some((claim, _)) => Err(MatchMismatch::Claim(claim)),
         }

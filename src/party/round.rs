@@ -11,7 +11,8 @@ use crate::scene::TICK_RATE;
 use crate::sim::{Crowd, CrowdBall, Input, Outcome, State, WorkLimit};
 use crate::stage::{Stage, Start};
 
-/// The seconds that a round has on a stage with no time limit.
+/// The seconds that a round has on a stage with no time limit. No flight has more, so that a round of nine is short
+/// enough to record.
 const USUAL_LIMIT: f64 = 300.0;
 /// How long a fallen ball is out of play.
 const TIME_OUT: u32 = ticks(1.0);
@@ -21,11 +22,10 @@ const AUDIBLE_HIT: f64 = 1.0;
 const EVENTS: usize = 64;
 
 /// One round of one mode on one stage, with all that changes in it. Its methods must be given that stage.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 pub struct Match {
     pub(super) crowd: Crowd,
     pub(super) rules: RoundState,
-    #[serde(skip)]
     pub(super) events: Vec<MatchEvent>,
 }
 
@@ -43,8 +43,9 @@ pub(super) struct RoundState {
 }
 
 /// The ticks that a round has on a stage, or a flight of Target.
-pub(super) fn time_limit(stage: &Stage) -> u32 {
-    ticks(stage.time_limit.unwrap_or(USUAL_LIMIT)).max(1)
+pub(super) fn time_limit(stage: &Stage, mode: Mode) -> u32 {
+    let seconds = stage.time_limit.unwrap_or(USUAL_LIMIT);
+    ticks(if mode == Mode::Target { seconds.min(USUAL_LIMIT) } else { seconds }).max(1)
 }
 
 impl Match {
@@ -56,12 +57,12 @@ impl Match {
             setup,
             players: std::array::from_fn(|_| Player { lot: random.word(), ..Player::default() }),
             random,
-            deadline: time_limit(stage),
+            deadline: time_limit(stage, setup.mode),
             over_on: None,
             hunt: Hunt::default(),
             flight: Flight::default(),
         };
-        let mut new = Self { crowd: Crowd::new(stage, setup.players), rules, events: Vec::with_capacity(EVENTS) };
+        let mut new = Self::of(Crowd::new(stage, setup.players), rules);
         new.line_up(stage);
         match setup.mode {
             Mode::Race => new.measure_distances(stage),
@@ -70,6 +71,10 @@ impl Match {
             Mode::Target => new.draw_wind(stage),
         }
         Ok(new)
+    }
+
+    pub(super) fn of(crowd: Crowd, rules: RoundState) -> Self {
+        Self { crowd, rules, events: Vec::with_capacity(EVENTS) }
     }
 
     /// Advances by one tick. A player with no input keeps still. After the end the balls move on, for show.
@@ -144,7 +149,7 @@ impl Match {
 
     /// Like [`state_of`](Self::state_of), but it keeps the memory of one that that gave.
     pub fn copy_state_of(&self, player: usize, state: &mut State) {
-        self.crowd.copy_state_of(player, state);
+        self.crowd.copy_state_of(player, self.rules.deadline, state);
     }
 
     pub fn standing(&self, player: usize) -> Standing {
@@ -154,7 +159,7 @@ impl Match {
             place: self.players().filter(is_ahead).count(),
             score: own.score,
             falls: own.falls,
-            lap: own.race.laps,
+            laps: own.race.laps,
             finish: own.race.finish,
         }
     }

@@ -2,10 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::player::Player;
+use super::round::RoundState;
+use super::sumo::FULL_CHARGE;
 use super::{Match, RULES_VERSION};
 use crate::math::Hasher;
 use crate::replay::{Envelope, ReadError};
-use crate::sim::PHYSICS_VERSION;
+use crate::sim::{Crowd, PHYSICS_VERSION};
 use crate::stage::Stage;
 
 const ENVELOPE: Envelope = Envelope { signature: b"TILTWAY MATCH STATE\n", format: 1 };
@@ -25,13 +28,14 @@ pub enum RestoreError {
 }
 
 #[derive(Serialize, Deserialize)]
-struct SavedMatch<M> {
+struct SavedMatch<C> {
     physics: u32,
     rules: u32,
     fingerprint: u64,
     /// A state names objects by their places in the file, so scenery counts too.
     objects: usize,
-    state: M,
+    crowd: C,
+    round: RoundState,
 }
 
 impl Match {
@@ -50,13 +54,14 @@ impl Match {
             rules: RULES_VERSION,
             fingerprint: stage.fingerprint(),
             objects: stage.objects.len(),
-            state: self,
+            crowd: &self.crowd,
+            round: self.rules.clone(),
         })
     }
 
     /// Undoes [`save`](Self::save). The match goes on exactly as the one that was saved does.
     pub fn restore(stage: &Stage, bytes: &[u8]) -> Result<Self, RestoreError> {
-        let saved: SavedMatch<Self> = ENVELOPE.open(bytes).map_err(|error| match error {
+        let saved: SavedMatch<Crowd> = ENVELOPE.open(bytes).map_err(|error| match error {
             ReadError::Newer { .. } => RestoreError::OtherVersion,
             _ => RestoreError::Damaged,
         })?;
@@ -66,14 +71,16 @@ impl Match {
         if saved.fingerprint != stage.fingerprint() || saved.objects != stage.objects.len() {
             return Err(RestoreError::OtherStage);
         }
-        if saved.state.fits(stage) { Ok(saved.state) } else { Err(RestoreError::Damaged) }
+        let restored = Self::of(saved.crowd, saved.round);
+        if restored.fits(stage) { Ok(restored) } else { Err(RestoreError::Damaged) }
     }
 
     fn fits(&self, stage: &Stage) -> bool {
         let setup = self.setup();
-        let is_sound = |player: &super::player::Player| {
-            let counts = [player.falls, player.charge, player.race.laps];
+        let is_sound = |player: &Player| {
+            let counts = [player.falls, player.race.laps];
             counts.iter().all(|&count| count < MOST_COUNTED)
+                && player.charge <= FULL_CHARGE
                 && player.score.unsigned_abs() <= u32::MAX.into()
                 && player.race.checkpoints <= stage.party.checkpoints.len()
                 && player.last_touch.is_none_or(|other| other < setup.players)
@@ -83,7 +90,7 @@ impl Match {
             && self.crowd.fits(stage)
             && self.tick() < MOST_COUNTED
             && self.flight() < stage.party.flights
-            && self.wind().is_finite()
+            && self.wind().length() <= 2.0 * stage.party.wind
             && self.rules.players.iter().all(is_sound)
     }
 }

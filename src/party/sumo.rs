@@ -1,23 +1,15 @@
-//! Sumo: the dash, the points for a knock-out, and coming back to an arena that has shrunk.
+//! Sumo: the dash, and the points for a knock-out.
 
 use super::{Match, MatchEvent, PartyInput, ticks};
-use crate::math::DVec3;
-use crate::physics::Space;
 use crate::sim::Input;
-use crate::stage::{Stage, Start};
 
-const FULL_CHARGE: u32 = ticks(1.0);
+pub(super) const FULL_CHARGE: u32 = ticks(1.0);
 /// A shorter press does nothing.
 const LEAST_CHARGE: u32 = ticks(0.25);
 /// The m/s that a full charge adds.
 pub(super) const DASH_SPEED: f64 = 12.0;
 /// The fraction of the stick that a player has while charging.
 const CHARGING_STICK: f64 = 0.6;
-/// A returning ball is tried at this many places on the way from its start to the middle.
-const PLACES: u32 = 8;
-/// Metres of floor that it should have on its outer side, and metres down that it looks for them.
-const MARGIN: f64 = 1.5;
-const FLOOR_REACH: f64 = 3.0;
 
 impl Match {
     /// In Sumo, how much of a full dash a player has, from 0 to 1.
@@ -55,27 +47,4 @@ impl Match {
         }
         by
     }
-
-    /// A start, moved towards the middle of the arena until it has a floor round it.
-    pub(super) fn on_what_is_left(&mut self, stage: &Stage, start: Start) -> Start {
-        let middle = middle_of(stage).with_y(start.position.y);
-        let outwards = (start.position - middle).normalize_or_zero() * MARGIN;
-        let position = self.crowd.survey(stage, |space| {
-            let places = (0..=PLACES).map(|step| start.position.lerp(middle, f64::from(step) / f64::from(PLACES)));
-            let roomy = places.clone().find(|&place| has_floor(space, place) && has_floor(space, place + outwards));
-            roomy.or_else(|| places.clone().find(|&place| has_floor(space, place)))
-        });
-        Start { position: position.unwrap_or(start.position), ..start }
-    }
-}
-
-/// The mean of a stage's starts.
-pub(super) fn middle_of(stage: &Stage) -> DVec3 {
-    let starts = &stage.party.starts;
-    let sum: DVec3 = starts.iter().map(|start| start.position).sum();
-    if starts.is_empty() { stage.start.position } else { sum / starts.len() as f64 }
-}
-
-pub(super) fn has_floor(space: &mut Space, centre: DVec3) -> bool {
-    space.cast_ray(1.0, centre, DVec3::NEG_Y * FLOOR_REACH, |_| true).is_some()
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::round::time_limit;
 use super::wings::Glider;
-use super::{Match, MatchEvent, Wings, ticks};
+use super::{Match, MatchEvent, Mode, Wings, ticks};
 use crate::math::DVec3;
 use crate::mechanics::Target;
 use crate::stage::Stage;
@@ -12,6 +12,8 @@ use crate::stage::Stage;
 /// A ball has stopped when it has been slower than this, in m/s over its floor, for so long.
 const STILL_SPEED: f64 = 0.3;
 const STILL_FOR: u32 = ticks(0.5);
+/// One whose stick still works must be still for longer, since it may yet roll on.
+const STILL_FOR_WITH_STICK: u32 = ticks(5.0);
 /// How long a flight's scores are shown before the next begins.
 const INTERVAL: u32 = ticks(2.0);
 
@@ -65,9 +67,10 @@ impl Match {
         let ball = &self.crowd.balls[player];
         let glider = &mut self.rules.players[player].glider;
         let floor_velocity = ball.contact().map_or(DVec3::ZERO, |contact| contact.surface_velocity);
-        let is_still = glider.wings == Wings::Closed && ball.velocity().distance(floor_velocity) < STILL_SPEED;
+        let is_still = glider.wings != Wings::Open && ball.velocity().distance(floor_velocity) < STILL_SPEED;
         glider.still = if is_still { glider.still.saturating_add(1) } else { 0 };
-        glider.still >= STILL_FOR || !ball.is_in_play()
+        let enough = if glider.wings == Wings::Closed { STILL_FOR } else { STILL_FOR_WITH_STICK };
+        glider.still >= enough || !ball.is_in_play()
     }
 
     fn score_flight(&mut self, stage: &Stage) {
@@ -85,7 +88,7 @@ impl Match {
 
     fn begin_next_flight(&mut self, stage: &Stage) {
         self.rules.flight = Flight { index: self.flight() + 1, ..Flight::default() };
-        self.rules.deadline = self.tick() + time_limit(stage);
+        self.rules.deadline = self.tick() + time_limit(stage, Mode::Target);
         for player in &mut self.rules.players {
             player.glider = Glider::default();
             player.returns_on = None;

@@ -1,12 +1,12 @@
 //! An arena's proof: bots can play it.
 
-use super::{Bots, Match, Mode, PartyInput, Setup, SetupError, Skill, ticks};
+use super::{Bots, Match, Mode, Setup, SetupError, Skill, ticks};
 use crate::sim::WorkLimit;
 use crate::stage::Stage;
 
 const PLAYERS: usize = 4;
 /// Bots that have not scored by then are taken to be unable to.
-const LONGEST_TRY: u32 = ticks(300.0);
+const LONGEST_TRY: u32 = ticks(360.0);
 
 /// Why an arena is not fit to be shared.
 #[derive(Debug, thiserror::Error)]
@@ -18,11 +18,11 @@ pub enum UnfitArena {
     Setup(#[from] SetupError),
     #[error(transparent)]
     Limit(#[from] WorkLimit),
-    #[error("four expert bots played a round of {}, and none {}", .0.name(), deed_of(*.0))]
+    #[error("four expert bots played a round of {}, and none {}", .0.name(), way_to_score(*.0))]
     NoScore(Mode),
 }
 
-fn deed_of(mode: Mode) -> &'static str {
+fn way_to_score(mode: Mode) -> &'static str {
     match mode {
         Mode::Race => "finished a lap",
         Mode::Sumo => "knocked another off",
@@ -44,9 +44,7 @@ fn try_mode(stage: &Stage, mode: Mode) -> Result<(), UnfitArena> {
     let mut round = Match::new(stage, setup)?;
     let mut bots = Bots::new(stage, setup, &[]);
     while !round.is_over() && round.tick() < LONGEST_TRY {
-        let inputs: [PartyInput; PLAYERS] =
-            std::array::from_fn(|player| bots.input(stage, &round, player, Skill::Expert));
-        round.step(stage, &inputs);
+        bots.play_tick(stage, &mut round, Skill::Expert);
         if round.rules.players.iter().any(|player| player.score > 0) {
             return Ok(());
         }

@@ -58,3 +58,5 @@ pub const BALL_REST_SPEED: f64 = 1e-4;
 /// the tick ends. A pile in a squeeze would otherwise stop its match at the limit on work.
 pub const MOST_MEETINGS: u32 = 256;
 pub const MEETING_WORK: u64 = 300_000;
+/// Two balls may be put this near, centre to centre. It is a little under a diameter, as rounded figures put them.
+pub const NEAREST_PLACES: f64 = 0.999;

@@ -57,11 +57,11 @@ impl CrowdChecker {
     pub fn check(&mut self, stage: &Stage, crowd: &Crowd) -> Result<(), Breach> {
         let breach =
             |ball: usize, broken| Breach { tick: crowd.tick(), position: crowd.balls[ball].position(), broken };
-        let has_arrived = std::mem::take(&mut self.has_arrived);
         let has_met = |ball: &usize| crowd.contacts().iter().any(|contact| contact.balls.contains(ball));
         let mut gained = Some(0.0);
         let mut crushed = None;
         for ball in 0..crowd.balls.len() {
+            let has_arrived = std::mem::take(&mut self.has_arrived[ball]);
             if let Some(broken) = overlap_of(crowd, ball) {
                 return Err(breach(ball, broken));
             }
@@ -70,7 +70,7 @@ impl CrowdChecker {
             }
             let energy = self.check_ball(stage, crowd, ball).map_err(|broken| breach(ball, broken))?;
             gained = match energy {
-                Energy::Gained(own) if !has_arrived[ball] => gained.map(|sum| sum + own),
+                Energy::Gained(own) if !has_arrived => gained.map(|sum| sum + own),
                 _ => None,
             };
             if crowd.balls[ball].ending().is_some_and(|ending| ending.outcome == Outcome::Crushed) {
@@ -91,7 +91,7 @@ impl CrowdChecker {
     }
 
     fn check_ball(&mut self, stage: &Stage, crowd: &Crowd, ball: usize) -> Result<Energy, Broken> {
-        crowd.copy_state_of(ball, &mut self.state);
+        crowd.copy_state_of(ball, 0, &mut self.state);
         let state = &self.state;
         let last = self.last[ball];
         let mut tick = Tick::new(stage, state, last, &mut self.layout);

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{BodyKind, Object, Stage, Start};
 use crate::mechanics::{Checkpoint, Goal, Pickup, Target};
-use crate::physics::{BALL_RADIUS, MOST_BALLS};
+use crate::physics::MOST_BALLS;
+use crate::physics::tolerances::NEAREST_PLACES;
 use crate::source::{Field, Kind, Reader, Value};
 
 const KEY: &str = "party";
@@ -178,7 +179,7 @@ pub(super) fn check(stage: &Stage, reader: &mut Reader) {
     }
     let starts = &stage.party.starts;
     for (index, start) in starts.iter().enumerate() {
-        let overlaps = |earlier: &Start| earlier.position.distance(start.position) < 2.0 * BALL_RADIUS - 1e-3;
+        let overlaps = |earlier: &Start| earlier.position.distance(start.position) < NEAREST_PLACES;
         if let Some(earlier) = starts[..index].iter().position(overlaps) {
             let message = format!("this ball would overlap the one at start {}", earlier + 1);
             reader.error_with(written[index].span_of("position"), message, "put starts at least 1 m apart");

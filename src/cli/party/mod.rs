@@ -1,13 +1,13 @@
 //! `tiltway match`, and `verify` for what it records.
 
+mod round;
 mod series;
-mod table;
 
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use round::{HeadlessRound, PlayerKind};
 use serde_json::json;
-use table::{Driver, Table};
 use tiltway::party::{Match, MatchReplay, Mode, Setup};
 use tiltway::scene::TICK_RATE;
 use tiltway::source::Disk;
@@ -27,7 +27,7 @@ pub struct MatchCommand {
     mode: Option<Mode>,
     /// Who plays each ball, up to eight. A `bot` is a regular one, and an `idle` player never touches the stick
     #[arg(long, value_name = "WHO,...", value_delimiter = ',', default_value = "bot,bot,bot,bot")]
-    players: Vec<Driver>,
+    players: Vec<PlayerKind>,
     /// Stop after this long, if the round has not ended
     #[arg(long, value_name = "S", value_parser = seconds)]
     seconds: Option<f64>,
@@ -62,29 +62,30 @@ impl MatchCommand {
             spare_inputs(path, &stage.sources)?;
         }
         let setup = Setup::new(self.mode.unwrap_or_else(|| usual_mode(&stage)), self.players.len(), self.seed);
-        let mut table = Table::new(&stage, setup, &self.players).map_err(|cause| about(&self.stage, cause))?;
+        let mut headless =
+            HeadlessRound::new(&stage, setup, &self.players).map_err(|cause| about(&self.stage, cause))?;
         if let Some(rounds) = self.rounds {
-            return series::play(&table, rounds, json);
+            return series::play(&headless, rounds, json);
         }
         let last_tick = self.seconds.map_or(u32::MAX, |seconds| (seconds * f64::from(TICK_RATE)).round() as u32);
         let mut trace = self.trace.then(Trace::new);
         let mut inputs = Vec::new();
         loop {
             if let Some(trace) = &mut trace {
-                trace.print_line(&trace_line(&table.round));
+                trace.print_line(&trace_line(&headless.round));
             }
-            if table.round.is_over() || table.round.tick() >= last_tick {
+            if headless.round.is_over() || headless.round.tick() >= last_tick {
                 break;
             }
-            inputs.extend_from_slice(table.step());
+            inputs.extend_from_slice(headless.step());
         }
         let traced = trace.map_or(Ok(()), Trace::finish);
         if let Some(path) = &self.output {
-            write_file(path, &MatchReplay::new(&stage, &table.round, table.entrants(), inputs).to_bytes())?;
+            write_file(path, &MatchReplay::new(&stage, &headless.round, headless.entrants(), inputs).to_bytes())?;
         }
         traced?;
-        within_limits(&stage, &table.round)?;
-        print_result(&stage, &table.round, json)
+        within_limits(&stage, &headless.round)?;
+        print_result(&stage, &headless.round, json)
     }
 }
 

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use serde_json::json;
 use tiltway::party::{Match, SetupError, Standing};
 
-use super::table::Table;
+use super::round::HeadlessRound;
 use super::within_limits;
 use crate::cli::{Done, about, say};
 
@@ -30,7 +30,7 @@ struct PlayerSummary {
     falls: f64,
 }
 
-pub fn play(first: &Table, rounds: u32, json: bool) -> Done {
+pub fn play(first: &HeadlessRound, rounds: u32, json: bool) -> Done {
     let first_seed = first.round.setup().seed;
     let bar = ProgressBar::new(rounds.into());
     let seeds = (0..rounds).into_par_iter().map(|round| first_seed.wrapping_add(round.into()));
@@ -40,7 +40,7 @@ pub fn play(first: &Table, rounds: u32, json: bool) -> Done {
     if let Some(stopped) = results.iter().find_map(|result| result.stopped.as_ref()) {
         return within_limits(first.stage, stopped);
     }
-    let players: Vec<_> = (0..first.drivers.len()).map(|player| summary_of(first, &results, player)).collect();
+    let players: Vec<_> = (0..first.kinds.len()).map(|player| summary_of(first, &results, player)).collect();
     let mean = results.iter().map(|result| result.seconds).sum::<f64>() / f64::from(rounds);
     let longest = results.iter().map(|result| result.seconds).fold(0.0, f64::max);
     if json {
@@ -54,12 +54,12 @@ pub fn play(first: &Table, rounds: u32, json: bool) -> Done {
     Ok(())
 }
 
-fn play_round(first: &Table, seed: u64) -> Result<RoundResult, SetupError> {
-    let mut table = first.with_seed(seed)?;
-    while !table.round.is_over() {
-        table.step();
+fn play_round(first: &HeadlessRound, seed: u64) -> Result<RoundResult, SetupError> {
+    let mut headless = first.with_seed(seed)?;
+    while !headless.round.is_over() {
+        headless.step();
     }
-    let round = table.round;
+    let round = headless.round;
     Ok(RoundResult {
         standings: (0..round.setup().players).map(|player| round.standing(player)).collect(),
         seconds: round.time(),
@@ -67,13 +67,13 @@ fn play_round(first: &Table, seed: u64) -> Result<RoundResult, SetupError> {
     })
 }
 
-fn summary_of(table: &Table, results: &[RoundResult], player: usize) -> PlayerSummary {
+fn summary_of(headless: &HeadlessRound, results: &[RoundResult], player: usize) -> PlayerSummary {
     let own = || results.iter().map(|result| result.standings[player]);
     let won = results.iter().filter(|result| result.standings[player].place == 0);
     let winners = |result: &RoundResult| result.standings.iter().filter(|standing| standing.place == 0).count();
     let rounds = results.len() as f64;
     PlayerSummary {
-        player: table.drivers[player].name(),
+        player: headless.kinds[player].name(),
         wins: won.fold(0.0, |wins, result| wins + 1.0 / winners(result) as f64),
         finished: own().filter(|standing| standing.finish.is_some()).count(),
         score: own().map(|standing| standing.score as f64).sum::<f64>() / rounds,

@@ -3,25 +3,25 @@
 //! A bot *thinks* a few times a second, and holds its stick in between. No match depends on how it thinks, since a
 //! recording keeps its inputs.
 
-mod driver;
 mod field;
 mod flyer;
 mod follower;
 mod grid;
 mod hunter;
 mod landing_spots;
+mod navigation;
 mod racer;
 mod waymark;
 mod wrestler;
 
 use std::sync::Arc;
 
-use driver::Navigation;
 use flyer::Flyer;
 use follower::{Follower, KnownLines};
 use landing_spots::LandingSpot;
+use navigation::Navigation;
 
-use super::{Match, Mode, PartyInput, Setup, Skill, ticks};
+use super::{MOST_PLAYERS, Match, Mode, PartyInput, Setup, Skill, ticks};
 use crate::math::{DVec2, DVec3, Random, sin_cos};
 use crate::physics::{Meter, Space};
 use crate::replay::Replay;
@@ -42,13 +42,14 @@ const SPELL: u32 = ticks(6.0);
 /// In m/s². It stands in for the stick on a stage where that does nothing.
 const FEEBLEST_STICK: f64 = 0.1;
 
-/// A bot for each player of one round. Any of them may be asked for an input, from any tick on.
+/// A bot for each player of one round. Any of them may be asked for an input, from any tick on. If the match
+/// goes back to an earlier tick, they forget what they had in mind.
 pub struct Bots {
     survey: Arc<Survey>,
     bots: Vec<Bot>,
     poses: Poses,
-    /// The tick that `poses` are of.
-    posed_on: Option<u32>,
+    /// The tick that an input was last asked for.
+    asked_on: u32,
 }
 
 /// What the bots know of a stage before a round.
@@ -65,14 +66,21 @@ struct Bot {
     random: Random,
     thinks_on: u32,
     decision: Decision,
-    /// The ball that it is after, or the coin, and the tick on which it looks for another.
-    quarry: Option<(usize, u32)>,
-    /// Where it last made headway, and on what tick.
-    headway: (DVec3, u32),
-    /// The fraction of its skill's pace that it has, and the tick on which that is drawn again.
-    form: (f64, u32),
+    /// The ball that it is after, or the coin.
+    quarry: Option<Until<usize>>,
+    /// Where it last made headway. It is stuck if it is still near there when that runs out.
+    headway: Until<DVec3>,
+    /// The fraction of its skill's pace that it has.
+    form: Until<f64>,
     flyer: Flyer,
     follower: Option<Follower>,
+}
+
+/// Something that a bot keeps to until a tick.
+#[derive(Clone, Copy)]
+struct Until<T> {
+    value: T,
+    ends_on: u32,
 }
 
 /// What a bot holds until it thinks again.
@@ -85,7 +93,7 @@ struct Decision {
 
 /// What sets one skill apart from another.
 #[derive(Clone, Copy)]
-struct Knack {
+struct SkillSettings {
     /// Ticks from one thought to the next.
     interval: u32,
     /// The standard deviation of the noise on its stick, as a fraction of the full stick.
@@ -96,7 +104,7 @@ struct Knack {
     top_speed: f64,
 }
 
-impl Knack {
+impl SkillSettings {
     fn of(skill: Skill, mode: Mode) -> Self {
         let top_speeds = if mode == Mode::Hunt { HUNTING_SPEEDS } else { RACING_SPEEDS };
         let top_speed = top_speeds[skill as usize];
@@ -113,19 +121,19 @@ impl Knack {
 }
 
 /// All that one bot looks at as it thinks.
-struct Outlook<'a> {
+struct BotView<'a> {
     stage: &'a Stage,
     round: &'a Match,
     space: Space<'a>,
     player: usize,
     ball: &'a CrowdBall,
     skill: Skill,
-    knack: Knack,
+    settings: SkillSettings,
     /// What the full stick gives on the level, in m/s².
     acceleration: f64,
 }
 
-impl Outlook<'_> {
+impl BotView<'_> {
     /// The other balls that are in play.
     fn rivals(&self) -> impl Iterator<Item = (usize, &CrowdBall)> {
         let others = self.round.players().filter(|&other| other != self.player);
@@ -179,17 +187,31 @@ impl Bots {
 
     fn with_survey(stage: &Stage, setup: Setup, survey: Arc<Survey>) -> Self {
         let mut seeds = Random::new(setup.seed ^ u64::from(setup.round) << 32 ^ SEED_OF_BOTS);
-        let bots = (0..super::MOST_PLAYERS).map(|_| Bot::new(seeds.word())).collect();
-        Self { survey, bots, poses: Poses::new(&stage.scene), posed_on: None }
+        let bots = (0..MOST_PLAYERS).map(|_| Bot::new(seeds.word())).collect();
+        Self { survey, bots, poses: Poses::new(&stage.scene), asked_on: 0 }
+    }
+
+    /// Steps a match by a tick in which bots of one skill play every ball.
+    pub fn play_tick(&mut self, stage: &Stage, round: &mut Match, skill: Skill) {
+        let mut inputs = [PartyInput::default(); MOST_PLAYERS];
+        for player in round.players() {
+            inputs[player] = self.input(stage, round, player, skill);
+        }
+        round.step(stage, &inputs);
     }
 
     /// What a bot of this skill does with a player's ball in the match's next tick.
     pub fn input(&mut self, stage: &Stage, round: &Match, player: usize, skill: Skill) -> PartyInput {
+        let tick = round.tick();
+        if tick < std::mem::replace(&mut self.asked_on, tick) {
+            for bot in &mut self.bots {
+                *bot = Bot::new(bot.random.word());
+            }
+        }
         let bot = &mut self.bots[player];
         let ball = round.ball(player);
-        let tick = round.tick();
         if !ball.is_in_play() || round.is_over() {
-            bot.rest(ball.position(), tick);
+            bot.rest();
             return PartyInput::default();
         }
         if let Survey::Lines(lines) = &*self.survey {
@@ -197,14 +219,12 @@ impl Bots {
             return PartyInput { input: follower.steer(lines, round, player), button: false };
         }
         if tick >= bot.thinks_on {
-            if self.posed_on.replace(tick) != Some(tick) {
-                self.poses.invalidate();
-            }
+            self.poses.invalidate();
             let mut meter = Meter::UNLIMITED;
             let space = stage.space(&round.crowd.world.timeline, &mut self.poses, &mut meter);
-            let knack = Knack::of(skill, round.setup().mode).at_pace(bot.form_at(tick));
+            let settings = SkillSettings::of(skill, round.setup().mode).at_pace(bot.form_at(tick));
             let acceleration = (stage.physics.gravity * sin_cos(stage.physics.max_tilt).0).max(FEEBLEST_STICK);
-            bot.think(&self.survey, &mut Outlook { stage, round, space, player, ball, skill, knack, acceleration });
+            bot.think(&self.survey, &mut BotView { stage, round, space, player, ball, skill, settings, acceleration });
         }
         PartyInput { input: Input::new(bot.decision.stick, 0.0), button: bot.decision.button }
     }
@@ -217,8 +237,8 @@ impl Bot {
             thinks_on: 0,
             decision: Decision::default(),
             quarry: None,
-            headway: (DVec3::INFINITY, 0),
-            form: (1.0, 0),
+            headway: Until { value: DVec3::INFINITY, ends_on: 0 },
+            form: Until { value: 1.0, ends_on: 0 },
             flyer: Flyer::default(),
             follower: None,
         }
@@ -226,28 +246,28 @@ impl Bot {
 
     /// Equal bots that never varied would finish a race in the order in which they began it.
     fn form_at(&mut self, tick: u32) -> f64 {
-        if tick >= self.form.1 {
-            self.form = (self.random.between(WORST_FORM, 1.0), tick + SPELL);
+        if tick >= self.form.ends_on {
+            self.form = Until { value: self.random.between(WORST_FORM, 1.0), ends_on: tick + SPELL };
         }
-        self.form.0
+        self.form.value
     }
 
-    fn rest(&mut self, position: DVec3, tick: u32) {
+    fn rest(&mut self) {
         self.decision = Decision::default();
         self.quarry = None;
-        self.headway = (position, tick);
+        self.headway.value = DVec3::INFINITY;
     }
 
-    fn think(&mut self, survey: &Survey, outlook: &mut Outlook) {
-        let knack = outlook.knack;
+    fn think(&mut self, survey: &Survey, view: &mut BotView) {
+        let settings = view.settings;
         // An uneven interval keeps the bots from all thinking in one tick.
-        self.thinks_on = outlook.round.tick() + knack.interval - 1 + self.random.below(3) as u32;
-        self.decision = match (survey, outlook.round.setup().mode) {
-            (Survey::Ground(navigation), Mode::Hunt) => self.hunt(navigation, outlook),
-            (Survey::Ground(navigation), _) => self.race(navigation, outlook),
-            (Survey::Targets(spots), _) => self.fly(spots, outlook),
-            (Survey::Nothing | Survey::Lines(_), _) => self.wrestle(outlook),
+        self.thinks_on = view.round.tick() + settings.interval - 1 + self.random.below(3) as u32;
+        self.decision = match (survey, view.round.setup().mode) {
+            (Survey::Ground(navigation), Mode::Hunt) => self.hunt(navigation, view),
+            (Survey::Ground(navigation), _) => self.race(navigation, view),
+            (Survey::Targets(spots), _) => self.fly(spots, view),
+            (Survey::Nothing | Survey::Lines(_), _) => self.wrestle(view),
         };
-        self.decision.stick += DVec2::new(self.random.normal(), self.random.normal()) * knack.tremor;
+        self.decision.stick += DVec2::new(self.random.normal(), self.random.normal()) * settings.tremor;
     }
 }

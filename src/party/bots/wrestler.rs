@@ -1,8 +1,9 @@
 //! A bot in Sumo: it keeps off the edge, gets inside a rival, and dashes.
 
-use super::{Bot, Decision, Outlook, level, turned};
+use super::{Bot, BotView, Decision, Until, level, turned};
 use crate::math::DVec3;
-use crate::party::sumo::{DASH_SPEED, has_floor, middle_of};
+use crate::party::ground::{has_floor, middle_of};
+use crate::party::sumo::DASH_SPEED;
 use crate::party::{Skill, ticks};
 use crate::scene::TICK;
 
@@ -38,79 +39,76 @@ impl Style {
 }
 
 impl Bot {
-    pub(super) fn wrestle(&mut self, outlook: &mut Outlook) -> Decision {
-        let style = Style::of(outlook.skill);
-        let ball = outlook.ball;
-        let charge = outlook.round.charge(outlook.player);
+    pub(super) fn wrestle(&mut self, view: &mut BotView) -> Decision {
+        let style = Style::of(view.skill);
+        let ball = view.ball;
+        let charge = view.round.charge(view.player);
         let velocity = level(ball.velocity());
-        let reaction = f64::from(outlook.knack.interval) * TICK + 0.1;
-        let stopping = velocity.length() * (reaction + velocity.length() / (2.0 * outlook.acceleration));
-        let has_floor_ahead = |outlook: &mut Outlook, metres: f64| {
+        let reaction = f64::from(view.settings.interval) * TICK + 0.1;
+        let stopping = velocity.length() * (reaction + velocity.length() / (2.0 * view.acceleration));
+        let has_floor_ahead = |view: &mut BotView, metres: f64| {
             has_floor(
-                &mut outlook.space,
+                &mut view.space,
                 ball.position() + velocity.normalize_or_zero() * metres + DVec3::Y * metres / 4.0,
             )
         };
-        if !has_floor_ahead(outlook, stopping + style.margin) {
+        if !has_floor_ahead(view, stopping + style.margin) {
             // Letting go of the button gives back the whole stick, and any charge stops the ball.
-            let is_lost = !has_floor_ahead(outlook, stopping);
-            let inwards = way_to_safety(outlook);
+            let is_lost = !has_floor_ahead(view, stopping);
+            let inwards = way_to_safety(view);
             let push = (inwards * DASH_SPEED * charge * 0.3 + inwards - velocity).normalize_or(inwards);
-            let keeps_charge = charge > 0.0 && (!is_lost || outlook.skill == Skill::Novice);
-            return Decision { stick: outlook.stick_for(push), button: keeps_charge };
+            let keeps_charge = charge > 0.0 && (!is_lost || view.skill == Skill::Novice);
+            return Decision { stick: view.stick_for(push), button: keeps_charge };
         }
-        let middle = middle_of(outlook.stage);
-        let Some(rival) = self.choose_rival(outlook, middle) else {
-            return Decision { stick: outlook.stick_for(approach(outlook, middle, &style)), button: true };
+        let middle = middle_of(view.stage);
+        let Some(rival) = self.choose_rival(view, middle) else {
+            return Decision { stick: view.stick_for(approach(view, middle, &style)), button: true };
         };
-        let rival = outlook.round.ball(rival);
+        let rival = view.round.ball(rival);
         let offset = level(rival.position() - ball.position());
         let outwards = level(rival.position() - middle).normalize_or(offset.normalize_or_zero());
-        let is_well_placed = outlook.skill == Skill::Novice || offset.normalize_or_zero().dot(outwards) > -0.2;
+        let is_well_placed = view.skill == Skill::Novice || offset.normalize_or_zero().dot(outwards) > -0.2;
         if charge >= style.charge && offset.length() < style.range && is_well_placed {
-            let lead = if outlook.skill == Skill::Novice { DVec3::ZERO } else { level(rival.velocity()) - velocity };
+            let lead = if view.skill == Skill::Novice { DVec3::ZERO } else { level(rival.velocity()) - velocity };
             let aim = dash_direction(offset, lead, DASH_SPEED * charge);
-            return Decision {
-                stick: outlook.stick_for(turned(aim, self.random.normal() * style.spread)),
-                button: false,
-            };
+            return Decision { stick: view.stick_for(turned(aim, self.random.normal() * style.spread)), button: false };
         }
-        let is_patient = outlook.skill == Skill::Expert && charge < style.charge * 0.6;
-        let place = match outlook.skill {
+        let is_patient = view.skill == Skill::Expert && charge < style.charge * 0.6;
+        let place = match view.skill {
             Skill::Novice => rival.position(),
             _ if is_patient => middle,
             _ => rival.position() + level(rival.velocity()) * 0.25 - outwards * RUN_UP,
         };
-        Decision { stick: outlook.stick_for(approach(outlook, place, &style)), button: true }
+        Decision { stick: view.stick_for(approach(view, place, &style)), button: true }
     }
 
     /// One that is near, and far from the middle.
-    fn choose_rival(&mut self, outlook: &Outlook, middle: DVec3) -> Option<usize> {
-        let tick = outlook.round.tick();
-        let position = outlook.ball.position();
+    fn choose_rival(&mut self, view: &BotView, middle: DVec3) -> Option<usize> {
+        let tick = view.round.tick();
+        let position = view.ball.position();
         let is_up = |other: usize| {
-            outlook.round.ball(other).is_in_play() && outlook.round.ball(other).position().y > position.y - 1.5
+            view.round.ball(other).is_in_play() && view.round.ball(other).position().y > position.y - 1.5
         };
-        self.quarry = self.quarry.filter(|&(rival, until)| tick < until && is_up(rival)).or_else(|| {
+        self.quarry = self.quarry.filter(|rival| tick < rival.ends_on && is_up(rival.value)).or_else(|| {
             let cost = |centre: DVec3| centre.distance(position) - 0.5 * level(centre - middle).length();
-            let rivals = outlook.rivals().filter(|&(other, _)| is_up(other));
+            let rivals = view.rivals().filter(|&(other, _)| is_up(other));
             let costs = rivals.map(|(other, ball)| (other, cost(ball.position()) + self.random.between(0.0, 1.0)));
-            costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(other, _)| (other, tick + RESOLVE))
+            costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(other, _)| Until { value: other, ends_on: tick + RESOLVE })
         });
-        self.quarry.map(|(rival, _)| rival)
+        self.quarry.map(|rival| rival.value)
     }
 }
 
-fn approach(outlook: &Outlook, place: DVec3, style: &Style) -> DVec3 {
-    outlook.push_for((level(place - outlook.ball.position()) * APPROACH).clamp_length_max(style.top_speed))
+fn approach(view: &BotView, place: DVec3, style: &Style) -> DVec3 {
+    view.push_for((level(place - view.ball.position()) * APPROACH).clamp_length_max(style.top_speed))
 }
 
 /// Towards the middle, or as nearly as there is a floor.
-fn way_to_safety(outlook: &mut Outlook) -> DVec3 {
-    let position = outlook.ball.position();
-    let inwards = level(middle_of(outlook.stage) - position).normalize_or(DVec3::X);
+fn way_to_safety(view: &mut BotView) -> DVec3 {
+    let position = view.ball.position();
+    let inwards = level(middle_of(view.stage) - position).normalize_or(DVec3::X);
     let mut ways = ESCAPES.into_iter().map(|angle| turned(inwards, angle));
-    ways.find(|&way| has_floor(&mut outlook.space, position + way * 2.0 + DVec3::Y / 2.0)).unwrap_or(inwards)
+    ways.find(|&way| has_floor(&mut view.space, position + way * 2.0 + DVec3::Y / 2.0)).unwrap_or(inwards)
 }
 
 /// The direction of a dash that meets a ball at `offset`, which moves at `relative` to the one that dashes.

@@ -129,12 +129,13 @@ impl Crowd {
         answer
     }
 
-    /// Makes `state` the stage with only this ball on it, for a camera or a picture.
-    pub fn copy_state_of(&self, ball: usize, state: &mut State) {
+    /// Makes `state` the stage with only this ball on it, for a camera or a picture. `last_tick` is when time is up.
+    pub fn copy_state_of(&self, ball: usize, last_tick: u32, state: &mut State) {
         let ball = &self.balls[ball];
         state.world.copy_from(&self.world);
         state.ball.copy_from(&ball.state);
         state.tick = self.tick();
+        state.last_tick = last_tick.into();
         state.ending = ball.ending;
         state.contact = ball.contact;
         state.previous_position = ball.previous_position;
@@ -143,7 +144,7 @@ impl Crowd {
         state.events.extend_from_slice(&ball.events);
     }
 
-    /// `last_tick` is when time is up.
+    /// The same, as a new state.
     pub fn state_of(&self, ball: usize, last_tick: u32) -> State {
         let mut state = State {
             world: World::default(),
@@ -151,7 +152,7 @@ impl Crowd {
             at_checkpoint: None,
             returned_on: None,
             tick: 0,
-            last_tick: last_tick.into(),
+            last_tick: 0.0,
             ending: None,
             events: Vec::new(),
             contact: None,
@@ -159,7 +160,7 @@ impl Crowd {
             work: self.work,
             scratch: None,
         };
-        self.copy_state_of(ball, &mut state);
+        self.copy_state_of(ball, last_tick, &mut state);
         state
     }
 

@@ -3,16 +3,14 @@
 use super::{Bearing, Crowd, Scratch};
 use crate::math::DVec3;
 use crate::mechanics::forward_of;
-use crate::physics::tolerances::START_SLACK;
-use crate::physics::{Arrival, BALL_RADIUS, Space};
+use crate::physics::tolerances::{NEAREST_PLACES, START_SLACK};
+use crate::physics::{Arrival, Space};
 use crate::sim::checkpoint::stand_on;
 use crate::sim::{Ending, Event, EventKind, Outcome};
 use crate::stage::{Stage, Start};
 
 /// Metres between the centres of balls that line up.
 const SPACING: f64 = 1.2;
-/// A place is taken if another ball's centre is nearer than this.
-const TAKEN: f64 = 2.0 * BALL_RADIUS - 1e-3;
 /// Balls line up abreast, and then in rows behind and ahead. Both are counted in spacings.
 const COLUMNS: [f64; 7] = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0];
 const ROWS: [f64; 11] = [0.0, -1.0, 1.0, -2.0, 2.0, -3.0, 3.0, 4.0, 5.0, 6.0, 7.0];
@@ -86,7 +84,7 @@ impl Crowd {
         let is_buried = space.is_buried(wanted, solids);
         let wanted = if is_buried { space.room_for(1.0, wanted, -down, Arrival::Standing, solids) } else { wanted };
         let others = self.balls.iter().filter(|ball| ball.is_in_play());
-        let is_free = |place: &DVec3| others.clone().all(|ball| ball.position().distance(*place) > TAKEN);
+        let is_free = |place: &DVec3| others.clone().all(|ball| ball.position().distance(*place) > NEAREST_PLACES);
         if is_free(&wanted) {
             return wanted;
         }

@@ -1,9 +1,12 @@
 //! What lets two machines agree on a crowd: a hash of all of it, and a check of one that was read from bytes.
 
-use super::{Crowd, CrowdBall};
-use crate::math::Hasher;
+use super::{Bearing, Crowd, CrowdBall};
+use crate::math::{DVec3, Hasher};
 use crate::sim::state::new_world;
 use crate::stage::Stage;
+
+/// It is beyond where a ball can be, and how fast it can go or gain speed.
+const LONGEST_VECTOR: f64 = 1e10;
 
 impl Crowd {
     /// Hashes all that can affect a later tick, but for the count of work. No label, look or scenery changes it.
@@ -50,10 +53,15 @@ impl CrowdBall {
 
     fn fits(&self, stage: &Stage) -> bool {
         let state = &self.state;
-        state.body.fits(&stage.service.bodies)
-            && [state.down, state.forward].iter().all(|direction| direction.is_normalized())
-            && [state.lean, state.field_acceleration].iter().all(|vector| vector.is_finite())
-            && state.sunk.is_finite()
+        let Bearing { down, forward, .. } = self.bearing_at_checkpoint;
+        let at_checkpoint = state.checkpoint.map_or([state.down, state.forward], |_| [down, forward]);
+        let mut directions = [state.down, state.forward, state.level_down()].into_iter().chain(at_checkpoint);
+        let body = &state.body;
+        let vectors = [body.position, body.velocity, self.previous_position, state.lean, state.field_acceleration];
+        body.fits(&stage.service.bodies)
+            && directions.all(DVec3::is_normalized)
+            && vectors.iter().all(|vector| vector.length() < LONGEST_VECTOR)
+            && (0.0..LONGEST_VECTOR).contains(&state.sunk)
             && self.clone().objects().all(|object| *object < stage.objects.len())
     }
 }

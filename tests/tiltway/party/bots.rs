@@ -49,3 +49,19 @@ fn an_arena_on_which_nobody_can_score_fails_its_trial() {
     assert!(matches!(try_arena(&hunt(9.0)), Err(UnfitArena::NoScore(Mode::Hunt))));
     assert!(matches!(try_arena(&arena("", &[], &[SLAB])), Err(UnfitArena::NoModes)));
 }
+
+#[test]
+fn bots_play_on_at_once_in_a_match_that_has_gone_back() {
+    let stage =
+        arena("", &[], &["position = [0, -0.5, -20], shape.box = [6, 1, 50]", "position = [0, 0, -40], goal = {}"]);
+    let start = Match::new(&stage, Setup::new(Mode::Race, 1, 0)).unwrap();
+    let mut bots = Bots::new(&stage, start.setup(), &[]);
+    let times = [(); 2].map(|()| {
+        let mut round = start.clone();
+        while !round.is_over() {
+            bots.play_tick(&stage, &mut round, Skill::Expert);
+        }
+        round.time()
+    });
+    assert!((times[0] - times[1]).abs() < 0.3, "{times:?}");
+}

@@ -42,9 +42,14 @@ fn a_lap_needs_every_checkpoint_in_order() {
     let near = "position = [0, 0, -6], checkpoint = {}";
     let far = "position = [0, 0, -12], checkpoint = {}";
     let in_order = laps_with([near, far]);
-    assert_eq!((in_order.lap, in_order.finish), (3, Some(2.85)));
-    assert_eq!(laps_with([far, near]).lap, 1);
-    assert_eq!(laps_with([near, "position = [9, 0, -12], checkpoint = {}"]).lap, 0);
+    assert_eq!((in_order.laps, in_order.finish), (3, Some(2.85)));
+    assert_eq!(laps_with([far, near]).laps, 1);
+    assert_eq!(laps_with([near, near]).laps, 3, "both are entered in one tick");
+    let over_the_line = "position = [0, 0, -17], checkpoint = {}";
+    let round_the_start = "position = [0, 0, -1], checkpoint.radius = 30";
+    assert_eq!(laps_with([near, over_the_line]).laps, 3);
+    assert_eq!(laps_with([round_the_start, far]).laps, 3, "the first is never left");
+    assert_eq!(laps_with([near, "position = [9, 0, -12], checkpoint = {}"]).laps, 0);
 }
 
 #[test]
@@ -193,4 +198,24 @@ fn closed_wings_stay_closed_and_each_flight_scores_where_the_ball_rests() {
         [MatchEvent::NewFlight, MatchEvent::Landed { player: 0, score: 30 }, MatchEvent::Over]
     );
     assert_eq!(round.standing(0).score, 60);
+}
+
+#[test]
+fn a_ball_that_is_stuck_does_not_hold_up_a_flight() {
+    let target = "position = [0, -20, -300], shape.box = [9, 1, 9], target = {}";
+    let stage = arena("time_limit = 3600\nparty.flights = 1", &[([0.0, 0.5, 0.0], STILL)], &[SLAB, target]);
+    let mut round = begin(&stage, Mode::Target);
+    assert_eq!(round.time_left(), 300.0);
+    play(&stage, &mut round, &[], 6.0);
+    assert_eq!((round.is_over(), round.time()), (true, 5.0));
+}
+
+#[test]
+fn a_coin_with_no_parent_is_a_cluster_by_itself() {
+    let stage = arena(
+        "",
+        &[([0.0, 0.5, 0.0], STILL)],
+        &["position = [5, 0.5, 0], pickup = {}, repeat = { count = 4, move = [5, 0, 0] }", SLAB],
+    );
+    assert_eq!(Vec::from_iter(begin(&stage, Mode::Hunt).clusters(&stage).iter().map(Vec::len)), [1, 1]);
 }

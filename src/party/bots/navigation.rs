@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use super::field::Field;
 use super::grid::Grid;
 use super::waymark::{HEIGHT, Waymark};
-use super::{Bot, Decision, Outlook, level, turned};
+use super::{Bot, BotView, Decision, Until, level, turned};
 use crate::math::DVec3;
 use crate::party::ticks;
 use crate::stage::Stage;
@@ -83,9 +83,9 @@ impl Navigation {
         Self { grid, fields: objects.into_iter().map(|object| (object, OnceLock::new())).collect() }
     }
 
-    pub fn leg_to(&self, outlook: &mut Outlook, object: usize) -> Leg<'_> {
-        let stage = outlook.stage;
-        let waymark = Waymark::of(stage, &mut outlook.space, object);
+    pub fn leg_to(&self, view: &mut BotView, object: usize) -> Leg<'_> {
+        let stage = view.stage;
+        let waymark = Waymark::of(stage, &mut view.space, object);
         let slot = self.fields.binary_search_by_key(&object, |(object, _)| *object).ok();
         let slot = slot.filter(|_| !stage.scene.moves(object));
         Leg { waymark, field: slot.map(|slot| self.fields[slot].1.get_or_init(|| self.field_to(&waymark))) }
@@ -121,33 +121,32 @@ impl Navigation {
     }
 
     /// The push that does best along these legs, of which there is at least one.
-    fn best_push(&self, outlook: &Outlook, legs: &[Leg]) -> DVec3 {
-        let position = outlook.ball.position();
-        let velocity = level(outlook.ball.velocity());
+    fn best_push(&self, view: &BotView, legs: &[Leg]) -> DVec3 {
+        let position = view.ball.position();
+        let velocity = level(view.ball.velocity());
         let Some(point) = self.cell_of(position).and_then(|cell| self.point_on(&legs[0], position, velocity, cell))
         else {
-            return outlook
-                .push_for(legs[0].waymark.direction_from(position) * outlook.knack.top_speed.min(BLIND_SPEED));
+            return view.push_for(legs[0].waymark.direction_from(position) * view.settings.top_speed.min(BLIND_SPEED));
         };
         let Point { cell, onward, .. } = point;
-        let tries = [None].into_iter().chain(ANGLES.map(|angle| Some(turned(onward, angle) * outlook.knack.nerve)));
-        let scored = tries.map(|push| (push, self.imagine(outlook, legs, point, push)));
+        let tries = [None].into_iter().chain(ANGLES.map(|angle| Some(turned(onward, angle) * view.settings.nerve)));
+        let scored = tries.map(|push| (push, self.imagine(view, legs, point, push)));
         let best = scored.reduce(|best, other| if other.1 > best.1 { other } else { best });
-        let downhill = downhill_of(outlook, self.grid.cells[cell].normal);
-        best.and_then(|(push, _)| push).unwrap_or_else(|| usual_push(outlook, point.velocity, onward, downhill))
+        let downhill = downhill_of(view, self.grid.cells[cell].normal);
+        best.and_then(|(push, _)| push).unwrap_or_else(|| usual_push(view, point.velocity, onward, downhill))
     }
 
     /// The metres that an imagined roll gains, less what its mishaps cost. With no push, it only follows the way.
-    fn imagine(&self, outlook: &Outlook, mut legs: &[Leg], mut point: Point, push: Option<DVec3>) -> f64 {
+    fn imagine(&self, view: &BotView, mut legs: &[Leg], mut point: Point, push: Option<DVec3>) -> f64 {
         let mut score = 0.0;
         for step in 0..STEPS {
             let cell = &self.grid.cells[point.cell];
             let steps_left = (STEPS - step) as f64;
-            let downhill = downhill_of(outlook, cell.normal);
+            let downhill = downhill_of(view, cell.normal);
             let held = push.filter(|_| step < HELD_STEPS);
-            let push = held.unwrap_or_else(|| usual_push(outlook, point.velocity, point.onward, downhill));
+            let push = held.unwrap_or_else(|| usual_push(view, point.velocity, point.onward, downhill));
             let change =
-                (push * outlook.acceleration + downhill - point.velocity * outlook.stage.physics.rolling_drag) * STEP;
+                (push * view.acceleration + downhill - point.velocity * view.stage.physics.rolling_drag) * STEP;
             let mut next = (point.position + (point.velocity + change / 2.0) * STEP).with_y(cell.centre.y);
             let mut velocity = point.velocity + change;
             if !cell.is_by_drop && self.grid.cell_at(next, LEEWAY).is_none() {
@@ -173,7 +172,7 @@ impl Navigation {
             };
             score += if is_reached { 0.0 } else { point.distance - arrival.distance };
             score -= if self.grid.cells[arrival.cell].is_by_drop { BRINK_COST } else { 0.0 };
-            if step <= HELD_STEPS && is_in_traffic(outlook, next, (step + 1) as f64 * STEP) {
+            if step <= HELD_STEPS && is_in_traffic(view, next, (step + 1) as f64 * STEP) {
                 score -= TRAFFIC_COST;
             }
             point = arrival;
@@ -190,44 +189,44 @@ impl Navigation {
 
 /// What gravity gives on a floor with this normal, in m/s².
 #[inline]
-fn downhill_of(outlook: &Outlook, normal: DVec3) -> DVec3 {
-    level(normal) * (normal.y * outlook.stage.physics.gravity)
+fn downhill_of(view: &BotView, normal: DVec3) -> DVec3 {
+    level(normal) * (normal.y * view.stage.physics.gravity)
 }
 
 /// The push that brings a velocity round to the way on, and adds to it. A slow ball must also hold itself on a bank.
 #[inline]
-fn usual_push(outlook: &Outlook, velocity: DVec3, onward: DVec3, downhill: DVec3) -> DVec3 {
+fn usual_push(view: &BotView, velocity: DVec3, onward: DVec3, downhill: DVec3) -> DVec3 {
     let forwards = velocity.dot(onward).max(0.0);
-    let speed = (forwards + SPEED_GAIN).min(outlook.knack.top_speed);
+    let speed = (forwards + SPEED_GAIN).min(view.settings.top_speed);
     let slowness = (1.0 - forwards / CARRIED_SPEED).max(0.0);
-    let against_bank = -downhill.reject_from_normalized(onward) * (slowness / outlook.acceleration);
-    let nerve = outlook.knack.nerve + (1.0 - outlook.knack.nerve) * slowness;
+    let against_bank = -downhill.reject_from_normalized(onward) * (slowness / view.acceleration);
+    let nerve = view.settings.nerve + (1.0 - view.settings.nerve) * slowness;
     ((onward * speed - velocity) / SPEED_GAIN + against_bank).clamp_length_max(nerve)
 }
 
 #[inline]
-fn is_in_traffic(outlook: &Outlook, place: DVec3, seconds: f64) -> bool {
-    outlook.rivals().any(|(_, ball)| (ball.position() + level(ball.velocity()) * seconds).distance_squared(place) < 1.0)
+fn is_in_traffic(view: &BotView, place: DVec3, seconds: f64) -> bool {
+    view.rivals().any(|(_, ball)| (ball.position() + level(ball.velocity()) * seconds).distance_squared(place) < 1.0)
 }
 
 impl Bot {
     /// Rolls along these legs, or frees itself if it is stuck.
-    pub(super) fn drive(&mut self, navigation: &Navigation, outlook: &Outlook, legs: &[Leg]) -> Decision {
-        let position = outlook.ball.position();
-        let tick = outlook.round.tick();
-        let (last_place, since) = self.headway;
-        if position.distance(last_place) > HEADWAY {
-            self.headway = (position, tick);
-        } else if tick > since + STUCK_AFTER {
-            self.headway = (position, tick);
+    pub(super) fn drive(&mut self, navigation: &Navigation, view: &BotView, legs: &[Leg]) -> Decision {
+        let position = view.ball.position();
+        let tick = view.round.tick();
+        let afresh = Until { value: position, ends_on: tick + STUCK_AFTER };
+        if position.distance(self.headway.value) > HEADWAY {
+            self.headway = afresh;
+        } else if tick > self.headway.ends_on {
+            self.headway = afresh;
             self.thinks_on = tick + WANDER;
             self.quarry = None;
             return Decision { stick: self.random.direction(), button: false };
         }
-        let push = if legs.is_empty() { outlook.push_for(DVec3::ZERO) } else { navigation.best_push(outlook, legs) };
-        let velocity = level(outlook.ball.velocity());
-        let is_too_fast = velocity.length() > outlook.knack.top_speed && push.dot(velocity) > 0.0;
+        let push = if legs.is_empty() { view.push_for(DVec3::ZERO) } else { navigation.best_push(view, legs) };
+        let velocity = level(view.ball.velocity());
+        let is_too_fast = velocity.length() > view.settings.top_speed && push.dot(velocity) > 0.0;
         let push = if is_too_fast { push.reject_from(velocity) } else { push };
-        Decision { stick: outlook.stick_for(push), button: false }
+        Decision { stick: view.stick_for(push), button: false }
     }
 }

@@ -7,7 +7,7 @@ use tiltway::stage::Stage;
 
 /// Who plays one ball.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Driver {
+pub enum PlayerKind {
     Idle,
     Bot,
     Novice,
@@ -15,7 +15,7 @@ pub enum Driver {
     Expert,
 }
 
-impl Driver {
+impl PlayerKind {
     fn skill(self) -> Option<Skill> {
         match self {
             Self::Idle => None,
@@ -30,23 +30,23 @@ impl Driver {
     }
 }
 
-pub struct Table<'a> {
+pub struct HeadlessRound<'a> {
     pub stage: &'a Stage,
-    pub drivers: &'a [Driver],
+    pub kinds: &'a [PlayerKind],
     pub round: Match,
     /// `None` if every player is idle.
     bots: Option<Bots>,
     inputs: Vec<PartyInput>,
 }
 
-impl<'a> Table<'a> {
-    pub fn new(stage: &'a Stage, setup: Setup, drivers: &'a [Driver]) -> Result<Self, SetupError> {
+impl<'a> HeadlessRound<'a> {
+    pub fn new(stage: &'a Stage, setup: Setup, kinds: &'a [PlayerKind]) -> Result<Self, SetupError> {
         let round = Match::new(stage, setup)?;
         let known_runs =
             || Vec::from_iter(proofs(&Disk, &stage.path).iter().filter_map(|path| Replay::read(path).ok()));
-        let has_bots = drivers.iter().any(|&driver| driver != Driver::Idle);
+        let has_bots = kinds.iter().any(|&kind| kind != PlayerKind::Idle);
         let bots = has_bots.then(|| Bots::new(stage, setup, &known_runs()));
-        Ok(Self { stage, drivers, round, bots, inputs: vec![PartyInput::default(); drivers.len()] })
+        Ok(Self { stage, kinds, round, bots, inputs: vec![PartyInput::default(); kinds.len()] })
     }
 
     /// The same players at the start of a round with another seed.
@@ -59,8 +59,8 @@ impl<'a> Table<'a> {
 
     /// Plays one tick, and gives its inputs.
     pub fn step(&mut self) -> &[PartyInput] {
-        for (player, driver) in self.drivers.iter().enumerate() {
-            if let Some((bots, skill)) = self.bots.as_mut().zip(driver.skill()) {
+        for (player, kind) in self.kinds.iter().enumerate() {
+            if let Some((bots, skill)) = self.bots.as_mut().zip(kind.skill()) {
                 self.inputs[player] = bots.input(self.stage, &self.round, player, skill);
             }
         }
@@ -69,9 +69,9 @@ impl<'a> Table<'a> {
     }
 
     pub fn entrants(&self) -> Vec<Entrant> {
-        let entrant = |(driver, player): (&Driver, u32)| {
-            Entrant::new(format!("{} {player}", driver.name()), driver.skill(), player)
+        let entrant = |(kind, player): (&PlayerKind, u32)| {
+            Entrant::new(format!("{} {player}", kind.name()), kind.skill(), player)
         };
-        self.drivers.iter().zip(0..).map(entrant).collect()
+        self.kinds.iter().zip(0..).map(entrant).collect()
     }
 }
