@@ -49,11 +49,11 @@ impl ServerError {
         Self::new(StatusCode::NOT_FOUND, "this server does not have that stage or course, or not that version of it")
     }
 
-    /// The request is well formed, but its run, pack or name is not taken.
     pub fn no_board() -> Self {
         Self::new(StatusCode::NOT_FOUND, "it is an arena, and so has no board")
     }
 
+    /// The request is well formed, but its run, pack or name is not taken.
     pub fn unacceptable(message: impl Display) -> Self {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, message)
     }

@@ -57,9 +57,7 @@ fn play_round(stage: &Stage, setup: Setup, mut bots: Bots, falls: &mut Vec<DVec3
     let mut round = Match::new(stage, setup)?;
     let mut last_footing: Vec<_> = (0..setup.players).map(|player| round.ball(player).position()).collect();
     while !round.is_over() {
-        let inputs: Vec<_> =
-            (0..setup.players).map(|player| bots.input(stage, &round, player, Skill::Regular)).collect();
-        round.step(stage, &inputs);
+        bots.play_tick(stage, &mut round, Skill::Regular);
         for event in round.events() {
             if let MatchEvent::KnockOut { player, .. } = *event {
                 falls.push(last_footing[player]);

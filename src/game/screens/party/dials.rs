@@ -37,7 +37,7 @@ pub fn standing(scene: &MatchScene, own: usize) -> Vec<Element> {
     let small = |words: String| plate().pad(7.0, 1.0).with(text(words, SMALL, WHITE));
     match game.setup().mode {
         Mode::Race if party.laps > 1 => {
-            plates.push(small(format!("Lap {} of {}", party.laps.min(standing.lap + 1), party.laps)));
+            plates.push(small(format!("Lap {} of {}", party.laps.min(standing.laps + 1), party.laps)));
         }
         Mode::Race => {}
         Mode::Sumo | Mode::Hunt => plates.push(small(points(standing.score))),

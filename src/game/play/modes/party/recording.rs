@@ -34,14 +34,24 @@ impl MatchRecording {
     ///
     /// A match's file holds only the inputs, so nothing can be shown of one that does not verify.
     pub(super) async fn new(StagedMatch { stage, replay }: StagedMatch) -> Result<Self, MatchMismatch> {
-        let is_finished = replay.verify(&stage)?.is_over();
-        let length = replay.header.ticks as usize + if is_finished { AFTERMATH_TICKS } else { 0 };
+        if !replay.is_of(&stage) {
+            return Err(MatchMismatch::OtherStage);
+        }
+        let recorded = replay.header.ticks as usize;
+        let length = recorded + if replay.header.is_over { AFTERMATH_TICKS } else { 0 };
         let now = FilmedMatch::new(&stage, Match::new(&stage, replay.header.setup)?);
         let spacing = KEYFRAME_SPACING.max(length / MOST_KEYFRAMES);
         let keyframes = vec![now.clone()];
         let mut recording =
             Self { stage, replay, now, news: MatchNews::default(), tick: 0, length, keyframes, spacing };
-        while recording.tick < length {
+        loop {
+            let game = &recording.now.game;
+            if recording.tick == recorded || recording.tick < recorded && game.is_over() {
+                recording.replay.confirm(&recording.stage, game)?;
+            }
+            if recording.tick == length {
+                break;
+            }
             recording.step();
             if recording.tick.is_multiple_of(spacing) {
                 recording.keyframes.push(recording.now.clone());

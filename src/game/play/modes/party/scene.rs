@@ -1,6 +1,5 @@
 //! One moment of a match, played or watched, and the views that show it.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -63,12 +62,9 @@ impl MatchScene<'_> {
     /// The middle of the coins that are left of each cluster that is out.
     pub fn clusters(&self) -> Vec<DVec3> {
         let mut layout = Layout::new(self.stage);
-        let mut clusters: BTreeMap<Option<usize>, Vec<DVec3>> = BTreeMap::new();
-        for coin in self.game().coins(self.stage) {
-            let frame = layout.frame(self.stage, self.state(0), coin, self.fraction);
-            clusters.entry(self.stage.objects[coin].parent).or_default().push(frame.place.translation);
-        }
-        clusters.values().map(|coins| coins.iter().sum::<DVec3>() / coins.len() as f64).collect()
+        let mut place_of = |coin: &usize| layout.frame(self.stage, self.state(0), *coin, self.fraction).origin();
+        let middle_of = |coins: &Vec<usize>| coins.iter().map(&mut place_of).sum::<DVec3>() / coins.len() as f64;
+        self.game().clusters(self.stage).iter().map(middle_of).collect()
     }
 
     /// An index into the view's list of balls. A match's file may name any number.
