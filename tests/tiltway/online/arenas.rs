@@ -32,7 +32,7 @@ fn lane_for_a_race() -> String {
 fn an_arena_is_listed_with_its_modes_and_has_no_board(site: Site) {
     let designer = Player::new("designer");
     let sprint = lane_for_a_race();
-    let course = "format = 1\nname = 'Cup'\nstages = ['sprint.toml']";
+    let course = "format = 1\n[course]\nname = 'Cup'\nstages = ['sprint.toml']";
     let files = [("course.toml", course), ("sprint.toml", &sprint), ("ring.toml", &arena_starter("Ring", Mode::Sumo))];
     let pack = text(&site.upload(&designer, pack_of(&files)).json()["id"]);
     let details = site.get(&format!("/api/packs/{pack}")).json();
