@@ -204,6 +204,8 @@ pub enum Character {
     Rival(Medal),
     /// An index into the view's list of balls. It is drawn in its own ball, and not in the ghost's tint.
     InOwnBall(usize),
+    /// The same, in a ball of the ghost's tint, as in a match.
+    InTintedBall(usize),
 }
 
 pub const TRAIL_BEADS: usize = 20;

@@ -24,9 +24,7 @@ pub(super) fn present_session(
     let count = frames.len();
     for (index, (entity, mut frame)) in frames.into_iter().enumerate() {
         frame.seat = Seat { index, count };
-        if let Some(eye) = opening_eye(session, &comfort) {
-            frame.eye = eye;
-        }
+        frame.eye = opening_eye(session, &comfort, frame.eye);
         for other in (0..count).filter(|&other| other != index) {
             frame.ghosts.push(Ghost::new(balls[other], PLAYER_COLOURS[other]));
         }
@@ -35,12 +33,20 @@ pub(super) fn present_session(
     }
 }
 
-/// Where the camera is until the countdown hands it to each player.
-pub(super) fn opening_eye(session: &Session, comfort: &Comfort) -> Option<Eye> {
+/// Where a frame's camera is until the countdown hands it to the player, whose own eye is `chase`.
+pub(super) fn opening_eye(session: &Session, comfort: &Comfort, chase: Eye) -> Eye {
     let progress = match session.phase {
         Phase::Preparing => 0.0,
         Phase::FlyOver { progress } => progress,
-        Phase::Countdown { .. } | Phase::Rolling | Phase::Frozen => return None,
+        Phase::Countdown { .. } | Phase::Rolling | Phase::Frozen => return chase,
     };
-    Some(if comfort.reduced_motion { session.overview } else { session.fly_over.eye(progress) })
+    if comfort.reduced_motion {
+        session.overview
+    } else if session.stage.is_arena() {
+        // An arena may have no goal to fly from, and each player has a start of their own.
+        let descent = EaseFunction::SmoothStep.sample_clamped((progress * progress) as f32);
+        session.overview.towards(chase, descent.into())
+    } else {
+        session.fly_over.eye(progress)
+    }
 }

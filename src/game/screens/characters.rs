@@ -4,10 +4,9 @@ use bevy::prelude::*;
 use tiltway::math::DVec3;
 
 use super::navigation::{Navigation, ScreenParams};
-use super::podium::{Figure, Framing, PLINTH_SPACING, Podium, PodiumCamera, plinth};
+use super::podium::{Figure, Framing, PLINTH_SPACING, Podium, PodiumCamera, add_filming, plinth};
 use super::screen::{AddScreen, Current, Screen};
 use super::totals::medal_disc;
-use crate::game::FrameSystems;
 use crate::game::input::Active;
 use crate::game::library::{CHARACTER_MEDALS, Unlocks};
 use crate::game::settings::Settings;
@@ -25,7 +24,7 @@ const CARD_GAP: f32 = 6.0;
 pub(super) fn plugin(app: &mut App) {
     app.add_screen(Screen::Characters, show);
     app.add_observer(|chosen: On<BallChosen>, mut settings: ResMut<Settings>| settings.ball = chosen.0);
-    app.add_systems(Update, present_podium.in_set(FrameSystems::Present));
+    add_filming(app, present_podium);
 }
 
 #[derive(Component, Default)]
@@ -130,7 +129,11 @@ fn present_podium(
     let units_a_metre = zoom * (CARD_WIDTH + CARD_GAP) / PLINTH_SPACING as f32;
     let target = if is_narrow { plinth(select.last_focused) } else { DVec3::Y * 0.1 };
     let shown = if is_narrow { select.last_focused..select.last_focused + 1 } else { 0..CHARACTER_MEDALS.len() };
-    let figures =
-        shown.map(|index| Figure { character: index, foot: plinth(index), is_hopping: select.focused == Some(index) });
+    let figures = shown.map(|index| Figure {
+        character: index,
+        colour: None,
+        foot: plinth(index),
+        is_hopping: select.focused == Some(index),
+    });
     commands.entity(entity).insert(camera.film(&mut podium, Framing { target, units_a_metre }, figures));
 }

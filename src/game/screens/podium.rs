@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy::ecs::system::SystemParam;
+use bevy::ecs::system::{ScheduleSystem, SystemParam};
 use bevy::prelude::*;
 use tiltway::camera::Eye;
 use tiltway::math::DVec3;
@@ -10,6 +10,7 @@ use tiltway::scene::TICK;
 use tiltway::sim::{self, Input, step};
 use tiltway::stage::Stage;
 
+use crate::game::FrameSystems;
 use crate::game::library::CHARACTER_MEDALS;
 use crate::game::platform::FrameClock;
 use crate::game::play::{Character, Ghost, GhostRunner, HasPicture, RunFrame};
@@ -33,6 +34,8 @@ pub struct Podium {
 /// A character on a podium.
 pub struct Figure {
     pub character: usize,
+    /// Of its ball. With none, it has its own.
+    pub colour: Option<Color>,
     /// The top of its plinth.
     pub foot: DVec3,
     pub is_hopping: bool,
@@ -61,6 +64,15 @@ impl Podium {
 /// The top of a plinth of the default podium.
 pub fn plinth(index: usize) -> DVec3 {
     DVec3::X * (index as f64 - (CHARACTER_MEDALS.len() - 1) as f64 / 2.0) * PLINTH_SPACING
+}
+
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+struct Filming;
+
+/// Adds the system that gives one screen's podium its frame.
+pub fn add_filming<M>(app: &mut App, film: impl IntoScheduleConfigs<ScheduleSystem, M>) {
+    // Only one podium is shown at a time, so there is no order among these to get wrong.
+    app.add_systems(Update, film.in_set(FrameSystems::Present).in_set(Filming).ambiguous_with(Filming));
 }
 
 #[derive(SystemParam)]
@@ -101,7 +113,11 @@ impl Figure {
         let position = self.foot + DVec3::Y * (0.5 + f64::from(hop));
         let speed = if self.is_hopping { 3.0 } else { 0.5 };
         let velocity = (eye.position - position).normalize() * speed;
-        let runner = GhostRunner { character: Character::InOwnBall(self.character), velocity, down: DVec3::NEG_Y };
-        Ghost { runner: Some(runner), ..Ghost::new(position, WHITE) }
+        let character = match self.colour {
+            Some(_) => Character::InTintedBall(self.character),
+            None => Character::InOwnBall(self.character),
+        };
+        let runner = GhostRunner { character, velocity, down: DVec3::NEG_Y };
+        Ghost { runner: Some(runner), ..Ghost::new(position, self.colour.unwrap_or(WHITE)) }
     }
 }

@@ -16,6 +16,7 @@ use super::downloads::{DownloadReplay, download_chip};
 use super::hud::{mark_badges, outcome_words};
 use super::loading::Loading;
 use super::navigation::{Navigation, ScreenParams};
+use super::party::ranking::name_of;
 use super::party::words::{mode_colour, mode_name};
 use super::replay_date;
 use super::screen::{AddScreen, Current, Screen};
@@ -192,7 +193,7 @@ fn describe_match(header: &MatchHeader, layout: Layout) -> Vec<Element> {
     let leader = header.ranking.first().and_then(|&player| header.entrants.get(player));
     let mut parts = vec![name_cell(&short(&header.stage_name, 20), INK, layout)];
     parts.push(match leader.filter(|_| header.is_over) {
-        Some(leader) => text(format!("1st: {}", short(&leader.name, 10)), SMALL, SLATE),
+        Some(leader) => text(format!("1st: {}", name_of(leader)), SMALL, SLATE),
         None => badge("Unfinished", SAND),
     });
     parts.push(text(counted(header.setup.players, "ball", "balls"), SMALL, SLATE));

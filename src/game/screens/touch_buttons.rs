@@ -15,9 +15,12 @@ pub(super) fn plugin(app: &mut App) {
 
 /// A button for each action, and then the one that pauses. None unless the player is using touch.
 pub fn run_buttons(menu: &Menu, actions: &[Action]) -> Option<Element> {
+    menu.is_touched().then(|| buttons(menu, actions).with(pause_button(menu)))
+}
+
+pub fn pause_button(menu: &Menu) -> Element {
     let bar = || row().size(5.0, 16.0).round(1.5).fill(WHITE);
-    let pause = menu.action_button(Action::Pause).gap(4.0).with_all([bar(), bar()]);
-    menu.is_touched().then(|| buttons(menu, actions).with(pause))
+    menu.action_button(Action::Pause).gap(4.0).with_all([bar(), bar()])
 }
 
 pub fn buttons(menu: &Menu, actions: &[Action]) -> Element {

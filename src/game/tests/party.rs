@@ -14,7 +14,7 @@ use super::rig::{Rig, library_of, runways};
 use crate::game::library::Library;
 use crate::game::platform::Storage;
 use crate::game::play::RunFrame;
-use crate::game::play::party::{PartyRound, points_for};
+use crate::game::play::party::{PartyRound, ViewOf, points_for};
 use crate::game::saves::Saves;
 use crate::game::screens::Screen;
 
@@ -92,6 +92,10 @@ impl Rig {
         });
     }
 
+    fn wait_for_a_hit(&mut self) {
+        self.wait_until("the second ball was hit", |rig| rig.round().game().ball(1).velocity().length() > 1.0);
+    }
+
     fn round(&mut self) -> &PartyRound {
         let world = self.app.world_mut();
         world.query::<&PartyRound>().single(world).unwrap()
@@ -100,7 +104,7 @@ impl Rig {
     /// The player whom each view follows.
     fn viewed(&mut self) -> Vec<usize> {
         let world = self.app.world_mut();
-        let mut frames = world.query_filtered::<&RunFrame, Changed<RunFrame>>();
+        let mut frames = world.query_filtered::<&RunFrame, With<ViewOf>>();
         let seat = |frame: &RunFrame| Some((frame.seat.index, frame.party.as_ref()?.own));
         let mut seats: Vec<_> = frames.iter(world).filter_map(seat).collect();
         seats.sort_unstable();
@@ -183,7 +187,8 @@ fn a_knock_out_is_called_out_to_both_players() {
     rig.choose_balls(2);
     rig.begin_sumo();
     rig.push(0, Vec2::Y);
-    rig.push(1, Vec2::NEG_Y * 0.4);
+    rig.wait_for_a_hit();
+    rig.push(0, Vec2::ZERO);
     rig.wait_for("Knock-out! +1");
     assert!(rig.shows("Player 1 got you") && rig.shows("1 point"));
 }

@@ -16,7 +16,7 @@ pub fn character_index(character: Character, stage: &Stage, ball: Option<usize>)
         Character::Player => player,
         Character::Rival(medal) if holder_of(medal) == player => STAND_IN,
         Character::Rival(medal) => holder_of(medal),
-        Character::InOwnBall(index) => index,
+        Character::InOwnBall(index) | Character::InTintedBall(index) => index,
     }
 }
 

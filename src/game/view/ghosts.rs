@@ -99,6 +99,7 @@ impl DrawnGhost {
         let tint = look.tint.to_srgba();
         let shell = spawner.meshes(|batches| match look.character {
             Some(Character::InOwnBall(index)) => ball::paint_shell(batches, character_colour(index)),
+            Some(Character::InTintedBall(_)) => ball::paint_shell(batches, tint),
             _ => {
                 paint_shell(batches, tint.with_alpha(0.8), DrawLayer::ShellInside);
                 paint_shell(batches, tint.with_alpha(0.25), DrawLayer::ShellOutside);

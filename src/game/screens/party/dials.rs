@@ -76,6 +76,7 @@ pub fn charge(game: &Match, own: usize) -> Option<Element> {
 /// What the button would do now, in a few words and in one.
 fn button_effect(game: &Match, own: usize) -> Option<(&'static str, &'static str)> {
     match (game.setup().mode, game.wings(own)) {
+        _ if !game.ball(own).is_in_play() => None,
         (Mode::Sumo, _) if game.charge(own) > 0.0 => Some(("Let go to dash", "Dash")),
         (Mode::Sumo, _) => Some(("Hold to charge", "Dash")),
         (Mode::Target, Wings::Folded) => Some(("Wings, in the air", "Open")),

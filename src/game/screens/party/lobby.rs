@@ -7,14 +7,13 @@ use tiltway::math::DVec3;
 
 use super::cast::Guest;
 use super::setup::PartySetup;
-use crate::game::FrameSystems;
 use crate::game::input::{Action, Control, Controls, Device, Press, TILT};
 use crate::game::library::{RescanLibrary, StageEntry};
 use crate::game::play::Shown;
 use crate::game::play::party::MOST_HUMANS;
 use crate::game::screens::hud::player_badge;
 use crate::game::screens::navigation::{Navigation, ScreenParams};
-use crate::game::screens::podium::{Figure, Framing, PLINTH_SPACING, Podium, PodiumCamera, plinth};
+use crate::game::screens::podium::{Figure, Framing, PLINTH_SPACING, Podium, PodiumCamera, add_filming, plinth};
 use crate::game::screens::screen::{AddScreen, Current, Screen};
 use crate::game::settings::Settings;
 use crate::game::ui::*;
@@ -28,7 +27,7 @@ const FIRST_PLINTH: usize = 2;
 pub(super) fn plugin(app: &mut App) {
     app.add_screen(Screen::Lobby, show);
     app.add_observer(|_: On<Add, Lobby>, mut commands: Commands| commands.trigger(RescanLibrary));
-    app.add_systems(Update, present_guests.in_set(FrameSystems::Present));
+    add_filming(app, present_guests);
 }
 
 #[derive(Component, Default)]
@@ -217,6 +216,7 @@ fn present_guests(
     let framing = Framing { target: DVec3::Y * -0.15, units_a_metre };
     let figure = |(seat, guest): (usize, &Guest)| Figure {
         character: guest.character,
+        colour: Some(PARTY_COLOURS[seat]),
         foot: plinth(FIRST_PLINTH + seat),
         is_hopping: false,
     };

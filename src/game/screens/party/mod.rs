@@ -7,7 +7,7 @@ mod dials;
 mod hud;
 pub(super) mod lobby;
 mod markers;
-mod ranking;
+pub(super) mod ranking;
 mod results;
 mod round;
 mod setup;

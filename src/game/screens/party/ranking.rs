@@ -6,20 +6,27 @@ use tiltway::party::{Entrant, Mode};
 use super::words::place_name;
 use crate::game::play::party::MatchScene;
 use crate::game::ui::*;
+use crate::game::view;
 
-pub const TOKEN: Vec2 = Vec2::new(25.0, 16.0);
+pub const TOKEN: Vec2 = Vec2::new(27.0, 16.0);
 const LONGEST_NAME: usize = 10;
+/// Dark letters cannot be read on a colour of less luminance than this.
+const DARK: f32 = 0.2;
 
 /// A ball's colour with two letters, so that colour is not all that tells one from another. A human's has a white rim.
 pub fn token(player: usize, entrant: &Entrant) -> Element {
     let is_human = entrant.bot.is_none();
     let letters = if is_human { format!("P{}", player + 1) } else { name_of(entrant).chars().take(2).collect() };
-    let token = row().size(TOKEN.x, TOKEN.y).round(TOKEN.y / 2.0).fill(PARTY_COLOURS[player]).centred();
-    token.edge(if is_human { WHITE } else { INK }, 1.0, 0.0).with(text(letters, SMALL, INK))
+    let colour = PARTY_COLOURS[player];
+    let ink = if colour.luminance() < DARK { WHITE } else { INK };
+    let token = row().size(TOKEN.x, TOKEN.y).round(TOKEN.y / 2.0).fill(colour).centred();
+    token.edge(if is_human { WHITE } else { INK }, 1.0, 0.0).with(text(letters, SMALL, ink))
 }
 
+/// A bot goes by its character, whatever a match's file calls it.
 pub fn name_of(entrant: &Entrant) -> String {
-    short(&entrant.name, LONGEST_NAME)
+    let character = view::balls().get(entrant.character as usize).copied().filter(|_| entrant.bot.is_some());
+    short(character.unwrap_or(&entrant.name), LONGEST_NAME)
 }
 
 pub struct RankingStyle {
@@ -42,9 +49,10 @@ pub fn ranking(scene: &MatchScene, own: Option<usize>, style: RankingStyle) -> E
         let place = text(place_name(scene.game().standing(player).place), SMALL, SAND).width(24.0);
         let line = row().height(17.0).gap(4.0).with_all(style.is_wide.then_some(place)).with(token(player, entrant));
         let line = line.with_all(style.is_wide.then(|| text(name_of(entrant), SMALL, ink)));
-        line.with_all(
-            figure(scene, player).map(|figure| text(figure, SMALL, ink).node(|node| node.margin.left = Val::Auto)),
-        )
+        // It stands well clear of a name that ends in a number.
+        let room = if style.is_wide { 30.0 } else { 0.0 };
+        let cell = row().grow().justify(JustifyContent::End).node(|node| node.min_width = px(room));
+        line.with_all(figure(scene, player).map(|figure| cell.with(text(figure, SMALL, ink))))
     };
     plate().pad(5.0, 3.0).with(column().with_all(players.into_iter().map(line)))
 }

@@ -8,6 +8,7 @@ use super::words::{achievement, place_name, points, round_name, victory};
 use crate::game::library::StagedMatch;
 use crate::game::play::party::{HuntVerdict, PartyRound, RoundEnding, Series, points_for};
 use crate::game::screens::cards::figure;
+use crate::game::screens::downloads::{DownloadReplay, download_chip};
 use crate::game::screens::loading::Loading;
 use crate::game::screens::navigation::Navigation;
 use crate::game::ui::*;
@@ -46,6 +47,7 @@ fn buttons(
         let staged = StagedMatch { stage: round.scene().stage.clone(), replay: ending.replay.clone() };
         commands.open_screen(Loading::staged_match(staged));
     }));
+    buttons.extend(download_chip(commands, menu, DownloadReplay::File(ending.file.clone())));
     if series.rounds.is_none() {
         buttons.push(menu.button("Leave", || commands.close_screen()));
     } else if !series.is_last_round() {

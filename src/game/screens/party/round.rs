@@ -20,7 +20,7 @@ use crate::game::screens::hud::{countdown_banner, go_banner, name_card, seat_are
 use crate::game::screens::loading::{Loading, cover};
 use crate::game::screens::navigation::Navigation;
 use crate::game::screens::screen::{AddScreen, Current, Screen};
-use crate::game::screens::touch_buttons::{run_buttons, top_right};
+use crate::game::screens::touch_buttons::{pause_button, top_right};
 use crate::game::settings::Settings;
 use crate::game::ui::*;
 
@@ -73,7 +73,11 @@ fn show(
 
 impl RoundHud<'_, '_> {
     fn show(&self, round: &PartyRound, session: &Session, menu: &Menu) -> Element {
-        let pause = || run_buttons(menu, &[]).filter(|_| !session.is_paused);
+        let lineup = &round.series.lineup;
+        let is_on_touch = |player: usize| lineup.driver(player).device() == Some(Device::Touch);
+        let has_thumb = |own: usize| is_on_touch(own) || (lineup.has_lone_human() && menu.is_touched());
+        let is_touched = menu.is_touched() || lineup.humans().any(is_on_touch);
+        let pause = || (is_touched && !session.is_paused).then(|| pause_button(menu).size(FINGER, FINGER));
         // A new view is made in mid-round too, and that needs no cover.
         let is_unmade = round.game().tick() == 0 && !self.picture.is_of(&session.stage);
         if session.phase == Phase::Preparing || is_unmade {
@@ -83,11 +87,6 @@ impl RoundHud<'_, '_> {
             return name_card(session, menu, &self.settings, Some(briefing(round))).with_all(pause().map(top_right));
         }
         let scene = round.scene();
-        let lineup = &round.series.lineup;
-        let has_thumb = |own: usize| match lineup.driver(own).device() {
-            Some(Device::Touch) => true,
-            _ => lineup.has_lone_human() && menu.is_touched(),
-        };
         let extras = |seat: Seat, own: usize| {
             let is_top_right = seat.index + 1 == seat.count.min(2);
             let has_line = !has_thumb(own) && round.ending.is_none();

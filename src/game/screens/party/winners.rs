@@ -5,13 +5,12 @@ use tiltway::math::DVec3;
 
 use super::ranking::{name_of, token};
 use super::words::{place_name, victory};
-use crate::game::FrameSystems;
 use crate::game::input::Active;
 use crate::game::play::SessionCue;
 use crate::game::play::party::Series;
 use crate::game::screens::loading::Loading;
 use crate::game::screens::navigation::{Navigation, ScreenParams};
-use crate::game::screens::podium::{Figure, Framing, PLINTH_SPACING, Podium, PodiumCamera};
+use crate::game::screens::podium::{Figure, Framing, PLINTH_SPACING, Podium, PodiumCamera, add_filming};
 use crate::game::screens::screen::{AddScreen, Current, Screen};
 use crate::game::ui::*;
 use crate::game::view;
@@ -26,7 +25,7 @@ const CONFETTI: usize = 40;
 pub(super) fn plugin(app: &mut App) {
     app.add_screen(Screen::Winners, show);
     app.add_observer(|_: On<Add, Winners>, mut commands: Commands| commands.trigger(SessionCue::NewRecord));
-    app.add_systems(Update, present_winners.in_set(FrameSystems::Present));
+    add_filming(app, present_winners);
 }
 
 #[derive(Component)]
@@ -110,6 +109,7 @@ fn present_winners(
     };
     let figures = series.ranking().into_iter().zip(STEPS).map(|(player, foot)| Figure {
         character: series.lineup.contestants[player].character,
+        colour: Some(PARTY_COLOURS[player]),
         foot,
         is_hopping: series.place(player) == 0,
     });

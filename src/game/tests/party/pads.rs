@@ -77,7 +77,7 @@ fn first_rumbles(push: f32, is_on: bool) -> [Option<f32>; 2] {
     rig.choose_balls(2);
     rig.begin_sumo();
     rig.push(0, Vec2::Y * push);
-    rig.wait_until("the second ball was hit", |rig| rig.round().game().ball(1).velocity().length() > 1.0);
+    rig.wait_for_a_hit();
     let rumbles = &rig.app.world().resource::<Rumbles>().0;
     [0, 1].map(|pad| rumbles.iter().find(|(own, _)| *own == rig.pads[pad]).map(|&(_, strength)| strength))
 }

@@ -12,14 +12,12 @@ use super::series::Series;
 use crate::game::json_events::JsonEvents;
 use crate::game::play::frame::Shown;
 use crate::game::play::session::{Countdown, Session};
-use crate::game::saves::Saves;
 use crate::game::toast::Toast;
 
 /// It goes on under a menu, so that a designer sees each save whatever is open.
 pub fn take_reloaded_stage(
     mut commands: Commands,
     round: Single<(Entity, &mut PartyRound, &Session), With<Shown>>,
-    mut saves: ResMut<Saves>,
     events: Res<JsonEvents>,
 ) {
     let (entity, round, session) = round.into_inner();
@@ -36,11 +34,10 @@ pub fn take_reloaded_stage(
     match reloaded.map_err(RoundError::from).and_then(|new| Ok(new?)) {
         Ok(mut new) => {
             events.print(json!({"event": "loaded", "name": new.session.stage.name}));
-            round.keep_if_under_way(&mut saves);
             new.round.reloader = round.reloader.take();
             new.session.count_down(Countdown::Short);
             new.session.is_paused = session.is_paused;
-            commands.entity(entity).insert(new);
+            commands.entity(entity).remove::<PartyRound>().insert(new);
         }
         Err(problem) => {
             events.print(json!({"event": "error", "message": problem.to_string()}));

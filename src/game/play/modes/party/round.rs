@@ -1,5 +1,6 @@
 //! One round being played. It turns the time of frames into ticks of a match, and records them.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -62,6 +63,8 @@ pub struct PartyRound {
 
 pub struct RoundEnding {
     pub replay: Arc<MatchReplay>,
+    /// Where the replay is being written.
+    pub file: PathBuf,
     /// Only Hunt for one has it.
     pub verdict: Option<HuntVerdict>,
     /// Seconds since the round ended.
@@ -144,12 +147,6 @@ impl PartyRound {
             viewed: self.series.lineup.humans().collect(),
             fraction: self.clock.fraction(),
             filmed: &self.filmed,
-        }
-    }
-
-    pub(super) fn keep_if_under_way(&self, saves: &mut Saves) {
-        if self.ending.is_none() && !self.inputs.is_empty() {
-            saves.keep_match(self.replay());
         }
     }
 
@@ -244,7 +241,7 @@ pub fn judge(
         }));
         let offer = || HuntVerdict::offer(round.entry(), &round.stage, round.game(), round.is_assisted, &mut saves);
         let verdict = round.series.is_solo().then(offer);
-        round.ending = Some(RoundEnding { replay, verdict, aftermath: 0.0 });
+        round.ending = Some(RoundEnding { replay, file, verdict, aftermath: 0.0 });
     }
     if let Some(ending) = &round.ending
         && ending.aftermath > AFTERMATH
@@ -264,17 +261,18 @@ pub fn present_round(
     let (entity, mut round, session, views) = round.into_inner();
     let news = std::mem::take(&mut round.news);
     let mut frames = round.scene().frames(&news);
-    if let Some(eye) = opening_eye(session, &comfort) {
-        for frame in &mut frames {
-            frame.eye = eye;
-        }
+    for frame in &mut frames {
+        frame.eye = opening_eye(session, &comfort, frame.eye);
     }
     show_frames(&mut commands, entity, views, frames);
 }
 
-/// Leaving a round and quitting both despawn it.
-pub fn keep_abandoned_round(despawn: On<Despawn, PartyRound>, rounds: Query<&PartyRound>, mut saves: ResMut<Saves>) {
-    if let Ok(round) = rounds.get(despawn.entity) {
-        round.keep_if_under_way(&mut saves);
+/// Leaving a round, reloading its stage and quitting all remove it.
+pub fn keep_abandoned_round(removed: On<Remove, PartyRound>, rounds: Query<&PartyRound>, mut saves: ResMut<Saves>) {
+    if let Ok(round) = rounds.get(removed.entity)
+        && round.ending.is_none()
+        && !round.inputs.is_empty()
+    {
+        saves.keep_match(round.replay());
     }
 }
