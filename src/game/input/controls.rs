@@ -51,6 +51,17 @@ impl Device {
     pub fn is_pad(self) -> bool {
         matches!(self, Self::Pad(_))
     }
+
+    /// The name of an action's key on this side of the keyboard, or of its button on a pad. None if it has neither.
+    pub fn name_for(self, action: Action, names: &ControlNames) -> Option<String> {
+        let binding = names.bindings.get(action);
+        let control = match self {
+            Self::Keys(side) => Control::Key(binding.keys[side]?),
+            Self::Pad(_) => Control::Button(binding.button?),
+            Self::Mouse | Self::Touch => return None,
+        };
+        Some(names.of_control(control))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

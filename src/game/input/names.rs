@@ -4,7 +4,6 @@ use bevy::prelude::*;
 
 use super::action::{Action, Cross, TILT};
 use super::bindings::{Bindings, Control};
-use super::controls::Device;
 use super::layout::KeyLayout;
 
 const PLACEHOLDERS: [(&str, Action); 10] = [
@@ -52,17 +51,6 @@ impl ControlNames {
         let key = first.or(second);
         let control = if matches!(self.method, InputMethod::Pad { .. }) { button.or(key) } else { key.or(button) };
         control.map_or_else(|| "(unbound)".into(), |control| self.of_control(control))
-    }
-
-    /// Its key on one side of the keyboard, or its button on a pad. None if that device has no such control.
-    pub fn on_device(&self, action: Action, device: Device) -> Option<String> {
-        let binding = self.bindings.get(action);
-        let control = match device {
-            Device::Keys(side) => Control::Key(binding.keys[side]?),
-            Device::Pad(_) => Control::Button(binding.button?),
-            Device::Mouse | Device::Touch => return None,
-        };
-        Some(self.of_control(control))
     }
 
     pub fn of_control(&self, control: Control) -> String {

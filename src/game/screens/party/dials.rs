@@ -90,7 +90,7 @@ pub fn button_line(game: &Match, own: usize, device: Option<Device>, menu: &Menu
     let (effect, _) = button_effect(game, own)?;
     let key = match device {
         Some(Device::Mouse) => "Click".into(),
-        Some(device) => menu.names.on_device(Action::PartyButton, device)?,
+        Some(device) => device.name_for(Action::PartyButton, &menu.names)?,
         None => menu.names.of(Action::PartyButton),
     };
     Some(plate().pad(5.0, 2.0).with(keycap(&key)).with(text(effect, SMALL, WHITE)))

@@ -169,7 +169,7 @@ impl Lobby {
         let Some(&device) = free.get(seat - self.guests.len()) else {
             return card.with(words("Plug in a pad to join".into()));
         };
-        let key = menu.names.on_device(Action::PartyButton, device);
+        let key = device.name_for(Action::PartyButton, &menu.names);
         let card = match key {
             Some(key) => card.with_all([keycap(&key), words(format!("to join on {}", device_name(menu, device)))]),
             None if device == Device::Touch => card.with(words("Tap to join".into())),
