@@ -55,9 +55,22 @@ pub enum ReadRunError {
 pub fn read(file: &Path) -> Result<RunFile, ReadRunError> {
     match Replay::read(file) {
         Ok(replay) => Ok(RunFile { replay, report: None }),
-        Err(replay::ReadError::NotAReplay) if MatchReplay::read(file).is_ok() => Err(ReadRunError::Match),
+        Err(replay::ReadError::NotAReplay) if read_match(file).is_ok_and(|round| round.is_some()) => {
+            Err(ReadRunError::Match)
+        }
         Err(replay::ReadError::NotAReplay) => read_report(file),
         Err(error) => Err(error.into()),
+    }
+}
+
+/// Reads a match, or the match inside a report. Gives `None` for any other file, whose own reader can say what is wrong.
+pub fn read_match(file: &Path) -> Result<Option<MatchReplay>, replay::ReadError> {
+    match MatchReplay::read(file) {
+        Ok(round) => Ok(Some(round)),
+        Err(replay::ReadError::NotAReplay | replay::ReadError::Unreadable(_)) => {
+            Ok(Report::read(file).ok().and_then(|report| report.round))
+        }
+        Err(error) => Err(error),
     }
 }
 

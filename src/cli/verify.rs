@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use tiltway::party::MatchReplay;
-use tiltway::replay::{ReadError, Replay};
+use tiltway::replay::Replay;
 use tiltway::sim::step;
 use tiltway::source::Disk;
 use tiltway::stage::Stage;
@@ -11,8 +10,9 @@ use tiltway::stage::Stage;
 use super::run::print_result;
 use super::trace::Trace;
 use super::{Done, about, party, read_replay, stage_of};
+use crate::runs;
 
-/// Simulate a replay's inputs again, and fail if the run is not as it claims
+/// Simulate the inputs of a replay or a match again, and fail if it is not as it claims
 #[derive(clap::Args)]
 pub struct VerifyCommand {
     /// A replay, a match, or a tester's report
@@ -27,10 +27,9 @@ pub struct VerifyCommand {
 
 impl VerifyCommand {
     pub fn run(&self, json: bool) -> Done {
-        match MatchReplay::read(&self.replay) {
-            Ok(replay) => party::verify(&replay, &self.replay, self.stage.as_deref(), self.trace, json),
-            Err(ReadError::NotAReplay) => self.verify_run(json),
-            Err(error) => Err(about(&self.replay, error)),
+        match runs::read_match(&self.replay).map_err(|error| about(&self.replay, error))? {
+            Some(replay) => party::verify(&replay, &self.replay, self.stage.as_deref(), self.trace, json),
+            None => self.verify_run(json),
         }
     }
 

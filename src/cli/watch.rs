@@ -10,7 +10,7 @@ use crate::game::platform::{Storage, files};
 use crate::game::{self, Opening};
 use crate::runs;
 
-/// Watch a replay: pause, scrub, step, fly the camera, or take over
+/// Watch a replay or a match: pause, scrub and step
 #[derive(clap::Args)]
 pub struct WatchCommand {
     /// A replay, a match, or a tester's report, which opens at its moment

@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::archive::{self, ArchiveError, MAX_BYTES, ZipReader};
 use super::{FORMAT, MAX_NOTE, StageLabel, Tester, anonymise, now, random_id, text};
+use crate::party::MatchReplay;
 use crate::replay::{self, Replay};
 
 const DETAILS: &str = "report.json";
 const REPLAY: &str = "run.replay";
+const MATCH: &str = "round.match";
 const SCREENSHOT: &str = "screenshot.png";
 const MAX_DETAILS: u64 = 1 << 20;
 /// The most characters of a panic's message, and of the settings.
@@ -26,6 +28,8 @@ pub struct Report {
     pub details: Details,
     /// The run so far, if there was one.
     pub replay: Option<Replay>,
+    /// In a party, the match so far.
+    pub round: Option<MatchReplay>,
     /// A PNG.
     pub screenshot: Option<Vec<u8>>,
 }
@@ -71,7 +75,15 @@ impl Report {
             system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
             ..Details::default()
         };
-        Self { details, replay, screenshot: None }
+        Self { details, replay, round: None, screenshot: None }
+    }
+
+    /// A report of the last tick of a match.
+    pub fn of_match(build: &str, round: MatchReplay) -> Self {
+        let mut report = Self::new(build, None);
+        report.details.tick = round.header.ticks;
+        report.round = Some(round);
+        report
     }
 
     /// Takes the screenshot from rows of red, green and blue bytes. With too few of them there is none.
@@ -81,6 +93,9 @@ impl Report {
     }
 
     pub fn stage(&self) -> Option<StageLabel> {
+        if let Some(MatchReplay { header, .. }) = &self.round {
+            return Some(StageLabel::new(header.stage_id.as_deref(), &header.stage_name, header.fingerprint));
+        }
         let header = &self.replay.as_ref()?.header;
         Some(StageLabel::new(header.stage_id.as_deref(), &header.stage_name, header.fingerprint))
     }
@@ -89,11 +104,19 @@ impl Report {
     pub fn to_bytes(&self) -> Vec<u8> {
         let details = serde_json::to_vec_pretty(&self.details.shareable()).expect("text always serialises");
         let replay = self.replay.clone().map(|mut replay| {
-            let path = &mut replay.header.stage_path;
-            *path = path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+            drop_folder(&mut replay.header.stage_path);
             replay.to_bytes()
         });
-        let members = [(DETAILS, Some(&details)), (REPLAY, replay.as_ref()), (SCREENSHOT, self.screenshot.as_ref())];
+        let round = self.round.clone().map(|mut round| {
+            drop_folder(&mut round.header.stage_path);
+            round.to_bytes()
+        });
+        let members = [
+            (DETAILS, Some(&details)),
+            (REPLAY, replay.as_ref()),
+            (MATCH, round.as_ref()),
+            (SCREENSHOT, self.screenshot.as_ref()),
+        ];
         archive::pack(members.into_iter().filter_map(|(name, bytes)| Some((name, &bytes?[..]))))
     }
 
@@ -101,15 +124,18 @@ impl Report {
         let mut archive = ZipReader::open(bytes)?;
         let details: Details = archive::parse(&archive.member(DETAILS, MAX_DETAILS)?)?;
         // No checksum covers a member's name, and one that was damaged would pass for a member left out.
-        if !archive.has_only(&[DETAILS, REPLAY, SCREENSHOT]) || archive.has_trailing_bytes(bytes) {
+        if !archive.has_only(&[DETAILS, REPLAY, MATCH, SCREENSHOT]) || archive.has_trailing_bytes(bytes) {
             return Err(ArchiveError::Damaged);
         }
         let mut optional = |name| archive.has(name).then(|| archive.member(name, MAX_BYTES)).transpose();
-        let replay = optional(REPLAY)?.as_deref().map(parse_replay).transpose()?;
-        if !details.is_sound() || details.tick > replay.as_ref().map_or(0, |replay| replay.header.ticks) {
+        let replay = optional(REPLAY)?.as_deref().map(Replay::from_bytes).transpose().map_err(error_of_member)?;
+        let round = optional(MATCH)?.as_deref().map(MatchReplay::from_bytes).transpose().map_err(error_of_member)?;
+        let ticks =
+            replay.as_ref().map(|replay| replay.header.ticks).or(round.as_ref().map(|round| round.header.ticks));
+        if !details.is_sound() || details.tick > ticks.unwrap_or(0) {
             return Err(ArchiveError::Damaged);
         }
-        Ok(Self { details, replay, screenshot: optional(SCREENSHOT)? })
+        Ok(Self { details, replay, round, screenshot: optional(SCREENSHOT)? })
     }
 
     pub fn read(path: &Path) -> Result<Self, ArchiveError> {
@@ -157,13 +183,17 @@ impl Details {
     }
 }
 
-fn parse_replay(bytes: &[u8]) -> Result<Replay, ArchiveError> {
-    Replay::from_bytes(bytes).map_err(|error| match error {
+fn drop_folder(path: &mut String) {
+    *path = path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+}
+
+fn error_of_member(error: replay::ReadError) -> ArchiveError {
+    match error {
         replay::ReadError::Newer { .. } | replay::ReadError::TooLarge => {
             ArchiveError::Unreadable(io::Error::other(error))
         }
         _ => ArchiveError::Damaged,
-    })
+    }
 }
 
 /// Scales a picture down to at most `side` pixels a side, and encodes it.

@@ -193,7 +193,7 @@ fn a_report_keeps_its_run_and_names_no_folder_of_the_users() {
     let mut written = report(&stage, &format!("See {home}"));
     written.details.panic = Some(format!("{home:?}"));
     written.replay.as_mut().unwrap().header.stage_path = "/media/ada/road.toml".into();
-    let Report { details, replay, screenshot } = Report::from_bytes(&written.to_bytes()).unwrap();
+    let Report { details, replay, screenshot, .. } = Report::from_bytes(&written.to_bytes()).unwrap();
     assert_eq!((details.note.replace('\\', "/"), details.tick), ("See ~/road.toml".into(), 100));
     assert!(details.panic.unwrap().starts_with("\"~") && screenshot == written.screenshot);
     assert_eq!(replay.as_ref().unwrap().header.stage_path, "road.toml");

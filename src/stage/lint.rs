@@ -135,13 +135,16 @@ fn needs_of(when: When, object: &Object) -> &'static str {
 pub(super) fn warn(stage: &Stage, order: &[usize], reader: &mut Reader) {
     let document = &stage.document;
     if stage.goals().next().is_none() && !stage.is_arena() {
-        reader.warn(document.span_of("name"), "this stage has no goal", "add an object with goal.model = \"gate\"");
+        let as_arena = if document.has("party") { ", or name its modes in `party.modes`" } else { "" };
+        let help = format!("add an object with goal.model = \"gate\"{as_arena}");
+        reader.warn(document.span_of("name"), "this stage has no goal", help);
     }
     for (start, written) in [(&stage.start, document.table("start"))].into_iter().chain(party::written_starts(stage)) {
         if let Some(help) = start_in_solid(stage, start.position) {
             reader.warn(written.span_of("position"), "the ball starts inside a solid", help);
         }
     }
+    warn_of_starts_over_nothing(stage, reader);
     warn_of_buried_wormholes(stage, reader);
     if stage.medals.is_some_and(|medals| !medals.is_sorted()) {
         reader.warn(
@@ -194,6 +197,19 @@ fn start_in_solid(stage: &Stage, start: DVec3) -> Option<&'static str> {
         return Some("it is moved out. `position` is the ball's centre, which is 0.5 above a floor");
     }
     space.is_in_room(start, search).then_some(ROOM_HELP)
+}
+
+/// A ball that is thrown may be meant to land elsewhere.
+fn warn_of_starts_over_nothing(stage: &Stage, reader: &mut Reader) {
+    let mut poses = Poses::new(&stage.scene);
+    let mut meter = Meter::UNLIMITED;
+    let mut space = stage.space(&stage.timeline, &mut poses, &mut meter);
+    for (start, written) in party::written_starts(stage).filter(|(start, _)| start.velocity == DVec3::ZERO) {
+        let drop = DVec3::NEG_Y * (start.position.y - stage.extent.min.y).max(0.0);
+        if stage.physics.gravity > 0.0 && space.cast_ray(1.0, start.position, drop, |_| true).is_none() {
+            reader.warn(written.span_of("position"), "this start has no floor beneath it", "move it over the arena");
+        }
+    }
 }
 
 fn warn_of_buried_wormholes(stage: &Stage, reader: &mut Reader) {

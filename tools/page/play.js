@@ -5,5 +5,6 @@ import "./checks/phone.js";
 import "./checks/files.js";
 import "./checks/editor.js";
 import "./checks/online.js";
+import "./checks/party.js";
 import "./checks/screens.js";
 import "./checks/trouble.js";

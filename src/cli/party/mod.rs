@@ -37,8 +37,8 @@ pub struct MatchCommand {
     /// First print a line of JSON for each tick
     #[arg(long)]
     trace: bool,
-    /// Write the recording here
-    #[arg(short, long, value_name = "REPLAY")]
+    /// Write the match here
+    #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Play this many seeds from the same starts, and print how often each player won
     #[arg(long, value_name = "N", conflicts_with_all = ["trace", "output", "seconds"])]

@@ -55,12 +55,7 @@ pub fn read_pack(path: &Path) -> Result<Pack, Problems> {
 
 /// None if the file is of another kind, whatever its name.
 pub fn read_match(path: &Path) -> Result<Option<MatchReplay>, ReadError> {
-    match MatchReplay::read(path) {
-        Ok(replay) => Ok(Some(replay)),
-        // A report may be larger than any match, and the reader of its own kind says if it cannot be read.
-        Err(ReadError::NotAReplay | ReadError::Unreadable(_)) => Ok(None),
-        Err(error) => Err(error),
-    }
+    crate::runs::read_match(path)
 }
 
 pub fn read_saves(path: &Path) -> Result<SaveArchive, SaveArchiveError> {

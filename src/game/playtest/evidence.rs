@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
+use tiltway::party::{Entrant, Match, MatchReplay, PartyInput, Setup};
+use tiltway::pausing::pause_every;
 use tiltway::playtest::Report;
 use tiltway::replay::{Marks, Replay};
 use tiltway::sim::Input;
@@ -11,9 +13,12 @@ use tiltway::stage::Stage;
 
 use crate::game::FrameSystems;
 use crate::game::platform::Shared;
-use crate::game::play::{ReplayViewer, Run, RunFrame};
+use crate::game::play::party::PartyRound;
+use crate::game::play::{ReplayViewer, Run, RunFrame, Shown};
 use crate::game::settings::{Quality, Settings};
 use crate::shipped::BUILD;
+
+const TICKS_BETWEEN_PAUSES: usize = 8;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<SharedEvidence>();
@@ -48,6 +53,14 @@ enum ShownRun {
         marks: Marks,
         inputs: Vec<Input>,
     },
+    /// The same, for a round of a party.
+    Party {
+        entity: Entity,
+        stage: Arc<Stage>,
+        setup: Setup,
+        entrants: Vec<Entrant>,
+        inputs: Vec<PartyInput>,
+    },
     Watched {
         replay: Arc<Replay>,
         tick: u32,
@@ -62,6 +75,10 @@ impl Evidence {
                 let replay = Replay::of_inputs_pausing(&stage, inputs, marks).await;
                 report_at(replay.header.ticks, replay)
             }
+            Some(ShownRun::Party { stage, setup, entrants, inputs, .. }) => {
+                let round = record_round(&stage, setup, entrants, inputs).await;
+                round.map_or_else(|| Report::new(BUILD, None), |round| Report::of_match(BUILD, round))
+            }
             Some(ShownRun::Watched { replay, tick }) => report_at(tick, Replay::clone(&replay)),
             None => Report::new(BUILD, None),
         };
@@ -72,6 +89,20 @@ impl Evidence {
         report.details.settings = serde_json::to_string(&settings).unwrap_or_default();
         report
     }
+}
+
+async fn record_round(
+    stage: &Stage,
+    setup: Setup,
+    entrants: Vec<Entrant>,
+    inputs: Vec<PartyInput>,
+) -> Option<MatchReplay> {
+    let mut round = Match::new(stage, setup).ok()?;
+    for (tick, inputs) in inputs.chunks(setup.players).enumerate() {
+        pause_every(TICKS_BETWEEN_PAUSES, tick).await;
+        round.step(stage, inputs);
+    }
+    Some(MatchReplay::new(stage, &round, entrants, inputs))
 }
 
 fn report_at(tick: u32, replay: Replay) -> Report {
@@ -95,6 +126,7 @@ fn note_shown_run(
     frames: Query<(Entity, &RunFrame), Changed<RunFrame>>,
     runs: Query<&Run>,
     viewers: Query<&ReplayViewer>,
+    rounds: Query<(Entity, &PartyRound), With<Shown>>,
 ) {
     let Some((entity, frame)) = frames.iter().find(|(_, frame)| frame.seat.index == 0) else { return };
     let mut evidence = evidence.0.lock();
@@ -103,6 +135,15 @@ fn note_shown_run(
         let replay = viewer.staged.replay.clone();
         let tick = replay.header.ticks.min(viewer.playhead.tick() as u32);
         evidence.run = Some(ShownRun::Watched { replay, tick });
+    } else if let Ok((entity, round)) = rounds.single() {
+        let mut inputs = match last_frame {
+            Some(ShownRun::Party { entity: last, inputs, .. }) if last == entity && !frame.news.has_jumped => inputs,
+            _ => Vec::new(),
+        };
+        inputs.extend(round.inputs().iter().skip(inputs.len()));
+        let entrants = round.series.lineup.entrants();
+        let setup = round.game().setup();
+        evidence.run = Some(ShownRun::Party { entity, stage: frame.stage.clone(), setup, entrants, inputs });
     } else if let Ok(run) = runs.get(entity)
         && run.is_from_start()
     {

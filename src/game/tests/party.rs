@@ -235,6 +235,25 @@ fn a_pause_stops_the_round_and_leaving_keeps_its_match() {
 }
 
 #[test]
+fn a_report_holds_the_match_so_far() {
+    let mut rig = Rig::party_of(1);
+    rig.begin_sumo();
+    rig.frames(20);
+    rig.press(&[Start]);
+    let tick = rig.round().game().tick();
+    let stage = rig.round().entry().load().unwrap();
+    let hash = rig.round().game().hash(&stage);
+    rig.choose("Report");
+    rig.wait_for("What happened?");
+    rig.press(&[DPadDown, DPadRight, South, South]);
+    rig.wait_for("Paused");
+    let file = rig.sent().notes[0].file.clone();
+    let round = crate::runs::read_match(&rig.outbox().join(file)).unwrap().unwrap();
+    assert!(tick > 0 && round.header.ticks == tick);
+    assert_eq!(round.verify(&stage).unwrap().hash(&stage), hash);
+}
+
+#[test]
 fn hunt_for_one_keeps_its_best_score_beside_the_other_records() {
     let mut rig = Rig::party_of(1);
     let time = Record::new(Edition::default(), false, 9.0, 0);

@@ -47,11 +47,11 @@ impl Rig {
         self.app.world_mut().resource_mut::<Settings>().playtest = consent;
     }
 
-    fn outbox(&self) -> PathBuf {
+    pub(super) fn outbox(&self) -> PathBuf {
         self.home.path().join("to-send")
     }
 
-    fn sent(&mut self) -> Collection {
+    pub(super) fn sent(&mut self) -> Collection {
         self.quit();
         Collection::read(&self.outbox()).unwrap()
     }

@@ -33,7 +33,8 @@ impl Follower {
         Self { pilot: Pilot::new(skill, seed), skill, state: round.state_of(player), steered_on: None }
     }
 
-    pub fn steer(&mut self, lines: &KnownLines, round: &Match, player: usize) -> Input {
+    /// Gives `None` once it has come to the line's end and missed the goal.
+    pub fn steer(&mut self, lines: &KnownLines, round: &Match, player: usize) -> Option<Input> {
         let line = &lines.0[self.skill as usize];
         let tick = round.tick();
         round.copy_state_of(player, &mut self.state);
@@ -42,6 +43,6 @@ impl Follower {
         if has_returned || has_taken_over {
             self.pilot.rejoin(line, self.state.position());
         }
-        self.pilot.steer(line, &self.state)
+        (!self.pilot.is_past_end(line)).then(|| self.pilot.steer(line, &self.state))
     }
 }

@@ -56,7 +56,8 @@ pub struct Bots {
 enum Survey {
     /// For a hunt, or a race with no known run.
     Ground(Navigation),
-    Lines(KnownLines),
+    /// The ground serves a bot that has followed a line and missed the goal.
+    Lines(KnownLines, Navigation),
     Targets(Vec<LandingSpot>),
     /// A sumo arena changes, so it is only looked at during the round.
     Nothing,
@@ -172,7 +173,10 @@ impl Bots {
     pub fn new(stage: &Stage, setup: Setup, known_runs: &[Replay]) -> Self {
         let lines = || KnownLines::of(stage, known_runs).filter(|_| stage.party.laps == 1);
         let survey = match setup.mode {
-            Mode::Race => lines().map_or_else(|| Survey::Ground(Navigation::of(stage)), Survey::Lines),
+            Mode::Race => match lines() {
+                Some(lines) => Survey::Lines(lines, Navigation::of(stage)),
+                None => Survey::Ground(Navigation::of(stage)),
+            },
             Mode::Sumo => Survey::Nothing,
             Mode::Hunt => Survey::Ground(Navigation::of(stage)),
             Mode::Target => Survey::Targets(LandingSpot::all_of(stage)),
@@ -214,9 +218,11 @@ impl Bots {
             bot.rest();
             return PartyInput::default();
         }
-        if let Survey::Lines(lines) = &*self.survey {
+        if let Survey::Lines(lines, _) = &*self.survey {
             let follower = bot.follower.get_or_insert_with(|| Follower::new(round, player, skill, bot.random.word()));
-            return PartyInput { input: follower.steer(lines, round, player), button: false };
+            if let Some(input) = follower.steer(lines, round, player) {
+                return PartyInput { input, button: false };
+            }
         }
         if tick >= bot.thinks_on {
             self.poses.invalidate();
@@ -264,9 +270,9 @@ impl Bot {
         self.thinks_on = view.round.tick() + settings.interval - 1 + self.random.below(3) as u32;
         self.decision = match (survey, view.round.setup().mode) {
             (Survey::Ground(navigation), Mode::Hunt) => self.hunt(navigation, view),
-            (Survey::Ground(navigation), _) => self.race(navigation, view),
+            (Survey::Ground(navigation) | Survey::Lines(_, navigation), _) => self.race(navigation, view),
             (Survey::Targets(spots), _) => self.fly(spots, view),
-            (Survey::Nothing | Survey::Lines(_), _) => self.wrestle(view),
+            (Survey::Nothing, _) => self.wrestle(view),
         };
         self.decision.stick += DVec2::new(self.random.normal(), self.random.normal()) * settings.tremor;
     }

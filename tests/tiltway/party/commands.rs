@@ -59,3 +59,14 @@ fn soak_and_bench_take_several_balls() {
     assert_eq!(folder.run("bench arena.toml --balls 8 --ticks 100 --json").json()["ticks"], 100);
     folder.run("bench arena.toml --balls 9").assert_fails(2, "1..=8");
 }
+
+#[test]
+fn the_match_in_a_report_of_format_one_verifies() {
+    let folder = Sandbox::new();
+    let kept = |name: &str| std::fs::read(repository().join("tests/formats").join(name)).unwrap();
+    folder.write("sent/a.report", kept("note-1-with-match.zip"));
+    folder.write("sent/arena-1.toml", kept("arena-1.toml"));
+    assert_eq!(folder.run("verify sent/a.report --json").json()["mode"], "hunt");
+    assert_eq!(folder.run("report sent").status, 0);
+    assert!(std::fs::read_to_string(folder.path("sent/report.html")).unwrap().contains("In a hunt"));
+}

@@ -200,6 +200,8 @@ fn starts_that_overlap_or_are_too_many_are_refused() {
     };
     assert!(refusal(2, 0.9).contains("overlap the one at start 1"));
     assert!(refusal(9, 2.0).contains("limit of 8 starts"));
+    let astray = arena("", &[([0.0, 0.5, 0.0], STILL), ([0.0, 0.5, 300.0], STILL)], &[SLAB]).warnings.to_string();
+    assert!(astray.matches("no floor beneath").count() == 1 && astray.contains("`party.modes`"), "{astray}");
     let buried = arena("", &[([0.0, -0.5, 0.0], STILL)], &[SLAB, FAR_GOAL]);
     assert!(buried.warnings.to_string().contains("inside a solid"));
 }

@@ -125,6 +125,11 @@ impl PartyRound {
         &self.series.fixture().entry
     }
 
+    /// One for each player, tick by tick, up to the round's end.
+    pub fn inputs(&self) -> &[PartyInput] {
+        &self.inputs
+    }
+
     pub fn game(&self) -> &Match {
         &self.filmed.game
     }
