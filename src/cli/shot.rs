@@ -34,10 +34,10 @@ pub struct ShotCommand {
     view: Vec<Viewpoint>,
     /// Look from this point, in place of a view
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
-    #[arg(requires = "target", conflicts_with = "view")]
+    #[arg(requires = "aim", conflicts_with = "view")]
     eye: Option<DVec3>,
     /// What the eye looks at
-    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "eye")]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "eye", group = "aim")]
     target: Option<DVec3>,
     /// Seconds into the run. Several, with commas between, add the time to each file's name
     #[arg(long, value_name = "S", value_delimiter = ',', default_value = "0", value_parser = seconds)]

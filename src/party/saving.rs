@@ -90,7 +90,7 @@ impl Match {
             && self.crowd.fits(stage)
             && self.tick() < MOST_COUNTED
             && self.flight() < stage.party.flights
-            && self.wind().length() <= 2.0 * stage.party.wind
+            && self.wind().length() <= 2.0 * stage.party.top_wind
             && self.rules.players.iter().all(is_sound)
     }
 }

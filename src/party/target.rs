@@ -39,7 +39,7 @@ impl Match {
 
     pub(super) fn draw_wind(&mut self, stage: &Stage) {
         let random = &mut self.rules.random;
-        let wind = random.direction() * random.between(0.25, 1.0) * stage.party.wind;
+        let wind = random.direction() * random.between(0.25, 1.0) * stage.party.top_wind;
         self.rules.flight.wind = DVec3::new(wind.x, 0.0, wind.y);
     }
 

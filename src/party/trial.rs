@@ -18,7 +18,7 @@ pub enum UnfitArena {
     Setup(#[from] SetupError),
     #[error(transparent)]
     Limit(#[from] WorkLimit),
-    #[error("four expert bots played a round of {}, and none {}", .0.name(), way_to_score(*.0))]
+    #[error("four bots played a round of {}, and none {}", .0.name(), way_to_score(*.0))]
     NoScore(Mode),
 }
 
@@ -43,8 +43,10 @@ fn try_mode(stage: &Stage, mode: Mode) -> Result<(), UnfitArena> {
     let setup = Setup::new(mode, PLAYERS, 0);
     let mut round = Match::new(stage, setup)?;
     let mut bots = Bots::new(stage, setup, &[]);
+    // Experts may all keep their feet for a whole round of Sumo.
+    let skill = if mode == Mode::Sumo { Skill::Novice } else { Skill::Expert };
     while !round.is_over() && round.tick() < LONGEST_TRY {
-        bots.play_tick(stage, &mut round, Skill::Expert);
+        bots.play_tick(stage, &mut round, skill);
         if round.rules.players.iter().any(|player| player.score > 0) {
             return Ok(());
         }

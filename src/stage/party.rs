@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{BodyKind, Object, Stage, Start};
-use crate::mechanics::{Checkpoint, Goal, Pickup, Target};
+use crate::mechanics::{Checkpoint, Definition, Goal, Pickup, Target};
 use crate::physics::MOST_BALLS;
 use crate::physics::tolerances::NEAREST_PLACES;
 use crate::source::{Field, Kind, Reader, Value};
@@ -34,7 +34,8 @@ impl Mode {
             Self::Race => "race",
             Self::Sumo => "sumo",
             Self::Hunt => "hunt",
-            Self::Target => "target",
+            // It is named after the mechanic.
+            Self::Target => Target::KEY,
         }
     }
 
@@ -62,7 +63,7 @@ pub struct Party {
     /// How many tries a round of Target has.
     pub flights: u32,
     /// The strongest wind in Target, in m/s.
-    pub wind: f64,
+    pub top_wind: f64,
     /// The objects of each kind, in order.
     pub(crate) checkpoints: Vec<usize>,
     pub(crate) goals: Vec<usize>,
@@ -84,7 +85,12 @@ pub(super) fn field(start: Vec<Field>) -> Field {
             "Of a race. A lap is every checkpoint in order, then a goal.",
         ),
         Field::defaulted("flights", Kind::whole(1, 9), 3.0, "The tries in a round of Target."),
-        Field::defaulted("wind", Kind::number(0.0, 30.0, "m/s"), 4.0, "The strongest that a flight of Target draws."),
+        Field::defaulted(
+            "top_wind",
+            Kind::number(0.0, 30.0, "m/s"),
+            4.0,
+            "The strongest that a flight of Target draws.",
+        ),
         Field::optional("start", Kind::list(Kind::Table(start)), starts_help),
     ];
     Field::table(KEY, "For several balls at once.", fields)
@@ -106,7 +112,7 @@ impl Party {
             starts: table.list("start").iter().map(Start::read).collect(),
             laps: table.number("laps") as u32,
             flights: table.number("flights") as u32,
-            wind: table.number("wind"),
+            top_wind: table.number("top_wind"),
             checkpoints: (0..objects.len()).filter(|&object| objects[object].has::<Checkpoint>()).collect(),
             goals: (0..objects.len()).filter(|&object| objects[object].has::<Goal>()).collect(),
             clusters: clusters_of(objects),
@@ -115,9 +121,9 @@ impl Party {
 
     /// All of it that affects play. It is empty at the defaults, so that a stage with no `[party]` keeps its hashes.
     pub(super) fn numbers(&self) -> Vec<f64> {
-        let settings = [self.restitution, self.laps.into(), self.flights.into(), self.wind];
+        let settings = [self.restitution, self.laps.into(), self.flights.into(), self.top_wind];
         let defaults = Value::defaults(super::fields(), KEY);
-        let usual = ["restitution", "laps", "flights", "wind"].map(|key| defaults.number(key));
+        let usual = ["restitution", "laps", "flights", "top_wind"].map(|key| defaults.number(key));
         if self.starts.is_empty() && settings == usual {
             return Vec::new();
         }

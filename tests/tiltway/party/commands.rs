@@ -20,7 +20,8 @@ fn verify_finds_a_match_s_stage_and_prints_what_match_did() {
     let text = std::fs::read_to_string(folder.path("arena.toml")).unwrap();
     folder.write("arena.toml", text.replace("flights = 1", "flights = 2"));
     folder.run("verify a.replay").assert_fails(1, "another version of this one");
-    folder.run("polish arena.toml --from a.replay -o b.replay").assert_fails(1, "a party's match");
+    folder.run("new plain.toml");
+    folder.run("polish plain.toml --from a.replay -o b.replay").assert_fails(1, "a party's match");
 }
 
 #[test]
@@ -64,7 +65,7 @@ fn soak_and_bench_take_several_balls() {
 fn the_match_in_a_report_of_format_one_verifies() {
     let folder = Sandbox::new();
     let kept = |name: &str| std::fs::read(repository().join("tests/formats").join(name)).unwrap();
-    folder.write("sent/a.report", kept("note-1-with-match.zip"));
+    folder.write("sent/a.report", kept("note-1-with-match.bin"));
     folder.write("sent/arena-1.toml", kept("arena-1.toml"));
     assert_eq!(folder.run("verify sent/a.report --json").json()["mode"], "hunt");
     assert_eq!(folder.run("report sent").status, 0);

@@ -166,7 +166,7 @@ fn recordings_and_a_saved_match_of_format_one_still_open() {
 #[test]
 fn every_party_key_that_affects_play_is_in_the_fingerprint_and_the_digest() {
     let objects = [SLAB, FAR_GOAL];
-    let keys = ["", "party.restitution = 0.5", "party.laps = 2", "party.flights = 1", "party.wind = 1"];
+    let keys = ["", "party.restitution = 0.5", "party.laps = 2", "party.flights = 1", "party.top_wind = 1"];
     let mut stages: Vec<_> = keys.iter().map(|keys| arena(keys, &[], &objects)).collect();
     stages.push(arena("", &[([0.0, 0.5, 0.0], STILL)], &objects));
     for (index, stage) in stages.iter().enumerate() {

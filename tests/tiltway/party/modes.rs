@@ -161,7 +161,7 @@ fn flying_field(keys: &str) -> Stage {
 
 #[test]
 fn wings_glide_at_fifteen_metres_a_second_and_ten_degrees_down() {
-    let stage = flying_field("party.wind = 0");
+    let stage = flying_field("party.top_wind = 0");
     let mut round = begin(&stage, Mode::Target);
     play(&stage, &mut round, &[held(0.0, 0.0, true)], 12.0);
     let velocity = round.ball(0).velocity();
@@ -174,7 +174,7 @@ fn wings_glide_at_fifteen_metres_a_second_and_ten_degrees_down() {
 
 #[test]
 fn open_wings_drift_with_the_wind() {
-    let stage = flying_field("party.wind = 6");
+    let stage = flying_field("party.top_wind = 6");
     let mut round = begin(&stage, Mode::Target);
     play(&stage, &mut round, &[held(0.0, 0.0, true)], 12.0);
     assert!((1.5..=6.0).contains(&round.wind().length()));
@@ -183,7 +183,7 @@ fn open_wings_drift_with_the_wind() {
 
 #[test]
 fn closed_wings_stay_closed_and_each_flight_scores_where_the_ball_rests() {
-    let stage = flying_field("party.flights = 2\nparty.wind = 0");
+    let stage = flying_field("party.flights = 2\nparty.top_wind = 0");
     let mut round = begin(&stage, Mode::Target);
     for button in [true, false, true, false, true] {
         play(&stage, &mut round, &[held(0.0, 0.0, button)], 0.2);
