@@ -54,6 +54,10 @@ pub fn configure_cameras(
         camera.order = view.seat.index as isize;
         camera.clear_color = clear_colour(view.seat);
         camera.viewport = camera.physical_target_size().and_then(|size| viewport(view.seat, size));
+        if view.seat.index > 0 {
+            // A new camera learns the window's size only after its first frame, in which it would cover every seat.
+            camera.is_active = camera.physical_target_size().is_some();
+        }
         let window = camera.physical_target_size().unwrap_or_default().as_vec2();
         let at_rest = vertical_field_of_view(comfort.field_of_view, window);
         let fov = (at_rest + rush.map_or(0.0, Rush::widening)).clamp(20.0, 140.0).to_radians();
