@@ -56,7 +56,7 @@ pub struct Bots {
 enum Survey {
     /// For a hunt, or a race with no known run.
     Ground(Navigation),
-    /// The ground serves a bot that has followed a line and missed the goal.
+    /// The ground serves a bot that is stuck beside its line.
     Lines(KnownLines, Navigation),
     Targets(Vec<LandingSpot>),
     /// A sumo arena changes, so it is only looked at during the round.

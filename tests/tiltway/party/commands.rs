@@ -71,3 +71,12 @@ fn the_match_in_a_report_of_format_one_verifies() {
     assert_eq!(folder.run("report sent").status, 0);
     assert!(std::fs::read_to_string(folder.path("sent/report.html")).unwrap().contains("In a hunt"));
 }
+
+#[test]
+fn a_bot_that_is_shoved_behind_a_goal_s_post_still_finishes() {
+    let folder = Sandbox::new();
+    folder.run("new plain.toml --json").json();
+    folder.run("prove plain.toml --json").json();
+    let summary = folder.run("match plain.toml --rounds 10 --json").json();
+    assert!(summary["players"].as_array().unwrap().iter().all(|player| player["finished"] == 10), "{summary}");
+}
